@@ -1,0 +1,27 @@
+/** Text laid out a block at a time, so that drawing a screen costs the same for any size of document. */
+export interface Blocks<Row> {
+  /** At least 1. */
+  readonly count: number;
+  /** Never empty; laid out on first use and then kept. */
+  rows(block: number): readonly Row[];
+}
+
+export interface Position {
+  readonly block: number;
+  readonly row: number;
+}
+
+export function lazyBlocks<Row>(count: number, layOut: (block: number) => readonly Row[]): Blocks<Row> {
+  const laidOut = new Map<number, readonly Row[]>();
+  return {
+    count,
+    rows(block) {
+      let rows = laidOut.get(block);
+      if (!rows) {
+        rows = layOut(block);
+        laidOut.set(block, rows);
+      }
+      return rows;
+    },
+  };
+}
