@@ -1,0 +1,75 @@
+import * as v from "valibot";
+
+const text = v.string();
+const digest = v.pipe(text, v.regex(/^[0-9a-f]{64}$/));
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+const names = v.array(text);
+
+const comment = v.object({
+  id: text,
+  revision: count,
+  /** Source lines of that revision, from 0, inclusive. */
+  start: count,
+  end: count,
+  heading: text,
+  text,
+  sent: v.boolean(),
+});
+
+/** Half-typed text. A draft of the plan or of a comment remembers what it was written against. */
+const draft = v.object({
+  text,
+  revision: count,
+  lines: v.optional(v.object({ start: count, end: count })),
+});
+
+const approval = v.object({ digest, token: text, target: v.picklist(["current", "fresh"]), notes: text });
+
+/** What planning changed in the host, so that leaving can undo it, even in a later process. */
+const baseline = v.object({
+  tools: v.optional(v.object({ added: names, removed: names, active: names })),
+  model: v.optional(text),
+  thinkingLevel: v.optional(text),
+});
+
+/** Every change of plan state. These shapes are stored: see docs/formats.md before changing one. */
+export const planEvent = v.variant("type", [
+  v.object({ type: v.literal("started"), round: text, at: text }),
+  v.object({ type: v.literal("resumed") }),
+  v.object({ type: v.literal("exited") }),
+  v.object({
+    type: v.literal("revised"),
+    digest,
+    text,
+    author: v.picklist(["model", "person"]),
+    kind: v.picklist(["draft", "complete"]),
+    at: text,
+  }),
+  v.object({ type: v.literal("messaged") }),
+  v.object({ type: v.literal("continued") }),
+  v.object({ type: v.literal("readied") }),
+  v.object({ type: v.literal("approved"), approval }),
+  v.object({ type: v.literal("accepted"), token: text, session: v.optional(text) }),
+  v.object({ type: v.literal("handoff_cancelled") }),
+  v.object({ type: v.literal("inherited"), round: text, number: count, digest, text, notes: text, at: text }),
+  v.object({ type: v.literal("released") }),
+  v.object({ type: v.literal("seen"), revision: count }),
+  v.object({ type: v.literal("commented"), comment }),
+  v.object({ type: v.literal("comment_deleted"), id: text }),
+  v.object({ type: v.literal("feedback_sent"), comments: names }),
+  v.object({ type: v.literal("drafted"), field: text, draft: v.optional(draft) }),
+  v.object({ type: v.literal("path_chosen"), path: text }),
+  v.object({ type: v.literal("published"), path: text, digest, fileDigest: digest }),
+  v.object({ type: v.literal("allowed"), call: text }),
+  v.object({ type: v.literal("tools_chosen"), names }),
+  v.object({ type: v.literal("baseline_set"), baseline }),
+  v.object({ type: v.literal("void") }),
+]);
+
+export type PlanEvent = v.InferOutput<typeof planEvent>;
+export type EventOf<Type extends PlanEvent["type"]> = Extract<PlanEvent, { type: Type }>;
+export type Comment = v.InferOutput<typeof comment>;
+export type Draft = v.InferOutput<typeof draft>;
+export type Approval = v.InferOutput<typeof approval>;
+export type Baseline = v.InferOutput<typeof baseline>;
+export type HandoffTarget = Approval["target"];

@@ -1,0 +1,14 @@
+import type { Approval } from "./events.js";
+import type { Revision } from "./state.js";
+
+/** A stored approval and the one message that it authorises. It lives only in the approving process. */
+export interface Handoff extends Approval {
+  readonly round: string;
+  readonly revision: Revision;
+  readonly message: string;
+}
+
+/** Other extensions may add to the message on its way, but the token, plan and notes must arrive whole. */
+export function carries(message: string, handoff: Handoff): boolean {
+  return [handoff.token, handoff.revision.text, handoff.notes].every((part) => message.includes(part));
+}

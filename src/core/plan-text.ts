@@ -1,0 +1,37 @@
+import { createHash } from "node:crypto";
+
+export const LARGEST_PLAN_BYTES = 1024 * 1024;
+
+export function digestOf(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+export function shortDigest(digest: string): string {
+  return digest.slice(0, 12);
+}
+
+export function withUnixNewlines(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} bytes`;
+  const [amount, unit] = bytes < 1024 * 1024 ? [bytes / 1024, "KiB"] : [bytes / 1024 / 1024, "MiB"];
+  return `${Number(amount.toFixed(1))} ${unit}`;
+}
+
+export function sizeOf(text: string): string {
+  return formatBytes(Buffer.byteLength(text));
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The first heading, or else the first line, without its marks and the customary `Plan:`. */
+export function titleOf(text: string): string {
+  const opening = text.slice(0, 4096);
+  const line = /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
+  const title = line.replace(/^plan\s*[:：]/i, "").replace(/`|\*\*| #+$/g, "");
+  return title.trim() || "Plan";
+}

@@ -1,0 +1,96 @@
+import { titleOf } from "./plan-text.js";
+import { Refusal } from "./refusal.js";
+import type { PlanSession } from "./session.js";
+import type { Revision, Round } from "./state.js";
+
+export type FileState =
+  | { kind: "absent" }
+  /** `text` is missing when the file cannot be a plan. */
+  | { kind: "file"; fileDigest: string; text?: string }
+  | { kind: "link" | "folder" | "special file" };
+
+/** The file system as publishing needs it. Paths are as the person sees them. */
+export interface PlanFiles {
+  readonly folder: string;
+  /** The one spelling of a path that the person typed. */
+  normalize(path: string): string;
+  inspect(path: string): Promise<FileState>;
+  /** Creates the file, or with `expected` replaces the one that has that digest. Returns the new file's digest. */
+  write(path: string, text: string, expected?: string): Promise<string>;
+}
+
+/** A write that a person can approve: it is bound to one revision, one path and the file's content. */
+export interface PublishStep {
+  readonly action: "create" | "update" | "unchanged";
+  readonly path: string;
+  readonly revision: Revision;
+  readonly expected?: string;
+}
+
+/** A `collision` is someone else's file; a `conflict` is ours, changed since we wrote it. */
+export interface PublishObstacle {
+  readonly action: "collision" | "conflict";
+  readonly path: string;
+  readonly reason: string;
+  readonly file: FileState;
+}
+
+/** Letters and digits of any script, short enough for every file system. */
+export function slugOf(title: string): string {
+  const words =
+    title
+      .normalize("NFC")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  return [...words.join("-")].slice(0, 48).join("").replace(/-$/, "") || "plan";
+}
+
+export function defaultPath(folder: string, round: Round, revision: Revision): string {
+  const stamp = round.startedAt.slice(0, 19).replaceAll(":", "").replace("T", "-");
+  return `${folder}/${stamp}-${slugOf(titleOf(revision.text))}.md`;
+}
+
+export async function freePathBeside(files: PlanFiles, path: string): Promise<string> {
+  const [, stem, extension = ""] = /^(.+?)(\.[^./\\]+)?$/s.exec(path) ?? [];
+  for (let number = 2; ; number++) {
+    const candidate = `${stem}-${number}${extension}`;
+    if ((await files.inspect(candidate)).kind === "absent") return candidate;
+  }
+}
+
+/** Works out what publishing the latest revision to this path would do. Writes nothing. */
+export async function assess(
+  session: PlanSession,
+  files: PlanFiles,
+  path: string,
+): Promise<PublishStep | PublishObstacle> {
+  const { round, revision } = session.requirePlan();
+  const known = round.publications[path];
+  const file = await files.inspect(path);
+
+  if (file.kind === "file" && file.text === revision.text) {
+    return { action: "unchanged", path, revision, expected: file.fileDigest };
+  }
+  if (!known) {
+    if (file.kind === "absent") return { action: "create", path, revision };
+    return { action: "collision", path, file, reason: `${path} already exists.` };
+  }
+  if (file.kind === "file" && file.fileDigest === known.fileDigest) {
+    return { action: "update", path, revision, expected: known.fileDigest };
+  }
+  const fate = file.kind === "absent" ? "deleted" : file.kind === "file" ? "changed" : `replaced by a ${file.kind}`;
+  return { action: "conflict", path, file, reason: `${path} was ${fate} after it was published.` };
+}
+
+/** Carries out an approved step, and says what happened. */
+export async function publish(session: PlanSession, files: PlanFiles, step: PublishStep): Promise<string> {
+  const { action, path, revision, expected } = step;
+  if (session.latest?.digest !== revision.digest)
+    throw new Refusal("The plan has changed since, so nothing was written.");
+
+  const fileDigest = action === "unchanged" && expected ? expected : await files.write(path, revision.text, expected);
+  if (session.phase !== "off") session.dispatch({ type: "published", path, digest: revision.digest, fileDigest });
+  return action === "unchanged"
+    ? `${path} already holds revision ${revision.number}.`
+    : `Saved revision ${revision.number} to ${path}.`;
+}

@@ -1,0 +1,246 @@
+import { randomUUID } from "node:crypto";
+import type { Comment, HandoffTarget, PlanEvent } from "./events.js";
+import { carries, type Handoff } from "./handoff.js";
+import { Journal, type PlanStore } from "./journal.js";
+import { feedbackMessage, formatComments, handoffMessage } from "./messages.js";
+import { digestOf, formatBytes, LARGEST_PLAN_BYTES } from "./plan-text.js";
+import { replay } from "./records.js";
+import { messageOf, Refusal } from "./refusal.js";
+import {
+  INITIAL_STATE,
+  latestOf,
+  type Phase,
+  type PlanState,
+  type Revision,
+  type Round,
+  unsentComments,
+} from "./state.js";
+import { transition } from "./transition.js";
+
+/** Events that need no check beyond the transition. The others have methods of their own. */
+export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "approved" | "accepted" }>;
+
+/** What an open dialog is about. A new revision, message, run or branch makes it stale. */
+export interface Ticket {
+  readonly revision: Revision;
+  readonly epoch: number;
+}
+
+export interface ApprovalChoice {
+  readonly target: HandoffTarget;
+  /** Whether unsent comments go along as notes. */
+  readonly withNotes: boolean;
+}
+
+export const FEEDBACK_FIELD = "feedback";
+
+const VOIDS_TICKETS = new Set<PlanEvent["type"]>(["started", "revised", "messaged", "continued", "exited", "approved"]);
+
+/** The one owner of plan state. Host hooks and the review controller both act through it. */
+export class PlanSession {
+  maxPlanBytes: number = LARGEST_PLAN_BYTES;
+  private current: PlanState = INITIAL_STATE;
+  private journal: Journal;
+  private epoch = 0;
+  private running = false;
+  private heldHandoff: Handoff | undefined;
+  private heldFeedback: { message: string; comments: readonly Comment[] } | undefined;
+  private readonly listeners = new Set<() => void>();
+
+  constructor(
+    private readonly store: PlanStore,
+    private readonly now: () => Date = () => new Date(),
+  ) {
+    this.journal = new Journal(store);
+  }
+
+  get state(): PlanState {
+    return this.current;
+  }
+
+  get phase(): Phase {
+    return this.current.stage.phase;
+  }
+
+  get isGateShut(): boolean {
+    return this.phase !== "off" || this.current.damage !== undefined;
+  }
+
+  /** The round under way, the one that was left, or the one being implemented. */
+  get round(): Round | undefined {
+    const { stage } = this.current;
+    return stage.phase === "off" ? (stage.round ?? stage.implementation?.round) : stage.round;
+  }
+
+  get latest(): Revision | undefined {
+    return latestOf(this.round);
+  }
+
+  get isDurable(): boolean {
+    return this.store.isDurable();
+  }
+
+  /** The approval that this process may still act on. */
+  get handoff(): Handoff | undefined {
+    return this.phase === "handoff_pending" ? this.heldHandoff : undefined;
+  }
+
+  /** What stands in the way of approving, with the way out. */
+  get problem(): string | undefined {
+    const { damage } = this.current;
+    if (this.journal.failure !== undefined) {
+      return `The plan's state cannot be written (${this.journal.failure}). It is kept in memory and writes stay blocked. Fix that and try again, or save the plan to a file and start a new session.`;
+    }
+    return damage && `${damage} Writes stay blocked. /plan show reads what is left, and /plan --exit leaves Plan Mode.`;
+  }
+
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Replaces the state with that of the given records. No approval survives it. */
+  restore(records: readonly unknown[], damage?: string): void {
+    const { state, bodies } = replay(records, damage);
+    this.current = state;
+    this.journal = new Journal(this.store, bodies);
+    this.heldHandoff = this.heldFeedback = undefined;
+    this.epoch++;
+    this.notify();
+  }
+
+  dispatch(event: PlainEvent): void {
+    this.apply(event);
+  }
+
+  startRound(): void {
+    this.apply({ type: "started", round: randomUUID(), at: this.now().toISOString() });
+  }
+
+  /** Throws unless the text can be a revision. A plan is never cut to fit. */
+  checkPlan(text: string): void {
+    const bytes = Buffer.byteLength(text);
+    if (bytes > this.maxPlanBytes) {
+      throw new Refusal(
+        `The plan has ${bytes} bytes, over the limit of ${formatBytes(this.maxPlanBytes)} (maxPlanBytes).`,
+      );
+    }
+    if (text.trim() === "") throw new Refusal("The plan is empty.");
+  }
+
+  revise(text: string, author: Revision["author"], kind: Revision["kind"] = "complete"): Revision {
+    this.checkPlan(text);
+    this.apply({ type: "revised", digest: digestOf(text), text, author, kind, at: this.now().toISOString() });
+    return this.requirePlan().revision;
+  }
+
+  requirePlan(): { round: Round; revision: Revision } {
+    const { round, latest } = this;
+    if (!round || !latest) throw new Refusal("There is no plan yet.");
+    return { round, revision: latest };
+  }
+
+  ticket(): Ticket {
+    return { revision: this.requirePlan().revision, epoch: this.epoch };
+  }
+
+  isCurrent(ticket: Ticket): boolean {
+    return ticket.epoch === this.epoch;
+  }
+
+  /** Step 1. It also withdraws a pending handoff, so that retrying takes both steps again. */
+  openApproval(): Ticket {
+    if (this.running) throw new Refusal("The model is still working. Approve once it has finished.");
+    this.requireSoundRecords();
+    this.apply({ type: "readied" });
+    return this.ticket();
+  }
+
+  /** Step 2. The gate stays shut until `messageStarted` sees the handoff's message. */
+  approve(ticket: Ticket, { target, withNotes }: ApprovalChoice): Handoff {
+    if (!this.isCurrent(ticket)) throw new Refusal("The plan or the conversation changed, so nothing was approved.");
+    if (!this.isDurable) throw new Refusal("This session is in memory only, so an approval cannot be recorded.");
+    this.requireSoundRecords();
+
+    const { round, revision } = this.requirePlan();
+    const notes = withNotes ? formatComments(round, unsentComments(round)) : "";
+    const approval = { digest: revision.digest, token: randomUUID(), target, notes };
+    this.heldHandoff = undefined;
+    this.apply({ type: "approved", approval });
+    try {
+      this.store.confirm(approval.token);
+    } catch (error) {
+      this.apply({ type: "handoff_cancelled" });
+      throw new Refusal(`The approval could not be read back (${messageOf(error)}), so nothing was sent.`);
+    }
+    this.heldHandoff = {
+      ...approval,
+      round: round.id,
+      revision,
+      message: handoffMessage(revision, notes, approval.token),
+    };
+    return this.heldHandoff;
+  }
+
+  /** The comments stay unsent, and the draft stays, until `messageStarted` sees this message. */
+  composeFeedback(text: string): string {
+    const { round } = this.requirePlan();
+    const comments = unsentComments(round);
+    this.heldFeedback = { message: feedbackMessage(round, comments, text.trim()), comments };
+    return this.heldFeedback.message;
+  }
+
+  /** Takes note that the host began a turn with this message from the user. */
+  messageStarted(message: string): void {
+    const { stage } = this.current;
+    if (stage.phase === "off") return;
+    if (stage.phase === "handoff_pending" && message.includes(stage.approval.token)) {
+      const handoff = this.heldHandoff;
+      this.heldHandoff = undefined;
+      if (handoff?.target !== "current") throw new Refusal("That approval is no longer held, so writes stay blocked.");
+      if (!carries(message, handoff))
+        throw new Refusal("The approved plan was rewritten on its way, so writes stay blocked.");
+      this.apply({ type: "accepted", token: handoff.token });
+      return;
+    }
+    if (this.heldFeedback && message.includes(this.heldFeedback.message)) {
+      this.apply({ type: "feedback_sent", comments: this.heldFeedback.comments.map(({ id }) => id) });
+      this.apply({ type: "drafted", field: FEEDBACK_FIELD });
+      this.heldFeedback = undefined;
+    }
+    this.apply({ type: "messaged" });
+  }
+
+  runStarted(): void {
+    this.running = true;
+    this.epoch++;
+    this.notify();
+  }
+
+  runSettled(): void {
+    this.running = false;
+    if (this.phase === "planning" && this.latest?.kind === "complete") this.apply({ type: "readied" });
+  }
+
+  private requireSoundRecords(): void {
+    this.journal.flush();
+    if (this.problem) throw new Refusal(this.problem);
+  }
+
+  private apply(event: PlanEvent): void {
+    const next = transition(this.current, event);
+    if (next === this.current) return;
+    // Work is kept in memory when the store fails, but nothing that leads to an open gate is.
+    const mustBeStored = event.type === "approved" || event.type === "accepted" || event.type === "exited";
+    if (!mustBeStored) this.journal.write(event);
+    else if (!this.journal.tryWrite(event)) throw new Refusal(this.problem);
+
+    if (VOIDS_TICKETS.has(event.type)) this.epoch++;
+    this.current = next;
+    this.notify();
+  }
+
+  private notify(): void {
+    for (const listener of [...this.listeners]) listener();
+  }
+}
