@@ -148,18 +148,21 @@ function breakLine(line: string, offset: number, width: number, keepSpaces: bool
   }
 }
 
-/** Breaks before a space or a wide letter; failing that after a slash; failing that where the row is full. */
+/** Breaks before a space or a wide letter; failing that after a slash, after a dot or dash, or where the row is full. */
 function endOfRow(units: readonly string[], first: number, width: number): number {
   let wordEnd = 0;
   let slashEnd = 0;
+  let partEnd = 0;
   for (let i = first, used = 0; i < units.length; i++) {
     const unit = units[i] ?? "";
     const cells = cellsOf(unit);
     used += cells;
     if (i === first) continue;
-    if (units[i - 1] !== " " && (unit === " " || (cells === 2 && !/\p{P}/u.test(unit)))) wordEnd = i;
-    if (units[i - 1] === "/" && used > width / 3) slashEnd = i;
-    if (used > width) return wordEnd || slashEnd || i;
+    const previous = units[i - 1];
+    if (previous !== " " && (unit === " " || (cells === 2 && !/\p{P}/u.test(unit)))) wordEnd = i;
+    if (previous === "/" && used > width / 3) slashEnd = i;
+    if ((previous === "." || previous === "-") && used > width / 2) partEnd = i;
+    if (used > width) return wordEnd || slashEnd || partEnd || i;
   }
   return units.length;
 }

@@ -1,0 +1,62 @@
+import type { DiffLine, TextDiff } from "./lines.js";
+import { type Run, runsOf } from "./runs.js";
+
+/** Runs of changes close enough to share their context. */
+export interface Hunk {
+  /** The line ranges, then the nearest Markdown heading. Not yet safe to draw. */
+  readonly header: string;
+  /** Unchanged lines and runs, in order. */
+  readonly parts: readonly (DiffLine | Run)[];
+}
+
+const CONTEXT_LINES = 3;
+
+export function hunksOf(diff: TextDiff): Hunk[] {
+  const { lines } = diff;
+  const final = lines.at(-1);
+  // What follows the last line end is not a line to show, unless it is what changed.
+  const shown = final?.kind === "same" && final.text === "" ? lines.length - 1 : lines.length;
+  const groups: Run[][] = [];
+  let reach = Number.NEGATIVE_INFINITY;
+  for (const run of runsOf(diff)) {
+    if (run.from > reach) groups.push([]);
+    groups.at(-1)?.push(run);
+    reach = run.to + 2 * CONTEXT_LINES;
+  }
+  const headingBefore = headingFinder(lines);
+  return groups.map((runs) => {
+    const firstChange = runs[0]?.from ?? 0;
+    const from = Math.max(0, firstChange - CONTEXT_LINES);
+    const to = Math.min(shown, (runs.at(-1)?.to ?? 0) + CONTEXT_LINES);
+    const parts = runs.flatMap((run, index) => [run, ...lines.slice(run.to, runs[index + 1]?.from ?? to)]);
+    const covered = lines.slice(from, to);
+    const ranges = `-${range(covered, "oldLine", "added")} +${range(covered, "newLine", "removed")}`;
+    return {
+      header: `@@ ${ranges} @@ ${headingBefore(firstChange)}`.trimEnd(),
+      parts: [...lines.slice(from, firstChange), ...parts],
+    };
+  });
+}
+
+function range(lines: readonly DiffLine[], side: "oldLine" | "newLine", absent: DiffLine["kind"]): string {
+  const count = lines.filter(({ kind }) => kind !== absent).length;
+  return `${(lines[0]?.[side] ?? 0) + (count > 0 ? 1 : 0)},${count}`;
+}
+
+/** Returns a function to be called with ascending indexes. It skips fenced code, where # starts a comment. */
+function headingFinder(lines: readonly DiffLine[]): (index: number) => string {
+  let heading = "";
+  let fence = "";
+  let next = 0;
+  return (index) => {
+    for (const { kind, text } of lines.slice(next, index)) {
+      if (kind === "removed") continue;
+      const [, marks = "", info = ""] = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/.exec(text.slice(0, 200)) ?? [];
+      if (fence === "") fence = marks;
+      else if (marks.startsWith(fence) && info.trim() === "") fence = "";
+      if (fence === "" && /^ {0,3}#{1,6}[ \t]/.test(text)) heading = text.slice(0, 200).trim();
+    }
+    next = index;
+    return heading;
+  };
+}

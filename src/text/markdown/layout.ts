@@ -1,0 +1,76 @@
+import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
+import { visibleWithTabs, wrapExact } from "../cells.js";
+import type { Palette } from "../palette.js";
+import { expandTabs } from "./code.js";
+import { plainText } from "./inline.js";
+import type { Item } from "./items.js";
+import { type ParsedPlan, parsePlan } from "./parse.js";
+import { isBorder, itemDrawer, type PlanRow } from "./rows.js";
+
+export type { PlanRow };
+
+export interface PlanLayout extends Blocks<PlanRow> {
+  /** The first non-blank row of the item that holds a source line, or else of the next item, or else of the last. */
+  positionOf(line: number): Position;
+}
+
+export interface OutlineEntry {
+  readonly depth: number;
+  /** Unstyled and safe to draw. */
+  readonly title: string;
+  readonly line: number;
+}
+
+/** The plan as formatted Markdown, one block for each paragraph, heading, table row or line of code. */
+export function renderedLayout(text: string, width: number, palette: Palette): PlanLayout {
+  const plan = parsePlan(text);
+  const blocks = lazyBlocks(plan.items.length, itemDrawer(plan, width, palette));
+  return {
+    ...blocks,
+    positionOf(line) {
+      const block = itemAt(plan.items, line);
+      const row = blocks.rows(block).findIndex(({ blank }) => !blank);
+      return { block, row: Math.max(0, row) };
+    },
+  };
+}
+
+/** The plan as written, one block for each line. Empty lines are lines like any other: no row is `blank`. */
+export function sourceLayout(text: string, width: number, palette: Palette): PlanLayout {
+  const lines = text.split("\n");
+  const digits = String(lines.length).length;
+  const blocks = lazyBlocks(lines.length, (line): PlanRow[] =>
+    wrapExact(expandTabs(visibleWithTabs(lines[line] ?? "")), width - digits - 1).map((row, index) => ({
+      text: `${palette.muted((index === 0 ? String(line + 1) : "↪").padStart(digits))} ${row}`,
+      start: line,
+      end: line,
+      blank: false,
+    })),
+  );
+  return { ...blocks, positionOf: (line) => ({ block: Math.max(0, Math.min(line, lines.length - 1)), row: 0 }) };
+}
+
+const outlines = new WeakMap<ParsedPlan, readonly OutlineEntry[]>();
+
+export function outlineOf(text: string): readonly OutlineEntry[] {
+  const plan = parsePlan(text);
+  const outline =
+    outlines.get(plan) ??
+    plan.items.flatMap(({ content, start }) =>
+      content.kind === "heading" ? { depth: content.depth, title: plainText(plan, content.text), line: start } : [],
+    );
+  outlines.set(plan, outline);
+  return outline;
+}
+
+function itemAt(items: readonly Item[], line: number): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((items[middle]?.end ?? line) < line) low = middle + 1;
+    else high = middle;
+  }
+  for (let item = items[low]; item; item = items[++low]) if (!isBorder(item, low)) return low;
+  const last = items.findLastIndex((item, index) => !isBorder(item, index));
+  return Math.max(0, last);
+}
