@@ -26,7 +26,9 @@ export function codePainter(palette: Palette): (code: Code, index: number) => st
 
 export function expandTabs(line: string): string {
   if (!line.includes("\t")) return line;
-  return line.replace(/([^\t]*)\t/g, (_, text: string) => text + " ".repeat(TAB_STOP - (widthOf(text) % TAB_STOP)));
+  const fields = line.split("\t");
+  const last = fields.pop();
+  return fields.map((field) => field + " ".repeat(TAB_STOP - (widthOf(field) % TAB_STOP))).join("") + last;
 }
 
 function paintPage(source: readonly string[], language: string, theme: Theme | undefined): string[] {

@@ -34,7 +34,7 @@ export function inlineOf(plan: ParsedPlan, palette: Palette): Inline {
 export function plainText(plan: ParsedPlan, source: string): string {
   const wordsOf = (token: MarkedToken): string => {
     if ("tokens" in token && token.tokens) return (token.tokens as MarkedToken[]).map(wordsOf).join("");
-    if (token.type === "text") return decodeHTMLStrict(token.raw);
+    if (token.type === "text") return decodeEntities(token.raw);
     return "text" in token ? token.text : " ";
   };
   try {
@@ -58,7 +58,7 @@ class PlanRenderer extends TerminalRenderer {
       del: palette.strike,
       codespan: codeHasColor ? palette.code : (text) => `\`${text}\``,
       html: (text) => palette.muted(oneLine(text)) + (/^<br\s*\/?>$/i.test(text) ? "\n" : ""),
-      image: (href, title, text) => `![${oneLine(decodeHTMLStrict(text))}]${target(href, title, palette)}`,
+      image: (href, title, text) => `![${oneLine(decodeEntities(text))}]${target(href, title, palette)}`,
       emoji: false,
       unescape: false,
       reflowText: false,
@@ -68,7 +68,7 @@ class PlanRenderer extends TerminalRenderer {
   }
 
   override text(token: Tokens.Text | Tokens.Escape): string {
-    return oneLine(token.type === "escape" ? token.text : decodeHTMLStrict(token.raw));
+    return oneLine(token.type === "escape" ? token.text : decodeEntities(token.raw));
   }
 
   override codespan({ text }: Tokens.Codespan): string {
@@ -92,6 +92,11 @@ class PlanRenderer extends TerminalRenderer {
 
 function target(href: string, title: string | null | undefined, palette: Palette): string {
   return palette.muted(oneLine(title ? `(${href} "${title}")` : `(${href})`));
+}
+
+/** HTML also takes numbers of any length for references; Markdown leaves those as text. */
+function decodeEntities(text: string): string {
+  return text.replace(/&(?:#\d{1,7}|#x[\da-f]{1,6}|\w+);/gi, (entity) => decodeHTMLStrict(entity));
 }
 
 function oneLine(text: string): string {

@@ -38,11 +38,13 @@ export interface Item {
   readonly spaced: boolean;
 }
 
+const ONLY_QUOTE_MARKS = /^[ \t>]*$/;
 const BULLETS = ["•", "◦", "▪"];
 
 /** Flattens marked's tree to items in source order. Never empty. */
 export function itemsOf(tokens: readonly Token[], text: string): Item[] {
   const items: Item[] = [];
+  const sourceLines = text.split("\n");
   let startsSection = false;
 
   function add(content: Content, container: Container | undefined, start: number, end = start): void {
@@ -61,7 +63,9 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
     for (const token of children) {
       if (token.type !== "space" && token.type !== "checkbox") {
         // After a lazy continuation in a quote, the line end between two tokens is in neither.
-        line = Math.min(Math.max(line, firstFree), last);
+        line = Math.max(line, firstFree);
+        if (ONLY_QUOTE_MARKS.test(sourceLines[line] ?? "") && !ONLY_QUOTE_MARKS.test(firstLine(token.raw))) line++;
+        line = Math.min(line, last);
         const end = Math.min(line + lineEnds(token.raw.trimEnd()), last);
         if (!container) startsSection = token.type !== "def" || previousType !== "def";
         addToken(token as MarkedToken, container, line, end, last);
@@ -121,7 +125,7 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
     if (fenced && end >= first + lines.length) add({ kind: "fence", edge: "bottom", info: "" }, parent, end);
   }
 
-  addAll(tokens, undefined, 0, lineEnds(text));
+  addAll(tokens, undefined, 0, sourceLines.length - 1);
   return items;
 }
 
@@ -139,6 +143,10 @@ function markersOf(list: Tokens.List, parent: Container | undefined): string[] {
   }
   const widest = labels.reduce((width, label) => Math.max(width, label.length), 0);
   return list.items.map((entry, index) => labels[index]?.padStart(widest) + (entry.task ? ` ${box(entry)}` : ""));
+}
+
+function firstLine(text: string): string {
+  return text.split("\n", 1)[0] ?? "";
 }
 
 function lineEnds(text: string): number {

@@ -7,6 +7,7 @@ const MAX_INLINE_LENGTH = 16_384;
 /** Work is counted in characters lexed, not in time, so that a plan looks the same on every machine. */
 const WORK_PER_CHARACTER = MAX_DEPTH + 4;
 const WORK_PER_INLINE_RUN = 16;
+const WORK_PER_COPIED_CHARACTER = 1 / 32;
 const UNDERLINE_AHEAD = /^(?:[^\n]+\n){1,8} {0,3}(?:=+|-+)[ \t]*(?:\n|$)/;
 
 class PlanTokenizer extends Tokenizer {
@@ -29,6 +30,7 @@ export class PlanLexer extends Lexer {
   blocks(text: string): Token[] {
     this.#workLeft = 100_000 + text.length * WORK_PER_CHARACTER;
     try {
+      this.#spend(copiedForLazyLines(text) * WORK_PER_COPIED_CHARACTER);
       return this.blockTokens(text, []);
     } finally {
       this.inlineQueue = [];
@@ -63,7 +65,10 @@ export class PlanLexer extends Lexer {
   }
 
   override inline(source: string, tokens?: Token[]): Token[] {
-    this.#spend(WORK_PER_INLINE_RUN);
+    // marked copies a paragraph each time it adds a line to it in a list item or a lazy quote.
+    const last = this.state.lastToken;
+    const copied = last?.type === "text" || last?.type === "paragraph" ? last.raw.length : 0;
+    this.#spend(WORK_PER_INLINE_RUN + copied * WORK_PER_COPIED_CHARACTER);
     return super.inline(source, tokens);
   }
 
@@ -71,4 +76,19 @@ export class PlanLexer extends Lexer {
     this.#workLeft -= work;
     if (this.#workLeft < 0) throw new RangeError("The Markdown is too intricate to parse");
   }
+}
+
+/** For each unindented line that continues a list item or quote, marked copies all of it before we are called. */
+function copiedForLazyLines(text: string): number {
+  let copied = 0;
+  let open = 0;
+  for (const line of text.split("\n")) {
+    if (/^(?:\s*$|#|```|~~~)/.test(line)) open = 0;
+    else if (/^ {0,3}(?:[-*+]|\d+[.)])\s/.test(line)) open = line.length;
+    else if (open > 0 || line.startsWith(">")) {
+      open += line.length;
+      if (!/^[\s>]/.test(line)) copied += open;
+    }
+  }
+  return copied;
 }
