@@ -69,7 +69,11 @@ const leaf: fc.Arbitrary<string[]> = fc.oneof(
     .tuple(fc.constantFrom("", "ts", `sh ${WORD}`, WORD), phrases)
     .map(([info, lines]) => [`~~~${info}`, ...lines, "", `\t${WORD}`, "~~~"]),
   phrases.map((lines) => ["<details>", ...lines, "</details>"]),
-  fc.constantFrom([`[${WORD}]: https://example.com/${WORD} "${WORD}"`], ["<!--", WORD, "", WORD, "-->"], ["***"]),
+  fc.constantFrom<string[]>(
+    [`[${WORD}]: https://example.com/${WORD} "${WORD}"`],
+    ["<!--", WORD, "", WORD, "-->"],
+    ["***"],
+  ),
   fc.integer({ min: 3, max: 24 }).map((depth) => Array.from({ length: depth }, (_, i) => `${"  ".repeat(i)}- ${WORD}`)),
 );
 

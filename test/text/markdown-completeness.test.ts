@@ -46,7 +46,11 @@ function expectFaithful(text: string, width: number, layout: PlanLayout): void {
     expect(layout.rows(block)[row]).toBe(own[0]);
     expect(start <= line && line <= end, `line ${line} is in ${start}-${end}`).toBe(true);
     const shown = stripStyles(own.map((r) => r.text).join(""));
-    const written = lines.slice(start, end + 1).join("\n");
+    // Steps that are all numbered "1." are counted up.
+    const written = lines
+      .slice(start, end + 1)
+      .join("\n")
+      .replace(/\b1\. /g, "");
     expect(missingLetters(written, shown), `line ${line}`).toEqual([]);
     if (source.includes("|")) continue;
     for (const word of source.match(/w\d+n\d+z/g) ?? []) expect(shown.replace(/\W/g, "")).toContain(word);

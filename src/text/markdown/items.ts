@@ -138,8 +138,8 @@ function markersOf(list: Tokens.List, parent: Container | undefined): string[] {
     return list.items.map((entry) => (entry.task ? box(entry) : (BULLETS[depth % BULLETS.length] ?? "")));
   }
   let labels = list.items.map((entry) => /\d+[.)]/.exec(entry.raw)?.[0] ?? "");
-  if (labels.every((label) => label === labels[0])) {
-    labels = labels.map((label, index) => (index === 0 ? label : `${Number(list.start) + index}${label.at(-1)}`));
+  if (list.start === 1 && labels.every((label) => label === labels[0])) {
+    labels = labels.map((label, index) => (index === 0 ? label : `${index + 1}${label.at(-1)}`));
   }
   const widest = labels.reduce((width, label) => Math.max(width, label.length), 0);
   return list.items.map((entry, index) => labels[index]?.padStart(widest) + (entry.task ? ` ${box(entry)}` : ""));
