@@ -1,0 +1,21 @@
+import { type Bubblewrap, bubblewrapLauncher } from "./bubblewrap.js";
+import { quote } from "./quote.js";
+import { type SandboxExec, sandboxExecLauncher } from "./sandbox-exec.js";
+import { PRINT_SHELL_STATE, RESTORE_SHELL_STATE } from "./shell-state.js";
+
+/** A sandbox that passed its self-test. With `overlay`, writes in the workspace succeed and then vanish. */
+export type Sandbox = Bubblewrap | SandboxExec;
+
+/**
+ * The text to hand Pi's shell in place of `command`. It starts the same shell program (`$0`) inside the sandbox, as the
+ * user's command prefix left it. To the outer shell, `command` is only ever quoted data.
+ */
+export function sandboxedCommand(sandbox: Sandbox, command: string, options: { network: boolean }): string {
+  const launcher =
+    sandbox.kind === "bubblewrap"
+      ? bubblewrapLauncher(sandbox, command, options.network)
+      : sandboxExecLauncher(sandbox, options.network);
+  // The command gets a line of its own, because an alias only applies from the line after its definition.
+  const script = quote(`${RESTORE_SHELL_STATE}\n${command}`);
+  return `${PRINT_SHELL_STATE} | (\n${launcher} "$0" -c ${script}\n)`;
+}

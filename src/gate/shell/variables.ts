@@ -1,0 +1,57 @@
+import { READ_ONLY, type ShellVerdict, unknown } from "./verdict.js";
+
+/**
+ * What a value can be, narrowest first; each may also be empty. A `number` is safe in arithmetic, where bash would run
+ * `a[$(cmd)]`. A `word` survives being left unquoted. An `operand` at least does not begin with a dash.
+ */
+export type Shape = (typeof SHAPES)[number];
+const SHAPES = ["number", "word", "operand", "any"] as const;
+
+/** Variables that change only how a program presents its output. */
+const PRESENTATION =
+  /^(LC_[A-Z]+|LANG|LANGUAGE|TZ|TERM|COLUMNS|LINES|CI|NO_COLOR|FORCE_COLOR|CLICOLOR(_FORCE)?|GREP_COLORS?|LS_COLORS|TIME_STYLE|MANWIDTH|NODE_ENV|GOOS|GOARCH|GH_REPO|GIT_(OPTIONAL_LOCKS|TERMINAL_PROMPT)|HOMEBREW_NO_[A-Z_]+)$/;
+const PAGER = /^(GIT_|GH_|MAN|SYSTEMD_)?PAGER$/;
+
+/** Variables that steer the shell, or that are often exported already, so that a bare assignment reaches programs. */
+const STEERING = [
+  /^(_|IFS|ENV|HOME|PWD|OLDPWD|SHELL|SHELLOPTS|PS\d|PROMPT.*|OPTIND|REPLY|MAPFILE|S?RANDOM|SECONDS|HIST.*|TMP|TMPDIR|TEMP)$/,
+  /^([A-Z]*PATH|[a-z]*path|.*PAGER|.*EDITOR|VISUAL|BROWSER|LESS.*|MAN[A-Z]+|GZIP|BZIP2?|UNZIP|ZIPINFO|TAPE|CC|CXX|READNULLCMD|NULLCMD)$/,
+  /^(BASH|LD_|DYLD_|GIT_|GH_|SSH|SSL|XDG_|NODE_|NPM_|npm_|YARN_|PNPM_|COREPACK_|PYTHON|PIP_|UV_|PERL|RUBY|GEM_|BUNDLE_|JAVA_|RUST|CARGO|GO[A-Z]|DOCKER_|KUBE|HOMEBREW_|RIPGREP_|CURL_|BAT_|POSIXLY_)/,
+  /(_OPTS?|_OPTIONS|FLAGS|_proxy|_PROXY|IGNORE)$/,
+];
+
+const PRESET: ReadonlyMap<string, Shape> = new Map([
+  ...["?", "#", "$", "!", "RANDOM", "SECONDS", "PIPESTATUS", "UID"].map((name) => [name, "number"] as const),
+  ...["HOME", "PWD", "OLDPWD", "TMPDIR"].map((name) => [name, "word"] as const),
+]);
+
+/** Whether a variable may be put in a program's environment. */
+export function isHarmlessEnvironment(name: string, value: string | undefined): boolean {
+  return PRESENTATION.test(name) || (PAGER.test(name) && (value === "" || value === "cat"));
+}
+
+/** The widest shape that each variable takes anywhere in a command, whatever the order in which its parts run. */
+export class Variables {
+  readonly #shapes = new Map<string, Shape>();
+  /** Grows whenever a shape does; a verdict reached while it grew may rest on too narrow a shape. */
+  revision = 0;
+
+  shapeOf(name: string): Shape {
+    return PRESET.get(name) ?? this.#shapes.get(name) ?? "any";
+  }
+
+  assign(name: string | undefined, shape: Shape, part: string): ShellVerdict {
+    if (!name || !/^[A-Za-z_]\w*$/.test(name)) return unknown(part, "sets a variable whose name is not plain");
+    if (PRESET.has(name) || STEERING.some((pattern) => pattern.test(name))) {
+      return unknown(part, `sets ${name}, which can change what runs`);
+    }
+    const before = this.#shapes.get(name);
+    // These can also be set by `env` or a prefix, which is not tracked.
+    const after = PRESENTATION.test(name) ? "any" : shape;
+    if (!before || SHAPES.indexOf(after) > SHAPES.indexOf(before)) {
+      this.#shapes.set(name, after);
+      this.revision += 1;
+    }
+    return READ_ONLY;
+  }
+}
