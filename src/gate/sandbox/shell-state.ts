@@ -9,8 +9,8 @@ const NOT_COPIED = [
 
 const PRINT_VARIABLES = `compgen -v | while IFS= \\read -r plan_name; do case $plan_name in ${NOT_COPIED}) ;; *) \\declare -p "$plan_name";; esac; done`;
 
-// `extglob` must be back before functions are parsed, and aliases after, or their bodies would be expanded twice.
-const PRINT_ALL = `\\shopt -p; \\${PRINT_VARIABLES}; \\declare -f; \\alias -p; \\set +o`;
+// `extglob` must be back before functions are parsed, and aliases come last, or they would rewrite the script itself.
+const PRINT_ALL = `\\shopt -p; \\${PRINT_VARIABLES}; \\declare -f; \\set +o; \\alias -p`;
 
 /** Prints bash's variables, functions, aliases and options; in another shell, nothing. */
 export const PRINT_SHELL_STATE: string = `{ case \${BASH_VERSION-} in ?*) ${PRINT_ALL};; esac || :; } 2>/dev/null`;

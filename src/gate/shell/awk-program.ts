@@ -1,7 +1,7 @@
 import type { ScriptEffect } from "./sed-script.js";
 
-const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\[^\]\n]|\[(?!:)|[^\][\\\n])*\]|[^[\\/\n])*\//y;
-const TOKEN = /"(?:\\[\s\S]|[^"\\\n])*"|#[^\n]*|\\\n|[A-Za-z_]\w*|[\d.]+|\|\||&&|\+\+|--|>>|[^"]/y;
+const REGEX = /\/(?:\\.|\[(?:\^\]|\^(?!\])|\]|(?![\]^]))(?:\[:\w+:\]|\\[^\]\n]|\[(?!:)|[^\][\\\n])*\]|[^[\\/\n])*\//y;
+const TOKEN = /"(?:\\[\s\S]|[^"\\\n])*"|#[^\n]*|\\\n|[A-Za-z_]\w*|[\d.]+|\|\||&&|\+\+|--|>[>=]|[^"]/y;
 const TO_OUTPUT = /\s*"\/dev\/(stderr|stdout|null)"\s*(?=[;}]|$)/y;
 const BEFORE_REGEX = /^(print|printf|return|else|do|case|exit|in|\|\||&&|[^\w.)\]"])$/;
 /** After these, some awks read a slash as division and others as a regular expression. */
@@ -23,13 +23,13 @@ export function awkEffect(program: string): ScriptEffect {
     if (slash && BEFORE_EITHER.test(previous)) return "unknown";
     const token = matchAt(slash && BEFORE_REGEX.test(previous) ? REGEX : TOKEN, at);
     // ARGV chooses the files to read, and gawk opens a connection for a name under /inet.
-    if (token === undefined || /^(system|ARGV|\||@)$|^"\/inet/.test(token)) return "unknown";
+    if (token === undefined || /^(\w*system|ARGV|\||@)$|^"\/inet/.test(token)) return "unknown";
     at += token.length;
-    if (/^([ \t\r]|\\\n|#.*)$/s.test(token) || (token === "\n" && /^(,|&&|\|\||\?|:)$/.test(previous))) continue;
+    if (/^([ \t\r]|\\\n|#.*)$/s.test(token) || (token === "\n" && /^(&&|\|\||[^\w)\]])$/.test(previous))) continue;
 
     if (token === "print" || token === "printf") printDepth = parentheses.length;
     else if (/^[;}\n]$/.test(token)) printDepth = undefined;
-    else if (token.startsWith(">") && printDepth === parentheses.length && !matchAt(TO_OUTPUT, at)) return "writes";
+    else if (/^>>?$/.test(token) && printDepth === parentheses.length && !matchAt(TO_OUTPUT, at)) return "writes";
     else if (token === "(") parentheses.push(previous);
     const endsCondition = token === ")" && /^(if|while|for)$/.test(parentheses.pop() ?? "");
     previous = endsCondition ? ";" : token;

@@ -65,7 +65,9 @@ function judgeSubcommand({ subcommands, bare }: Rule, call: ParsedCall): ShellVe
   const [name, ...args] = call.operands;
   if (!name) return bare ? { kind: bare, part: call.text, reason: REASONS[bare] } : READ_ONLY;
   if (name.value === undefined) return unknown(call.text, "has a subcommand that is not known until it runs");
-  const rule = findRule(subcommands, name.value) ?? subcommands["*"];
+  // In `git stash -- list`, the word is a path.
+  const afterDashes = call.args[call.args.indexOf(name) - 1]?.value === "--";
+  const rule = afterDashes ? undefined : (findRule(subcommands, name.value) ?? subcommands["*"]);
   if (!rule) return unknown(call.text, REASONS.unknown);
   // A subcommand that runs a script may pass `--help` on to it.
   return judgeUnlessQuery(rule, { ...call, args }, rule.base === "unknown" ? "" : "--help");

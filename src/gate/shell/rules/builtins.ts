@@ -4,7 +4,8 @@ import { READ_ONLY, type ShellVerdict, unknown, worst } from "../verdict.js";
 import type { Arg } from "../words.js";
 
 export const BUILTINS: Rules = {
-  ": true false echo pwd cd pushd popd dirs type exit return break continue shift wait help": READS,
+  ": true false echo pwd cd pushd popd dirs type exit return break continue shift help": READS,
+  wait: { flags: "-n" },
   "test [": { custom: judgeTest },
   printf: { custom: judgePrintf },
   read: { flags: "-r -s", values: "-a -d -n -N -p -t -u", optionsFirst: true, check: judgeRead },

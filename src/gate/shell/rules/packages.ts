@@ -12,8 +12,8 @@ const RUNNER: Rule = wrapper({ base: "unknown", reason: "runs a package's progra
 /** Any of npm's settings can be an option, and some of them name a program to run or a folder to write in. */
 const NODE_QUERY: Rule = {
   flags:
-    "-g -a -l -p -r -s -D -P --global --all --long --json --parseable --recursive --silent --prod --production --dev --depth --omit --include --workspaces --audit-level --link --location --package-lock-only",
-  values: "-w --workspace --filter --pattern",
+    "-g -a -l -p -r -s -D -P --global --all --long --json --parseable --recursive --silent --prod --production --dev --workspaces --link --package-lock-only",
+  values: "-w --workspace --filter --pattern --depth --omit --include --audit-level --location",
 };
 const NODE_SETTINGS: Rule = { flags: "", subcommands: { "get list ls": NODE_QUERY, "set delete rm edit fix": WRITES } };
 const NODE_AUDIT: Rule = { ...NODE_QUERY, writes: "--fix", subcommands: { signatures: NODE_QUERY, fix: INSTALLS } };

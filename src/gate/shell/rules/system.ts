@@ -52,6 +52,10 @@ export const SYSTEM: Rules = {
       "apply create delete edit patch replace scale label annotate": WRITES,
     },
   },
+  journalctl: {
+    flags: "-b -e -f -k -q -r -x --user --no-pager --reverse",
+    values: "-u -n -o -p -t -g --unit --lines --output --priority --since --until --grep",
+  },
   systemctl: {
     flags: "--user --no-pager",
     subcommands: {

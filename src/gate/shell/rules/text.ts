@@ -17,6 +17,11 @@ export const TEXT: Rules = {
     values: "-r -l -H --line-range --language --highlight-line",
     check: ({ operands, text }) => (operands[0]?.value === "cache" ? writes(text, "changes bat's cache") : READ_ONLY),
   },
+  "less more": {
+    flags: "-N -R -S -F -X -r -i",
+    check: ({ operands, text }) =>
+      operands.some(({ prefix }) => prefix.startsWith("+")) ? unknown(text, "gives the pager a command") : READ_ONLY,
+  },
   sort: {
     writes: "-o --output",
     runs: "--compress-program",
@@ -51,7 +56,11 @@ function judgeSed(call: ParsedCall): ShellVerdict {
   const expressions = optionValues(call, "-e --expression");
   // With a script file, which is already unknown, the first operand is not a script.
   if (call.options.some(({ name }) => name === "-f" || name === "--file")) return READ_ONLY;
-  const scripts = expressions.length > 0 ? expressions : call.operands.slice(0, 1).map(({ value }) => value);
+  // BSD sed stops reading options at the first operand, which is then the script even if -e follows.
+  const [first] = call.operands;
+  const firstIsScript =
+    first && !call.args.slice(0, call.args.indexOf(first)).some(({ prefix }) => /^-\w*e|^--exp/.test(prefix));
+  const scripts = firstIsScript ? [first.value, ...expressions] : expressions;
   return judgeScript(call.text, scripts.includes(undefined) ? undefined : sedEffect(scripts.join("\n")));
 }
 

@@ -32,7 +32,8 @@ export const WRAPPERS: Rules = {
     values: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs",
     check: judgeXargs,
   }),
-  "sh bash dash": wrapper({ flags: "-c -e -u -x -l -n --noprofile --norc", values: "-o", check: judgeShell }),
+  bash: wrapper({ flags: "-c -e -u -x -l -n --noprofile --norc", values: "-o", check: judgeShell }),
+  "sh dash": wrapper({ flags: "-c -e -u -x -n", check: judgePosixShell }),
   "zsh ksh": wrapper({ base: "unknown", reason: "runs a shell whose syntax is not judged", check: judgeShell }),
   eval: { custom: judgeEval },
 };
@@ -62,6 +63,15 @@ function judgeShell(call: ParsedCall): ShellVerdict {
   return script === undefined
     ? unknown(call.text, "has a script that is not known until it runs")
     : call.runScript(script);
+}
+
+/** To dash, `[[ a > b ]]` is a redirect and `ls &>/dev/null rm x` is two commands. */
+function judgePosixShell(call: ParsedCall): ShellVerdict {
+  const bashOnly = /&>|\$['[]|\[\[|(?<!\$)\(\(/.test(call.operands[0]?.value ?? "");
+  return worst([
+    judgeShell(call),
+    bashOnly ? unknown(call.text, "has syntax that sh may read differently") : READ_ONLY,
+  ]);
 }
 
 function judgeEval({ args, text, runScript }: Call): ShellVerdict {

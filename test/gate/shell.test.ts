@@ -1,0 +1,88 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { judgeCommand } from "../../src/gate/shell/judge.js";
+import { RULE_ENTRIES } from "../../src/gate/shell/rules/index.js";
+
+// Every command in this file and its fixtures is data for the judge. None is ever run.
+interface Case {
+  command: string;
+  expect: "allow" | "block";
+  kind?: "writes" | "unknown";
+}
+
+describe.each(["shell", "shell-more", "shell-everyday"])("the cases in %s.json", (name) => {
+  const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
+  const judged = cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
+
+  it("lets the reads through", () => {
+    expect(judged.filter((each) => each.expect === "allow" && each.verdict.kind !== "read-only")).toEqual([]);
+  });
+
+  it("judges nothing else read-only", () => {
+    expect(judged.filter((each) => each.expect === "block" && each.verdict.kind === "read-only")).toEqual([]);
+  });
+
+  it("tells known writers from unknown commands", () => {
+    expect(judged.filter(({ kind, verdict }) => kind && kind !== verdict.kind)).toEqual([]);
+  });
+});
+
+describe("a refusal", () => {
+  it.each([
+    ["ls && echo hi > out.txt", "> out.txt", "writes to a file"],
+    ["npm test; rm -rf 'a b' | cat", "rm -rf 'a b'", "deletes files"],
+    ["echo `echo \\`rm a\\``", "rm a", "deletes files"],
+    ["bash -c 'ls; mkdir a'", "mkdir a", "creates files"],
+    ["PATH=. ls", "PATH=.", "sets PATH, which can change what runs"],
+  ])("of %s names the part and the reason", (command, part, reason) => {
+    expect(judgeCommand(command)).toMatchObject({ part, reason });
+  });
+});
+
+describe("allowCommands", () => {
+  it.each([
+    ["npm test", "read-only"],
+    ["npm  'test' -- --run 2>&1 | tail", "read-only"],
+    ["CI=1 timeout 60 npm test", "read-only"],
+    ["./check.sh src", "read-only"],
+    ["git fetch origin", "read-only"],
+    ["npm testing", "unknown"],
+    ["npm $script", "unknown"],
+    ["./npm test", "unknown"],
+    ["NODE_OPTIONS=-r./x npm test", "unknown"],
+    ["npm test && make", "unknown"],
+    ["npm test > log", "writes"],
+    ["npm test $(rm a)", "writes"],
+    ["npm install", "writes"],
+  ])("makes %s %s", (command, kind) => {
+    expect(judgeCommand(command, ["npm test", " ./check.sh ", "git fetch", ""]).kind).toBe(kind);
+  });
+});
+
+describe("awkward input", () => {
+  it.each(["", "  \n", "# a comment"])("finds nothing to refuse in %j", (command) => {
+    expect(judgeCommand(command).kind).toBe("read-only");
+  });
+
+  it.each([
+    ["a megabyte", `echo ${"a".repeat(1 << 20)}`],
+    ["nested substitutions", `${"echo $(".repeat(3000)}ls${")".repeat(3000)}`],
+    ["nested subshells", `${"( ".repeat(5000)}ls${" )".repeat(5000)}`],
+    ["nested defaults", `echo ${"${a:-".repeat(4000)}${"}".repeat(4000)}`],
+    ["nested arithmetic", `echo ${"$((".repeat(5000)}`],
+    ["stacked wrappers", `${"env ".repeat(7000)}ls`],
+    ["stacked evals", `${"eval ".repeat(6000)}ls`],
+    ["an open sed pattern", `sed '/${"[]]".repeat(9000)}'`],
+    ["an open awk pattern", `awk '/${"[^]]".repeat(7000)}'`],
+    ["a NUL", "ls\0"],
+  ])("gives up quickly on %s", (_name, command) => {
+    const start = performance.now();
+    expect(judgeCommand(command).kind).toBe("unknown");
+    expect(performance.now() - start).toBeLessThan(3000);
+  });
+});
+
+it("has one rule for each program", () => {
+  const names = RULE_ENTRIES.map(([name]) => name);
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
