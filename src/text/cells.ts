@@ -1,42 +1,9 @@
-import stringWidth from "string-width";
+import { cellsOf, graphemesOf, NOT_NARROW } from "./graphemes.js";
 import type { Paint } from "./palette.js";
 
 type Range = readonly [start: number, end: number];
 
 const SGR = /\x1b\[[\d;:]*m/g;
-/** Latin, punctuation, arrows, control marks and box drawing: one cell each, and never joined to one another. */
-const NARROW = String.raw`\x20-\x7e\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2400-\u2426\u2500-\u25fc`;
-const NOT_NARROW = new RegExp(`[^${NARROW}]`);
-const MAY_JOIN = new RegExp(String.raw`[^${NARROW}\u3001\u3002\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\uff01-\uff5e]`);
-
-const INVISIBLE = String.raw`\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}`;
-/** Invisible characters doing their proper job. A run of them, or a made-up flag, could spell a hidden message. */
-const HARMLESS = [
-  String.raw`(?<=[^\x20-\x7e${INVISIBLE}])(?:\p{Variation_Selector}[\u200c\u200d]?|[\u200c\u200d])`,
-  String.raw`(?<=[\d#*])\ufe0f(?=\u20e3)`,
-  ...["gbeng", "gbsct", "gbwls"].map(
-    (region) => `(?<=🏴)${String.fromCodePoint(...[...region].map((c) => 0xe0000 + c.charCodeAt(0)), 0xe007f)}`,
-  ),
-].join("|");
-const UNSAFE = new RegExp(`(?=[^\\n -~])(?:(${HARMLESS})|[${INVISIBLE}])`, "gu");
-
-/** Makes untrusted text safe to draw: whatever could drive the terminal or hide text becomes a mark. Keeps "\n". */
-export function visible(text: string): string {
-  if (!/[^\n -~]/.test(text)) return text;
-  return text.replace(UNSAFE, (character: string, harmless: string | undefined) => harmless ?? markFor(character));
-}
-
-/** Like `visible`, for text whose tabs still carry meaning. */
-export function visibleWithTabs(text: string): string {
-  return text.split("\t").map(visible).join("\t");
-}
-
-function markFor(character: string): string {
-  const code = character.codePointAt(0) ?? 0;
-  if (character === "\t") return "    ";
-  if (code < 0x20) return String.fromCharCode(0x2400 + code);
-  return code === 0x7f ? "␡" : `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`;
-}
 
 export function stripStyles(styled: string): string {
   return styled.includes("\x1b") ? styled.replace(SGR, "") : styled;
@@ -89,40 +56,6 @@ export function highlight(styled: string, query: string, paint: Paint): string {
   return cut(styled, between)
     .map((piece, i) => piece + (matches[i] ? paint(matches[i][0]) : ""))
     .join("");
-}
-
-const segmenter = new Intl.Segmenter();
-/** Node 20's segmenter takes quadratic time, so it is fed this much at once. */
-const SEGMENTER_WINDOW = 256;
-
-function graphemesOf(text: string): string[] {
-  if (!MAY_JOIN.test(text)) return text.split("");
-  const graphemes: string[] = [];
-  for (let at = 0; at < text.length; ) {
-    let end = at + SEGMENTER_WINDOW;
-    if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-    const part = text.slice(at, end);
-    const found = MAY_JOIN.test(part) ? Array.from(segmenter.segment(part), (s) => s.segment) : part.split("");
-    if (end < text.length && found.length > 1) found.pop();
-    for (const grapheme of found) at += grapheme.length;
-    graphemes.push(...found);
-  }
-  return graphemes;
-}
-
-const measured = new Map<string, number>();
-
-function cellsOf(grapheme: string): number {
-  if (grapheme.length === 1 && grapheme >= " " && grapheme <= "~") return 1;
-  let cells = measured.get(grapheme);
-  if (cells === undefined) {
-    // Pi counts half a flag and a trailing Thai or Lao AM wider than string-width does, and exits on a wide row.
-    const amVowels = grapheme.slice(1).match(/[\u0e33\u0eb3]/g)?.length ?? 0;
-    cells = Math.max(stringWidth(grapheme) + amVowels, /^\p{Regional_Indicator}/u.test(grapheme) ? 2 : 0);
-    if (measured.size >= 20_000) measured.clear();
-    measured.set(grapheme, cells);
-  }
-  return cells;
 }
 
 function rowRanges(text: string, width: number, keepSpaces: boolean): Range[] {

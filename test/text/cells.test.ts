@@ -1,8 +1,9 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { highlight, padEnd, stripStyles, truncate, visible, widthOf, wrap, wrapExact } from "../../src/text/cells.js";
+import { highlight, padEnd, stripStyles, truncate, widthOf, wrap, wrapExact } from "../../src/text/cells.js";
 import { ansiPalette } from "../../src/text/palette.js";
+import { visible } from "../../src/text/visible.js";
 
 const { bold, error, accent, inverse } = ansiPalette;
 const FAMILY = "👨‍👩‍👧‍👦";

@@ -1,6 +1,7 @@
 import { type Blocks, lazyBlocks } from "../blocks.js";
-import { padEnd, truncate, visible, visibleWithTabs, wrap, wrapExact } from "../cells.js";
+import { padEnd, truncate, wrap, wrapExact } from "../cells.js";
 import type { Palette } from "../palette.js";
+import { visible, visibleWithTabs } from "../visible.js";
 import { hunksOf } from "./hunks.js";
 import type { DiffLine, TextDiff } from "./lines.js";
 import type { Run } from "./runs.js";

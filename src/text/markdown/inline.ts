@@ -2,8 +2,9 @@
 import { decodeHTMLStrict } from "entities/decode";
 import { getDefaults, type MarkedToken, Parser, type Token, type Tokens } from "marked";
 import TerminalRenderer from "marked-terminal";
-import { stripStyles, visible } from "../cells.js";
+import { stripStyles } from "../cells.js";
 import type { Palette } from "../palette.js";
+import { visible } from "../visible.js";
 import type { ParsedPlan } from "./parse.js";
 
 /** Turns inline Markdown into styled text that is safe to draw and not yet wrapped. */

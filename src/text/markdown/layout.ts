@@ -1,6 +1,7 @@
 import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
-import { visibleWithTabs, wrapExact } from "../cells.js";
+import { wrapExact } from "../cells.js";
 import type { Palette } from "../palette.js";
+import { visibleWithTabs } from "../visible.js";
 import { expandTabs } from "./code.js";
 import { plainText } from "./inline.js";
 import type { Item } from "./items.js";

@@ -1,5 +1,5 @@
 import type { Token } from "marked";
-import { visibleWithTabs } from "../cells.js";
+import { visibleWithTabs } from "../visible.js";
 import { type Item, itemsOf } from "./items.js";
 import { PlanLexer } from "./lexer.js";
 

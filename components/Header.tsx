@@ -1,0 +1,26 @@
+import { Text } from "ink";
+import type { ReactNode } from "react";
+import { usePalette } from "../hooks/use-palette.js";
+import { padEnd, truncate, widthOf } from "../src/text/cells.js";
+
+interface Props {
+  readonly title: string;
+  readonly facts: readonly string[];
+  readonly width: number;
+}
+
+/** Facts are dropped from the end before the title gets less than this. */
+const TITLE_CELLS = 12;
+
+export function Header({ title, facts, width }: Props): ReactNode {
+  const { accent, bold, muted } = usePalette();
+  const inner = width - 2;
+  const joined = (count: number): string => facts.slice(0, count).join(muted(" · "));
+  let count = facts.length;
+  while (count > 1 && widthOf(joined(count)) > inner - TITLE_CELLS) count--;
+
+  const right = truncate(joined(count), inner);
+  const room = inner - widthOf(right);
+  const left = truncate(title.replaceAll("\n", " "), right ? room - 2 : room);
+  return <Text>{` ${padEnd(bold(accent(left)), room)}${right}`}</Text>;
+}

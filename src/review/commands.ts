@@ -1,0 +1,90 @@
+export interface CommandInfo {
+  readonly keys: readonly string[];
+  /** For help and the docs. */
+  readonly about: string;
+  /** For the footer. A command without one is listed only in help. */
+  readonly hint?: string;
+}
+
+/** The one key table. It drives matching, footer hints, help and docs/keys.md. */
+export const COMMAND_GROUPS = {
+  Review: {
+    approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
+    comment: { keys: ["c"], about: "comment on the item at the cursor, or edit its comment", hint: "comment" },
+    select: { keys: ["v"], about: "select a range to comment on" },
+    deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
+    feedback: { keys: ["f"], about: "send comments and feedback", hint: "feedback" },
+    edit: { keys: ["e"], about: "edit the plan at the cursor", hint: "edit" },
+    externalEditor: { keys: ["ctrl+g"], about: "edit in $VISUAL or $EDITOR", hint: "$EDITOR" },
+    diff: { keys: ["d"], about: "see what changed", hint: "diff" },
+    history: { keys: ["h"], about: "list the revisions", hint: "history" },
+    save: { keys: ["s"], about: "save the plan to a file", hint: "save" },
+    exit: { keys: ["x"], about: "leave Plan Mode", hint: "exit" },
+  },
+  Reading: {
+    up: { keys: ["up", "k"], about: "up" },
+    down: { keys: ["down", "j"], about: "down" },
+    pageUp: { keys: ["pageup"], about: "a page up" },
+    pageDown: { keys: ["pagedown", "space"], about: "a page down" },
+    top: { keys: ["g", "home"], about: "to the top" },
+    bottom: { keys: ["G", "end"], about: "to the end" },
+    nextChange: { keys: ["]"], about: "next change or comment", hint: "next" },
+    previousChange: { keys: ["["], about: "previous change or comment" },
+    search: { keys: ["/"], about: "search", hint: "search" },
+    nextMatch: { keys: ["n"], about: "next match", hint: "next match" },
+    previousMatch: { keys: ["N"], about: "previous match" },
+    outline: { keys: ["o"], about: "outline of headings", hint: "outline" },
+    source: { keys: ["m"], about: "rendered Markdown or exact source", hint: "source" },
+  },
+  Revisions: {
+    split: { keys: ["t"], about: "unified or side by side", hint: "layout" },
+    olderBase: { keys: ["left"], about: "compare with an older revision", hint: "older" },
+    newerBase: { keys: ["right"], about: "compare with a newer revision", hint: "newer" },
+    mark: { keys: ["v"], about: "mark a revision in the history to compare with", hint: "mark" },
+    restore: { keys: ["r"], about: "restore a revision as a new one", hint: "restore" },
+  },
+  Dialogs: {
+    confirm: { keys: ["enter"], about: "choose", hint: "choose" },
+    next: { keys: ["right", "down"], about: "next choice", hint: "select" },
+    previous: { keys: ["left", "up"], about: "previous choice" },
+    toggle: { keys: ["space"], about: "tick or untick", hint: "toggle" },
+    nextTab: { keys: ["tab", "right"], about: "next question", hint: "next" },
+    previousTab: { keys: ["shift+tab", "left"], about: "previous question" },
+    notes: { keys: ["n"], about: "add a note to an answer; keep or drop an approval's notes", hint: "note" },
+  },
+  "Text fields": {
+    submit: { keys: ["ctrl+s"], about: "save or send", hint: "save" },
+    newline: { keys: ["enter", "shift+enter", "ctrl+j", "alt+enter"], about: "add a line", hint: "new line" },
+    indent: { keys: ["tab"], about: "indent by two spaces" },
+    undo: { keys: ["ctrl+z", "ctrl+_", "ctrl+-"], about: "undo", hint: "undo" },
+    redo: { keys: ["ctrl+y", "ctrl+shift+z"], about: "redo" },
+    revert: { keys: ["ctrl+r"], about: "drop the draft and start again from the saved text", hint: "revert" },
+    left: { keys: ["left", "ctrl+b"], about: "a character left" },
+    right: { keys: ["right", "ctrl+f"], about: "a character right" },
+    wordLeft: { keys: ["ctrl+left", "alt+left", "alt+b"], about: "a word left" },
+    wordRight: { keys: ["ctrl+right", "alt+right", "alt+f"], about: "a word right" },
+    lineStart: { keys: ["home", "ctrl+a"], about: "start of the line" },
+    lineEnd: { keys: ["end", "ctrl+e"], about: "end of the line" },
+    textStart: { keys: ["ctrl+home"], about: "start of the text" },
+    textEnd: { keys: ["ctrl+end"], about: "end of the text" },
+    deleteLeft: { keys: ["backspace", "shift+backspace"], about: "delete a character left" },
+    deleteRight: { keys: ["delete", "ctrl+d"], about: "delete a character right" },
+    deleteWordLeft: { keys: ["ctrl+w", "alt+backspace", "ctrl+backspace"], about: "delete a word left" },
+    deleteWordRight: { keys: ["alt+d", "ctrl+delete", "alt+delete"], about: "delete a word right" },
+    deleteToStart: { keys: ["ctrl+u"], about: "delete to the start of the line" },
+    deleteToEnd: { keys: ["ctrl+k"], about: "delete to the end of the line" },
+  },
+  Everywhere: {
+    help: { keys: ["?"], about: "this list", hint: "help" },
+    back: { keys: ["escape", "q"], about: "back, or close and keep planning", hint: "back" },
+    close: { keys: ["ctrl+c"], about: "close from anywhere; drafts are kept" },
+  },
+} satisfies Record<string, Record<string, CommandInfo>>;
+
+type Groups = typeof COMMAND_GROUPS;
+export type Command = { [Group in keyof Groups]: keyof Groups[Group] }[keyof Groups];
+
+export const COMMANDS: Readonly<Record<Command, CommandInfo>> = Object.assign({}, ...Object.values(COMMAND_GROUPS));
+
+/** Approving takes these, so no setting can put them on a key that is typed by accident. */
+export const FIXED_COMMANDS: ReadonlySet<string> = new Set<Command>(["confirm", "next", "previous", "close"]);

@@ -1,0 +1,127 @@
+import { shortDigest, sizeOf } from "../../core/plan-text.js";
+import {
+  assess,
+  defaultPath,
+  freePathBeside,
+  type PlanFiles,
+  type PublishObstacle,
+  type PublishStep,
+  publish,
+} from "../../core/publication.js";
+import { messageOf, Refusal } from "../../core/refusal.js";
+import type { Outcome } from "../host.js";
+import { type FlowContext, STAY, stayLabel } from "./flow.js";
+
+/** What a dialog leads to: the end, or another look at some path, maybe with a word about why. */
+type Next = Outcome | { kind: "again"; path: string; warning?: string };
+
+const VERBS = { create: "Create the file", update: "Update the file", unchanged: "Keep the file as it is" };
+
+/** Publishes the latest revision. Whatever goes wrong leads back to a dialog, and never to an exit. */
+export async function publishFlow(context: FlowContext, { thenExit = false } = {}): Promise<Outcome> {
+  const { session, host } = context;
+  const { round, revision } = session.requirePlan();
+  if (!host.files) throw new Refusal("Plans cannot be saved from here.");
+
+  let next: Next = { kind: "again", path: round.path ?? defaultPath(host.files.folder, round, revision) };
+  if (!round.path) session.dispatch({ type: "path_chosen", path: next.path });
+  while (next.kind === "again") {
+    const { path, warning }: { path: string; warning?: string } = next;
+    const found: PublishStep | PublishObstacle = await assess(session, host.files, path);
+    next =
+      "reason" in found
+        ? await getAround(context, host.files, found, warning)
+        : await offer(context, host.files, found, thenExit, warning);
+  }
+  return next;
+}
+
+async function offer(
+  context: FlowContext,
+  files: PlanFiles,
+  step: PublishStep,
+  thenExit: boolean,
+  warning?: string,
+): Promise<Next> {
+  const { session, host, prompter } = context;
+  const { path, revision } = step;
+  const movedOn = session.round?.movedOn === true && host.hasModel === true;
+  const choice = await prompter.choose({
+    title: "Publish the plan",
+    text: lines(
+      warning,
+      `revision ${revision.number} · ${shortDigest(revision.digest)} · ${sizeOf(revision.text)}`,
+      path,
+      movedOn && "The conversation has moved on since this revision.",
+    ),
+    options: {
+      stay: stayLabel(host),
+      preview: "Preview",
+      write: VERBS[step.action] + (thenExit ? " and exit" : ""),
+      finalize: movedOn && "Have the model check it first, then publish",
+      elsewhere: "Choose another path",
+    },
+  });
+
+  if (choice === "preview") await prompter.preview();
+  else if (choice === "elsewhere") return askPath(context, files, path);
+  else if (choice === "finalize") return { kind: "finalize-and-publish", step, thenExit };
+  else if (choice !== "write") return STAY;
+  else {
+    return attempt(path, async () => ({
+      kind: thenExit ? "exit" : "closed",
+      notice: await publish(session, files, step),
+    }));
+  }
+  return { kind: "again", path };
+}
+
+async function getAround(
+  context: FlowContext,
+  files: PlanFiles,
+  obstacle: PublishObstacle,
+  warning?: string,
+): Promise<Next> {
+  const { session, host, prompter } = context;
+  const { action, path, reason, file } = obstacle;
+  const free = await freePathBeside(files, path);
+  if (action === "collision") return { kind: "again", path: free, warning: `${reason} Here is a new path.` };
+
+  const theirs = file.kind === "file" ? file.text : undefined;
+  const choice = await prompter.choose({
+    title: "The published file changed",
+    text: lines(warning, `${reason} It will not be overwritten.`),
+    options: {
+      stay: stayLabel(host),
+      elsewhere: `Publish to ${free}`,
+      adopt: theirs !== undefined && "Take the file's text as a new revision",
+    },
+  });
+  if (choice === "elsewhere") return { kind: "again", path: free };
+  if (choice !== "adopt" || theirs === undefined || file.kind !== "file") return STAY;
+  return attempt(path, async () => {
+    const { number, digest } = session.revise(theirs, "person");
+    session.dispatch({ type: "published", path, digest, fileDigest: file.fileDigest });
+    return { kind: "closed", notice: `The text of ${path} is now revision ${number}.` };
+  });
+}
+
+async function askPath({ prompter }: FlowContext, files: PlanFiles, current: string): Promise<Next> {
+  const path = files.normalize((await prompter.askPath(current))?.trim() || current);
+  return attempt(current, async () => {
+    await files.inspect(path);
+    return { kind: "again", path };
+  });
+}
+
+async function attempt(path: string, action: () => Promise<Next>): Promise<Next> {
+  try {
+    return await action();
+  } catch (error) {
+    return { kind: "again", path, warning: messageOf(error) };
+  }
+}
+
+function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n");
+}

@@ -1,0 +1,53 @@
+import type { HandoffTarget } from "../core/events.js";
+import type { Handoff } from "../core/handoff.js";
+import type { PlanFiles, PublishStep } from "../core/publication.js";
+import type { Answer, Question } from "../core/questions.js";
+
+/** A place where an approved plan can go. */
+export interface Destination {
+  readonly target: HandoffTarget;
+  readonly label: string;
+  /** The model that would implement the plan there. */
+  readonly model?: string;
+  /** Why it cannot be chosen now. */
+  readonly problem?: string;
+  /** The host has to be asked again in another way: choosing this ends the review with `deferred`. */
+  readonly isDeferred?: boolean;
+}
+
+/** What the review needs from outside. Whatever is left out is not offered. */
+export interface ReviewHost {
+  /** The usual one comes first. */
+  destinations(): readonly Destination[];
+  /** Whether a model stands by that can finalize a plan, as in Pi. Without one the review speaks of no planning. */
+  readonly hasModel?: boolean;
+  readonly files?: PlanFiles;
+  editExternally?(text: string): Promise<{ text: string; failure?: string }>;
+}
+
+export interface ToolChoice {
+  readonly name: string;
+  readonly about: string;
+  readonly isChosen: boolean;
+  /** The policy has decided, and the person cannot change it here. */
+  readonly isFixed: boolean;
+}
+
+/** The screen that a review opens on. */
+export type Opening =
+  | { screen: "review" | "preview" | "publish" | "exit" }
+  | { screen: "diff"; from?: number; to?: number }
+  | { screen: "approval"; target: HandoffTarget }
+  | { screen: "questions"; questions: readonly Question[] }
+  | { screen: "tools"; tools: readonly ToolChoice[] };
+
+/** How a review ended. The host acts on it; `notice` is for the person. */
+export type Outcome =
+  | { kind: "closed" | "exit"; notice?: string }
+  | { kind: "approved"; handoff: Handoff }
+  | { kind: "deferred"; target: HandoffTarget }
+  | { kind: "feedback"; message: string; text: string }
+  | { kind: "finalize" }
+  | { kind: "finalize-and-publish"; step: PublishStep; thenExit: boolean }
+  | { kind: "answered"; answers: Answer[] }
+  | { kind: "tools"; names: string[] };

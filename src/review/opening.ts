@@ -1,0 +1,44 @@
+import { Refusal } from "../core/refusal.js";
+import { exitFlow } from "./flows/exit.js";
+import { publishFlow } from "./flows/publish.js";
+import type { Opening } from "./host.js";
+import { revisionsToCompare } from "./revision-pair.js";
+import type { Handler, ScreenContext } from "./screen.js";
+import { openApproval } from "./screens/approval.js";
+import { DiffScreen } from "./screens/diff.js";
+import { flowContext } from "./screens/prompter.js";
+import { QuestionsScreen } from "./screens/questions.js";
+import { ToolsScreen } from "./screens/tools.js";
+import { ReviewScreen } from "./screens/viewer/review.js";
+import { ViewerScreen } from "./screens/viewer/viewer.js";
+
+/** Puts the first screen on the stack, and returns what is left to do once the review runs. */
+export function openScreens(context: ScreenContext, opening: Opening): Handler | undefined {
+  const { session } = context;
+  switch (opening.screen) {
+    case "review":
+    case "approval":
+      if (session.phase === "off") throw new Refusal("Plan Mode is off. /plan starts it.");
+      context.push(new ReviewScreen(context));
+      return opening.screen === "approval" ? () => openApproval(context, opening.target) : undefined;
+    case "preview":
+      context.push(new ViewerScreen(context, session.requirePlan().revision));
+      return undefined;
+    case "diff":
+      context.push(new DiffScreen(context, ...revisionsToCompare(session, opening)));
+      return undefined;
+    case "questions":
+      context.push(new QuestionsScreen(context, opening.questions));
+      return undefined;
+    case "tools":
+      context.push(new ToolsScreen(context, opening.tools));
+      return undefined;
+    case "publish":
+    case "exit": {
+      // Stands under the flow's dialogs, so that the review does not close between two of them.
+      context.push({ handlers: () => ({}), view: () => ({ screen: "help", title: "", rows: [] }) });
+      const flow = opening.screen === "exit" ? exitFlow : publishFlow;
+      return async () => context.finish(await flow(flowContext(context)));
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import { widthOf } from "../../text/cells.js";
+import { createBuffer, type Edit, edit, type TextBuffer, textOf } from "../../text/editing/buffer.js";
+import type { Caret } from "../../text/editing/motions.js";
+import { caretAt, createWrapper, locate, type WrappedText } from "../../text/editing/soft-wrap.js";
+import { AT_START, compare, jump, reveal, rowsFrom, step, type Viewport } from "../../text/viewport.js";
+import type { Handler, Handlers, ScreenContext } from "../screen.js";
+import type { FieldView } from "../view.js";
+import { memo } from "./memo.js";
+
+export interface FieldOptions {
+  readonly text: string;
+  /** The line to start on. Without one the caret starts at the end. */
+  readonly line?: number;
+  readonly hasLineNumbers?: boolean;
+  readonly isOneLine?: boolean;
+  readonly placeholder?: string;
+}
+
+const MARGINS = 4;
+
+/** The one text editor, behind the plan editor and every form. */
+export class Field {
+  private buffer: TextBuffer;
+  private viewport: Viewport | undefined;
+  private height = 1;
+  /** The cell that vertical moves aim for, so that a short line on the way does not pull the caret left. */
+  private goalCell: number | undefined;
+  private readonly wrapperFor = memo(createWrapper);
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly options: FieldOptions,
+  ) {
+    this.buffer = createBuffer(options.text);
+    const line = Math.min(options.line ?? 0, this.buffer.lines.length - 1);
+    this.apply(
+      options.line === undefined ? { type: "move", motion: "textEnd" } : { type: "place", caret: { line, column: 0 } },
+    );
+  }
+
+  get text(): string {
+    return textOf(this.buffer);
+  }
+
+  get caret(): Caret {
+    return this.buffer.caret;
+  }
+
+  get lineCount(): number {
+    return this.buffer.lines.length;
+  }
+
+  apply(action: Edit): void {
+    this.buffer = edit(this.buffer, action);
+    this.goalCell = undefined;
+  }
+
+  insert(text: string, how: "type" | "paste"): void {
+    this.apply({
+      type: how,
+      text: this.options.isOneLine ? text.replace(/[\r\n]+$/, "").replace(/[\r\n]+/g, " ") : text,
+    });
+  }
+
+  moveRows(rows: number): void {
+    const { lines, caret } = this.buffer;
+    const wrapped = this.wrapped();
+    const { at, before } = locate(wrapped, lines, caret);
+    const cell = this.goalCell ?? widthOf(before);
+    this.apply({ type: "place", caret: caretAt(wrapped, lines, step(wrapped, at, rows), cell) });
+    this.goalCell = cell;
+  }
+
+  /** Returns false when the editor failed. Whatever it saved is in the field either way, one undo from before. */
+  async editExternally(): Promise<boolean> {
+    const result = await this.context.host.editExternally?.(this.text);
+    if (result) this.apply({ type: "replace", text: result.text });
+    if (result?.failure) this.context.say("error", `${result.failure} Your text is kept here.`);
+    return !result?.failure;
+  }
+
+  handlers(): Handlers {
+    const does =
+      (action: Edit): Handler =>
+      () =>
+        this.apply(action);
+    const lineHandlers: Handlers = {
+      newline: does({ type: "type", text: "\n" }),
+      externalEditor: this.context.host.editExternally && (async () => void (await this.editExternally())),
+      indent: does({ type: "type", text: "  " }),
+      up: () => this.moveRows(-1),
+      down: () => this.moveRows(1),
+      pageUp: () => this.moveRows(-this.height),
+      pageDown: () => this.moveRows(this.height),
+    };
+    return {
+      ...(this.options.isOneLine ? {} : lineHandlers),
+      undo: does({ type: "undo" }),
+      redo: does({ type: "redo" }),
+      left: does({ type: "move", motion: "left" }),
+      right: does({ type: "move", motion: "right" }),
+      wordLeft: does({ type: "move", motion: "wordLeft" }),
+      wordRight: does({ type: "move", motion: "wordRight" }),
+      lineStart: does({ type: "move", motion: "lineStart" }),
+      lineEnd: does({ type: "move", motion: "lineEnd" }),
+      textStart: does({ type: "move", motion: "textStart" }),
+      textEnd: does({ type: "move", motion: "textEnd" }),
+      deleteLeft: does({ type: "delete", motion: "left" }),
+      deleteRight: does({ type: "delete", motion: "right" }),
+      deleteWordLeft: does({ type: "delete", motion: "wordLeft" }),
+      deleteWordRight: does({ type: "delete", motion: "wordRight" }),
+      deleteToStart: does({ type: "delete", motion: "restLeft" }),
+      deleteToEnd: does({ type: "delete", motion: "restRight" }),
+    };
+  }
+
+  view(height: number): FieldView {
+    const { lines, caret } = this.buffer;
+    const wrapped = this.wrapped();
+    const { at: cursor, before, under, after } = locate(wrapped, lines, caret);
+    const { top } = this.viewport ?? jump(wrapped, AT_START, cursor, height);
+    this.viewport = reveal(wrapped, { top, cursor }, height);
+    this.height = height;
+    return {
+      numberWidth: this.numberWidth,
+      placeholder: lines.length === 1 && lines[0] === "" ? this.options.placeholder : undefined,
+      rows: rowsFrom(wrapped, this.viewport.top, height).map(({ row, at }) => ({
+        ...(compare(at, cursor) === 0 ? { text: before, caret: { under, after } } : { text: row.text }),
+        lineNumber: at.row === 0 ? at.block + 1 : undefined,
+      })),
+    };
+  }
+
+  private get numberWidth(): number {
+    return this.options.hasLineNumbers ? Math.max(3, String(this.lineCount).length) : 0;
+  }
+
+  private wrapped(): WrappedText {
+    return this.wrapperFor(this.context.width - Math.max(MARGINS, this.numberWidth + 2))(this.buffer.lines);
+  }
+}

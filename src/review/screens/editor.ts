@@ -1,0 +1,105 @@
+import { type Revision, revisionOf } from "../../core/state.js";
+import type { Command } from "../commands.js";
+import { Field } from "../parts/field.js";
+import type { Handlers, Screen, ScreenContext } from "../screen.js";
+import type { View } from "../view.js";
+import { ScreenPrompter } from "./prompter.js";
+
+export const PLAN_FIELD = "plan";
+
+/** Edits the plan's source. Saving makes a new, unapproved revision. */
+export class EditorScreen implements Screen {
+  readonly isTyping = true;
+  private readonly field: Field;
+  /** The revision that the text started from. */
+  private base: Revision;
+
+  constructor(
+    private readonly context: ScreenContext,
+    line: number,
+  ) {
+    const { round, revision } = context.session.requirePlan();
+    const draft = round.drafts[PLAN_FIELD];
+    this.base = (draft && revisionOf(round, draft.revision)) ?? revision;
+    this.field = new Field(context, { text: draft?.text ?? revision.text, line, hasLineNumbers: true });
+    if (draft)
+      context.say(
+        "warning",
+        `This is your unsaved edit of revision ${this.base.number}. ${context.keyOf("revert")} drops it.`,
+      );
+  }
+
+  insert(text: string, how: "type" | "paste"): void {
+    this.field.insert(text, how);
+  }
+
+  wheel(rows: number): void {
+    this.field.moveRows(rows);
+  }
+
+  leave(): void {
+    const { text } = this.field;
+    const draft = text === this.base.text ? undefined : { text, revision: this.base.number };
+    this.context.session.dispatch({ type: "drafted", field: PLAN_FIELD, draft });
+  }
+
+  async editExternallyAndSave(): Promise<void> {
+    const succeeded = await this.field.editExternally();
+    // The review may have closed while the editor was open.
+    this.leave();
+    if (succeeded) await this.save();
+  }
+
+  handlers(): Handlers {
+    return {
+      submit: () => this.save(),
+      ...this.field.handlers(),
+      revert: () => {
+        this.base = this.context.session.requirePlan().revision;
+        this.field.apply({ type: "replace", text: this.base.text });
+      },
+      back: () => {
+        this.context.remove(this);
+        if (this.field.text === this.base.text) return;
+        this.context.say("warning", `Your edit is kept but not saved: ${this.context.keyOf("edit")} goes on with it.`);
+      },
+    };
+  }
+
+  hints(): Partial<Record<Command, string | false>> {
+    const entersLine = this.context.keymap.keys.newline.includes("enter");
+    return { newline: !entersLine && "new line", back: "keep for later" };
+  }
+
+  view(): View {
+    return {
+      screen: "editor",
+      title: "Edit the plan",
+      facts: [`revision ${this.base.number}`, `line ${this.field.caret.line + 1}/${this.field.lineCount}`],
+      field: this.field.view(this.context.height),
+    };
+  }
+
+  private async save(): Promise<void> {
+    const { context, field } = this;
+    const { revision: latest } = context.session.requirePlan();
+    if (field.text === this.base.text) {
+      context.remove(this);
+      context.say("success", "Nothing changed.");
+      return;
+    }
+    context.session.checkPlan(field.text);
+    if (latest.digest !== this.base.digest) {
+      const choice = await new ScreenPrompter(context).choose({
+        title: "Save over a newer revision?",
+        text: `You edited revision ${this.base.number}, and revision ${latest.number} has arrived since. Your text would take its place, and it would stay in the history.`,
+        options: { keep: "Keep editing", save: `Save as revision ${latest.number + 1}` },
+      });
+      if (choice !== "save") return;
+      if (context.session.latest !== latest) return this.save();
+    }
+    this.base = context.session.revise(field.text, "person");
+    context.remove(this);
+    context.say("success", `Saved as revision ${this.base.number}. It is not approved yet.`);
+  }
+}

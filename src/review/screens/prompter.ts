@@ -1,0 +1,88 @@
+import { visible } from "../../text/visible.js";
+import type { Flow, FlowContext, Menu, Prompter } from "../flows/flow.js";
+import type { DialogContent } from "../parts/dialog.js";
+import type { Handlers, Screen, ScreenContext } from "../screen.js";
+import type { Heading } from "../view.js";
+import { FormScreen } from "./form.js";
+import { ListScreen } from "./list.js";
+import { ViewerScreen } from "./viewer/viewer.js";
+
+/** Runs a flow over the current screen. If it ends without leaving, what it has to say becomes a notice. */
+export async function runFlow(context: ScreenContext, flow: Flow): Promise<void> {
+  const outcome = await flow(flowContext(context));
+  if (outcome.kind !== "closed") context.finish(outcome);
+  else if (outcome.notice) context.say("success", outcome.notice);
+}
+
+export function flowContext(context: ScreenContext): FlowContext {
+  return { session: context.session, host: context.host, prompter: new ScreenPrompter(context) };
+}
+
+/** Asks a flow's questions with screens of the review. */
+export class ScreenPrompter implements Prompter {
+  constructor(private readonly context: ScreenContext) {}
+
+  choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined> {
+    return new Promise((resolve) => this.context.push(new MenuScreen(this.context, menu, resolve)));
+  }
+
+  askPath(suggestion: string): Promise<string | undefined> {
+    return new Promise((resolve) =>
+      this.context.push(
+        new FormScreen(this.context, {
+          heading: { title: "Publish the plan" },
+          about: "A relative path starts at the working directory.",
+          label: "Path",
+          verb: "go on",
+          isOneLine: true,
+          text: suggestion,
+          submit: resolve,
+          keep: () => resolve(undefined),
+        }),
+      ),
+    );
+  }
+
+  preview(): Promise<void> {
+    const viewer: Screen = new ViewerScreen(this.context, this.context.session.requirePlan().revision);
+    return new Promise((resolve) => this.context.push(Object.assign(viewer, { leave: resolve })));
+  }
+}
+
+class MenuScreen<Option extends string> extends ListScreen {
+  private readonly options: [Option, string][];
+  private chosen: Option | undefined;
+
+  constructor(
+    context: ScreenContext,
+    private readonly menu: Menu<Option>,
+    private readonly resolve: (option: Option | undefined) => void,
+  ) {
+    super(context);
+    this.options = Object.entries(menu.options).filter(
+      (entry): entry is [Option, string] => typeof entry[1] === "string",
+    );
+    this.dialog.select(this.options.findIndex(([option]) => option === menu.startOn));
+  }
+
+  leave(): void {
+    this.resolve(this.chosen);
+  }
+
+  protected heading(): Heading {
+    return { title: this.menu.title };
+  }
+
+  protected content(): DialogContent {
+    return { text: `${visible(this.menu.text)}\n`, choices: this.options.map(([, label]) => visible(label)) };
+  }
+
+  protected actions(): Handlers {
+    return {
+      confirm: () => {
+        this.chosen = this.options[this.dialog.index]?.[0];
+        this.context.remove(this);
+      },
+    };
+  }
+}

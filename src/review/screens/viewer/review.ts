@@ -1,0 +1,103 @@
+import { revisionOf } from "../../../core/state.js";
+import type { PlacedComment } from "../../changes.js";
+import type { Command } from "../../commands.js";
+import { exitFlow } from "../../flows/exit.js";
+import { publishFlow } from "../../flows/publish.js";
+import type { Handlers, ScreenContext } from "../../screen.js";
+import { openApproval } from "../approval.js";
+import { openComment } from "../comment.js";
+import { EditorScreen, PLAN_FIELD } from "../editor.js";
+import { openFeedback } from "../feedback.js";
+import { HistoryScreen } from "../history.js";
+import { runFlow } from "../prompter.js";
+import { ViewerScreen } from "./viewer.js";
+
+/** The viewer on the latest revision, with everything a person can do about it. */
+export class ReviewScreen extends ViewerScreen {
+  constructor(context: ScreenContext) {
+    super(context, context.session.requirePlan().revision);
+    this.markSeen();
+    const { drafts } = this.round;
+    const unfinished = Object.values(drafts).find((draft) => draft.lines)?.lines;
+    if (drafts[PLAN_FIELD])
+      context.say("warning", `An unsaved edit is kept: ${context.keyOf("edit")} goes on with it.`);
+    else if (unfinished)
+      context.say(
+        "warning",
+        `An unfinished comment is kept: ${context.keyOf("comment")} on its passage goes on with it.`,
+      );
+  }
+
+  sessionChanged(): void {
+    const { round, latest } = this.context.session;
+    this.round = round ?? this.round;
+    if (!latest || latest === this.revision) return;
+    if (latest.digest === this.revision.digest && revisionOf(round, this.revision.number) === latest) {
+      this.revision = latest;
+      return;
+    }
+    this.show(latest);
+    this.markSeen();
+    if (latest.author === "model") this.context.say("warning", `Revision ${latest.number} has just arrived.`);
+  }
+
+  override hints(): Partial<Record<Command, string | false>> {
+    const hints = super.hints();
+    const comment = this.commentAtCursor() ? "edit comment" : "comment";
+    return { ...hints, comment, externalEditor: false, back: hints.back === "back" ? "close" : hints.back };
+  }
+
+  protected override actions(): Handlers {
+    const { context } = this;
+    const existing = this.commentAtCursor();
+    return {
+      approve: () => openApproval(context),
+      comment: () => {
+        openComment(context, this.revision, existing ?? this.selection(), existing?.comment);
+        this.anchor = undefined;
+      },
+      deleteComment: this.reader.row.comment && existing && (() => this.deleteComment(existing)),
+      feedback: () => openFeedback(context),
+      edit: () => void this.openEditor(),
+    };
+  }
+
+  protected override lesserActions(): Handlers {
+    const { context } = this;
+    const { start, end } = this.reader.row;
+    return {
+      select: () => {
+        this.anchor = this.anchor ? undefined : { start, end };
+      },
+      externalEditor: context.host.editExternally && (() => this.openEditor().editExternallyAndSave()),
+      history: () => context.push(new HistoryScreen(context)),
+      save: context.host.files && (() => runFlow(context, publishFlow)),
+      exit: () => runFlow(context, (flow) => exitFlow(flow, { startOnContinue: true })),
+    };
+  }
+
+  /** The comment under the cursor, or an unsent one on just this item. A selection always starts a new one. */
+  private commentAtCursor(): PlacedComment | undefined {
+    const { row } = this.reader;
+    if (this.anchor) return undefined;
+    return (
+      row.comment ??
+      this.comments.find(({ comment, start, end }) => !comment.sent && start === row.start && end === row.end)
+    );
+  }
+
+  private deleteComment({ comment }: PlacedComment): void {
+    this.context.session.dispatch({ type: "comment_deleted", id: comment.id });
+    this.context.say("success", `Deleted the comment "${comment.text}"`);
+  }
+
+  private openEditor(): EditorScreen {
+    const editor = new EditorScreen(this.context, this.reader.row.start);
+    this.context.push(editor);
+    return editor;
+  }
+
+  private markSeen(): void {
+    this.context.session.dispatch({ type: "seen", revision: this.revision.number });
+  }
+}
