@@ -27,7 +27,7 @@ const approval = v.object({ digest, token: text, target: v.picklist(["current", 
 
 /** What planning changed in the host, so that leaving can undo it, even in a later process. */
 const baseline = v.object({
-  tools: v.optional(v.object({ added: names, removed: names, active: names })),
+  tools: v.optional(v.object({ added: names, removed: names })),
   model: v.optional(text),
   thinkingLevel: v.optional(text),
 });

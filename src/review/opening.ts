@@ -1,4 +1,4 @@
-import { Refusal } from "../core/refusal.js";
+import { messageOf, Refusal } from "../core/refusal.js";
 import { exitFlow } from "./flows/exit.js";
 import { publishFlow } from "./flows/publish.js";
 import type { Opening } from "./host.js";
@@ -37,8 +37,9 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
     case "exit": {
       // Stands under the flow's dialogs, so that the review does not close between two of them.
       context.push({ handlers: () => ({}), view: () => ({ screen: "help", title: "", rows: [] }) });
-      const flow = opening.screen === "exit" ? exitFlow : publishFlow;
-      return async () => context.finish(await flow(flowContext(context)));
+      const flow = flowContext(context);
+      const outcome = opening.screen === "publish" ? publishFlow(flow, opening) : exitFlow(flow);
+      return async () => context.finish(await outcome.catch((error) => ({ kind: "closed", notice: messageOf(error) })));
     }
   }
 }

@@ -7,7 +7,7 @@ import { basename, dirname, join } from "node:path";
 import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { type Sandbox, sandboxedCommand } from "../../src/gate/sandbox/command.js";
 import { quote } from "../../src/gate/sandbox/quote.js";
-import { probeSandbox } from "../../src/pi/sandbox-probe.js";
+import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "sandbox-test-")));
 const probe = await probeSandbox(root);

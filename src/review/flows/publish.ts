@@ -18,13 +18,16 @@ type Next = Outcome | { kind: "again"; path: string; warning?: string };
 const VERBS = { create: "Create the file", update: "Update the file", unchanged: "Keep the file as it is" };
 
 /** Publishes the latest revision. Whatever goes wrong leads back to a dialog, and never to an exit. */
-export async function publishFlow(context: FlowContext, { thenExit = false } = {}): Promise<Outcome> {
+export async function publishFlow(
+  context: FlowContext,
+  { thenExit = false, path: wanted }: { thenExit?: boolean; path?: string } = {},
+): Promise<Outcome> {
   const { session, host } = context;
   const { round, revision } = session.requirePlan();
   if (!host.files) throw new Refusal("Plans cannot be saved from here.");
 
-  let next: Next = { kind: "again", path: round.path ?? defaultPath(host.files.folder, round, revision) };
-  if (!round.path) session.dispatch({ type: "path_chosen", path: next.path });
+  let next: Next = { kind: "again", path: wanted ?? round.path ?? defaultPath(host.files.folder, round, revision) };
+  if (!round.path && !wanted) session.dispatch({ type: "path_chosen", path: next.path });
   while (next.kind === "again") {
     const { path, warning }: { path: string; warning?: string } = next;
     const found: PublishStep | PublishObstacle = await assess(session, host.files, path);

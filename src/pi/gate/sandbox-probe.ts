@@ -2,9 +2,9 @@ import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { type Bubblewrap, isWithin, type Mount } from "../gate/sandbox/bubblewrap.js";
-import { type Sandbox, sandboxedCommand } from "../gate/sandbox/command.js";
-import { quote } from "../gate/sandbox/quote.js";
+import { type Bubblewrap, isWithin, type Mount } from "../../gate/sandbox/bubblewrap.js";
+import { type Sandbox, sandboxedCommand } from "../../gate/sandbox/command.js";
+import { quote } from "../../gate/sandbox/quote.js";
 
 export type SandboxProbe = { available: true; sandbox: Sandbox } | { available: false; reason: string; remedy: string };
 

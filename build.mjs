@@ -1,0 +1,56 @@
+// Builds dist/. A git install runs this without dev dependencies, so it can count on esbuild alone.
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+/** Parts of Ink that must not run inside a host. */
+const STUBS = {
+  "react-devtools-core": "export default {};",
+  // The hosts own the process and its signals. This would end it before they had restored the terminal.
+  "signal-exit": "export default () => () => {};",
+};
+
+const stubs = {
+  name: "stubs",
+  setup(builder) {
+    const filter = new RegExp(`^(${Object.keys(STUBS).join("|")})$`);
+    builder.onResolve({ filter }, ({ path }) => ({ path, namespace: "stub" }));
+    builder.onLoad({ filter: /./, namespace: "stub" }, ({ path }) => ({ contents: STUBS[path] }));
+  },
+};
+
+const common = { bundle: true, platform: "node", format: "esm", target: "node20", logLevel: "warning" };
+
+rmSync("dist", { recursive: true, force: true });
+
+await build({
+  ...common,
+  entryPoints: { extension: "src/pi/extension.ts", cli: "src/cli/main.ts", controller: "src/review/index.ts" },
+  outdir: "dist",
+  outExtension: { ".js": ".mjs" },
+  chunkNames: "chunks/[name]-[hash]",
+  splitting: true,
+  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  plugins: [stubs],
+});
+chmodSync("dist/cli.mjs", 0o755);
+
+await build({
+  ...common,
+  entryPoints: ["src/pi/entry.ts"],
+  outfile: "dist/index.ts",
+  packages: "external",
+  plugins: [
+    {
+      name: "extension",
+      setup: (builder) =>
+        builder.onResolve({ filter: /extension\.js$/ }, () => ({ path: "./extension.mjs", external: true })),
+    },
+  ],
+});
+
+const compiler = "node_modules/typescript/bin/tsc";
+if (existsSync(compiler)) execFileSync(process.execPath, [compiler, "-p", "tsconfig.types.json"], { stdio: "inherit" });

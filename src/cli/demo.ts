@@ -1,0 +1,17 @@
+import { Refusal } from "../core/refusal.js";
+import type { Report } from "./review-file.js";
+import { runOnTerminal } from "./run-on-terminal.js";
+import { playScene, SCENES, type SceneName } from "./scenes.js";
+import { Terminal } from "./terminal.js";
+
+export async function runDemo(scene = "viewer"): Promise<Report> {
+  if (!Object.hasOwn(SCENES, scene))
+    throw new Refusal(`There is no scene "${scene}". Choose from: ${Object.keys(SCENES).join(", ")}.`);
+  const terminal = new Terminal();
+  await runOnTerminal(await playScene(scene as SceneName, terminal.size), terminal);
+  const list = Object.entries(SCENES).map(([name, { about }]) => `  ${name.padEnd(11)}${about}\n`);
+  return {
+    output: `That was sample data: nothing was sent or written. Scenes for plan-review demo SCENE:\n${list.join("")}`,
+    exitCode: 0,
+  };
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import manifest from "../../package.json" with { type: "json" };
+import { messageOf } from "../core/refusal.js";
+import { visible, visibleWithTabs } from "../text/visible.js";
+import { HELP, type Invocation, parseArguments } from "./arguments.js";
+import { readInput } from "./plan-input.js";
+import { EXIT_CODES } from "./result.js";
+import type { Report } from "./review-file.js";
+
+/** Each mode is imported when it is needed, so that help and a bad file are answered at once. */
+async function run(invocation: Invocation): Promise<Report> {
+  switch (invocation.kind) {
+    case "help":
+    case "version":
+      return { output: invocation.kind === "help" ? HELP : `${manifest.version}\n`, exitCode: 0 };
+    case "demo":
+      return (await import("./demo.js")).runDemo(invocation.scene);
+    case "print": {
+      const input = await readInput(invocation);
+      return { output: (await import("./print.js")).printed(input, invocation.width), exitCode: 0 };
+    }
+    case "review": {
+      const input = await readInput(invocation);
+      const report = await (await import("./review-file.js")).reviewFile(invocation, input);
+      // A program gets the exact bytes, but a terminal must not get a plan's escapes.
+      return process.stdout.isTTY ? { ...report, output: visibleWithTabs(report.output) } : report;
+    }
+  }
+}
+
+async function main(): Promise<Report> {
+  try {
+    return await run(parseArguments(process.argv.slice(2)));
+  } catch (error) {
+    return { output: "", exitCode: EXIT_CODES.error, notices: [messageOf(error)] };
+  }
+}
+
+const { output, exitCode, notices = [] } = await main();
+// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+for (const notice of notices) process.stderr.write(`plan-review: ${visible(notice).replaceAll("\n", " ")}\n`);
+process.stdout.write(output, () => process.exit(exitCode));

@@ -1,0 +1,18 @@
+import type { Blocks } from "../text/blocks.js";
+import { diffLayout } from "../text/diff/layout.js";
+import { diffTexts } from "../text/diff/lines.js";
+import { renderedLayout } from "../text/markdown/layout.js";
+import { ansiPalette, plainPalette } from "../text/palette.js";
+import { rowsFrom, START } from "../text/viewport.js";
+import type { PlanInput } from "./plan-input.js";
+
+/** The rendered plan, or with an older one the diff. Styled only for a terminal. */
+export function printed({ plan, old }: PlanInput, width: number = Math.max(20, process.stdout.columns || 80)): string {
+  const palette = process.stdout.isTTY && !process.env.NO_COLOR ? ansiPalette : plainPalette;
+  const blocks: Blocks<{ text: string }> = old
+    ? diffLayout(diffTexts(old.text, plan.text), width, palette, "unified")
+    : renderedLayout(plan.text, width, palette);
+  return rowsFrom(blocks, START, Infinity)
+    .map(({ row }) => `${row.text.trimEnd()}\n`)
+    .join("");
+}

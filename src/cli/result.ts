@@ -1,0 +1,43 @@
+import { passageOf } from "../core/messages.js";
+import { type Revision, type Round, unsentComments } from "../core/state.js";
+import type { Outcome } from "../review/host.js";
+
+export const EXIT_CODES = { approved: 0, changes_requested: 1, error: 2, cancelled: 3 } as const;
+
+/** What `--json` prints. Lines count from 1. */
+export interface Result {
+  readonly decision: Exclude<keyof typeof EXIT_CODES, "error">;
+  readonly digest: string;
+  readonly plan: string;
+  readonly feedback: string;
+  readonly comments: readonly { startLine: number; endLine: number; heading: string; quote: string; text: string }[];
+}
+
+export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }: Revision): Result {
+  const sendsComments = outcome.kind === "feedback" || (outcome.kind === "approved" && outcome.handoff.notes !== "");
+  return {
+    decision:
+      outcome.kind === "approved" ? "approved" : outcome.kind === "feedback" ? "changes_requested" : "cancelled",
+    digest,
+    plan,
+    feedback: outcome.kind === "feedback" ? outcome.text : "",
+    comments: (sendsComments ? unsentComments(round) : []).map((comment) => ({
+      startLine: comment.start + 1,
+      endLine: comment.end + 1,
+      heading: comment.heading,
+      quote: passageOf(round, comment),
+      text: comment.text,
+    })),
+  };
+}
+
+/** The result for a reader, human or model. Edits are never left out of it. */
+export function markdownOf(outcome: Outcome, { text }: Revision, wasEdited: boolean): string {
+  const plan = text.endsWith("\n") ? text : `${text}\n`;
+  if (outcome.kind === "approved") {
+    const { notes } = outcome.handoff;
+    return notes ? `${plan}\n---\n\nNotes that come with the approval:\n\n${notes}\n` : plan;
+  }
+  if (outcome.kind !== "feedback") return "";
+  return wasEdited ? `${outcome.message}\n\n---\n\nThe plan with my edits:\n\n${plan}` : `${outcome.message}\n`;
+}

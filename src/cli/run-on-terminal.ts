@@ -1,0 +1,47 @@
+import { mountReview } from "../../components/mount.js";
+import { messageOf, Refusal } from "../core/refusal.js";
+import type { ReviewController } from "../review/controller.js";
+import type { Outcome } from "../review/host.js";
+import { ansiPalette, monochromePalette } from "../text/palette.js";
+import { CARET_MARKER, type Terminal } from "./terminal.js";
+
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+
+/** Shows a review until it ends. However that happens, drafts are stored and the terminal is left as it was. */
+export async function runOnTerminal(controller: ReviewController, terminal: Terminal): Promise<Outcome> {
+  const close = (): void => controller.dispatch({ type: "close" });
+  const atExit = (): void => {
+    close();
+    terminal.giveBack();
+  };
+  let failure: unknown;
+  let drawing: NodeJS.Immediate | undefined;
+  const mounted = mountReview(controller, {
+    caretMarker: CARET_MARKER,
+    onFrame() {
+      drawing ??= setImmediate(() => {
+        drawing = undefined;
+        terminal.draw(mounted.frame());
+      });
+    },
+    onError(error) {
+      failure = error;
+      close();
+    },
+  });
+
+  // While an editor has the terminal, Ctrl+C is meant for it.
+  for (const signal of ENDING_SIGNALS) process.on(signal, () => (signal !== "SIGINT" || !terminal.isLent) && close());
+  process.on("exit", atExit);
+  controller.dispatch({ type: "theme", palette: process.env.NO_COLOR ? monochromePalette : ansiPalette });
+  terminal.onChange = () => controller.dispatch({ type: "resize", size: terminal.size });
+  terminal.listen(mounted.write, close);
+  terminal.take();
+
+  const outcome = await controller.outcome;
+  clearImmediate(drawing);
+  mounted.unmount();
+  atExit();
+  if (failure) throw new Refusal(`The review could not be drawn (${messageOf(failure)}). Unsent work is kept.`);
+  return outcome;
+}

@@ -1,0 +1,127 @@
+import { createMemoryStore } from "../core/memory-store.js";
+import { digestOf } from "../core/plan-text.js";
+import type { PlanFiles } from "../core/publication.js";
+import type { Question } from "../core/questions.js";
+import { PlanSession } from "../core/session.js";
+import { createReview, KEY_PAUSE_MS, type ReviewController } from "../review/controller.js";
+import type { Opening, ReviewHost, ToolChoice } from "../review/host.js";
+import type { Size } from "../review/view.js";
+import { createKeyDecoder } from "../text/keys.js";
+import { FIRST_PLAN, SECOND_PLAN } from "./sample-plan.js";
+
+interface Scene {
+  readonly about: string;
+  readonly opening?: Opening;
+  /** Typed before the scene is shown, each with a pause after it. */
+  readonly keys?: readonly string[];
+}
+
+const QUESTIONS: Question[] = [
+  {
+    id: "errors",
+    header: "Errors",
+    question: "Which errors should be retried?",
+    options: [
+      { label: "Network errors only (recommended)", description: "A refused upload fails at once, as it does today." },
+      { label: "Every error", description: "Simpler, but a bad file is sent five times." },
+    ],
+  },
+  {
+    id: "limit",
+    header: "Limit",
+    question: "When should it give up?",
+    options: [
+      { label: "After 5 tries", description: "About three seconds in all." },
+      { label: "After a minute", description: "Outlasts a restart of the server." },
+    ],
+  },
+];
+
+const TOOLS: ToolChoice[] = [
+  { name: "search_docs", about: "from docs-extension", isChosen: true, isFixed: false },
+  { name: "subagent", about: "from agents-extension", isChosen: false, isFixed: false },
+  { name: "read", about: "runs", isChosen: true, isFixed: true },
+  { name: "write", about: "refused", isChosen: false, isFixed: true },
+];
+
+const COMMENT = ["/every\r", "\x1b", "c", "Not on a 4xx reply: that would never succeed."];
+
+/** Every screen on sample data, for `plan-review demo`, the snapshot tests and the README's pictures. */
+export const SCENES = {
+  viewer: { about: "a second revision, with change marks and comments", keys: ["]"] },
+  source: { about: "the exact source", keys: ["m"] },
+  search: { about: "searching", keys: ["/upload"] },
+  outline: { about: "the headings", keys: ["o"] },
+  comment: { about: "commenting on one step", keys: COMMENT },
+  feedback: { about: "the feedback form", keys: [...COMMENT, "\x13", "f", "Please keep the logging step."] },
+  editor: { about: "editing the plan", keys: ["]", "e"] },
+  diff: { about: "what changed", keys: ["d"] },
+  split: { about: "what changed, side by side", keys: ["d", "t"] },
+  history: { about: "the revisions", keys: ["h"] },
+  approval: { about: "step 1 of approval", keys: [...COMMENT, "\x13", "a"] },
+  confirm: { about: "step 2 of approval", keys: ["a", "\r"] },
+  publish: { about: "saving to a file", opening: { screen: "publish" } },
+  exit: { about: "leaving Plan Mode", keys: ["x"] },
+  questions: { about: "the model's questions", opening: { screen: "questions", questions: QUESTIONS } },
+  tools: { about: "choosing the planning tools", opening: { screen: "tools", tools: TOOLS } },
+  help: { about: "the keys", keys: ["?"] },
+} satisfies Record<string, Scene>;
+
+export type SceneName = keyof typeof SCENES;
+
+/** A live review in the state of the scene. It touches no file. */
+export async function playScene(name: SceneName, size?: Size): Promise<ReviewController> {
+  const { opening, keys = [] }: Scene = SCENES[name];
+  let skipped = 0;
+  const controller = createReview({
+    session: sampleSession(),
+    host: sampleHost(),
+    opening,
+    size,
+    now: () => performance.now() + skipped,
+  });
+  const decode = createKeyDecoder();
+  for (const chunk of ["", ...keys]) {
+    for (const input of decode(chunk)) controller.dispatch(input);
+    skipped += KEY_PAUSE_MS;
+    // Dialogs that ask the host something appear a moment later.
+    await new Promise(setImmediate);
+  }
+  return controller;
+}
+
+function sampleSession(): PlanSession {
+  const session = new PlanSession(createMemoryStore(), () => new Date("2026-03-14T09:30:00Z"));
+  session.startRound();
+  session.revise(FIRST_PLAN, "model");
+  const comment = (passage: string, heading: string, text: string): void => {
+    const line = FIRST_PLAN.split("\n").findIndex((each) => each.includes(passage));
+    session.dispatch({
+      type: "commented",
+      comment: { id: passage, revision: 1, start: line, end: line, heading, text, sent: false },
+    });
+  };
+  comment("fixed delay", "Steps", "Back off instead.");
+  comment("send(file)", "Steps", "Is sending twice safe?");
+  session.messageStarted(session.composeFeedback(""));
+  session.revise(SECOND_PLAN, "model");
+  return session;
+}
+
+function sampleHost(): ReviewHost {
+  const files: PlanFiles = {
+    folder: ".pi/plans",
+    normalize: (path) => path,
+    inspect: async () => ({ kind: "absent" }),
+    write: async (_path, text) => digestOf(text),
+  };
+  const model = "demo/scripted";
+  return {
+    hasModel: true,
+    files,
+    destinations: () => [
+      { target: "current", label: "In this session", model },
+      { target: "fresh", label: "In a fresh session", model },
+    ],
+  };
+}

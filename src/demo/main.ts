@@ -1,0 +1,55 @@
+// `npm run demo`: real Pi with the extension, in a scratch project, against a scripted model on loopback.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { startScriptedModel } from "./scripted-model.js";
+import { SAMPLE_PROJECT, TASK, tellStory } from "./story.js";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+const BANNER = `export default (pi) => pi.on("session_start", (_event, { ui }) => ui.setWidget("demo", [
+  ui.theme.fg("warning", "Demo with a scripted model: no key, no network, a scratch project."),
+  ui.theme.fg("muted", "In the review: c comment, f feedback, d diff, a approve. Ctrl+D leaves."),
+]));`;
+
+const scratch = mkdtempSync(join(tmpdir(), "plan-review-demo-"));
+const model = await startScriptedModel(tellStory, 20);
+const provider = { baseUrl: model.baseUrl, api: "openai-completions", apiKey: "unused", models: [{ id: "scripted" }] };
+const files: Record<string, string> = {
+  "agent/models.json": JSON.stringify({ providers: { demo: provider } }),
+  "agent/settings.json": JSON.stringify({ quietStartup: true }),
+  "banner.ts": BANNER,
+  ...Object.fromEntries(Object.entries(SAMPLE_PROJECT).map(([path, content]) => [`project/${path}`, content])),
+};
+
+try {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(scratch, path)), { recursive: true });
+    writeFileSync(join(scratch, path), content);
+  }
+  const pi = join(root, "node_modules/@mariozechner/pi-coding-agent/dist/cli.js");
+  const flags = [
+    "--offline",
+    "--no-skills",
+    "--no-context-files",
+    "--model",
+    "demo/scripted",
+    "-e",
+    root,
+    "-e",
+    join(scratch, "banner.ts"),
+  ];
+  const child = spawn(process.execPath, [pi, ...flags, ...process.argv.slice(2), `/plan ${TASK}`], {
+    cwd: join(scratch, "project"),
+    env: { ...process.env, PI_CODING_AGENT_DIR: join(scratch, "agent") },
+    stdio: "inherit",
+  });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  [process.exitCode] = await once(child, "exit");
+} finally {
+  model.close();
+  rmSync(scratch, { recursive: true, force: true });
+}

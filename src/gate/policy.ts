@@ -1,0 +1,67 @@
+import type { ShellVerdict } from "./shell/verdict.js";
+
+export const EDITING_TOOLS: readonly string[] = ["edit", "write", "apply_patch"];
+export const READ_TOOLS: readonly string[] = ["read", "grep", "find", "ls"];
+export const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
+const WEB_TOOLS: readonly string[] = ["web_search", "web_fetch"];
+
+export interface GateRules {
+  readonly policy: "guarded" | "open" | "strict";
+  readonly sandbox: "auto" | "require" | "off";
+  /** From the settings, the session's choice and this round's answers. */
+  readonly allowTools: readonly string[];
+  readonly webToolSources: readonly string[];
+}
+
+export interface ToolIdentity {
+  readonly name: string;
+  /** A name alone proves nothing: any extension can register a tool called `read`. */
+  readonly owner: "pi" | "plan-review" | "other";
+  /** The source and path that the host reports for it. */
+  readonly origins: readonly string[];
+}
+
+/** `why` is a clause about the offending part, such as "`rm a` deletes files". */
+export type Ruling =
+  | { readonly kind: "run" }
+  | { readonly kind: "sandbox"; readonly network: boolean }
+  | { readonly kind: "ask" | "refuse"; readonly why: string };
+
+const RUN: Ruling = { kind: "run" };
+const LONGEST_PART = 160;
+
+/** Rules on a tool by its identity. Under two of the policies a shell's ruling depends on the command. */
+export function ruleOnTool(
+  { name, owner, origins }: ToolIdentity,
+  rules: GateRules,
+): Ruling | { readonly kind: "shell" } {
+  if (EDITING_TOOLS.includes(name)) return { kind: "refuse", why: `\`${name}\` changes files` };
+  if (name === "update_plan")
+    return { kind: "refuse", why: "`update_plan` tracks work, and this is not the time for work" };
+  if (owner === "plan-review" || (owner === "pi" && READ_TOOLS.includes(name))) return RUN;
+  if (WEB_TOOLS.includes(name) && origins.some((origin) => rules.webToolSources.includes(origin))) return RUN;
+
+  const subject = READ_TOOLS.includes(name) ? `\`${name}\` is an extension's, not Pi's own, and` : `\`${name}\``;
+  if (rules.policy === "strict") return { kind: "refuse", why: `${subject} is not allowed under the strict policy` };
+  if (SHELL_TOOLS.includes(name)) return { kind: "shell" };
+  if (rules.policy === "open" || rules.allowTools.includes(name)) return RUN;
+  return { kind: "ask", why: `${subject} is not known to be read-only` };
+}
+
+export function ruleOnCommand(verdict: ShellVerdict, rules: GateRules, hasSandbox: boolean): Ruling {
+  if (rules.sandbox === "require" && !hasSandbox) {
+    return { kind: "refuse", why: "the settings require a sandbox for the shell, and there is none for this command" };
+  }
+  if (rules.policy === "open" || verdict.kind === "read-only")
+    return hasSandbox ? { kind: "sandbox", network: true } : RUN;
+
+  const part = verdict.part.length > LONGEST_PART ? `${verdict.part.slice(0, LONGEST_PART)}…` : verdict.part;
+  const why = `\`${part}\` ${verdict.reason}`;
+  if (verdict.kind === "writes") return { kind: "refuse", why };
+  return hasSandbox ? { kind: "sandbox", network: false } : { kind: "ask", why };
+}
+
+export function refusal(why: string, { policy }: GateRules): string {
+  const works = policy === "strict" ? "read, grep, find and ls" : "Reading files and read-only shell commands";
+  return `Plan mode: ${why}. ${works} still work. Put any change into the plan instead of making it.`;
+}

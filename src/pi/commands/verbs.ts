@@ -1,0 +1,79 @@
+import { Refusal } from "../../core/refusal.js";
+
+export interface VerbInfo {
+  readonly about: string;
+  /** What the flag form takes. */
+  readonly takes?: string;
+}
+
+/** The one command table. It drives parsing, completion, help and docs/keys.md. */
+export const VERBS = {
+  review: { about: "open the review" },
+  preview: { about: "read the latest revision, or the plan being implemented" },
+  show: { about: "the same as preview" },
+  diff: { about: "see what changed, or compare revisions A and B", takes: "A B" },
+  continue: { about: "go back to planning, and send any feedback", takes: "<feedback>" },
+  finalize: { about: "ask the model to finish the plan now" },
+  implement: { about: "approve, to implement in this session" },
+  "execute-fresh": { about: "approve, to implement in a fresh session" },
+  retry: { about: "approve a pending handoff again" },
+  "cancel-handoff": { about: "drop a pending handoff" },
+  save: { about: "publish the plan to a file", takes: "<path>" },
+  open: { about: "start a round from a published plan or a file", takes: "<file>" },
+  status: { about: "show the phase, revision and protection" },
+  exit: { about: "leave Plan Mode; --exit leaves without a dialog" },
+  tools: { about: "choose the planning tools for this session" },
+  settings: { about: "show the settings in force" },
+  help: { about: "list the commands" },
+} satisfies Record<string, VerbInfo>;
+
+export type Verb = keyof typeof VERBS;
+
+export type PlanCommand =
+  | { readonly kind: "bare" }
+  | { readonly kind: "task"; readonly text: string }
+  | { readonly kind: "verb"; readonly verb: Verb; readonly isFlag: boolean; readonly argument: string };
+
+export const COMMAND_DESCRIPTION = "Plan first: explore, review and approve before anything changes";
+
+const isVerb = (word: string): word is Verb => Object.hasOwn(VERBS, word);
+
+/** Only the flag form takes arguments, so a task may begin with a verb. */
+export function parseCommand(input: string): PlanCommand {
+  const text = input.trim();
+  if (text === "") return { kind: "bare" };
+  if (isVerb(text)) return { kind: "verb", verb: text, isFlag: false, argument: "" };
+
+  const [, flag, argument = ""] = /^(--[^\s=]+|-[a-z][^\s=]*)[\s=]*(.*)$/is.exec(text) ?? [];
+  if (!flag) return { kind: "task", text };
+  const verb = flag === "-h" ? "help" : flag.replace(/^--/, "");
+  if (!isVerb(verb)) throw new Refusal(`/plan has no flag ${flag}. /plan help lists them.`);
+  if (argument && !("takes" in VERBS[verb])) throw new Refusal(`/plan ${flag} takes no argument.`);
+  return { kind: "verb", verb, isFlag: true, argument };
+}
+
+/** Nothing for a verb typed in full, because Enter would complete it instead of running it. */
+export function completeVerb(typed: string): { value: string; label: string; description: string }[] | null {
+  const dashes = typed.startsWith("-") ? "--" : "";
+  const all = Object.entries(VERBS).map(([verb, { about }]) => ({
+    value: dashes + verb,
+    label: dashes + verb,
+    description: about,
+  }));
+  const matches = all.filter(({ value }) => value.startsWith(typed));
+  return matches.length === 0 || matches.some(({ value }) => value === typed) ? null : matches;
+}
+
+export function helpText(): string {
+  const rows = Object.entries<VerbInfo>(VERBS).map(
+    ([verb, { about, takes }]) => [takes ? `${verb}, --${verb} ${takes}` : verb, about] as const,
+  );
+  return [
+    "/plan            enter Plan Mode, or open the review",
+    "/plan <task>     plan a task, or add a message to this round",
+    ...rows.map(([usage, about]) =>
+      usage.length < 15 ? `  ${usage.padEnd(15)}${about}` : `  ${usage}\n${" ".repeat(17)}${about}`,
+    ),
+    "Each verb also works as a flag. In the review, ? lists the keys.",
+  ].join("\n");
+}

@@ -1,0 +1,22 @@
+import type { ContextEvent } from "@mariozechner/pi-coding-agent";
+import { withUnixNewlines } from "../../core/plan-text.js";
+
+export type Message = ContextEvent["messages"][number];
+
+export function textBlocksOf(message: Message): string[] {
+  if (!("content" in message)) return [];
+  if (typeof message.content === "string") return [message.content];
+  return message.content.flatMap((block) => (block.type === "text" ? block.text : []));
+}
+
+/** Whether the model can read this exact plan in the message, in its text or in a tool call. */
+export function showsPlan(message: Message, plan: string): boolean {
+  const calls = message.role === "assistant" ? message.content.filter((block) => block.type === "toolCall") : [];
+  const texts: unknown[] = [
+    textBlocksOf(message).join(""),
+    ...calls.flatMap((call) => Object.values(call.arguments ?? {})),
+  ];
+  return texts.some(
+    (text) => typeof text === "string" && text.length >= plan.length && withUnixNewlines(text).includes(plan),
+  );
+}

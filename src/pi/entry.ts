@@ -1,0 +1,23 @@
+// Built as dist/index.ts. Pi maps its own packages only in a .ts file, and compiles that file, so it is kept tiny.
+import {
+  type ExtensionAPI,
+  getAgentDir,
+  SessionManager,
+  SettingsManager,
+  withFileMutationQueue,
+} from "@mariozechner/pi-coding-agent";
+import { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { register } from "./extension.js";
+
+export default function planReview(pi: ExtensionAPI): void {
+  register(pi, {
+    getAgentDir,
+    SessionManager,
+    SettingsManager,
+    withFileMutationQueue,
+    CURSOR_MARKER,
+    Text,
+    truncateToWidth,
+    visibleWidth,
+  });
+}

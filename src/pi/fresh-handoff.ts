@@ -1,0 +1,113 @@
+import type { ExtensionCommandContext } from "@mariozechner/pi-coding-agent";
+import { carries, type Handoff } from "../core/handoff.js";
+import { toRecord } from "../core/records.js";
+import { messageOf, Refusal } from "../core/refusal.js";
+import { visible } from "../text/visible.js";
+import { PENDING_ADVICE } from "./handoff.js";
+import type { Planner } from "./planner.js";
+import { implementationModel, switchModel, usableModel } from "./session/models.js";
+import { RECORD_TYPE } from "./session/store.js";
+
+/** An approval on its way from one session's copy of the extension to the next one's. */
+interface Crossing {
+  readonly handoff: Handoff;
+  readonly source: string;
+  readonly model: string | undefined;
+  readonly thinkingLevel: string;
+  isAccepted?: boolean;
+  failure?: string;
+}
+
+/** Pi may load this module anew for the next session, so only a global is sure to get there. */
+const CROSSING = Symbol.for("pi-plan-review.crossing");
+const shared = globalThis as { [CROSSING]?: Crossing };
+
+type NewSession = Parameters<
+  NonNullable<NonNullable<Parameters<ExtensionCommandContext["newSession"]>[0]>["withSession"]>
+>[0];
+
+/** Both ends of a handoff to a fresh session. The approval crosses in memory, and nowhere else. */
+export class FreshHandoff {
+  private incoming: Crossing | undefined;
+
+  constructor(private readonly planner: Planner) {}
+
+  /** In the destination, until the approved message starts. The gate is shut meanwhile. */
+  get isExpected(): boolean {
+    return this.incoming !== undefined;
+  }
+
+  async depart(handoff: Handoff, ctx: ExtensionCommandContext): Promise<void> {
+    const { planner } = this;
+    const source = ctx.sessionManager.getSessionFile() ?? "";
+    const model = implementationModel(planner);
+    usableModel(planner, model);
+    const thinkingLevel = planner.session.state.baseline.thinkingLevel ?? planner.pi.getThinkingLevel();
+    const crossing: Crossing = { handoff, source, model, thinkingLevel };
+
+    shared[CROSSING] = crossing;
+    try {
+      const { cancelled } = await ctx.newSession({
+        parentSession: source,
+        withSession: async (next) => void deliver(crossing, next),
+      });
+      if (cancelled) throw new Refusal(`Another extension cancelled the new session. ${PENDING_ADVICE}`);
+    } finally {
+      delete shared[CROSSING];
+    }
+  }
+
+  /** Called when a new session starts. */
+  async arrive(): Promise<void> {
+    const crossing = shared[CROSSING];
+    if (!crossing || crossing.isAccepted) return;
+    this.incoming = crossing;
+    await switchModel(this.planner, crossing.model, crossing.thinkingLevel).catch((error) => {
+      crossing.failure = messageOf(error);
+    });
+  }
+
+  isCarriedBy(prompt: string): boolean {
+    return this.incoming !== undefined && carries(prompt, this.incoming.handoff);
+  }
+
+  messageStarted(message: string): void {
+    const { planner, incoming } = this;
+    if (!incoming) return;
+    if (!carries(message, incoming.handoff)) {
+      incoming.failure = "The approved plan was rewritten on its way.";
+      planner.ctx.abort();
+      return;
+    }
+
+    const { round, revision, notes, token } = incoming.handoff;
+    const { number, digest, text, at } = revision;
+    planner.session.dispatch({ type: "inherited", round, number, digest, text, at, notes });
+    incoming.isAccepted = true;
+    this.incoming = undefined;
+    const accepted = toRecord(
+      { type: "accepted", token, session: planner.ctx.sessionManager.getSessionFile() },
+      new Map(),
+    );
+    planner.sdk.SessionManager.open(incoming.source).appendCustomEntry(RECORD_TYPE, accepted);
+  }
+}
+
+/** Sends the message, and takes the person back to their plan if it does not start. */
+async function deliver(crossing: Crossing, next: NewSession): Promise<void> {
+  try {
+    if (!crossing.failure) await next.sendUserMessage(crossing.handoff.message);
+  } catch (error) {
+    crossing.failure = messageOf(error);
+  }
+  if (crossing.isAccepted) return;
+
+  const notice = visible(
+    `The fresh session did not start. ${crossing.failure ?? "Another extension took the message."} ${PENDING_ADVICE}`,
+  );
+  try {
+    await next.switchSession(crossing.source, { withSession: async ({ ui }) => ui.notify(notice, "error") });
+  } catch {
+    // The person has already moved on. The source says that its handoff is pending when it is resumed.
+  }
+}

@@ -1,0 +1,121 @@
+import type { ExtensionUIContext } from "@mariozechner/pi-coding-agent";
+import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
+import { Refusal } from "../../core/refusal.js";
+import { approvalFlow } from "../../review/flows/approval.js";
+import { exitFlow } from "../../review/flows/exit.js";
+import { type Menu, type Prompter, STAY } from "../../review/flows/flow.js";
+import { publishFlow } from "../../review/flows/publish.js";
+import type { Opening, Outcome, ReviewHost, ToolChoice } from "../../review/host.js";
+import { revisionsToCompare } from "../../review/revision-pair.js";
+import { unifiedText } from "../../text/diff/layout.js";
+import { diffTexts } from "../../text/diff/lines.js";
+import { visible } from "../../text/visible.js";
+import type { Planner } from "../planner.js";
+
+const NEEDS_A_PERSON: Partial<Record<Opening["screen"], string>> = {
+  approval: "Only a person can approve a plan, in the terminal or over RPC. Nothing was implemented.",
+  publish: "Without a UI, name the file: /plan --save <path>.",
+  tools: 'Without a UI, list the tools under "allowTools" in the settings.',
+};
+
+/** The review where there is no terminal: text, and over RPC Pi's own dialogs. */
+export async function showDialogs(
+  planner: Planner,
+  host: ReviewHost,
+  opening: Opening,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { session, ctx } = planner;
+  const prompter = new SelectPrompter(ctx.ui, signal, () => planner.tell(session.requirePlan().revision.text));
+  const flow = { session, host, prompter };
+  const refusal = !ctx.hasUI && NEEDS_A_PERSON[opening.screen];
+  if (refusal) throw new Refusal(refusal);
+
+  switch (opening.screen) {
+    case "review":
+    case "preview":
+      await prompter.preview();
+      return STAY;
+    case "diff": {
+      const [from, to] = revisionsToCompare(session, opening);
+      const diff = diffTexts(from.text, to.text);
+      planner.tell(
+        `--- revision ${from.number}\n+++ revision ${to.number}${diff.simplified ? " (simplified)" : ""}\n${unifiedText(diff)}`,
+      );
+      return STAY;
+    }
+    case "approval":
+      return approvalFlow(flow, opening.target, (text) => planner.tell(text));
+    case "publish":
+      return publishFlow(flow, opening);
+    case "exit":
+      return ctx.hasUI ? exitFlow(flow) : { kind: "exit" };
+    case "questions":
+      return prompter.askQuestions(opening.questions);
+    case "tools":
+      return prompter.pickTools(opening.tools.filter(({ isFixed }) => !isFixed));
+  }
+}
+
+class SelectPrompter implements Prompter {
+  constructor(
+    private readonly ui: ExtensionUIContext,
+    private readonly signal: AbortSignal,
+    private readonly showPlan: () => void,
+  ) {}
+
+  async choose<Option extends string>({ title, text, options }: Menu<Option>): Promise<Option | undefined> {
+    const offered = Object.entries(options).filter((entry): entry is [Option, string] => typeof entry[1] === "string");
+    const index = await this.select(
+      `${title}\n${text}`,
+      offered.map(([, label]) => label),
+    );
+    return offered[index]?.[0];
+  }
+
+  askPath(suggestion: string): Promise<string | undefined> {
+    return this.ui.input("Path for the plan", suggestion, { signal: this.signal });
+  }
+
+  async preview(): Promise<void> {
+    this.showPlan();
+  }
+
+  async askQuestions(questions: readonly Question[]): Promise<Outcome> {
+    const answers: Answer[] = [];
+    for (const question of questions) {
+      const title = `${question.header}: ${question.question}`;
+      const labels = question.options.map(({ label, description }, index) => `${index + 1}. ${label}: ${description}`);
+      const index = await this.select(title, [...labels, "Other"]);
+      const choice = index === labels.length ? await this.ownWords(title) : index;
+      if (choice === -1 || choice === undefined) return STAY;
+      answers.push(answerTo(question, choice));
+    }
+    return { kind: "answered", answers };
+  }
+
+  async pickTools(tools: readonly ToolChoice[]): Promise<Outcome> {
+    const chosen = new Set(tools.filter(({ isChosen }) => isChosen).map(({ name }) => name));
+    for (;;) {
+      const boxes = tools.map(({ name }) => `${chosen.has(name) ? "[x]" : "[ ]"} ${name}`);
+      const index = await this.select("Tools that run without a question while planning", ["Save", ...boxes]);
+      const tool = tools[index - 1];
+      if (!tool) return index === 0 ? { kind: "tools", names: [...chosen] } : STAY;
+      if (!chosen.delete(tool.name)) chosen.add(tool.name);
+    }
+  }
+
+  /** An answer that is too long comes back to be shortened. */
+  private async ownWords(title: string): Promise<string | undefined> {
+    let text = await this.ui.input(visible(title), "Your answer", { signal: this.signal });
+    while (text && answerProblem(text)) text = await this.ui.editor(answerProblem(text) ?? "", text);
+    return text?.trim() || undefined;
+  }
+
+  /** The index of the chosen label, or -1. */
+  private async select(title: string, labels: readonly string[]): Promise<number> {
+    const safe = labels.map(visible);
+    const answer = await this.ui.select(visible(title), safe, { signal: this.signal });
+    return answer === undefined || this.signal.aborted ? -1 : safe.indexOf(answer);
+  }
+}

@@ -1,0 +1,136 @@
+import type { Component, TUI } from "@mariozechner/pi-tui";
+import { type MountedReview, mountReview } from "../../../components/mount.js";
+import { messageOf } from "../../core/refusal.js";
+import { editExternally, type LendTerminal } from "../../io/external-editor.js";
+import { createReview, type ReviewController } from "../../review/controller.js";
+import type { Opening, Outcome, ReviewHost } from "../../review/host.js";
+import { MOUSE, WHEEL } from "../../text/terminal-modes.js";
+import { type PiMouseEvent, readsMouse } from "../hosts.js";
+import type { Planner } from "../planner.js";
+import { paletteOf } from "./theme.js";
+
+export { warmUp } from "./warm-up.js";
+
+/** Shows the Ink review as a full-size overlay of Pi's own screen. Aborting closes it and stores its drafts. */
+export async function showOverlay(
+  planner: Planner,
+  host: ReviewHost,
+  opening: Opening,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { ctx, session, settings } = planner;
+  let overlay: ReviewOverlay | undefined;
+  const controller = createReview({
+    ...settings,
+    session,
+    opening,
+    palette: paletteOf(ctx.ui.theme),
+    host: {
+      ...host,
+      editExternally: (text) => editExternally(text, (use) => (overlay as ReviewOverlay).lendTerminal(use)),
+    },
+  });
+  const close = (): void => controller.dispatch({ type: "close" });
+  // Pi exits without a shutdown hook when its terminal goes away.
+  const atExit = (): void => {
+    close();
+    overlay?.dispose();
+  };
+  signal.addEventListener("abort", close);
+  process.on("exit", atExit);
+  try {
+    const shown = ctx.ui.custom<void>(
+      (tui, _theme, _keybindings, done) => {
+        overlay = new ReviewOverlay(planner, controller, tui);
+        void controller.outcome.then(() => done());
+        return overlay;
+      },
+      { overlay: true, overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" } },
+    );
+    await Promise.all([shown, controller.outcome]);
+    return controller.outcome;
+  } finally {
+    signal.removeEventListener("abort", close);
+    process.off("exit", atExit);
+    atExit();
+  }
+}
+
+/** The bridge: Pi's keys go into Ink's stdin, and Ink's frames come out as this component's lines. */
+class ReviewOverlay implements Component {
+  private mounted: MountedReview | undefined;
+  private size = { columns: 0, rows: 0 };
+
+  constructor(
+    private readonly planner: Planner,
+    private readonly controller: ReviewController,
+    private readonly tui: TUI,
+  ) {
+    this.fitTo(tui.terminal.columns);
+    this.mounted = mountReview(controller, {
+      caretMarker: planner.sdk.CURSOR_MARKER,
+      onFrame: () => tui.requestRender(),
+      onError: (error) =>
+        controller.dispatch({
+          type: "close",
+          notice: `The review could not be drawn (${messageOf(error)}). The plan is safe.`,
+        }),
+    });
+    this.setMouse(MOUSE.on);
+  }
+
+  render(width: number): string[] {
+    const { visibleWidth, truncateToWidth } = this.planner.sdk;
+    this.fitTo(width);
+    // Pi exits on a line that is too wide by its own measure, so that measure has the last word.
+    return (this.mounted?.frame() ?? []).map((line) =>
+      visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
+    );
+  }
+
+  handleInput(data: string): void {
+    this.mounted?.write(data);
+  }
+
+  handleMouse({ type, wheelDelta = 0 }: PiMouseEvent): { handled: true } | undefined {
+    if (type !== "wheel") return undefined;
+    this.handleInput(wheelDelta < 0 ? WHEEL.up : WHEEL.down);
+    return { handled: true };
+  }
+
+  /** Pi calls this when its theme changes. */
+  invalidate(): void {
+    if (this.planner.isLive) this.controller.dispatch({ type: "theme", palette: paletteOf(this.planner.ctx.ui.theme) });
+  }
+
+  dispose(): void {
+    if (!this.mounted) return;
+    this.controller.dispatch({ type: "close" });
+    this.mounted.unmount();
+    this.mounted = undefined;
+    this.setMouse(MOUSE.off);
+  }
+
+  readonly lendTerminal: LendTerminal = async (use) => {
+    this.setMouse(MOUSE.off);
+    this.tui.stop();
+    try {
+      return await use([0, 1, 2]);
+    } finally {
+      this.tui.start();
+      if (this.mounted) this.setMouse(MOUSE.on);
+      this.tui.requestRender(true);
+    }
+  };
+
+  private fitTo(columns: number): void {
+    const { rows } = this.tui.terminal;
+    if (columns === this.size.columns && rows === this.size.rows) return;
+    this.size = { columns, rows };
+    this.controller.dispatch({ type: "resize", size: this.size });
+  }
+
+  private setMouse(mode: string): void {
+    if (!readsMouse(this.tui)) this.tui.terminal.write(mode);
+  }
+}

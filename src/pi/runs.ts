@@ -1,0 +1,63 @@
+import { EventEmitter, once } from "node:events";
+import { Refusal } from "../core/refusal.js";
+import { onRunSettled } from "./hosts.js";
+import type { Planner } from "./planner.js";
+import { currentModel, usableModel } from "./session/models.js";
+
+const START_TIMEOUT_MS = 30_000;
+
+/** Starts runs of the model, and says when they begin and really end. */
+export class Runs {
+  isRunning = false;
+  private readonly events = new EventEmitter();
+
+  constructor(private readonly planner: Planner) {
+    const { pi, sdk, session } = planner;
+    pi.on("agent_start", () => {
+      this.isRunning = true;
+      session.runStarted();
+      this.events.emit("started");
+    });
+    onRunSettled(pi, sdk, () => {
+      this.isRunning = false;
+      if (planner.isLive) this.events.emit("settled");
+    });
+  }
+
+  /** The listener runs inside Pi's own hook, so it must not wait for a dialog or another run. */
+  onSettled(listener: () => void): void {
+    this.events.on("settled", () => void this.planner.attempt(listener));
+  }
+
+  async settled(): Promise<void> {
+    if (this.isRunning) await once(this.events, "settled");
+  }
+
+  async abort(): Promise<void> {
+    if (this.planner.ctx.isIdle()) return;
+    const settled = this.settled();
+    this.planner.ctx.abort();
+    await settled;
+  }
+
+  /** Sends a message as the user. Without a UI it also waits for the run, because Pi would exit first. */
+  async send(text: string): Promise<void> {
+    const { pi, ctx } = this.planner;
+    usableModel(this.planner, currentModel(this.planner));
+    if (ctx.hasUI) {
+      pi.sendUserMessage(text, ctx.isIdle() ? undefined : { deliverAs: "followUp" });
+      return;
+    }
+
+    // The early host reports the end of the previous run a moment after it has moved on to the next prompt.
+    await this.settled();
+    const waiting = new AbortController();
+    const timer = setTimeout(() => waiting.abort(), START_TIMEOUT_MS);
+    const started = once(this.events, "started", { signal: waiting.signal }).finally(() => clearTimeout(timer));
+    pi.sendUserMessage(text);
+    await started.catch(() => {
+      throw new Refusal("Pi did not start the message. Another extension may have taken it.");
+    });
+    await this.settled();
+  }
+}

@@ -1,0 +1,19 @@
+import type {
+  getAgentDir,
+  SessionManager,
+  SettingsManager,
+  withFileMutationQueue,
+} from "@mariozechner/pi-coding-agent";
+import type { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+
+/** The values that come from the running Pi. Only the entry file can import them: see docs/architecture.md. */
+export interface PiSdk {
+  readonly getAgentDir: typeof getAgentDir;
+  readonly SessionManager: typeof SessionManager;
+  readonly SettingsManager: typeof SettingsManager;
+  readonly withFileMutationQueue: typeof withFileMutationQueue;
+  readonly CURSOR_MARKER: typeof CURSOR_MARKER;
+  readonly Text: typeof Text;
+  readonly truncateToWidth: typeof truncateToWidth;
+  readonly visibleWidth: typeof visibleWidth;
+}

@@ -1,0 +1,62 @@
+import { hintAtReview } from "../after-run.js";
+import { CONTRACT_TYPE, PLAN_TYPE } from "../context/contracts.js";
+import { PENDING_ADVICE } from "../handoff.js";
+import type { Parts } from "../parts.js";
+
+/** Follows Pi from session to session and from branch to branch. */
+export function registerSessionHooks(parts: Parts): void {
+  const { planner, lifecycle, reviewer, fresh } = parts;
+  const { pi, session } = planner;
+
+  pi.on("session_start", async ({ reason }, ctx) => {
+    planner.attach(ctx);
+    lifecycle.restore();
+    if (reason === "new") await fresh.arrive();
+    // Pi reports the flag again after each reload, fork and new session.
+    if (reason === "startup" && pi.getFlag("plan") === true && session.phase === "off") {
+      await planner.attempt(() => {
+        lifecycle.wake();
+        return session.phase === "off" && lifecycle.enter({ isNewRound: false });
+      });
+    }
+    greet(parts);
+  });
+
+  pi.on("session_before_tree", async ({ preparation }, ctx) => {
+    const target = ctx.sessionManager.getEntry(preparation.targetId);
+    if (target?.type === "custom_message" && [CONTRACT_TYPE, PLAN_TYPE].includes(target.customType)) {
+      planner.tell("That is a hidden Plan Mode message. Choose one of your own or the model's.", "warning");
+      return { cancel: true };
+    }
+    await reviewer.close();
+    return undefined;
+  });
+
+  pi.on("session_tree", async () => {
+    await planner.attempt(() => lifecycle.followBranch());
+    greet(parts);
+  });
+
+  pi.on("session_compact", () => parts.modelContext.forgetInsertions());
+
+  // Closing stores the drafts. It has to come first, so that a fork has them too.
+  pi.on("session_before_fork", () => reviewer.close());
+  pi.on("session_shutdown", () => {
+    void reviewer.close();
+    planner.attach(undefined);
+    lifecycle.release();
+  });
+}
+
+/** Says what is waiting for the person on this branch. Nothing resumes by itself. */
+function greet(parts: Parts): void {
+  const { planner } = parts;
+  const { stage } = planner.session.state;
+  const revision = `Revision ${planner.session.latest?.number}`;
+  if (stage.phase === "handoff_pending")
+    planner.tell(`${revision} was approved, but its handoff is pending. ${PENDING_ADVICE}`, "warning");
+  if (stage.phase === "off" && stage.implementation?.session) {
+    planner.tell(`${revision} was handed off to a fresh session: ${stage.implementation.session}`);
+  }
+  if (stage.phase === "ready" && planner.mode === "tui") hintAtReview(parts);
+}

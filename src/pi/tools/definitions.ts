@@ -1,0 +1,54 @@
+import type { ToolInfo } from "@mariozechner/pi-coding-agent";
+
+const text = { type: "string" };
+const integer = { type: "integer" };
+
+function object(properties: Record<string, object>): object {
+  return { type: "object", properties, required: Object.keys(properties) };
+}
+
+/** Every session carries these, planning or not, so they stay short. The contract says the rest. */
+export const TOOLS = {
+  plan_mode_question: {
+    label: "Questions",
+    description:
+      "Plan Mode only. Ask the user 1-3 multiple-choice questions with 2-4 options each, recommended option first. Other is added for you.",
+    parameters: object({
+      questions: {
+        type: "array",
+        items: object({
+          id: text,
+          header: text,
+          question: text,
+          options: { type: "array", items: object({ label: text, description: text }) },
+        }),
+      },
+    }),
+  },
+  plan_mode_complete: {
+    label: "Plan",
+    description:
+      "Plan Mode only. Submit the whole finished plan as Markdown for review, instead of a <proposed_plan> block. Ends the turn.",
+    parameters: object({ plan: text }),
+  },
+  update_plan_draft: {
+    label: "Plan draft",
+    description:
+      "Plan Mode only. Checkpoint the whole unfinished plan. expectedRevision is the latest revision number, or 0 if there is none.",
+    parameters: object({ content: text, expectedRevision: integer }),
+  },
+  create_plan: {
+    label: "Publish plan",
+    description:
+      "Plan Mode only, and only when asked to publish. Write that stored revision to the file the user approved.",
+    parameters: object({ revision: integer }),
+  },
+};
+
+export type ToolName = keyof typeof TOOLS;
+export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
+
+/** By the very schema object that we registered, which another extension's tool of the same name does not have. */
+export function isOwnTool({ name, parameters }: ToolInfo): boolean {
+  return TOOL_NAMES.some((own) => own === name && TOOLS[own].parameters === parameters);
+}
