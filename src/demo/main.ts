@@ -10,10 +10,13 @@ import { SAMPLE_PROJECT, TASK, tellStory } from "./story.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
-const BANNER = `export default (pi) => pi.on("session_start", (_event, { ui }) => ui.setWidget("demo", [
-  ui.theme.fg("warning", "Demo with a scripted model: no key, no network, a scratch project."),
-  ui.theme.fg("muted", "In the review: c comment, f feedback, d diff, a approve. Ctrl+D leaves."),
-]));`;
+const BANNER = `export default (pi) => pi.on("session_start", ({ reason }, { ui }) => {
+  ui.setWidget("demo", [
+    ui.theme.fg("warning", "Demo with a scripted model: no key, no network, a scratch project."),
+    ui.theme.fg("muted", "Enter sends the task. Then c comments, f sends feedback, a approves."),
+  ]);
+  if (reason === "startup") ui.setEditorText("/plan ${TASK}");
+});`;
 
 const scratch = mkdtempSync(join(tmpdir(), "plan-review-demo-"));
 const model = await startScriptedModel(tellStory, 20);
@@ -42,7 +45,7 @@ try {
     "-e",
     join(scratch, "banner.ts"),
   ];
-  const child = spawn(process.execPath, [pi, ...flags, ...process.argv.slice(2), `/plan ${TASK}`], {
+  const child = spawn(process.execPath, [pi, ...flags, ...process.argv.slice(2)], {
     cwd: join(scratch, "project"),
     env: { ...process.env, PI_CODING_AGENT_DIR: join(scratch, "agent") },
     stdio: "inherit",

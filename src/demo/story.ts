@@ -33,8 +33,11 @@ export async function withRetry(action) {
 `;
 }
 
+/** In the plan itself, because the review covers the rest of the screen. */
+const DISCLAIMER = "> This demo's model is scripted.";
+
 const proposal = (lead: string, plan: string): Reply => ({
-  text: `${lead}\n\n<proposed_plan>\n${plan}\n</proposed_plan>`,
+  text: `${lead}\n\n<proposed_plan>\n${plan.replace("\n", `\n\n${DISCLAIMER}\n`)}\n</proposed_plan>`,
 });
 
 /** The demo's fixed replies. It goes by where the conversation stands, and understands none of it. */

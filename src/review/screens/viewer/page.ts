@@ -34,27 +34,35 @@ export function createPage(
 
   function layOut(block: number): PageRow[] {
     const rows = layout.rows(block);
-    const last = rows.findLastIndex(({ blank }) => !blank);
-    const item = rows[last];
-    if (!item) return rows.map((row) => ({ ...row, kind: "plan" }));
-
-    const own = marksOf(block, item);
-    const kinds = new Set(own.map(([, mark]) => mark));
+    const item = itemOf(block);
+    const kinds = new Set(item && marksOf(block, item).map(([, mark]) => mark));
     const mark = kinds.has("changed") ? "changed" : kinds.has("added") ? "added" : undefined;
-    const lost = own.flatMap(([line, kind]) => (diff && kind === "removed" ? removedAt(diff, line, line) : []));
-    const notes = [
-      ...removedRows(lost, width, palette).map(
-        (text): PageRow => ({ ...item, text, kind: "removed", mark: "removed" }),
-      ),
-      ...comments
-        .filter(({ end }) => blockOf(end) === block)
-        .flatMap((comment) =>
-          commentRows(comment, width, palette).map((text): PageRow => ({ ...item, text, kind: "comment", comment })),
-        ),
-    ];
+    const notes = comments.flatMap((comment) =>
+      item && blockOf(comment.end) === block
+        ? commentRows(comment, width, palette).map((text): PageRow => ({ ...item, text, kind: "comment", comment }))
+        : [],
+    );
     return rows
       .map((row): PageRow => ({ ...row, kind: "plan", mark: row.blank ? undefined : mark }))
-      .toSpliced(last + 1, 0, ...notes);
+      .concat(lossesAfter(block))
+      .toSpliced(rows.findLastIndex(({ blank }) => !blank) + 1, 0, ...notes);
+  }
+
+  /** A block's last row with content. The border that closes a code box is a block without one. */
+  function itemOf(block: number): PlanRow | undefined {
+    return block >= 0 && block < layout.count ? layout.rows(block).findLast(({ blank }) => !blank) : undefined;
+  }
+
+  /** What was removed after an item stands below it, and outside the box that the item may close. */
+  function lossesAfter(block: number): PageRow[] {
+    if (!diff || (block + 1 < layout.count && !itemOf(block + 1))) return [];
+    const owner = itemOf(block) ? block : block - 1;
+    const item = itemOf(owner);
+    if (!item) return [];
+    const lost = marksOf(owner, item).flatMap(([line, mark]) =>
+      mark === "removed" ? removedAt(diff, line, line) : [],
+    );
+    return removedRows(lost, width, palette).map((text) => ({ ...item, text, kind: "removed", mark: "removed" }));
   }
 
   /** Marks on the item's lines, and on lines around it that draw nothing themselves, such as a code fence. */

@@ -44,7 +44,8 @@ export class ReviewScreen extends ViewerScreen {
   override hints(): Partial<Record<Command, string | false>> {
     const hints = super.hints();
     const comment = this.commentAtCursor() ? "edit comment" : "comment";
-    return { ...hints, comment, externalEditor: false, back: hints.back === "back" ? "close" : hints.back };
+    const history = this.round.revisions.length > 1 && "history";
+    return { ...hints, comment, history, externalEditor: false, back: hints.back === "back" ? "close" : hints.back };
   }
 
   protected override actions(): Handlers {

@@ -1,0 +1,16 @@
+import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
+import { LATEST_PI, ROOT } from "./hosts.js";
+
+/** Says what this machine cannot test. With REQUIRE_ALL_TESTS=1, as in CI, that is a failure. */
+export default async function () {
+  const probe = await probeSandbox(ROOT);
+  const skipped = [
+    LATEST_PI.missing && `the tests on ${LATEST_PI.name}, because ${LATEST_PI.missing}`,
+    !probe.available && `the sandbox tests, because ${probe.reason}`,
+    probe.available && !probe.sandbox.overlay && "the tests of throwaway writes, because overlays do not work here",
+  ].filter(Boolean);
+  if (skipped.length > 0 && process.env.REQUIRE_ALL_TESTS === "1") throw new Error(`Cannot run ${skipped.join("; ")}`);
+  return () => {
+    for (const reason of skipped) console.warn(`Skipped ${reason}.`);
+  };
+}

@@ -1,0 +1,10 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+
+/** Commands for what Pi's RPC mode cannot ask for itself. */
+export default function (pi: ExtensionAPI) {
+  pi.registerCommand("test-tick", {
+    handler: () => new Promise((resolve) => setTimeout(() => setImmediate(resolve), 11)),
+  });
+  pi.registerCommand("test-reload", { handler: (_input, ctx) => ctx.reload() });
+  pi.registerCommand("test-tree", { handler: async (id, ctx) => void (await ctx.navigateTree(id)) });
+}
