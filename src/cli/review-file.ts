@@ -9,7 +9,7 @@ import { DiskPlanFiles } from "../io/plan-files.js";
 import { loadSettings } from "../io/settings.js";
 import { createReview } from "../review/controller.js";
 import type { Destination } from "../review/host.js";
-import { createKeymap } from "../review/keymap.js";
+import { keyProblems } from "../review/keymap.js";
 import type { Invocation } from "./arguments.js";
 import { FileStore } from "./file-store.js";
 import type { PlanInput } from "./plan-input.js";
@@ -31,7 +31,7 @@ export async function reviewFile(
   input: PlanInput,
 ): Promise<Report> {
   const terminal = new Terminal();
-  const settings = loadSettings(process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"));
+  const settings = loadSettings(process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"), keyProblems);
   const isPiped = file === "-" || file.startsWith("/dev/");
   const store = new FileStore(isPiped ? input.plan.text : resolve(file));
   const session = resume(store, input);
@@ -58,7 +58,6 @@ export async function reviewFile(
     store.discard();
   const notices = [
     ...settings.problems,
-    ...createKeymap(settings.values).problems.map((problem) => `${settings.path}: ${problem}`),
     ...(outcome.kind === "exit" && outcome.notice ? [outcome.notice] : []),
     ...(result.decision === "cancelled"
       ? [session.problem ?? (hasUnsentWork ? "Cancelled. Unsent work is kept for next time." : "Cancelled.")]

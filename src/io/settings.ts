@@ -16,7 +16,8 @@ export interface LoadedSettings {
 /** A mistake must never loosen the gate, so these two do not fall back to their defaults. */
 const STRICTEST: Partial<Settings> = { policy: "strict", sandbox: "require" };
 
-export function loadSettings(agentDir: string): LoadedSettings {
+/** `checkKeys` comes from the review, which alone knows its commands. */
+export function loadSettings(agentDir: string, checkKeys: (settings: Settings) => readonly string[]): LoadedSettings {
   const path = join(agentDir, "plan-review.json");
   const defaults = v.parse(settingsSchema, {});
   let written: Record<string, unknown>;
@@ -40,6 +41,7 @@ export function loadSettings(agentDir: string): LoadedSettings {
     if (!success)
       problems.push(`${path}: "${key}" is wrong (${issues[0].message}), so it is ${JSON.stringify(values[key])}.`);
   }
+  problems.push(...checkKeys(values as Settings).map((problem) => `${path}: ${problem}`));
   return { path, values: values as Settings, problems };
 }
 

@@ -3,6 +3,7 @@ import { messageOf, Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
 import { type LoadedSettings, loadSettings } from "../io/settings.js";
 import type { Settings } from "../io/settings-schema.js";
+import { keyProblems } from "../review/keymap.js";
 import { visible, visibleWithTabs } from "../text/visible.js";
 import { type Mode, modeOf } from "./hosts.js";
 import type { PiSdk } from "./sdk.js";
@@ -49,7 +50,7 @@ export class Planner {
   }
 
   reloadSettings(): LoadedSettings {
-    this.settingsFile = loadSettings(this.sdk.getAgentDir());
+    this.settingsFile = loadSettings(this.sdk.getAgentDir(), keyProblems);
     this.session.maxPlanBytes = this.settings.maxPlanBytes;
     return this.settingsFile;
   }

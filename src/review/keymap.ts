@@ -49,6 +49,10 @@ export function createKeymap({ keys: wanted = {}, submitOnEnter }: KeySettings =
   return { keys: keys as Keymap["keys"], problems };
 }
 
+export function keyProblems(settings: KeySettings): readonly string[] {
+  return createKeymap(settings).problems;
+}
+
 /** Of the commands that apply, the one for this key. A key that the person chose wins over a default. */
 export function commandFor(keymap: Keymap, key: string, candidates: readonly Command[]): Command | undefined {
   const bound = candidates.filter((command) => keymap.keys[command].includes(key));

@@ -10,12 +10,15 @@ export class RpcPi {
   readonly events: Json[] = [];
   readonly exited: Promise<unknown>;
   stderr = "";
+  /** When Pi last wrote something. */
+  answeredAt = 0;
   private sent = 0;
   private readonly taken = new Set<Json>();
 
   constructor(readonly child: ChildProcessWithoutNullStreams) {
     let rest = "";
     child.stdout.setEncoding("utf8").on("data", (data) => {
+      this.answeredAt = performance.now();
       const lines = (rest + data).split("\n");
       rest = lines.pop() ?? "";
       this.events.push(...lines.map((line) => JSON.parse(line)));

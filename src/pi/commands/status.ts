@@ -1,7 +1,6 @@
 import { shortDigest, sizeOf } from "../../core/plan-text.js";
 import { assess } from "../../core/publication.js";
 import { messageOf } from "../../core/refusal.js";
-import { createKeymap } from "../../review/keymap.js";
 import type { SandboxProbe } from "../gate/sandbox-probe.js";
 import { PENDING_ADVICE } from "../handoff.js";
 import type { Parts } from "../parts.js";
@@ -31,18 +30,16 @@ export async function statusText({ planner, gate }: Parts): Promise<string> {
     latest && `Publication: ${await publicationOf(planner)}`,
     `Policy: ${settings.policy} · sandbox: ${protectionOf(await (await gate()).sandbox(), planner)}`,
     session.problem,
-    ...settingsProblems(planner),
+    ...planner.settingsFile.problems,
   ];
   return lines.filter(Boolean).join("\n");
 }
 
 export function settingsText(planner: Planner): string {
   const values = Object.entries(planner.settings).map(([key, value]) => `  ${key}: ${JSON.stringify(value)}`);
-  return [`Settings in force, from ${planner.settingsFile.path}`, ...values, ...settingsProblems(planner)].join("\n");
-}
-
-function settingsProblems({ settingsFile: { path, values, problems } }: Planner): string[] {
-  return [...problems, ...createKeymap(values).problems.map((problem) => `${path}: ${problem}`)];
+  return [`Settings in force, from ${planner.settingsFile.path}`, ...values, ...planner.settingsFile.problems].join(
+    "\n",
+  );
 }
 
 async function publicationOf(planner: Planner): Promise<string> {

@@ -1,0 +1,103 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
+import { proposes } from "../support/world.js";
+import { inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
+
+const KEYS_PER_BATCH = 50;
+const KEY_REPEAT_MS = 30;
+const WORDS = "retry the upload ";
+
+const framesIn = (output: string) => output.split("\x1b[?2026h").length - 1;
+
+/** CPU per key in Pi's composer, on an empty transcript, and then in the viewer and the editor of the same process. */
+function keyCosts(kibibytes: number) {
+  return inWorld(async (world) => {
+    const probe = withProbe(world);
+    const pi = await world.tui([], WIDE);
+    const costOf = async (keyAt: (index: number) => string, reset: (batch: number) => string) => {
+      const batches = [];
+      for (let batch = 0; batch < 7; batch++) {
+        await pi.press(reset(batch));
+        await quiet(pi);
+        const before = await probe(pi);
+        for (let index = 0; index < KEYS_PER_BATCH; index++) {
+          await pi.press(keyAt(index));
+          await delay(KEY_REPEAT_MS);
+        }
+        batches.push(((await probe(pi)).cpuMs - before.cpuMs) / KEYS_PER_BATCH);
+      }
+      return median(batches.slice(2));
+    };
+    const letter = (index: number) => WORDS[index % WORDS.length];
+
+    const composer = await costOf(letter, () => "\x15");
+    await pi.press("\x15");
+    world.reply(proposes(planOf(kibibytes)));
+    await pi.submit("/plan sync");
+    await pi.seeReady("a approve");
+    // Each batch starts with the cursor at the bottom, so that every key scrolls. The small plan has room for one.
+    const scroll = await costOf(
+      () => "j",
+      (batch) => (batch === 0 || kibibytes < 10 ? `g${"j".repeat(36)}` : ""),
+    );
+    await pi.press("e", "Edit the plan");
+    return { composer, scroll, typing: await costOf(letter, () => KEY.enter) };
+  });
+}
+
+export async function keys(): Promise<Row[]> {
+  const [small, medium, large] = [await keyCosts(6), await keyCosts(60), await keyCosts(640)];
+  return [
+    {
+      measure: "Scroll key, 60 KiB, against a composer key",
+      ours: medium.scroll,
+      baseline: medium.composer,
+      unit: "ms",
+      ratio: 4,
+    },
+    {
+      measure: "Editor key, 60 KiB, against a composer key",
+      ours: medium.typing,
+      baseline: medium.composer,
+      unit: "ms",
+      ratio: 4,
+    },
+    {
+      measure: "Scroll key, 640 KiB against 6 KiB",
+      ours: large.scroll,
+      baseline: small.scroll,
+      unit: "ms",
+      ratio: 1.5,
+    },
+    {
+      measure: "Editor key, 640 KiB against 6 KiB",
+      ours: large.typing,
+      baseline: small.typing,
+      unit: "ms",
+      ratio: 1.5,
+    },
+  ];
+}
+
+async function framesFor(pi: TerminalProgram, input: string, proof: string) {
+  await quiet(pi);
+  const from = pi.raw.length;
+  await pi.press(input, proof);
+  await quiet(pi);
+  return framesIn(pi.raw.slice(from));
+}
+
+export function bursts(): Promise<Row[]> {
+  return inWorld(async (world) => {
+    const plan = planOf(60);
+    const pi = await world.reviewing(plan, [], WIDE);
+    await pi.press("m");
+    const burst = await framesFor(pi, `${"j".repeat(101)}${"k".repeat(99)}`, "line 3/");
+    await pi.press("ge", "Edit the plan");
+    const paste = await framesFor(pi, pasted(plan), `line ${plan.split("\n").length}/`);
+    return [
+      { measure: "200 keys in one burst, none lost", ours: burst, baseline: 3, unit: "frames" },
+      { measure: "A 60 KiB paste, nothing lost", ours: paste, baseline: 3, unit: "frames" },
+    ];
+  });
+}

@@ -1,0 +1,29 @@
+// `npm run bench [name ...]`: each measure beside its baseline, as Markdown for docs/performance.md.
+import { execFileSync } from "node:child_process";
+import { cpus } from "node:os";
+import { LATEST_PI } from "../support/hosts.js";
+import { diffs } from "./diffs.js";
+import { bursts, keys } from "./keys.js";
+import { firstFrame, reopening, startUp } from "./opening.js";
+import { bytes, hooks } from "./sessions.js";
+import { HOST, type Row } from "./support.js";
+
+const isWanted = (name: string) => process.argv.length === 2 || process.argv.includes(name);
+const figure = (value: number) => String(Number(value.toPrecision(3)));
+
+function line({ measure, ours, baseline, unit, ratio }: Row) {
+  const verdict = ours <= baseline * (ratio ?? 1) ? "met" : "**missed**";
+  const comparison = ratio
+    ? `${figure(baseline)} ${unit} | ${(ours / baseline).toFixed(2)} | ${ratio} times`
+    : ` | | ${baseline} ${unit}`;
+  return `| ${measure} | ${figure(ours)} ${unit} | ${comparison} | ${verdict} |`;
+}
+
+if (LATEST_PI.missing) console.log(`The targets are set for ${LATEST_PI.name}, but ${LATEST_PI.missing}.`);
+const node = execFileSync(HOST.node, ["--version"], { encoding: "utf8" }).trim();
+console.log(`${HOST.name} on Node ${node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0].model}\n`);
+console.log("| Measure | Ours | Baseline | Ratio | At most | Target |\n|---|---|---|---|---|---|");
+for (const [name, measure] of Object.entries({ keys, bursts, firstFrame, startUp, diffs, hooks, reopening })) {
+  if (isWanted(name)) for (const row of await measure()) console.log(line(row));
+}
+if (isWanted("bytes")) console.log(`\n${await bytes()}`);

@@ -1,0 +1,58 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { EARLY_PI, LATEST_PI, ROOT } from "../support/hosts.js";
+import { V1 } from "../support/plans.js";
+import type { TerminalProgram } from "../support/terminal.js";
+import { until } from "../support/until.js";
+import { World } from "../support/world.js";
+
+export const HOST = LATEST_PI.missing ? EARLY_PI : LATEST_PI;
+export const WIDE = { cols: 120, rows: 40 };
+
+export interface Row {
+  measure: string;
+  ours: number;
+  baseline: number;
+  unit: string;
+  /** The largest ratio that meets the target. Without one, the baseline is itself the limit. */
+  ratio?: number;
+}
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** A styled plan of this size, with no line repeated from section to section. */
+export function planOf(kibibytes: number) {
+  const section = (copy: number) => V1.replaceAll("webhooks", `hooks${copy}`).replaceAll("Unit test", `Test ${copy}`);
+  const text = Array.from({ length: Math.ceil(kibibytes / 7) }, (_, copy) => section(copy)).join("\n");
+  return text.slice(0, text.lastIndexOf("\n\n", kibibytes * 1024));
+}
+
+export async function inWorld<Result>(use: (world: World) => Promise<Result>) {
+  const world = await World.create(HOST);
+  world.settings({ maxPlanBytes: 2 ** 20 });
+  world.piSettings({ compaction: { enabled: false } });
+  try {
+    return await use(world);
+  } finally {
+    await world.dispose();
+  }
+}
+
+/** Adds the probe to a world, and returns the way to read it. */
+export function withProbe(world: World) {
+  const file = join(world.folder, "probe.json");
+  world.env.PROBE_FILE = file;
+  world.extensions.unshift(`${ROOT}/test/bench/probe-extension.ts`);
+  return async (pi: TerminalProgram): Promise<Record<string, number>> => {
+    rmSync(file, { force: true });
+    process.kill(pi.pty.pid, "SIGUSR2");
+    await until(() => existsSync(file));
+    return JSON.parse(readFileSync(file, "utf8"));
+  };
+}
+
+/** Waits until a program has stopped drawing. */
+export async function quiet(pi: TerminalProgram) {
+  for (let seen = -1; seen !== pi.raw.length; await delay(400)) seen = pi.raw.length;
+}

@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { onHosts } from "../support/on-hosts.js";
+import type { RpcPi } from "../support/rpc.js";
+import { PLAN, proposes, REVISED, type World } from "../support/world.js";
+
+const phaseOf = async (pi: RpcPi) => /Plan Mode: (\w+(?: · revision \d)?)/.exec(await pi.command("/plan status"))?.[1];
+const entryWith = (world: World, role: string, text: string, file?: string) =>
+  world.entries(file).find(({ message }) => message?.role === role && JSON.stringify(message.content).includes(text))
+    .id;
+
+const PHASES: Record<string, (pi: RpcPi) => Promise<unknown>> = {
+  "planning · revision 1": (pi) => pi.command("/plan continue"),
+  "ready · revision 1": async () => {},
+  "handoff_pending · revision 1": async (pi) => {
+    await pi.approve();
+    await pi.waitFor(({ statusText }) => statusText?.includes("handoff_pending"), "the pending handoff");
+  },
+  "off · revision 1": (pi) => pi.command("/plan --exit"),
+};
+
+onHosts((createWorld) => {
+  test.each(Object.keys(PHASES))("%s is restored after reload, clone and resume", async (phase) => {
+    const world = await createWorld();
+    world.extension(`pi.on("input", ({ text }) => text.startsWith("Implement") ? { action: "handled" } : undefined);`);
+    const pi = await world.ready();
+    await PHASES[phase](pi);
+    await pi.command("/test-reload");
+    expect(await phaseOf(pi)).toBe(phase);
+    await pi.call("clone");
+    expect(await phaseOf(pi)).toBe(phase);
+    await pi.kill();
+    expect(await phaseOf(await world.rpc("-c"))).toBe(phase);
+    expect(world.requests).toHaveLength(1);
+  });
+
+  test("/tree and fork give the state as it was at that point, never an abandoned branch's", async () => {
+    const world = await createWorld();
+    const pi = await world.rpc();
+    world.reply({ text: "Hi." }, proposes(PLAN), proposes(REVISED));
+    for (const message of ["hello", "/plan greet", "in French"]) await pi.turn(message);
+    await pi.implement();
+    const file = world.sessionFiles[0];
+    const points = [
+      ["user", "Implement the plan", "handoff_pending · revision 2"],
+      ["assistant", "Hi.", "off"],
+      ["user", "in French", "ready · revision 1"],
+      ["assistant", "in French", "ready · revision 2"],
+      ["user", "greet", "planning"],
+      ["assistant", "Done.", "off · revision 2"],
+    ];
+    for (const [role, text, phase] of points) {
+      await pi.command(`/test-tree ${entryWith(world, role, text, file)}`);
+      expect([text, await phaseOf(pi)]).toEqual([text, phase]);
+    }
+
+    const contract = world.entries(file).find(({ customType }) => customType === "pi-plan-review/contract");
+    expect(await pi.command(`/test-tree ${contract.id}`)).toContain("hidden Plan Mode message");
+    for (const [role, text, phase] of points.filter(([role]) => role === "user")) {
+      await pi.call("fork", { entryId: entryWith(world, role, text, file) });
+      expect([text, await phaseOf(pi)]).toEqual([text, phase]);
+    }
+  });
+
+  test("50 state changes store the plan once", async () => {
+    const world = await createWorld();
+    const pi = await world.ready();
+    for (let round = 0; round < 25; round++) {
+      await pi.command("/plan --exit");
+      await pi.command("/plan");
+    }
+    world.reply(proposes(REVISED), proposes(PLAN));
+    await pi.turn("in French");
+    await pi.turn("no, as before");
+    expect(world.records().length).toBeGreaterThan(50);
+    expect(world.records().filter(({ text }) => text === PLAN)).toHaveLength(1);
+    expect(await pi.command("/plan diff")).toContain("--- revision 2\n+++ revision 3");
+  });
+
+  test("--plan enters once, and not again after a reload or a new session", async () => {
+    const world = await createWorld();
+    const pi = await world.rpc("--plan");
+    expect(await phaseOf(pi)).toBe("planning");
+    await pi.command("/plan --exit");
+    await pi.command("/test-reload");
+    expect(await phaseOf(pi)).toBe("off");
+    await pi.call("new_session");
+    expect(await phaseOf(pi)).toBe("off");
+  });
+});

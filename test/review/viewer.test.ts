@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { V1, V2, V3 } from "../support/plans.js";
+import { drive, sessionWith } from "../support/review.js";
+import { KEY } from "../support/terminal.js";
+
+test("it opens at the top, with 21 of 24 rows for the plan", () => {
+  const { view } = drive(sessionWith(V1));
+  expect([view.rows.length, view.rows[0].isCursor, view.facts]).toEqual([21, true, ["revision 1", "line 1/227"]]);
+});
+
+test("each change is one key away, with what it replaced", async () => {
+  const review = drive(sessionWith(V1, V2));
+  const visited = [];
+  for (const key of "]]][") {
+    await review.press(key);
+    visited.push([review.view.facts[2], review.cursorRow.mark]);
+  }
+  expect(visited).toEqual([17, 97, 17, 97].map((line) => [`line ${line}/227`, "changed"]));
+  expect(review.view.status).toBe("was: - Retry 3 times with a fixed delay");
+});
+
+test("a risk that a revision drops is marked, and can be read", async () => {
+  const review = drive(sessionWith(V2, V3));
+  await review.press("]]");
+  expect(review.view.rows).toContainEqual(
+    expect.objectContaining({ mark: "removed", text: "removed: 2. Secret rotation needs a dual-key window." }),
+  );
+});
+
+test("a removal after a code box stands outside it", () => {
+  const { rows } = drive(sessionWith("```\ncode\n```\ngone\n\nend", "```\ncode\n```\n\nend"));
+  expect(rows.slice(1, 4)).toEqual(["│ code", "╰─", "removed: gone"]);
+});
+
+test("marks cover everything since the revision last seen, and stay when the review is opened again", async () => {
+  const session = sessionWith(V1);
+  await drive(session).press("q");
+  for (const plan of [V2, V3]) session.revise(plan, "model");
+  await drive(session).press("q");
+  expect(drive(session).view.facts[1]).toBe("+3 −4 since 1");
+});
+
+test("search follows the typing, finds words across markup, and goes round", async () => {
+  const review = drive(sessionWith(V1));
+  await review.press("/", "the RUNBOOK in");
+  expect(review.cursorRow.text).toContain("Build the runbook");
+  await review.press(KEY.escape, "/", "rotation", KEY.enter, "gn");
+  expect([review.cursorRow.text, review.view.status]).toEqual([
+    expect.stringContaining("Secret rotation"),
+    '1 line with "rotation"',
+  ]);
+  await review.press("/", "step1(", KEY.enter, "N", KEY.escape);
+  expect([review.view.facts[1], review.view.status, review.outcome]).toEqual(["line 31/227", undefined, undefined]);
+});
+
+test("the place is kept through the outline, the source view and a resize", async () => {
+  const review = drive(sessionWith(V1));
+  await review.press("o", "Gk", KEY.enter);
+  expect(review.cursorRow.text).toBe("## Risks");
+  await review.press("m");
+  expect(review.cursorRow.text).toBe("216 ## Risks");
+  await review.press("m");
+  review.controller.dispatch({ type: "resize", size: { columns: 33, rows: 10 } });
+  expect(review.cursorRow.text).toBe("## Risks");
+});
+
+test("every row can be reached with the down key, the page key and the wheel", async () => {
+  for (const key of ["j", " ", KEY.wheelDown]) {
+    const review = drive(sessionWith(V1), { size: { columns: 40, rows: 8 } });
+    await review.press(key.repeat(700));
+    expect(review.cursorRow.text).toBe("END OF PLAN");
+  }
+});
+
+test("history views, compares any two, and restores as a new revision", async () => {
+  const session = sessionWith(V1, V2, V3);
+  const review = drive(session);
+  await review.press("h");
+  expect(review.view.choices[0].text).toMatch(/^revision 3 {2}model .* \+1 −2$/);
+  await review.press("vG", "d");
+  expect(review.view.facts.slice(0, 2)).toEqual(["revision 1 → 3", "+3 −4"]);
+  await review.press("q", KEY.enter);
+  expect([review.view.facts[0], review.hints.join()]).toEqual(["revision 1", expect.not.stringContaining("approve")]);
+  await review.press("q", "r");
+  expect(session.latest).toMatchObject({ number: 4, author: "person", text: V1 });
+});
+
+test("the diff compares A, B, A with B, steps through changes and moves its base", async () => {
+  const review = drive(sessionWith(V1, V3, V1), { size: { columns: 80, rows: 12 } });
+  await review.press("d");
+  expect(review.view.facts[0]).toBe("revision 2 → 3");
+  await review.press("]]]");
+  expect(review.view.rows.join("\n")).toContain("Delete the poller");
+  await review.press(KEY.left);
+  expect(review.view.rows).toEqual([expect.stringContaining("No changes")]);
+});
+
+test("a preview changes nothing, whatever is pressed", async () => {
+  const session = sessionWith(V1);
+  const before = session.records.length;
+  await drive(session, { opening: { screen: "preview" } }).press(..."acefxsh", KEY.enter);
+  expect(session.records).toHaveLength(before);
+});
+
+test("a remapped key replaces the default in matching, hints and help, and wins over another default", async () => {
+  const review = drive(sessionWith(V1), { keys: { approve: "Shift+Y", help: "e" } });
+  expect(review.hints[0]).toBe("Y approve");
+  await review.press("a", "e");
+  expect(review.view.rows[1]).toMatch(/^Y +approve/);
+});
+
+test("x starts on continuing, and exits only when asked to", async () => {
+  const review = drive(sessionWith(V1));
+  await review.press("x", KEY.enter);
+  expect([review.view.screen, review.outcome]).toEqual(["viewer", undefined]);
+  await review.press("x", "g", KEY.enter);
+  expect(review.outcome).toEqual({ kind: "exit" });
+});
