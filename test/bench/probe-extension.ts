@@ -12,8 +12,11 @@ export default function (pi: ExtensionAPI) {
     if (message.role === "assistant")
       reply = message.content.map((block) => (block.type === "text" ? block.text : "")).join("");
   });
-  pi.on("agent_end", () => void (settledAt = performance.now()));
-  pi.on("agent_settled" as "agent_end", () => void (settledAt = performance.now()));
+  for (const event of ["agent_end", "agent_settled"]) {
+    pi.on(event as "agent_end", () => {
+      settledAt = performance.now();
+    });
+  }
 
   const write = process.stdout.write.bind(process.stdout);
   process.stdout.write = (data: string, ...rest: []) => {

@@ -1,0 +1,105 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ROOT } from "../support/hosts.js";
+import { onHosts } from "../support/on-hosts.js";
+import { PLAN, type World, writes } from "../support/world.js";
+
+const scratch = mkdtempSync(join(tmpdir(), "plan-review-install-"));
+const repository = join(scratch, "owner", "pi-plan-review.git");
+const consumer = join(scratch, "consumer");
+/** As in a user's shell: nothing of the npm script that runs these tests. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^npm_(package|lifecycle|config_local|command)|^NODE_ENV$/.test(name),
+  ),
+);
+const run = (cwd: string, file: string, ...args: string[]) =>
+  execFileSync(file, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+
+beforeAll(() => {
+  for (const file of run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")) {
+    if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
+  }
+  run(repository, "git", "init", "-q");
+  run(repository, "git", "add", "-A");
+  run(repository, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-qm", "Snapshot");
+
+  mkdirSync(consumer);
+  run(ROOT, "npm", "pack", "--pack-destination", scratch);
+  const tarball = join(scratch, readdirSync(scratch).find((name) => name.endsWith(".tgz")) ?? "");
+  writeFileSync(join(consumer, "package.json"), '{ "type": "module" }');
+  run(consumer, "npm", "install", "--omit=dev", "--engine-strict", "--no-audit", tarball);
+});
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+/** Installs through Pi itself, then runs the main job with nothing but what Pi's settings name. */
+async function expectMainJob(world: World, source: string, installedAt: string, more = {}) {
+  const { node, cli } = world.host;
+  const installing = { ...env, PATH: `${dirname(node)}:${env.PATH}`, PI_CODING_AGENT_DIR: world.agentDir, ...more };
+  expect(await world.exec(node, [cli, "install", source], { env: installing })).toMatchObject({ code: 0 });
+  for (const unwanted of ["@mariozechner/pi-coding-agent", "@mariozechner/pi-tui", "@earendil-works", "vitest"]) {
+    for (const folder of [installedAt, consumer])
+      expect(existsSync(join(folder, "node_modules", unwanted)), unwanted).toBe(false);
+  }
+
+  world.extensions.shift();
+  const pi = await world.reviewing();
+  world.reply(writes());
+  await pi.approve();
+  await pi.see("Done.");
+  expect(world.read("hello.txt")).toBe("hello\n");
+  // Offline, Pi says that it cannot download its own search programs.
+  expect(
+    pi.raw.match(/(warning|error|conflict|issues)[^\r\n]*/gi)?.filter((line) => !/(fd|ripgrep) not found/.test(line)) ??
+      [],
+  ).toEqual([]);
+  expect(
+    (await world.exec(node, [join(installedAt, "dist/cli.mjs"), "-", "--print"], { input: PLAN })).stdout,
+  ).toContain("Check it twice");
+}
+
+onHosts((createWorld) => {
+  test("the packed tarball runs the main job", async () => {
+    const installed = join(consumer, "node_modules/pi-plan-review");
+    await expectMainJob(await createWorld(), installed, installed);
+  });
+
+  test("a git install builds without dev dependencies, and runs the main job", async () => {
+    const world = await createWorld();
+    const gitAlias = {
+      GIT_CONFIG_COUNT: "1",
+      GIT_CONFIG_KEY_0: `url.file://${scratch}/.insteadOf`,
+      GIT_CONFIG_VALUE_0: "https://localhost/",
+    };
+    await expectMainJob(
+      world,
+      "git:localhost/owner/pi-plan-review.git",
+      join(world.agentDir, "git/localhost/owner/pi-plan-review"),
+      gitAlias,
+    );
+  });
+});
+
+test("the installed plan-review command runs", () => {
+  expect(run(consumer, "node_modules/.bin/plan-review", "--help")).toContain("Usage");
+});
+
+test("the controller's example type-checks and runs against the installed package", () => {
+  writeFileSync(join(consumer, "example.ts"), readFileSync(join(ROOT, "docs/examples/headless-review.ts")));
+  run(
+    consumer,
+    join(ROOT, "node_modules/.bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2023",
+    "example.ts",
+  );
+  expect(run(consumer, process.execPath, "example.js")).toBe(
+    "viewer revision 1\napproval Step 1 of 2\napproval Step 2 of 2\n# Plan: greet\n\n- Write hello.txt\n",
+  );
+});

@@ -1,0 +1,22 @@
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { ROOT } from "../support/hosts.js";
+
+test("starting Pi loads no library but the validator: React, Ink, marked and the shell parser wait for planning", async () => {
+  const entry = "src/pi/extension.ts";
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    bundle: true,
+    platform: "node",
+    packages: "external",
+    write: false,
+    metafile: true,
+  });
+  const loaded = new Set([entry]);
+  for (const path of loaded) {
+    for (const { kind, path: imported } of metafile.inputs[path]?.imports ?? [])
+      if (kind === "import-statement") loaded.add(imported);
+  }
+  expect([...loaded].filter((path) => !/^(src\/|node:)/.test(path))).toEqual(["valibot"]);
+});
