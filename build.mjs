@@ -52,5 +52,9 @@ await build({
   ],
 });
 
-const compiler = "node_modules/typescript/bin/tsc";
-if (existsSync(compiler)) execFileSync(process.execPath, [compiler, "-p", "tsconfig.types.json"], { stdio: "inherit" });
+// The controller's type declarations need dev dependencies, and Pi has no use for them.
+if (existsSync("node_modules/@types/node")) {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
+    stdio: "inherit",
+  });
+}

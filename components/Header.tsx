@@ -1,7 +1,7 @@
 import { Text } from "ink";
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import { padEnd, truncate, widthOf } from "../src/text/cells.js";
+import { truncate, widthOf } from "../src/text/cells.js";
 
 interface Props {
   readonly title: string;
@@ -12,8 +12,9 @@ interface Props {
 /** Facts are dropped from the end before the title gets less than this. */
 const TITLE_CELLS = 12;
 
+/** A rule with the title at its left end and the facts at its right. */
 export function Header({ title, facts, width }: Props): ReactNode {
-  const { accent, bold, muted } = usePalette();
+  const { accent, bold, border, muted } = usePalette();
   const inner = width - 2;
   const joined = (count: number): string => facts.slice(0, count).join(muted(" · "));
   let count = facts.length;
@@ -22,5 +23,7 @@ export function Header({ title, facts, width }: Props): ReactNode {
   const right = truncate(joined(count), inner);
   const room = inner - widthOf(right);
   const left = truncate(title.replaceAll("\n", " "), right ? room - 2 : room);
-  return <Text>{` ${padEnd(bold(accent(left)), room)}${right}`}</Text>;
+  const gap = room - widthOf(left);
+  const filler = gap > 2 ? ` ${border("─".repeat(gap - 2))} ` : " ".repeat(gap);
+  return <Text>{` ${bold(accent(left))}${filler}${right}`}</Text>;
 }

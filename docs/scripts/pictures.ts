@@ -9,8 +9,8 @@ import { ansiPalette } from "../../src/text/palette.js";
 
 const PICTURES: [SceneName, Size][] = [
   ["viewer", { columns: 80, rows: 24 }],
-  ["split", { columns: 120, rows: 20 }],
-  ["approval", { columns: 80, rows: 18 }],
+  ["split", { columns: 130, rows: 20 }],
+  ["approval", { columns: 80, rows: 16 }],
 ];
 const [CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN] = [9, 18, 15, 12];
 const [BACKGROUND, FOREGROUND] = ["#1b1d23", "#d7dae0"];

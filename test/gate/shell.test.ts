@@ -10,7 +10,7 @@ interface Case {
   kind?: "writes" | "unknown";
 }
 
-describe.each(["shell", "shell-more", "shell-everyday"])("the cases in %s.json", (name) => {
+describe.each(["shell", "shell-more", "shell-everyday", "shell-unseen"])("the cases in %s.json", (name) => {
   const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
   const judged = cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
 

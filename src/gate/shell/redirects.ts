@@ -22,5 +22,8 @@ export function judgeRedirect(
     return /^[12-]$/.test(target.value ?? "") ? READ_ONLY : unknown(part, "writes to an unknown descriptor");
   }
   const intoCommand = word?.parts?.length === 1 && word.parts[0]?.type === "ProcessSubstitution";
-  return intoCommand || isDiscardOrOutput(target.value) ? READ_ONLY : writes(part, "writes to a file");
+  if (intoCommand || isDiscardOrOutput(target.value)) return READ_ONLY;
+  // Parking test output there is common, and the sandbox has a temp folder of its own.
+  const isScratch = /^\/tmp\/[^/]+$/.test(target.value ?? "");
+  return isScratch ? unknown(part, "writes to the temp folder") : writes(part, "writes to a file");
 }

@@ -132,7 +132,7 @@ class ApprovalScreen implements Screen {
     const noteLines = !notes
       ? []
       : this.withNotes
-        ? [`Sent along as notes: ${notes.count}`, palette.muted(visible(notes.text)), ""]
+        ? [`To go along as notes: ${notes.count}`, palette.muted(visible(notes.text)), ""]
         : [palette.warning(`Dropped: ${notes.count} that the model will not see`), ""];
     return {
       text: [...this.summary(), ...noteLines].join("\n"),

@@ -1,5 +1,5 @@
 import { type Blocks, lazyBlocks, type Position } from "../../../text/blocks.js";
-import { truncate, wrap } from "../../../text/cells.js";
+import { stripStyles, truncate, wrap } from "../../../text/cells.js";
 import { type ChangeMark, changeMarks, removedAt, type TextDiff } from "../../../text/diff/lines.js";
 import type { PlanLayout, PlanRow } from "../../../text/markdown/layout.js";
 import type { Palette } from "../../../text/palette.js";
@@ -39,7 +39,9 @@ export function createPage(
     const mark = kinds.has("changed") ? "changed" : kinds.has("added") ? "added" : undefined;
     const notes = comments.flatMap((comment) =>
       item && blockOf(comment.end) === block
-        ? commentRows(comment, width, palette).map((text): PageRow => ({ ...item, text, kind: "comment", comment }))
+        ? commentRows(comment, indentOf(item, width), width, palette).map(
+            (text): PageRow => ({ ...item, text, kind: "comment", comment }),
+          )
         : [],
     );
     return rows
@@ -94,7 +96,17 @@ function removedRows(lines: readonly string[], width: number, palette: Palette):
   return rows.map((row) => palette.removed(truncate(row, width)));
 }
 
-function commentRows({ comment, status, start, end }: PlacedComment, width: number, palette: Palette): string[] {
+/** A comment lines up with its item, as long as that leaves it room. */
+function indentOf({ text }: PlanRow, width: number): number {
+  return Math.min(Math.max(0, stripStyles(text).search(/\S/)), Math.floor(width / 4));
+}
+
+function commentRows(
+  { comment, status, start, end }: PlacedComment,
+  indent: number,
+  width: number,
+  palette: Palette,
+): string[] {
   const paintFate = status === "same" ? palette.warning : palette.success;
   const facts = [
     ...(end > start ? [palette.muted(`lines ${start + 1}-${end + 1}`)] : []),
@@ -102,5 +114,5 @@ function commentRows({ comment, status, start, end }: PlacedComment, width: numb
     ...(status ? [paintFate(FATES[status])] : []),
   ];
   const text = `${palette.accent(visible(comment.text))}  ${facts.join(palette.muted(" · "))}`;
-  return wrap(text, width - 2).map((row) => `${palette.accent("┃")} ${row}`);
+  return wrap(text, width - indent - 2).map((row) => `${" ".repeat(indent)}${palette.accent("┃")} ${row}`);
 }

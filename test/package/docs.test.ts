@@ -1,0 +1,79 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { generatedDocs } from "../../docs/scripts/reference.js";
+import { planEvent } from "../../src/core/events.js";
+import { loadSettings } from "../../src/io/settings.js";
+import { keyProblems } from "../../src/review/keymap.js";
+import { ROOT } from "../support/hosts.js";
+import { worldFor } from "../support/on-hosts.js";
+import { KEY } from "../support/terminal.js";
+
+const page = (name: string) => readFileSync(join(ROOT, name), "utf8");
+const example = (name: string, language: string, holding = "") =>
+  [...page(name).matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"))]
+    .map((match) => match[1])
+    .find((code) => code.includes(holding)) ?? "";
+
+test("the generated tables and the schema are up to date (npm run docs)", () => {
+  for (const [path, content] of generatedDocs()) expect(readFileSync(path, "utf8")).toBe(content);
+});
+
+test("every link between pages leads somewhere", () => {
+  const pages = [
+    "README.md",
+    ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  ];
+  const targets = pages.flatMap((name) =>
+    [...page(name).matchAll(/\]\((?!https:)([^)#]+)/g)].map((match) => join(dirname(name), match[1])),
+  );
+  expect(targets.length).toBeGreaterThan(20);
+  expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
+});
+
+test("every kind of record is described", () => {
+  const types = planEvent.options.map(({ entries }) => entries.type.literal);
+  expect(types.filter((type) => !page("docs/formats.md").includes(`\`${type}\``))).toEqual([]);
+});
+
+test("the example settings are valid", async () => {
+  const world = await worldFor();
+  world.settings(example("docs/settings.md", "json"));
+  expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({ problems: [], values: { retention: "keep" } });
+});
+
+test("the recipe for other agents goes from feedback to an approved plan", async () => {
+  const world = await worldFor();
+  const tools = `agent() { printf '%s\\n' "$1" >> prompts; echo "# Try $(wc -l < prompts | tr -d ' ')" > PLAN.md; }
+    plan-review() { "${process.execPath}" "${ROOT}/dist/cli.mjs" "$@"; }`;
+  const shell = world.terminal("bash", ["-c", `${tools}\n${example("docs/command-line.md", "sh", "while")}`]);
+  await shell.seeReady("# Try 1");
+  await shell.press(`fShorter${KEY.save}`);
+  await shell.seeReady("revision 2");
+  await shell.approve();
+  await shell.exited;
+  expect(world.read("prompts")).toMatch(/Revise PLAN.md.*Shorter\nImplement exactly this plan: # Try 4\n$/s);
+});
+
+test("the demo says that its model is scripted, and ends with a changed file", async () => {
+  const world = await worldFor();
+  world.env.TMPDIR = world.project;
+  const demo = world.terminal(process.execPath, [`${ROOT}/node_modules/tsx/dist/cli.mjs`, `${ROOT}/src/demo/main.ts`]);
+  await demo.seeReady("/plan Retry uploads");
+  await demo.see("scripted model");
+  await demo.press(KEY.enter);
+  await demo.seeReady("revision 1 ·");
+  await demo.see("This demo's model is scripted.");
+  await demo.press(`fBack off${KEY.save}`);
+  await demo.seeReady("revision 2 ·");
+  await demo.approve();
+  await demo.see("That ends the script");
+  const scratch = readdirSync(world.project).find((name) => name.startsWith("plan-review-demo"));
+  expect(world.read(`${scratch}/project/src/upload.js`)).toContain("withRetry(() => send(file))");
+  await demo.press("\x04");
+  expect([(await demo.exited).exitCode, world.read(`${scratch}/banner.ts`), world.sessionFiles]).toEqual([
+    0,
+    undefined,
+    [],
+  ]);
+});

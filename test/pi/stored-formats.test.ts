@@ -1,0 +1,33 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { loadSettings } from "../../src/io/settings.js";
+import { keyProblems } from "../../src/review/keymap.js";
+import { ROOT } from "../support/hosts.js";
+import { onHosts, worldFor } from "../support/on-hosts.js";
+
+const sample = (name: string) => readFileSync(`${ROOT}/test/fixtures/formats/${name}`, "utf8");
+
+onHosts((createWorld) => {
+  test("a session with version 1 records opens whole: revisions, comments, drafts and publication", async () => {
+    const world = await createWorld();
+    const file = join(world.folder, "session.jsonl");
+    writeFileSync(file, sample("session-v1.jsonl").replace("PROJECT", world.project));
+    world.write("PLAN.md", "# Plan: add a greeting\n\n1. Write `hello.txt` in French.\n2. Check it twice.\n3. Rest.");
+    const pi = await world.tui(["--session", file]);
+    await pi.submit("/plan status", /ready · revision 3 .* up to date in PLAN\.md/);
+    await pi.submit("/plan review");
+    await pi.seeReady(/In French sent · passage changed .* 3\. Rest\. ┃ Not too long not sent/);
+    await pi.press("h", /revision 3 you .* revision 2 model .* revision 1 model/);
+    await pi.press("qf", "Half a thought");
+  });
+});
+
+test("version 1 settings apply as written", async () => {
+  const world = await worldFor();
+  world.settings(sample("plan-review-v1.json"));
+  expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({
+    problems: [],
+    values: JSON.parse(sample("plan-review-v1.json")),
+  });
+});
