@@ -71,6 +71,7 @@ function Body({ view, size, bodyHeight: height }: Snapshot): ReactNode {
     case "help":
       return <Rows rows={view.rows.map((row) => ` ${row}`)} height={height} />;
     case "too-small":
-      return null;
+    case "blank":
+      return <Rows rows={[]} height={height} />;
   }
 }

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf, Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
-import { unsentComments } from "../core/state.js";
+import { latestOf, unsentComments } from "../core/state.js";
 import { editExternally } from "../io/external-editor.js";
 import { DiskPlanFiles } from "../io/plan-files.js";
 import { loadSettings } from "../io/settings.js";
@@ -24,7 +24,7 @@ export interface Report {
   readonly notices?: readonly string[];
 }
 
-const CALLER: Destination = { target: "current", label: "Continue" };
+const CALLER: Destination = { target: "current", label: "Go on to step 2" };
 
 export async function reviewFile(
   { file, json, write }: Extract<Invocation, { kind: "review" }>,
@@ -34,7 +34,7 @@ export async function reviewFile(
   const settings = loadSettings(process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent"), keyProblems);
   const isPiped = file === "-" || file.startsWith("/dev/");
   const store = new FileStore(isPiped ? input.plan.text : resolve(file));
-  const session = resume(store, input);
+  const { session, notice } = resume(store, input);
   const files = new DiskPlanFiles(process.cwd(), settings.values.planDir);
   const host = {
     destinations: () => [CALLER],
@@ -42,7 +42,10 @@ export async function reviewFile(
     editExternally: (text: string) => editExternally(text, terminal.lend),
   };
 
-  const outcome = await runOnTerminal(createReview({ ...settings.values, session, host }), terminal);
+  const outcome = await runOnTerminal(
+    createReview({ ...settings.values, session, host, opening: { screen: "review", notice } }),
+    terminal,
+  );
   const { round, revision } = session.requirePlan();
   const result = resultOf(outcome, round, revision);
   const wasEdited = revision.text !== input.plan.text;
@@ -71,7 +74,7 @@ export async function reviewFile(
 }
 
 /** The stored review of this file, brought up to date with what the file says now. */
-function resume(store: FileStore, { plan, old }: PlanInput): PlanSession {
+function resume(store: FileStore, { plan, old }: PlanInput): { session: PlanSession; notice?: string } {
   const session = new PlanSession(store);
   session.restore(store.read());
   if (session.state.damage) throw new Refusal(`${session.state.damage} Delete ${store.path} to start afresh.`);
@@ -88,5 +91,15 @@ function resume(store: FileStore, { plan, old }: PlanInput): PlanSession {
     session.revise(plan.text, "model");
   }
   session.revise(latest.text, latest.author);
-  return session;
+
+  const before = latestOf(round);
+  const setAside = [
+    before?.author === "person" &&
+      !round?.movedOn &&
+      before.text !== latest.text &&
+      `your edit is revision ${before.number} in the history`,
+    round && unsentComments(round).length > 0 && "your unsent comments are from before",
+  ].filter(Boolean);
+  const isNews = lastRead !== plan.text && setAside.length > 0;
+  return { session, notice: isNews ? `The file has changed: ${setAside.join(", and ")}.` : undefined };
 }

@@ -2,7 +2,7 @@ import type { ShellVerdict } from "./shell/verdict.js";
 
 export const EDITING_TOOLS: readonly string[] = ["edit", "write", "apply_patch"];
 export const READ_TOOLS: readonly string[] = ["read", "grep", "find", "ls"];
-export const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
+const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
 const WEB_TOOLS: readonly string[] = ["web_search", "web_fetch"];
 
 export interface GateRules {

@@ -33,7 +33,7 @@ export function afterRun(parts: Parts, runAsCommand: (input: string) => Promise<
   if (planner.mode !== "tui") return;
 
   hintAtReview(parts);
-  if (arrival && settings.autoReview) later(() => planner.ctx.ui.getEditorText() === "" && runAsCommand("review"));
+  if (arrival && settings.autoReview) later(() => !reviewer.wouldInterrupt && runAsCommand("review"));
 }
 
 export function hintAtReview({ planner, footer }: Parts): void {

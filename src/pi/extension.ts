@@ -49,5 +49,5 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   registerContextHooks(parts);
   registerGateHooks(parts);
   parts.runs.onSettled(() => afterRun(parts, runAsCommand));
-  session.subscribe(() => planner.isLive && session.isGateShut && parts.reviewer.warmUp());
+  session.subscribe(() => planner.isLive && session.isGateShut && parts.reviewer.prepare());
 }

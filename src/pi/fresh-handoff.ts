@@ -5,6 +5,7 @@ import { messageOf, Refusal } from "../core/refusal.js";
 import { visible } from "../text/visible.js";
 import { PENDING_ADVICE } from "./handoff.js";
 import type { Planner } from "./planner.js";
+import { processWide } from "./process-wide.js";
 import { implementationModel, switchModel, usableModel } from "./session/models.js";
 import { RECORD_TYPE } from "./session/store.js";
 
@@ -18,9 +19,7 @@ interface Crossing {
   failure?: string;
 }
 
-/** Pi may load this module anew for the next session, so only a global is sure to get there. */
-const CROSSING = Symbol.for("pi-plan-review.crossing");
-const shared = globalThis as { [CROSSING]?: Crossing };
+const underWay = processWide<Crossing>("crossing");
 
 type NewSession = Parameters<
   NonNullable<NonNullable<Parameters<ExtensionCommandContext["newSession"]>[0]>["withSession"]>
@@ -45,7 +44,7 @@ export class FreshHandoff {
     const thinkingLevel = planner.session.state.baseline.thinkingLevel ?? planner.pi.getThinkingLevel();
     const crossing: Crossing = { handoff, source, model, thinkingLevel };
 
-    shared[CROSSING] = crossing;
+    underWay.value = crossing;
     try {
       const { cancelled } = await ctx.newSession({
         parentSession: source,
@@ -53,13 +52,13 @@ export class FreshHandoff {
       });
       if (cancelled) throw new Refusal(`Another extension cancelled the new session. ${PENDING_ADVICE}`);
     } finally {
-      delete shared[CROSSING];
+      underWay.value = undefined;
     }
   }
 
   /** Called when a new session starts. */
   async arrive(): Promise<void> {
-    const crossing = shared[CROSSING];
+    const crossing = underWay.value;
     if (!crossing || crossing.isAccepted) return;
     this.incoming = crossing;
     await switchModel(this.planner, crossing.model, crossing.thinkingLevel).catch((error) => {

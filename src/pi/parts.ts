@@ -39,7 +39,7 @@ export function assemble(planner: Planner): Parts {
   });
   let loading: Promise<Gate> | undefined;
   const gate = (): Promise<Gate> => {
-    loading ??= import("./gate/gate.js").then(({ Gate }) => new Gate(planner, () => reviewer.close()));
+    loading ??= import("./gate/gate.js").then(({ Gate }) => new Gate(planner, () => reviewer.makeWay()));
     return loading;
   };
   return {

@@ -35,6 +35,7 @@ export const COMMAND_GROUPS = {
     previousMatch: { keys: ["N"], about: "previous match" },
     outline: { keys: ["o"], about: "outline of headings", hint: "outline" },
     source: { keys: ["m"], about: "rendered Markdown or exact source", hint: "source" },
+    help: { keys: ["?"], about: "the list of keys", hint: "help" },
   },
   Revisions: {
     split: { keys: ["t"], about: "unified or side by side", hint: "layout" },
@@ -56,7 +57,11 @@ export const COMMAND_GROUPS = {
     submit: { keys: ["ctrl+s"], about: "save or send", hint: "save" },
     newline: { keys: ["enter", "shift+enter", "ctrl+j", "alt+enter"], about: "add a line", hint: "new line" },
     indent: { keys: ["tab"], about: "indent by two spaces" },
-    undo: { keys: ["ctrl+z", "ctrl+_", "ctrl+-"], about: "undo", hint: "undo" },
+    undo: {
+      keys: ["ctrl+z", "ctrl+_", "ctrl+-"],
+      about: "undo; in the plan, bring back a deleted comment",
+      hint: "undo",
+    },
     redo: { keys: ["ctrl+y", "ctrl+shift+z"], about: "redo" },
     revert: { keys: ["ctrl+r"], about: "drop the draft and start again from the saved text", hint: "revert" },
     left: { keys: ["left", "ctrl+b"], about: "a character left" },
@@ -75,7 +80,6 @@ export const COMMAND_GROUPS = {
     deleteToEnd: { keys: ["ctrl+k"], about: "delete to the end of the line" },
   },
   Everywhere: {
-    help: { keys: ["?"], about: "this list", hint: "help" },
     back: { keys: ["escape", "q"], about: "back, or close and keep planning", hint: "back" },
     close: { keys: ["ctrl+c"], about: "close from anywhere; drafts are kept" },
   },

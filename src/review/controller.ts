@@ -107,7 +107,7 @@ class Controller implements ReviewController, ScreenContext {
       size,
       palette,
       bodyHeight: this.height,
-      view: isShown ? screen.view() : { screen: this.isTooSmall ? "too-small" : "help", title: "", rows: [] },
+      view: isShown ? screen.view() : { screen: this.isTooSmall ? "too-small" : "blank", title: "" },
       notice: notice && { tone: notice.tone, rows: this.noticeRows() },
       hints: isShown ? hintsFor(screen, enabled(this.handlersOf(screen)), this.keymap, this.width - 2) : [],
     };
@@ -134,8 +134,8 @@ class Controller implements ReviewController, ScreenContext {
   remove(screen: Screen): void {
     const index = this.screens.indexOf(screen);
     if (index === -1) return;
-    for (const removed of this.screens.splice(index).reverse()) removed.leave?.();
     if (index === 0) this.finish({ kind: "closed" });
+    for (const removed of this.screens.splice(index).reverse()) removed.leave?.();
     this.changed();
   }
 
@@ -144,8 +144,10 @@ class Controller implements ReviewController, ScreenContext {
     if (!resolve) return;
     this.resolve = undefined;
     this.stopWatching();
-    for (const screen of this.screens.splice(0).reverse()) screen.leave?.();
-    resolve(outcome);
+    const screens = this.screens.splice(0).reverse();
+    for (const screen of screens) screen.leave?.();
+    const unsaved = outcome.kind === "closed" && screens.map((screen) => screen.unsaved?.() ?? "").join("");
+    resolve(unsaved ? { kind: "closed", notice: `Not sent:\n${unsaved}` } : outcome);
   }
 
   say(tone: Tone, text: string): void {

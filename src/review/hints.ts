@@ -15,7 +15,8 @@ export function hintsFor(screen: Screen, commands: readonly Command[], keymap: K
     return label && key ? { command, key: command === "next" ? "↑↓" : keyLabel(key), label } : [];
   });
 
-  const pinned = hints.filter(({ command }, index) => index === 0 || command === "help" || command === "back");
+  const hintOf = (wanted: Command): Hint[] => hints.filter(({ command }) => command === wanted);
+  const pinned: Hint[] = [...hints.slice(0, 1), ...hintOf("back"), ...hintOf("help")];
   const kept = new Set<Hint>();
   let used = -GAP;
   for (const hint of new Set([...pinned, ...hints])) {

@@ -35,7 +35,8 @@ export interface ToolChoice {
 
 /** The screen that a review opens on. */
 export type Opening =
-  | { screen: "review" | "preview" | "exit" }
+  | { screen: "review"; notice?: string }
+  | { screen: "preview" | "exit" }
   | { screen: "publish"; path?: string; thenExit?: boolean }
   | { screen: "diff"; from?: number; to?: number }
   | { screen: "approval"; target: HandoffTarget }

@@ -1,5 +1,5 @@
 import { NAMED_KEYS } from "../text/keys.js";
-import { COMMANDS, type Command, FIXED_COMMANDS } from "./commands.js";
+import { COMMAND_GROUPS, COMMANDS, type Command, FIXED_COMMANDS } from "./commands.js";
 
 export interface KeySettings {
   readonly keys?: Readonly<Record<string, string | readonly string[]>>;
@@ -44,7 +44,12 @@ export function createKeymap({ keys: wanted = {}, submitOnEnter }: KeySettings =
     if (!Object.hasOwn(COMMANDS, command)) problems.push(`"keys.${command}" is not a command.`);
     else if (FIXED_COMMANDS.has(command)) problems.push(`"keys.${command}" cannot be changed.`);
     else if (names.length < [written].flat().length) problems.push(`"keys.${command}" names an unknown key.`);
-    else rebind(command, names);
+    else if (
+      Object.hasOwn(COMMAND_GROUPS["Text fields"], command) &&
+      names.some((name) => [...name].length === 1 || name === "space")
+    ) {
+      problems.push(`"keys.${command}" needs a key that types nothing.`);
+    } else rebind(command, names);
   }
   return { keys: keys as Keymap["keys"], problems };
 }

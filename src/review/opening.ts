@@ -20,6 +20,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
     case "approval":
       if (session.phase === "off") throw new Refusal("Plan Mode is off. /plan starts it.");
       context.push(new ReviewScreen(context));
+      if (opening.screen === "review" && opening.notice) context.say("warning", opening.notice);
       return opening.screen === "approval" ? () => openApproval(context, opening.target) : undefined;
     case "preview":
       context.push(new ViewerScreen(context, session.requirePlan().revision));
@@ -36,7 +37,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
     case "publish":
     case "exit": {
       // Stands under the flow's dialogs, so that the review does not close between two of them.
-      context.push({ handlers: () => ({}), view: () => ({ screen: "help", title: "", rows: [] }) });
+      context.push({ handlers: () => ({}), view: () => ({ screen: "blank", title: "" }) });
       const flow = flowContext(context);
       const outcome = opening.screen === "publish" ? publishFlow(flow, opening) : exitFlow(flow);
       return async () => context.finish(await outcome.catch((error) => ({ kind: "closed", notice: messageOf(error) })));

@@ -24,6 +24,8 @@ export interface Screen {
   sessionChanged?(): void;
   /** Called when the screen goes away for any reason. It is where drafts are stored. */
   leave?(): void;
+  /** Typed text that has no draft to go into, so that closing can hand it back to the person. */
+  unsaved?(): string;
 }
 
 /** What a screen may know and do. */

@@ -80,5 +80,5 @@ export type View = Heading &
       }
     | ({ readonly screen: "approval"; readonly step: 1 | 2 } & DialogView)
     | ({ readonly screen: "menu" } & DialogView)
-    | { readonly screen: "too-small" }
+    | { readonly screen: "too-small" | "blank" }
   );

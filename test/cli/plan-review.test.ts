@@ -196,3 +196,12 @@ test.each([
   const { stdout, stderr, code } = await run(world, args);
   expect([code, stdout, stderr.split("\n")]).toEqual([2, "", [expect.stringContaining(message), ""]]);
 });
+
+test("when the file has changed under an unsent edit, the review says where the edit is", async () => {
+  const world = await withPlan();
+  const first = await open(world, "review plan.md");
+  await first.press(`eMy ${KEY.save}q`);
+  await first.exited;
+  world.write("plan.md", REVISED);
+  await (await open(world, "review plan.md")).see("The file has changed: your edit is revision 2 in the history.");
+});

@@ -52,13 +52,14 @@ test.each(["{", "[]", "null", Buffer.from('\uFEFF{"policy":"open"}', "utf16le")]
 
 test("unknown settings, commands and keys, and the approval keys, are named", async () => {
   const { problems } = await load(
-    '{"polcy": 1, "keys": {"nope": "a", "edit": "hyper+e", "next": "y", "diff": ["D", "F2"]}}',
+    '{"polcy": 1, "keys": {"nope": "a", "edit": "hyper+e", "next": "y", "submit": "s", "diff": ["D", "F2"]}}',
   );
   expect(problems.map((problem) => problem.split(": ")[1])).toEqual([
     '"polcy" is not a setting.',
     '"keys.nope" is not a command.',
     '"keys.edit" names an unknown key.',
     '"keys.next" cannot be changed.',
+    '"keys.submit" needs a key that types nothing.',
   ]);
 });
 

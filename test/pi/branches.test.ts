@@ -86,4 +86,11 @@ onHosts((createWorld) => {
     await pi.call("new_session");
     expect(await phaseOf(pi)).toBe("off");
   });
+
+  test("a fork at the very first message stays in Plan Mode", async () => {
+    const world = await createWorld();
+    const pi = await world.ready();
+    await pi.call("fork", { entryId: entryWith(world, "user", "add a greeting") });
+    expect(await phaseOf(pi)).toBe("planning");
+  });
 });

@@ -147,4 +147,17 @@ onHosts((createWorld) => {
     ).toContain("session");
     expect(world.requests).toHaveLength(3);
   });
+
+  test("a queued planning message never runs with the gate open", async () => {
+    const world = await createWorld();
+    const pi = await world.ready();
+    world.reply({ end: "hang" });
+    await pi.call("prompt", { message: "think again" });
+    await until(() => world.requests.length === 2);
+    await pi.command("/plan also cover the README");
+    await until(async () => (await pi.call("get_state")).pendingMessageCount === 1);
+    expect(await pi.command("/plan --exit")).toContain("still queued");
+    await pi.turn("go on");
+    expect(await pi.command("/plan --exit")).toContain("Plan Mode is off");
+  });
 });

@@ -49,6 +49,8 @@ onHosts((createWorld) => {
     await pi.turn("thanks");
     expectAppendOnly(world.requests.slice(from));
     expect(placesOf(world, REVISED)).toHaveLength(1);
+    await pi.implement();
+    expect(placesOf(world, "unapproved data")).toEqual([]);
   });
 
   test.each([
@@ -122,5 +124,15 @@ onHosts((createWorld) => {
     await pi.turn("hello");
     expect(placesOf(world, 'mode="planning"')).toHaveLength(1);
     expectAppendOnly(world.requests);
+  });
+
+  test("after an edit and an exit, the model has the edited plan", async () => {
+    const world = await createWorld();
+    const pi = await world.reviewing();
+    await pi.press(`Ge${KEY.end} Thrice.${KEY.save}`, "Saved as revision 2");
+    await pi.press("q", "plan: ready");
+    await pi.submit("/plan --exit", "Plan Mode is off");
+    await pi.submit("do it", "Done.");
+    expect(placesOf(world, `${PLAN} Thrice.`)).toHaveLength(1);
   });
 });

@@ -99,4 +99,19 @@ onHosts((createWorld) => {
     await pi.notice("tools are not active");
     expect(pi.footer).toBe("plan: ready · revision 1");
   });
+
+  test("questions wait for a pause in typing, so that no key meant for Pi answers them", async () => {
+    const world = await createWorld();
+    const pi = await world.tui(["--plan"]);
+    let release = () => {};
+    world.reply({ ...asks("tone"), until: new Promise<void>((resolve) => (release = resolve)) });
+    await pi.submit("greet");
+    await pi.press("also", "also");
+    release();
+    await pi.see("Questions");
+    await pi.press(" just this", "also just this");
+    await pi.seeReady("Which tone?");
+    await pi.press(KEY.enter, "Done.");
+    await pi.see("also just this");
+  });
 });

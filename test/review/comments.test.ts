@@ -33,6 +33,7 @@ test("the next revision shows whether each passage changed, went away or stayed 
     "┃ on keep  sent · passage is the same",
     "┃ on change  sent · passage changed",
     "┃ on drop  sent · passage is gone",
+    "┃ on: - drop me",
   ]);
 });
 
@@ -46,6 +47,8 @@ test("a comment can be edited and deleted, and survives a restart", async () => 
   expect(session.round?.comments).toHaveLength(1);
   await review.press("j", KEY.delete);
   expect(session.round?.comments).toEqual([]);
+  await review.press(KEY.undo);
+  expect(review.rows[1]).toBe("┃ one two  not sent");
 });
 
 test("an unfinished comment follows its passage into a new revision", async () => {
@@ -53,7 +56,7 @@ test("an unfinished comment follows its passage into a new revision", async () =
   await drive(session).press("G", "c", "half a tho", KEY.ctrlC);
   session.revise(`Intro.\n\n${PLAN}`, "model");
   const review = drive(session);
-  expect(review.notice).toContain("unfinished comment");
+  expect(review.rows.at(-1)).toBe("┃ half a tho  unfinished · passage is the same");
   await review.press("G", "c", "ught", KEY.save);
   expect([session.round?.comments, session.round?.drafts]).toEqual([
     [expect.objectContaining({ text: "half a thought", start: 8 })],
@@ -76,4 +79,30 @@ test("with submitOnEnter, Enter sends, and Shift+Enter and Ctrl+J add a line", a
   const review = drive(sessionWith(PLAN), { submitOnEnter: true });
   await review.press("f", "a\x1b[13;2ub\nc", KEY.enter);
   expect(review.outcome).toMatchObject({ kind: "feedback", text: "a\nb\nc" });
+});
+
+test("an unfinished comment on a range keeps its range, and leaves a saved comment inside it alone", async () => {
+  const session = sessionWith(PLAN);
+  const review = drive(session);
+  await review.press(
+    "/change\r",
+    "c",
+    "saved",
+    KEY.save,
+    "kvG",
+    "c",
+    "range",
+    KEY.escape,
+    "n",
+    "c",
+    "!",
+    KEY.save,
+    "G",
+    "c",
+    KEY.save,
+  );
+  expect(session.round?.comments).toMatchObject([
+    { text: "saved!", start: 5, end: 5 },
+    { text: "range", start: 4, end: 6 },
+  ]);
 });

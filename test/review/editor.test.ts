@@ -86,3 +86,12 @@ test("when the external editor fails, what it saved stays in the field and is no
   await review.press(KEY.undo, KEY.save);
   expect(review.notice).toBe("Nothing changed.");
 });
+
+test("undoing a revert does not get around the question about a newer revision", async () => {
+  const session = sessionWith("plan");
+  const review = drive(session);
+  await review.press("e", "my ");
+  session.revise("newer", "model");
+  await review.press("\x12", KEY.undo, KEY.save);
+  expect(review.view.title).toBe("Save over a newer revision?");
+});

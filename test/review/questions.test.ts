@@ -36,5 +36,11 @@ test("skipping with typed text takes a second Esc", async () => {
   await review.press("n", "a note", KEY.escape, KEY.escape);
   expect(review.outcome).toBeUndefined();
   await review.press(KEY.escape);
-  expect(review.outcome).toEqual({ kind: "closed" });
+  expect(review.outcome).toEqual({ kind: "closed", notice: "Not sent:\na note" });
+});
+
+test("closing in the middle of an answer hands the text back", async () => {
+  const review = ask("a");
+  await review.press("G", KEY.enter, "half an ans", KEY.ctrlC);
+  expect(review.outcome).toEqual({ kind: "closed", notice: "Not sent:\nhalf an ans" });
 });

@@ -116,3 +116,32 @@ test("x starts on continuing, and exits only when asked to", async () => {
   await review.press("x", "g", KEY.enter);
   expect(review.outcome).toEqual({ kind: "exit" });
 });
+
+test("front matter is shown as written", () => {
+  expect(drive(sessionWith("---\ntitle: x\nstatus: draft\n---\n# Plan")).rows.filter(Boolean)).toEqual([
+    "---",
+    "title: x",
+    "status: draft",
+    "---",
+    "# Plan",
+  ]);
+});
+
+test("search crosses a line break, visits each row of one paragraph, and says at once when nothing matches", async () => {
+  const review = drive(sessionWith(`# Plan\n\nneedle one\ntwo ${"filler ".repeat(20)}\nlast needle`));
+  await review.press("/", "one twoz");
+  expect(review.view.facts).toEqual(['no match with "one twoz"']);
+  await review.press(KEY.backspace);
+  expect(review.cursorRow.text).toContain("one two");
+  await review.press(KEY.escape, "/needle\r", "n");
+  expect(review.cursorRow.text).toContain("last needle");
+});
+
+test("an edit of one's own leaves the model's changes marked", async () => {
+  const review = drive(sessionWith(V1, V2));
+  await review.press("e", KEY.end, "!", KEY.save, "]");
+  expect([review.view.facts, review.cursorRow.mark]).toEqual([
+    ["revision 3", "+3 −3 since 1", "line 17/227"],
+    "changed",
+  ]);
+});

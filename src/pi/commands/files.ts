@@ -37,6 +37,10 @@ export async function open(parts: Parts, argument: string): Promise<void> {
   const path = files.normalize(chosen);
   const { text, fileDigest } = await files.read(path);
   session.checkPlan(text);
+  if (session.phase !== "off" && session.latest && planner.ctx.hasUI) {
+    const replace = "Start a new round from the file";
+    if ((await planner.ctx.ui.select("A round is under way.", ["Stay with this plan", replace])) !== replace) return;
+  }
   await runs.settled();
   await lifecycle.enter({ isNewRound: true });
   const { digest } = session.revise(text, "person");

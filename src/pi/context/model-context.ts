@@ -30,8 +30,8 @@ export class ModelContext {
   /** Digest of the last revision that the model wrote or was given. */
   private shown: string | undefined;
   private insertions: { index: number; message: HiddenMessage }[] = [];
-  /** The round that the messages were last searched for. Searching on every request would not scale. */
-  private searched: { round: string | undefined } | undefined;
+  /** The stretch for which the messages were last searched. Searching on every request would not scale. */
+  private searched: string | undefined;
   private hasPeerContracts = false;
 
   constructor(private readonly planner: Planner) {}
@@ -64,8 +64,9 @@ export class ModelContext {
 
   /** The latest revision to append, if it is a person's and new to the model. */
   planDue(): HiddenMessage | undefined {
-    const { phase, latest } = this.planner.session;
-    if (phase === "off" || !latest || latest.digest === this.shown) return undefined;
+    // A round that was left counts too: the person may now ask for the plan as they edited it.
+    const latest = latestOf(this.planner.session.state.stage.round);
+    if (!latest || latest.digest === this.shown) return undefined;
     this.shown = latest.digest;
     return unapprovedPlanMessage(latest);
   }
@@ -79,7 +80,7 @@ export class ModelContext {
     let messages = original;
     if (this.hasPeerContracts)
       messages = messages.filter((each) => each.role !== "custom" || each.customType !== PEER_CONTRACT_TYPE);
-    if (!this.searched || this.searched.round !== this.roundInForce()?.id) this.insertWhatIsMissing(messages);
+    if (this.searched !== this.stretch()) this.insertWhatIsMissing(messages);
     // Queued messages and turns that other extensions start get no prompt hook. A handoff has had its own.
     if (!session.handoff) {
       for (const message of [this.contractDue(false), this.planDue()]) {
@@ -102,10 +103,15 @@ export class ModelContext {
     return isRetained ? stage.implementation.round : undefined;
   }
 
+  /** Insertions stay as they are within a round, and again within its implementation, which drops unapproved plans. */
+  private stretch(): string {
+    const { phase, handoff } = this.planner.session;
+    return `${this.roundInForce()?.id} ${phase === "off" || handoff ? "implementing" : "planning"}`;
+  }
+
   private insertWhatIsMissing(messages: readonly Message[]): void {
     const { stage } = this.planner.session.state;
-    const round = this.roundInForce();
-    const latest = latestOf(round);
+    const latest = latestOf(this.roundInForce());
     const missing: HiddenMessage[] = [];
 
     const contract = messages.findLast((message) => message.role === "custom" && message.customType === CONTRACT_TYPE);
@@ -122,7 +128,7 @@ export class ModelContext {
     }
     const index = messages[0]?.role === "compactionSummary" ? 1 : 0;
     this.insertions = missing.map((message) => ({ index, message }));
-    this.searched = { round: round?.id };
+    this.searched = this.stretch();
   }
 }
 

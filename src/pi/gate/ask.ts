@@ -19,7 +19,7 @@ export async function askToRun(
   planner: Planner,
   why: string,
   request: Request,
-  clearScreen: () => Promise<void>,
+  makeWay: () => Promise<void>,
 ): Promise<string | undefined> {
   const { ctx, session } = planner;
   const { key, shown, always } = request;
@@ -34,7 +34,7 @@ export async function askToRun(
   );
   const forGood =
     always && visible(`Always allow ${always[0] === "allowTools" ? "" : "commands that start with "}${always[1]}`);
-  await clearScreen();
+  await makeWay();
   const answer = await ctx.ui.select(title, [NO, ONCE, ROUND, ...(forGood ? [forGood] : [])], { signal: ctx.signal });
 
   if (answer === ROUND) await planner.attempt(() => session.dispatch({ type: "allowed", call: key }));

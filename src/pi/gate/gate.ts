@@ -36,8 +36,8 @@ export class Gate {
 
   constructor(
     private readonly planner: Planner,
-    /** A question must not open behind another screen. */
-    private readonly clearScreen: () => Promise<void>,
+    /** A question must not open behind another screen, or under the person's fingers. */
+    private readonly makeWay: () => Promise<void>,
   ) {}
 
   sandbox(): Promise<SandboxProbe> {
@@ -114,7 +114,7 @@ export class Gate {
 
   /** One question at a time. Gives the reason for a no. */
   private ask(why: string, request: Request): Promise<string | undefined> {
-    const answer = this.asking.then(() => askToRun(this.planner, why, request, this.clearScreen));
+    const answer = this.asking.then(() => askToRun(this.planner, why, request, this.makeWay));
     this.asking = answer.catch(() => {});
     return answer;
   }

@@ -1,3 +1,4 @@
+import { Refusal } from "../../core/refusal.js";
 import type { Opening, Outcome } from "../../review/host.js";
 import type { Parts } from "../parts.js";
 
@@ -48,6 +49,11 @@ async function exit({ planner, runs, lifecycle }: Parts, notice?: string): Promi
   const wasShut = session.isGateShut;
   // A run that began as planning must not go on with the gate open.
   if (wasShut) await runs.abort();
+  if (wasShut && planner.ctx.hasPendingMessages()) {
+    throw new Refusal(
+      "A planning message is still queued, and would run with writes allowed. Take it back with Alt+Up, or let it run with your next message, and then exit.",
+    );
+  }
   await lifecycle.exit();
 
   const kept =

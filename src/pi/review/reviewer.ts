@@ -4,13 +4,15 @@ import type { Destination, Opening, Outcome, ReviewHost } from "../../review/hos
 import type { Planner } from "../planner.js";
 import { planFiles } from "../publishing.js";
 import { implementationModel, usableModel } from "../session/models.js";
+import { TypingWatch } from "./typing.js";
 
 /** Shows one screen at a time, in the form that Pi's mode allows. Ink and React are loaded only from here. */
 export class Reviewer {
   /** Only a command's context can open a new session. It stays good for as long as the session does. */
   commandContext: ExtensionCommandContext | undefined;
   private current: { closer: AbortController; closed: Promise<unknown> } | undefined;
-  private isWarm = false;
+  private isPrepared = false;
+  private readonly typing = new TypingWatch();
 
   constructor(private readonly planner: Planner) {}
 
@@ -18,14 +20,28 @@ export class Reviewer {
     return this.current !== undefined;
   }
 
-  warmUp(): void {
-    if (this.isWarm || this.planner.mode !== "tui") return;
-    this.isWarm = true;
+  /** Whether a screen that opened now would take keys that are meant for Pi. */
+  get wouldInterrupt(): boolean {
+    return this.typing.isTyping || this.planner.ctx.ui.getEditorText() !== "";
+  }
+
+  /** Called when planning starts. */
+  prepare(): void {
+    if (this.isPrepared || this.planner.mode !== "tui") return;
+    this.isPrepared = true;
+    this.typing.start(this.planner, () => this.isOpen);
     void this.planner.attempt(async () => (await import("./overlay.js")).warmUp());
+  }
+
+  /** Clears the way for a question that cannot be put off: it waits for a pause in typing, and closes the review. */
+  async makeWay(): Promise<void> {
+    await this.typing.paused();
+    await this.close();
   }
 
   async show(opening: Opening, signal?: AbortSignal): Promise<Outcome> {
     const closer = new AbortController();
+    if (signal?.aborted) closer.abort();
     signal?.addEventListener("abort", () => closer.abort(), { once: true });
     const outcome = this.close().then(async (): Promise<Outcome> => {
       const show =

@@ -1,7 +1,13 @@
+import { replay } from "../../core/records.js";
 import { hintAtReview } from "../after-run.js";
 import { CONTRACT_TYPE, PLAN_TYPE } from "../context/contracts.js";
 import { PENDING_ADVICE } from "../handoff.js";
 import type { Parts } from "../parts.js";
+import { processWide } from "../process-wide.js";
+import { isRecord } from "./store.js";
+
+/** A fork at the first message may keep no entry at all, and must not drop out of Plan Mode for that. */
+const forkedInPlanning = processWide<boolean>("forked-in-planning");
 
 /** Follows Pi from session to session and from branch to branch. */
 export function registerSessionHooks(parts: Parts): void {
@@ -13,7 +19,9 @@ export function registerSessionHooks(parts: Parts): void {
     lifecycle.restore();
     if (reason === "new") await fresh.arrive();
     // Pi reports the flag again after each reload, fork and new session.
-    if (reason === "startup" && pi.getFlag("plan") === true && session.phase === "off") {
+    const startsPlanning =
+      reason === "startup" ? pi.getFlag("plan") === true : reason === "fork" && forkedInPlanning.value;
+    if (startsPlanning && session.phase === "off") {
       await planner.attempt(() => {
         lifecycle.wake();
         return session.phase === "off" && lifecycle.enter({ isNewRound: false });
@@ -40,7 +48,20 @@ export function registerSessionHooks(parts: Parts): void {
   pi.on("session_compact", () => parts.modelContext.forgetInsertions());
 
   // Closing stores the drafts. It has to come first, so that a fork has them too.
-  pi.on("session_before_fork", () => reviewer.close());
+  pi.on("session_before_fork", ({ entryId, position }) => {
+    const branch = planner.store.branch();
+    const kept = branch.slice(
+      0,
+      Math.max(
+        0,
+        branch.findIndex(({ id }) => id === entryId),
+      ),
+    );
+    const isAtFirstMessage = position === "before" && !kept.some(({ type }) => type === "message");
+    forkedInPlanning.value =
+      isAtFirstMessage && replay(kept.filter(isRecord).map(({ data }) => data)).state.stage.phase !== "off";
+    return reviewer.close();
+  });
   pi.on("session_shutdown", () => {
     void reviewer.close();
     planner.attach(undefined);

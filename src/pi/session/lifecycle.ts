@@ -1,7 +1,8 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { tidyPlan } from "../../core/capture.js";
-import { LARGEST_PLAN_BYTES } from "../../core/plan-text.js";
+import { LARGEST_PLAN_BYTES, titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
+import { latestOf } from "../../core/state.js";
 import { lastContractOn } from "../context/contracts.js";
 import type { ModelContext } from "../context/model-context.js";
 import type { Planner } from "../planner.js";
@@ -76,6 +77,11 @@ export class Lifecycle {
     if (!this.mutex.acquire()) throw new Refusal(TAKEN);
 
     this.planner.reloadSettings();
+    const left = isNewRound && latestOf(stage.round);
+    if (left)
+      this.planner.tell(
+        `This is a new round. The earlier plan, "${titleOf(left.text)}", can be reached through /tree.`,
+      );
     if (isNewRound || !stage.round) session.startRound();
     else session.dispatch({ type: "resumed" });
     if (stage.phase === "off") this.workbench.takeBaseline();

@@ -68,7 +68,9 @@ export function registerTools({ planner, conversation, finalization, reviewer }:
         "ui_unavailable",
         "There is no UI to ask in. Choose what you recommend, and note it in the plan as an assumption.",
       );
+    await reviewer.makeWay();
     const outcome = await reviewer.show({ screen: "questions", questions: parsed.questions }, signal);
+    if (outcome.kind === "closed" && outcome.notice) planner.tell(outcome.notice);
     return outcome.kind === "answered"
       ? answered(outcome.answers)
       : unanswered("cancelled", "The user skipped the questions.");

@@ -12,7 +12,7 @@ export class EditorScreen implements Screen {
   readonly isTyping = true;
   private readonly field: Field;
   /** The revision that the text started from. */
-  private base: Revision;
+  private readonly base: Revision;
 
   constructor(
     private readonly context: ScreenContext,
@@ -39,7 +39,7 @@ export class EditorScreen implements Screen {
 
   leave(): void {
     const { text } = this.field;
-    const draft = text === this.base.text ? undefined : { text, revision: this.base.number };
+    const draft = this.isUnchanged ? undefined : { text, revision: this.base.number };
     this.context.session.dispatch({ type: "drafted", field: PLAN_FIELD, draft });
   }
 
@@ -54,13 +54,10 @@ export class EditorScreen implements Screen {
     return {
       submit: () => this.save(),
       ...this.field.handlers(),
-      revert: () => {
-        this.base = this.context.session.requirePlan().revision;
-        this.field.apply({ type: "replace", text: this.base.text });
-      },
+      revert: () => this.field.apply({ type: "replace", text: this.context.session.requirePlan().revision.text }),
       back: () => {
         this.context.remove(this);
-        if (this.field.text === this.base.text) return;
+        if (this.isUnchanged) return;
         this.context.say("warning", `Your edit is kept but not saved: ${this.context.keyOf("edit")} goes on with it.`);
       },
     };
@@ -80,10 +77,14 @@ export class EditorScreen implements Screen {
     };
   }
 
+  private get isUnchanged(): boolean {
+    return [this.base.text, this.context.session.latest?.text].includes(this.field.text);
+  }
+
   private async save(): Promise<void> {
     const { context, field } = this;
     const { revision: latest } = context.session.requirePlan();
-    if (field.text === this.base.text) {
+    if (this.isUnchanged) {
       context.remove(this);
       context.say("success", "Nothing changed.");
       return;
@@ -98,8 +99,8 @@ export class EditorScreen implements Screen {
       if (choice !== "save") return;
       if (context.session.latest !== latest) return this.save();
     }
-    this.base = context.session.revise(field.text, "person");
+    const saved = context.session.revise(field.text, "person");
     context.remove(this);
-    context.say("success", `Saved as revision ${this.base.number}. It is not approved yet.`);
+    context.say("success", `Saved as revision ${saved.number}. It is not approved yet.`);
   }
 }

@@ -17,7 +17,9 @@ export class HistoryScreen extends ListScreen {
   private readonly newestFirst: readonly Revision[];
   private marked: Revision | undefined;
   private readonly describe = memo((palette: Palette) =>
-    this.newestFirst.map((revision) => summaryOf(this.round, revision, palette)),
+    this.newestFirst.map((revision) =>
+      summaryOf(this.round, revision, this.context.host.hasModel ? "model" : "file ", palette),
+    ),
   );
 
   constructor(context: ScreenContext) {
@@ -62,7 +64,7 @@ export class HistoryScreen extends ListScreen {
   }
 }
 
-function summaryOf(round: Round, revision: Revision, palette: Palette): string {
+function summaryOf(round: Round, revision: Revision, otherAuthor: string, palette: Palette): string {
   const previous = previousOf(round, revision);
   const time = new Date(revision.at).toLocaleString("en-GB", {
     day: "numeric",
@@ -72,7 +74,7 @@ function summaryOf(round: Round, revision: Revision, palette: Palette): string {
   });
   return [
     `revision ${String(revision.number).padEnd(String(round.revisions.length).length)}`,
-    revision.author === "person" ? "you  " : "model",
+    revision.author === "person" ? "you  " : otherAuthor,
     palette.muted(time),
     previous ? changeCount(diffTexts(previous.text, revision.text), palette) : palette.muted(sizeOf(revision.text)),
     ...(revision.kind === "draft" ? ["draft"] : []),

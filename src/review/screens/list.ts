@@ -1,6 +1,7 @@
 import { Dialog, type DialogContent } from "../parts/dialog.js";
 import type { Handlers, Screen, ScreenContext } from "../screen.js";
 import type { Heading, View } from "../view.js";
+import { HelpScreen } from "./help.js";
 
 /** A screen that is some text and a list to choose from. */
 export abstract class ListScreen implements Screen {
@@ -25,7 +26,12 @@ export abstract class ListScreen implements Screen {
   handlers(): Handlers {
     const actions = this.actions();
     // The screen's own commands come first, so that they win a key that both use.
-    return { ...actions, ...this.dialog.handlers(), ...actions };
+    return {
+      ...actions,
+      ...this.dialog.handlers(),
+      ...actions,
+      help: () => this.context.push(new HelpScreen(this.context)),
+    };
   }
 
   view(): View {

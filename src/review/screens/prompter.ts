@@ -1,7 +1,7 @@
 import { visible } from "../../text/visible.js";
 import type { Flow, FlowContext, Menu, Prompter } from "../flows/flow.js";
 import type { DialogContent } from "../parts/dialog.js";
-import type { Handlers, Screen, ScreenContext } from "../screen.js";
+import type { Handlers, ScreenContext } from "../screen.js";
 import type { Heading } from "../view.js";
 import { FormScreen } from "./form.js";
 import { ListScreen } from "./list.js";
@@ -44,8 +44,8 @@ export class ScreenPrompter implements Prompter {
   }
 
   preview(): Promise<void> {
-    const viewer: Screen = new ViewerScreen(this.context, this.context.session.requirePlan().revision);
-    return new Promise((resolve) => this.context.push(Object.assign(viewer, { leave: resolve })));
+    const { revision } = this.context.session.requirePlan();
+    return new Promise((resolve) => this.context.push(new ViewerScreen(this.context, revision, resolve)));
   }
 }
 

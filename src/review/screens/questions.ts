@@ -31,6 +31,10 @@ export class QuestionsScreen extends ListScreen {
     return { confirm: this.reply ? "choose" : "send", back: "skip the questions" };
   }
 
+  unsaved(): string {
+    return this.replies.flatMap(({ other, note }) => [other, note].filter(Boolean)).join("\n");
+  }
+
   protected heading(): Heading {
     const { reply, replies, tab } = this;
     if (replies.length === 1) return { title: visible(reply?.question.header ?? "") };
@@ -131,12 +135,15 @@ export class QuestionsScreen extends ListScreen {
   }
 
   private skip(): void {
-    if (this.wasWarned || !this.replies.some(({ other, note }) => other || note)) {
+    if (this.wasWarned || !this.unsaved()) {
       this.context.remove(this);
       return;
     }
     this.wasWarned = true;
-    this.context.say("warning", `What you typed would be dropped. ${this.context.keyOf("back")} again to skip anyway.`);
+    this.context.say(
+      "warning",
+      `What you typed would not be sent. ${this.context.keyOf("back")} again to skip anyway.`,
+    );
   }
 
   private tabBar(): string {

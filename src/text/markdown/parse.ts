@@ -9,6 +9,9 @@ export interface ParsedPlan {
   spans(source: string): Token[];
 }
 
+/** Markdown would read YAML front matter as a rule and a heading. */
+const FRONT_MATTER = /^---\n[\w-]+:.*\n(?:.*\n){0,200}?---\n/;
+
 const PLANS_KEPT = 4;
 const recent = new Map<string, ParsedPlan>();
 
@@ -26,7 +29,9 @@ function parse(text: string): ParsedPlan {
   const lexer = new PlanLexer();
   const spans = (source: string): Token[] => lexer.spans(source);
   try {
-    return { items: itemsOf(lexer.blocks(safe), safe), spans };
+    const [frontMatter = ""] = FRONT_MATTER.exec(safe) ?? [];
+    const asWritten = frontMatter ? [{ type: "html", raw: frontMatter }] : [];
+    return { items: itemsOf([...asWritten, ...lexer.blocks(safe.slice(frontMatter.length))], safe), spans };
   } catch {
     return { items: itemsOf([{ type: "html", raw: safe }], safe), spans };
   }

@@ -102,7 +102,7 @@ function indentOf({ text }: PlanRow, width: number): number {
 }
 
 function commentRows(
-  { comment, status, start, end }: PlacedComment,
+  { comment, state, status, passage, start, end }: PlacedComment,
   indent: number,
   width: number,
   palette: Palette,
@@ -110,9 +110,11 @@ function commentRows(
   const paintFate = status === "same" ? palette.warning : palette.success;
   const facts = [
     ...(end > start ? [palette.muted(`lines ${start + 1}-${end + 1}`)] : []),
-    palette.muted(comment.sent ? "sent" : "not sent"),
+    (state === "unfinished" ? palette.warning : palette.muted)(state),
     ...(status ? [paintFate(FATES[status])] : []),
   ];
   const text = `${palette.accent(visible(comment.text))}  ${facts.join(palette.muted(" · "))}`;
-  return wrap(text, width - indent - 2).map((row) => `${" ".repeat(indent)}${palette.accent("┃")} ${row}`);
+  const room = width - indent - 2;
+  const quote = passage ? [palette.muted(truncate(`on: ${visible(passage.trim().replace(/\s+/g, " "))}`, room))] : [];
+  return [...wrap(text, room), ...quote].map((row) => `${" ".repeat(indent)}${palette.accent("┃")} ${row}`);
 }

@@ -53,9 +53,19 @@ export class Reader {
   goToLine(line: number, text = ""): void {
     const { page } = this;
     const start = page.positionOf(line);
-    const shows = (row: PageRow): boolean => stripStyles(row.text).toLowerCase().includes(text.toLowerCase());
-    const row = text === "" ? -1 : page.rows(start.block).findIndex(shows);
+    const row = text === "" ? -1 : page.rows(start.block).findIndex((each) => shows(each, text));
     this.viewport = jump(page, this.viewport, row === -1 ? start : { ...start, row }, this.height());
+  }
+
+  /** Goes to the next row of the cursor's own item that shows some text. Returns false if there is none. */
+  goToRowShowing(text: string, direction: 1 | -1): boolean {
+    const { page, cursor } = this;
+    const rows = page
+      .rows(cursor.block)
+      .flatMap((row, index) => ((index - cursor.row) * direction > 0 && shows(row, text) ? index : []));
+    const row = rows.at(direction === 1 ? 0 : -1);
+    if (row !== undefined) this.viewport = jump(page, this.viewport, { ...cursor, row }, this.height());
+    return row !== undefined;
   }
 
   /** Of some ascending source lines, the nearest in another item than the cursor's, going round at the ends. */
@@ -112,4 +122,8 @@ export class Reader {
     const carried = after.positionOf(before.rows(cursor.block)[cursor.row]?.start ?? 0);
     return { cursor: carried, top: step(after, carried, -Math.max(0, screenRow)) };
   }
+}
+
+function shows(row: PageRow, text: string): boolean {
+  return stripStyles(row.text).toLowerCase().includes(text.toLowerCase());
 }

@@ -1,9 +1,9 @@
 import { revisionOf } from "../../../core/state.js";
-import type { PlacedComment } from "../../changes.js";
+import { draftFieldOf, type PlacedComment } from "../../changes.js";
 import type { Command } from "../../commands.js";
 import { exitFlow } from "../../flows/exit.js";
 import { publishFlow } from "../../flows/publish.js";
-import type { Handlers, ScreenContext } from "../../screen.js";
+import type { Handler, Handlers, ScreenContext } from "../../screen.js";
 import { openApproval } from "../approval.js";
 import { openComment } from "../comment.js";
 import { EditorScreen, PLAN_FIELD } from "../editor.js";
@@ -14,25 +14,20 @@ import { ViewerScreen } from "./viewer.js";
 
 /** The viewer on the latest revision, with everything a person can do about it. */
 export class ReviewScreen extends ViewerScreen {
+  private undoDeletion: Handler | undefined;
+
   constructor(context: ScreenContext) {
     super(context, context.session.requirePlan().revision);
     this.markSeen();
-    const { drafts } = this.round;
-    const unfinished = Object.values(drafts).find((draft) => draft.lines)?.lines;
-    if (drafts[PLAN_FIELD])
+    if (this.round.drafts[PLAN_FIELD])
       context.say("warning", `An unsaved edit is kept: ${context.keyOf("edit")} goes on with it.`);
-    else if (unfinished)
-      context.say(
-        "warning",
-        `An unfinished comment is kept: ${context.keyOf("comment")} on its passage goes on with it.`,
-      );
   }
 
   sessionChanged(): void {
     const { round, latest } = this.context.session;
     this.round = round ?? this.round;
     if (!latest || latest === this.revision) return;
-    if (latest.digest === this.revision.digest && revisionOf(round, this.revision.number) === latest) {
+    if (latest.digest === this.revision.digest && latest.number === this.revision.number) {
       this.revision = latest;
       return;
     }
@@ -45,7 +40,14 @@ export class ReviewScreen extends ViewerScreen {
     const hints = super.hints();
     const comment = this.commentAtCursor() ? "edit comment" : "comment";
     const history = this.round.revisions.length > 1 && "history";
-    return { ...hints, comment, history, externalEditor: false, back: hints.back === "back" ? "close" : hints.back };
+    return {
+      ...hints,
+      comment,
+      history,
+      undo: false,
+      externalEditor: false,
+      back: hints.back === "back" ? "close" : hints.back,
+    };
   }
 
   protected override actions(): Handlers {
@@ -53,10 +55,7 @@ export class ReviewScreen extends ViewerScreen {
     const existing = this.commentAtCursor();
     return {
       approve: () => openApproval(context),
-      comment: () => {
-        openComment(context, this.revision, existing ?? this.selection(), existing?.comment);
-        this.anchor = undefined;
-      },
+      comment: () => this.comment(existing),
       deleteComment: this.reader.row.comment && existing && (() => this.deleteComment(existing)),
       feedback: () => openFeedback(context),
       edit: () => void this.openEditor(),
@@ -70,6 +69,7 @@ export class ReviewScreen extends ViewerScreen {
       select: () => {
         this.anchor = this.anchor ? undefined : { start, end };
       },
+      undo: this.undoDeletion,
       externalEditor: context.host.editExternally && (() => this.openEditor().editExternallyAndSave()),
       history: () => context.push(new HistoryScreen(context)),
       save: context.host.files && (() => runFlow(context, publishFlow)),
@@ -81,15 +81,31 @@ export class ReviewScreen extends ViewerScreen {
   private commentAtCursor(): PlacedComment | undefined {
     const { row } = this.reader;
     if (this.anchor) return undefined;
-    return (
-      row.comment ??
-      this.comments.find(({ comment, start, end }) => !comment.sent && start === row.start && end === row.end)
-    );
+    const isOnItem = ({ state, status, start, end }: PlacedComment): boolean =>
+      state !== "sent" && status !== "gone" && start === row.start && end === row.end;
+    return row.comment ?? this.comments.find(isOnItem);
   }
 
-  private deleteComment({ comment }: PlacedComment): void {
-    this.context.session.dispatch({ type: "comment_deleted", id: comment.id });
-    this.context.say("success", `Deleted the comment "${comment.text}"`);
+  private comment(existing: PlacedComment | undefined): void {
+    // A passage that is gone can only be quoted from the revision that had it.
+    const origin = existing?.status === "gone" && revisionOf(this.round, existing.comment.revision);
+    if (existing && origin) openComment(this.context, origin, existing.comment, existing.comment.id);
+    else openComment(this.context, this.revision, existing ?? this.selection(), existing?.comment.id);
+    this.anchor = undefined;
+  }
+
+  private deleteComment({ comment: { id } }: PlacedComment): void {
+    const { session } = this.context;
+    const field = draftFieldOf(id);
+    const [comment, draft] = [this.round.comments.find((each) => each.id === id), this.round.drafts[field]];
+    if (comment) session.dispatch({ type: "comment_deleted", id });
+    session.dispatch({ type: "drafted", field });
+    this.undoDeletion = () => {
+      if (comment) session.dispatch({ type: "commented", comment });
+      session.dispatch({ type: "drafted", field, draft });
+      this.undoDeletion = undefined;
+    };
+    this.context.say("success", `Deleted the comment. ${this.context.keyOf("undo")} brings it back.`);
   }
 
   private openEditor(): EditorScreen {

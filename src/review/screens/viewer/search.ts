@@ -2,7 +2,7 @@ import { plural } from "../../../core/plan-text.js";
 import { visible } from "../../../text/visible.js";
 import { Field } from "../../parts/field.js";
 import { memo } from "../../parts/memo.js";
-import type { Handlers, ScreenContext } from "../../screen.js";
+import type { Handler, Handlers, ScreenContext } from "../../screen.js";
 import type { Reader } from "./reader.js";
 
 /** Search in the viewer. It looks in the source, so that it finds what has not been laid out yet. */
@@ -11,12 +11,7 @@ export class Search {
   field: Field | undefined;
   private accepted = "";
   private origin = 0;
-  private readonly searchable = memo((text: string) => simplified(text).split("\n"));
-  private readonly find = memo((text: string, query: string): number[] => {
-    const wanted = simplified(query);
-    const lines = wanted === "" ? text.split("\n") : this.searchable(text);
-    return query === "" ? [] : lines.flatMap((line, index) => (line.includes(wanted || query) ? index : []));
-  });
+  private readonly find = memo(linesWith);
 
   constructor(
     private readonly context: ScreenContext,
@@ -40,14 +35,14 @@ export class Search {
 
   insert(text: string, how: "type" | "paste"): void {
     this.field?.insert(text, how);
-    this.goTo(this.matches.find((line) => line >= this.origin) ?? this.matches[0]);
+    this.follow();
   }
 
   handlers(): Handlers {
     const hasMatches = this.matches.length > 0;
     return {
-      nextMatch: hasMatches && (() => this.goTo(this.reader.nearest(this.matches, 1))),
-      previousMatch: hasMatches && (() => this.goTo(this.reader.nearest(this.matches, -1))),
+      nextMatch: hasMatches && (() => this.goOn(1)),
+      previousMatch: hasMatches && (() => this.goOn(-1)),
       search: () => {
         this.origin = this.reader.row.start;
         this.field = new Field(this.context, { text: "", isOneLine: true, placeholder: "search" });
@@ -61,11 +56,10 @@ export class Search {
       this.field = undefined;
     };
     return {
-      confirm: () => {
-        this.insert("", "type");
-        stop(field.text);
-      },
-      ...field.handlers(),
+      confirm: () => stop(field.text),
+      ...Object.fromEntries(
+        Object.entries(field.handlers()).map(([command, edit]) => [command, () => this.follow(edit)]),
+      ),
       back: () => {
         stop("");
         this.goTo(this.origin);
@@ -77,12 +71,29 @@ export class Search {
     return this.find(this.text(), this.query);
   }
 
+  /** Keeps the cursor on the first match from where the search began. */
+  private follow(edit?: Handler | false): void {
+    if (edit) edit();
+    this.goTo(this.matches.find((line) => line >= this.origin) ?? this.matches[0]);
+  }
+
+  private goOn(direction: 1 | -1): void {
+    if (!this.reader.goToRowShowing(this.query, direction)) this.goTo(this.reader.nearest(this.matches, direction));
+  }
+
   private goTo(line: number | undefined): void {
     if (line !== undefined) this.reader.goToLine(line, this.query);
   }
 }
 
-/** Without the marks that rendering hides, so that words are found as they are seen. */
-function simplified(text: string): string {
-  return text.toLowerCase().replace(/[*`~_\\]/g, "");
+/** Finds words as they are seen: without the marks that rendering hides, and across a line break in a paragraph. */
+function linesWith(text: string, query: string): number[] {
+  if (query === "") return [];
+  const withoutMarks = (marked: string): string => marked.toLowerCase().replace(/[*`~_\\]/g, "");
+  const wanted = withoutMarks(query);
+  const lines = (wanted === "" ? text : withoutMarks(text)).split("\n");
+  return lines.flatMap((line, index) => {
+    const at = `${line} ${lines[index + 1]?.trimStart() ?? ""}`.indexOf(wanted || query);
+    return at !== -1 && at < line.length ? index : [];
+  });
 }

@@ -1,13 +1,14 @@
 import { plural, titleOf } from "../../../core/plan-text.js";
-import { previousOf, type Revision, type Round, unsentComments } from "../../../core/state.js";
+import { type Revision, type Round, unsentComments } from "../../../core/state.js";
 import { highlight } from "../../../text/cells.js";
 import { diffTexts, followLines, removedAt, type TextDiff } from "../../../text/diff/lines.js";
 import { renderedLayout, sourceLayout } from "../../../text/markdown/layout.js";
 import type { Palette } from "../../../text/palette.js";
 import { visible } from "../../../text/visible.js";
-import { baselineFor, changeCount, type PlacedComment, placeComments } from "../../changes.js";
+import { baselineFor, changeCount, type LineRange, type PlacedComment, placeComments } from "../../changes.js";
 import type { Command } from "../../commands.js";
 import { memo } from "../../parts/memo.js";
+import { revisionsToCompare } from "../../revision-pair.js";
 import type { Handlers, Screen, ScreenContext } from "../../screen.js";
 import type { View } from "../../view.js";
 import { DiffScreen } from "../diff.js";
@@ -18,11 +19,6 @@ import { Reader } from "./reader.js";
 import { Search } from "./search.js";
 
 const GUTTER_AND_MARGIN = 4;
-
-export interface LineRange {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen implements Screen {
@@ -40,14 +36,13 @@ export class ViewerScreen implements Screen {
   private readonly layout = memo((text: string, width: number, palette: Palette, isSource: boolean) =>
     (isSource ? sourceLayout : renderedLayout)(text, width, palette),
   );
-  private readonly placed = memo((_comments: Round["comments"], revision: Revision) =>
-    placeComments(this.round, revision),
-  );
+  private readonly placed = memo(placeComments);
   private readonly page = memo(createPage);
 
   constructor(
     protected readonly context: ScreenContext,
     protected revision: Revision,
+    readonly leave?: () => void,
   ) {
     this.round = context.session.requirePlan().round;
     this.baseline = baselineFor(this.round, revision);
@@ -81,7 +76,7 @@ export class ViewerScreen implements Screen {
   }
 
   handlers(): Handlers {
-    const { context, reader, search, baseline } = this;
+    const { context, reader, search } = this;
     if (search.field) return search.typingHandlers(search.field);
 
     const { stops } = reader.page;
@@ -90,9 +85,8 @@ export class ViewerScreen implements Screen {
     return {
       ...matchHandlers,
       ...this.actions(),
-      diff:
-        baseline &&
-        (() => context.push(new DiffScreen(context, previousOf(this.round, this.revision) ?? baseline, this.revision))),
+      diff: () =>
+        context.push(new DiffScreen(context, ...revisionsToCompare(context.session, { to: this.revision.number }))),
       nextChange: stops.length > 0 && goToStop(1),
       previousChange: stops.length > 0 && goToStop(-1),
       ...this.lesserActions(),
@@ -110,7 +104,11 @@ export class ViewerScreen implements Screen {
 
   hints(): Partial<Record<Command, string | false>> {
     if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
-    return { source: this.isSource ? "rendered" : "source", back: this.anchor || this.search.query ? "clear" : "back" };
+    return {
+      diff: this.baseline !== undefined && "diff",
+      source: this.isSource ? "rendered" : "source",
+      back: this.anchor || this.search.query ? "clear" : "back",
+    };
   }
 
   view(): View {
@@ -120,7 +118,8 @@ export class ViewerScreen implements Screen {
     return {
       screen: "viewer",
       title: this.title(this.revision.text),
-      facts: this.facts(),
+      // The query covers the status line while it is typed.
+      facts: this.isTyping && this.search.status ? [this.search.status] : this.facts(),
       status: this.status(),
       search: this.search.field?.view(1),
       rows: this.reader.visibleRows().map(({ row: { text, kind, mark, start, end }, isCursor }) => ({
@@ -143,7 +142,7 @@ export class ViewerScreen implements Screen {
   }
 
   protected get comments(): PlacedComment[] {
-    return this.placed(this.round.comments, this.revision);
+    return this.placed(this.round, this.revision);
   }
 
   /** The selected lines, or those of the item at the cursor. */
@@ -157,7 +156,8 @@ export class ViewerScreen implements Screen {
   protected show(revision: Revision): void {
     const { start } = this.reader.row;
     const line = followLines(diffTexts(this.revision.text, revision.text), start, start).start;
-    this.baseline = this.revision;
+    // An edit of the person's own must not wipe the marks that they are still working through.
+    if (revision.author === "model" || !this.baseline) this.baseline = this.revision;
     this.revision = revision;
     this.anchor = undefined;
     this.reader.goToLine(line);
@@ -188,6 +188,8 @@ export class ViewerScreen implements Screen {
     if (this.search.status) return this.search.status;
     const before = this.diff && row.kind === "plan" && row.mark ? removedAt(this.diff, row.start, row.end) : [];
     if (before.length > 0) return `was: ${visible(before.map((line) => line.trim()).join(" ")) || "other spacing"}`;
+    const unfinished = this.comments.filter(({ state }) => state === "unfinished").length;
+    if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;
     const unsent = unsentComments(this.round).length;
     return unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined;
   }

@@ -1,0 +1,31 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { createKeyDecoder } from "../../text/keys.js";
+import type { Planner } from "../planner.js";
+
+const QUIET_MS = 1500;
+const EDITING_KEYS = ["up", "down", "left", "right", "backspace", "delete"];
+
+/** Knows whether the person is in the middle of typing to Pi, so that no screen of ours takes their keys. */
+export class TypingWatch {
+  private quietAt = 0;
+
+  start({ ctx }: Planner, isOurs: () => boolean): void {
+    const decode = createKeyDecoder();
+    ctx.ui.onTerminalInput((data) => {
+      for (const input of decode(data)) {
+        // Enter, Esc and shortcuts finish something; anything else is followed by more.
+        const goesOn = input.type === "key" && (input.text !== undefined || EDITING_KEYS.includes(input.name));
+        this.quietAt = goesOn && !isOurs() ? performance.now() + QUIET_MS : 0;
+      }
+      return undefined;
+    });
+  }
+
+  get isTyping(): boolean {
+    return performance.now() < this.quietAt;
+  }
+
+  async paused(): Promise<void> {
+    while (this.isTyping) await delay(50);
+  }
+}
