@@ -44,7 +44,7 @@ export class PlanSession {
   private epoch = 0;
   private running = false;
   private heldHandoff: Handoff | undefined;
-  private heldFeedback: { message: string; comments: readonly Comment[] } | undefined;
+  private heldFeedback: { message: string; text: string; comments: readonly Comment[] }[] = [];
   private readonly listeners = new Set<() => void>();
 
   constructor(
@@ -104,8 +104,16 @@ export class PlanSession {
     const { state, bodies } = replay(records, damage);
     this.current = state;
     this.journal = new Journal(this.store, bodies);
-    this.heldHandoff = this.heldFeedback = undefined;
+    this.heldHandoff = undefined;
+    this.heldFeedback = [];
     this.epoch++;
+    this.notify();
+  }
+
+  /** Tries again to store whatever the store has refused. */
+  flush(): void {
+    if (this.journal.failure === undefined) return;
+    this.journal.flush();
     this.notify();
   }
 
@@ -128,7 +136,9 @@ export class PlanSession {
     if (text.trim() === "") throw new Refusal("The plan is empty.");
   }
 
-  revise(text: string, author: Revision["author"], kind: Revision["kind"] = "complete"): Revision {
+  revise(plan: string, author: Revision["author"], kind: Revision["kind"] = "complete"): Revision {
+    // Half a surrogate pair has no UTF-8 form, so it could be neither digested nor sent as it is.
+    const text = plan.replace(/\p{Surrogate}/gu, "\ufffd");
     this.checkPlan(text);
     this.apply({ type: "revised", digest: digestOf(text), text, author, kind, at: this.now().toISOString() });
     return this.requirePlan().revision;
@@ -186,8 +196,9 @@ export class PlanSession {
   composeFeedback(text: string): string {
     const { round } = this.requirePlan();
     const comments = unsentComments(round);
-    this.heldFeedback = { message: feedbackMessage(round, comments, text.trim()), comments };
-    return this.heldFeedback.message;
+    const message = feedbackMessage(round, comments, text.trim());
+    this.heldFeedback.push({ message, text: text.trim(), comments });
+    return message;
   }
 
   /** Takes note that the host began a turn with this message from the user. */
@@ -203,11 +214,7 @@ export class PlanSession {
       this.apply({ type: "accepted", token: handoff.token });
       return;
     }
-    if (this.heldFeedback && message.includes(this.heldFeedback.message)) {
-      this.apply({ type: "feedback_sent", comments: this.heldFeedback.comments.map(({ id }) => id) });
-      this.apply({ type: "drafted", field: FEEDBACK_FIELD });
-      this.heldFeedback = undefined;
-    }
+    this.markFeedbackSent(message, stage.round);
     this.apply({ type: "messaged" });
   }
 
@@ -222,8 +229,21 @@ export class PlanSession {
     if (this.phase === "planning" && this.latest?.kind === "complete") this.apply({ type: "readied" });
   }
 
+  /** A message can wait in a queue. Whatever the person has changed since composing it is still unsent. */
+  private markFeedbackSent(message: string, round: Round): void {
+    const arrived = this.heldFeedback.filter((held) => message.includes(held.message));
+    if (arrived.length === 0) return;
+    this.heldFeedback = this.heldFeedback.filter((held) => !arrived.includes(held));
+    const sent = unsentComments(round).filter((comment) =>
+      arrived.some(({ comments }) => comments.some(({ id, text }) => id === comment.id && text === comment.text)),
+    );
+    this.apply({ type: "feedback_sent", comments: sent.map(({ id }) => id) });
+    const draft = round.drafts[FEEDBACK_FIELD]?.text.trim();
+    if (arrived.some(({ text }) => text === draft)) this.apply({ type: "drafted", field: FEEDBACK_FIELD });
+  }
+
   private requireSoundRecords(): void {
-    this.journal.flush();
+    this.flush();
     if (this.problem) throw new Refusal(this.problem);
   }
 

@@ -43,7 +43,9 @@ function fromOff(stage: Extract<Stage, { phase: "off" }>, event: StageEvent): St
       };
     }
     case "drafted":
-      // A field that was open at the exit still gets to keep its text.
+      // A field that was open at the exit or the handoff still gets to keep its text.
+      if (implementation)
+        return { ...stage, implementation: { ...implementation, round: updateRound(implementation.round, event) } };
       return round ? { ...stage, round: updateRound(round, event) } : stage;
     default:
       throw new Refusal("Plan Mode is off. /plan starts it.");

@@ -10,7 +10,9 @@ const WHEEL_ROWS = 3;
 
 /** A control sequence, a function key, a terminal's reply, or one character with or without Alt. */
 const SEQUENCE = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1bO([A-Z])|\x1b[\]P_^][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b([^\x1b])|./suy;
-const UNFINISHED_SEQUENCE = /\x1b\[[0-?]{0,32}$/y;
+/** The start of a control sequence or of a terminal's reply, or the first half of a character. */
+const UNFINISHED_SEQUENCE =
+  /(?:\x1b\[[0-?]{0,32}[ -/]?|\x1b(?:\]\d|P[\d>!]|_G)[ -~]{0,256}\x1b?|\x1b?[\ud800-\udbff])$/y;
 
 const BY_LETTER: Record<string, string> = {
   ...{ A: "up", B: "down", C: "right", D: "left", H: "home", F: "end", M: "enter" },
@@ -113,8 +115,8 @@ function controlSequence(parameters: string, final: string): Input | undefined {
 function keyOfCode(code: number, modifiers: number): Input | undefined {
   const special = BY_CODE[code] ?? KEYPAD[code - FIRST_KEYPAD_CODE];
   if (special && special.length > 1) return named(special, modifiers);
-  // Kitty reports keys that type nothing, such as Shift itself, in this private range.
-  if (!special && (code < 32 || code > 0x10ffff || (code >= 57344 && code <= 57454))) return undefined;
+  // Surrogates, and after them the private range where kitty reports keys that type nothing, such as Shift itself.
+  if (!special && (code < 32 || code > 0x10ffff || (code >= 0xd800 && code <= 57454))) return undefined;
 
   const character = special ?? String.fromCodePoint(code);
   if (modifiers & (CTRL | ALT | SUPER)) return named(character === " " ? "space" : character.toLowerCase(), modifiers);
