@@ -20,8 +20,13 @@ export class Runs {
     });
     onRunSettled(pi, sdk, () => {
       this.isRunning = false;
+      this.secureRecords();
       if (planner.isLive) this.events.emit("settled");
     });
+    // The last chances, as what is only in memory does not outlive its branch.
+    pi.on("session_before_tree", () => this.secureRecords());
+    pi.on("session_before_fork", () => this.secureRecords());
+    pi.on("session_shutdown", () => this.secureRecords());
   }
 
   /** The listener runs inside Pi's own hook, so it must not wait for a dialog or another run. */
@@ -33,11 +38,16 @@ export class Runs {
     if (this.isRunning) await once(this.events, "settled");
   }
 
+  /** Ends the run for good. The early host calls itself idle while it waits to retry, so that proves nothing. */
   async abort(): Promise<void> {
-    if (this.planner.ctx.isIdle()) return;
+    const { ctx } = this.planner;
+    if (ctx.isIdle() && !this.isRunning) return;
+    const stop = (): void => ctx.abort();
     const settled = this.settled();
-    this.planner.ctx.abort();
+    this.events.on("started", stop);
+    stop();
     await settled;
+    this.events.off("started", stop);
   }
 
   /** Sends a message as the user. Without a UI it also waits for the run, because Pi would exit first. */
@@ -59,5 +69,13 @@ export class Runs {
       throw new Refusal("Pi did not start the message. Another extension may have taken it.");
     });
     await this.settled();
+  }
+
+  /** Makes up for writes that failed, ours and Pi's, without waiting for the next record. */
+  private secureRecords(): void {
+    const { isLive, session, store } = this.planner;
+    if (!isLive || !(session.round || session.isGateShut)) return;
+    session.flush();
+    if (session.isDurable && !session.problem) void this.planner.attempt(() => store.mendFile());
   }
 }

@@ -1,9 +1,22 @@
-import { appendFileSync, closeSync, existsSync, fsyncSync, openSync, readFileSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { PlanStore } from "../../core/journal.js";
 import { type PlanRecord, RECORD_VERSION } from "../../core/records.js";
 
 export const RECORD_TYPE = "pi-plan-review/record";
+
+const VOID: PlanRecord = { v: RECORD_VERSION, type: "void" };
 
 type Sessions = ExtensionContext["sessionManager"];
 
@@ -13,20 +26,21 @@ export function isRecord(entry: SessionEntry): entry is Extract<SessionEntry, { 
 
 /** Keeps plan records as custom entries of Pi's session. */
 export class SessionStore implements PlanStore {
-  private hasFailed = false;
+  /** The last point at which the file was known to hold the whole branch. */
+  private sound: { file: string; leaf: string | null; bytes: number } | undefined;
 
   constructor(
     private readonly pi: ExtensionAPI,
     private readonly sessions: () => Sessions,
   ) {}
 
-  /** Root first. Pi's own `getBranch` takes quadratic time on the early host. */
-  branch(): SessionEntry[] {
+  /** Root first, or only what follows an entry. Pi's own `getBranch` takes quadratic time on the early host. */
+  branch(after?: string | null): SessionEntry[] {
     const sessions = this.sessions();
     const entries: SessionEntry[] = [];
     for (
       let entry = sessions.getLeafEntry();
-      entry;
+      entry && entry.id !== after;
       entry = entry.parentId ? sessions.getEntry(entry.parentId) : undefined
     ) {
       entries.push(entry);
@@ -42,14 +56,12 @@ export class SessionStore implements PlanStore {
 
   append(record: PlanRecord): void {
     try {
-      if (this.hasFailed) this.mendFile();
+      this.mendFile();
       this.pi.appendEntry(RECORD_TYPE, record);
-      this.hasFailed = false;
     } catch (error) {
-      this.hasFailed = true;
       // A host may keep the entry in memory all the same. Emptied, it cannot count once the file is mended.
       for (const field of Object.keys(record)) delete record[field];
-      Object.assign(record, { v: RECORD_VERSION, type: "void" });
+      Object.assign(record, VOID);
       throw error;
     }
   }
@@ -73,18 +85,64 @@ export class SessionStore implements PlanStore {
   }
 
   /**
-   * Ends a torn last line, and writes the entries of the branch that a failed write left out.
-   * Either gap would cut off everything before it at the next resume.
+   * Ends a torn last line, and writes what the file lacks of the branch: Pi carries on after a failed write of
+   * its own, and after the file is deleted. Any such gap would cut off everything before it at the next resume.
    */
   mendFile(): void {
-    const file = this.sessions().getSessionFile();
-    if (!file || !existsSync(file)) return;
-    const content = readFileSync(file, "utf8");
-    const stored = this.hasFailed && new Set(content.split("\n").map(idOf));
-    const missing = stored ? this.branch().filter(({ id }) => !stored.has(id)) : [];
-    const patch = (content.endsWith("\n") ? "" : "\n") + missing.map((entry) => `${JSON.stringify(entry)}\n`).join("");
-    if (patch) appendFileSync(file, patch);
+    const sessions = this.sessions();
+    const file = sessions.getSessionFile();
+    if (this.sound?.file !== file) this.sound = undefined;
+    if (!file || !(this.sound || existsSync(file))) return;
+    if (!this.isStillSound(file)) this.fillGaps(file);
+    this.sound = { file, leaf: sessions.getLeafId(), bytes: statSync(file).size };
   }
+
+  /** Reads only what was added since the last check, so that a record costs the same in a session of any length. */
+  private isStillSound(file: string): boolean {
+    const added = this.sound && existsSync(file) ? readFrom(file, this.sound.bytes) : undefined;
+    if (added === undefined || isTorn(added)) return false;
+    const stored = idsIn(added);
+    return this.branch(this.sound?.leaf).every(({ id }) => stored.has(id));
+  }
+
+  private fillGaps(file: string): void {
+    const sessions = this.sessions();
+    const content = existsSync(file) ? readFileSync(file, "utf8") : "";
+    const stored = idsIn(content);
+    const header = sessions.getHeader();
+    if (header && !stored.has(header.id)) writeFileSync(file, lineOf(header) + content);
+
+    const missing = this.branch().filter(({ id }) => !stored.has(id));
+    const patch = (isTorn(content) ? "\n" : "") + missing.map(lineOf).join("");
+    if (patch) appendFileSync(file, patch);
+    // Pi resumes at the file's last entry, which must not be one from the middle of the branch.
+    if (missing.length > 0 && missing.at(-1)?.id !== sessions.getLeafId()) this.pi.appendEntry(RECORD_TYPE, VOID);
+  }
+}
+
+function lineOf(entry: object): string {
+  return `${JSON.stringify(entry)}\n`;
+}
+
+function isTorn(content: string): boolean {
+  return content !== "" && !content.endsWith("\n");
+}
+
+/** Nothing when the file has become shorter than that. */
+function readFrom(file: string, start: number): string | undefined {
+  const descriptor = openSync(file, "r");
+  try {
+    const length = fstatSync(descriptor).size - start;
+    if (length < 0) return undefined;
+    const buffer = Buffer.alloc(length);
+    return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, length, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function idsIn(content: string): Set<string | undefined> {
+  return new Set(content.split("\n").filter(Boolean).map(idOf));
 }
 
 function idOf(line: string): string | undefined {
