@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { onHosts } from "../support/on-hosts.js";
+import { until } from "../support/until.js";
+import { PLAN, proposes, REVISED } from "../support/world.js";
+import { expectGateShut, expectImplements, meddler, plansHandedOver, resume, startStreaming } from "./helpers.js";
+
+onHosts((createWorld) => {
+  test("kill -9 while a plan streams, when it is ready, and at either step keeps the plan unapproved", async () => {
+    const world = await createWorld();
+    let pi = await world.ready();
+    const crash = async (footer: string, plan: string) => {
+      await pi.kill();
+      pi = await resume(world);
+      expect(pi.footer).toBe(footer);
+      expect(await pi.command("/plan show")).toBe(plan);
+      expect(await pi.command("/plan retry")).toBe("No handoff is pending.");
+    };
+
+    world.reply({ ...proposes(REVISED), end: "hang" });
+    await startStreaming(pi, "in French");
+    await crash("plan: planning · revision 1", PLAN);
+
+    world.reply(proposes(REVISED));
+    await pi.turn("in French");
+    await crash("plan: ready · revision 2", REVISED);
+
+    pi.post("prompt", { message: "/plan implement" });
+    expect((await pi.dialog()).title).toContain("Step 1 of 2");
+    await crash("plan: ready · revision 2", REVISED);
+
+    pi.post("prompt", { message: "/plan implement" });
+    await pi.choose("Continue");
+    expect((await pi.dialog()).title).toContain("Step 2 of 2");
+    await crash("plan: ready · revision 2", REVISED);
+    await expectGateShut(world, pi);
+  });
+
+  test("a handoff that was approved but not started waits for cancel-handoff or retry, and runs once", async () => {
+    const world = await createWorld();
+    const other = meddler(world);
+    let pi = await world.ready();
+    const crashBeforeStart = async () => {
+      other.will("hold");
+      await pi.approve();
+      await other.acted();
+      await pi.kill();
+      pi = await resume(world);
+      await pi.notice(/pending.*\/plan retry.*\/plan cancel-handoff/);
+      expect(pi.footer).toBe("plan: handoff_pending · revision 1");
+    };
+
+    await crashBeforeStart();
+    await pi.command("/plan cancel-handoff");
+    expect(pi.footer).toBe("plan: ready · revision 1");
+
+    await crashBeforeStart();
+    expect(world.requests).toHaveLength(1);
+    world.reply({ text: "Starting.", end: "hang" });
+    await pi.approve("retry");
+    await until(() => world.requests.length === 2 && pi.footer === undefined);
+    expect(plansHandedOver(world)).toEqual([PLAN]);
+
+    await pi.kill();
+    pi = await resume(world);
+    expect(pi.footer).toBeUndefined();
+    expect(await pi.command("/plan retry")).toBe("No handoff is pending.");
+    expect(await pi.command("/plan show")).toBe(PLAN);
+  });
+
+  test("kill -9 on the way to a fresh session leaves the source pending, and retry goes to a fresh one", async () => {
+    const world = await createWorld();
+    const other = meddler(world);
+    const first = await world.ready();
+    const [source] = world.sessionFiles;
+    other.will("hold");
+    await first.approve("execute-fresh");
+    await other.acted();
+    await first.kill();
+
+    const pi = await resume(world, source);
+    expect(pi.footer).toBe("plan: handoff_pending · revision 1");
+    await expectImplements(world, pi, PLAN, "retry");
+    expect((await pi.call("get_state")).sessionFile).not.toBe(source);
+    await pi.call("switch_session", { sessionPath: source });
+    await pi.notice("Revision 1 was handed off to a fresh session");
+  });
+});
