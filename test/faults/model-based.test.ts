@@ -365,3 +365,12 @@ test("what is changed while feedback waits in a queue is not taken for sent", as
     drafts: { feedback: { text: "two again" } },
   });
 });
+
+test("an unfinished comment that a revision moves onto a saved one does not take its place", async () => {
+  const sim = new Simulation();
+  for (const bytes of ["G", "c", "unfinished", esc, "k", "c", "saved", save]) await sim.press(bytes);
+  sim.revise("# Plan\n\n- one", "complete");
+  for (const bytes of ["c", "!", save]) await sim.press(bytes);
+  expect(sim.session.round?.comments.map(({ text }) => text)).toEqual(["saved!"]);
+  expect(Object.values(sim.session.round?.drafts ?? {})).toMatchObject([{ text: "unfinished" }]);
+});
