@@ -28,9 +28,9 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The first heading, or else the first line, without its marks and the customary `Plan:`. */
+/** The first heading outside a code fence, or else the first line, without its marks and the customary `Plan:`. */
 export function titleOf(text: string): string {
-  const opening = text.slice(0, 4096);
+  const opening = text.slice(0, 4096).replace(/^(```|~~~).*?^\1/gms, "");
   const line = /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
   const title = line.replace(/^plan\s*[:：]/i, "").replace(/`|\*\*| #+$/g, "");
   return title.trim() || "Plan";

@@ -50,6 +50,14 @@ export function defaultPath(folder: string, round: Round, revision: Revision): s
   return `${folder}/${stamp}-${slugOf(titleOf(revision.text))}.md`;
 }
 
+/** The path that a person means: a folder stands for the default file name inside it. */
+export async function pathMeant(session: PlanSession, files: PlanFiles, typed: string): Promise<string> {
+  const { round, revision } = session.requirePlan();
+  const path = files.normalize(typed);
+  const isFolder = (await files.inspect(path)).kind === "folder" || /[/\\]$/.test(typed);
+  return isFolder && !round.publications[path] ? files.normalize(defaultPath(path, round, revision)) : path;
+}
+
 export async function freePathBeside(files: PlanFiles, path: string): Promise<string> {
   const [, stem, extension = ""] = /^(.+?)(\.[^./\\]+)?$/s.exec(path) ?? [];
   for (let number = 2; ; number++) {
@@ -75,8 +83,8 @@ export async function assess(
     if (file.kind === "absent") return { action: "create", path, revision };
     return { action: "collision", path, file, reason: `${path} already exists.` };
   }
-  if (file.kind === "file" && file.fileDigest === known.fileDigest) {
-    return { action: "update", path, revision, expected: known.fileDigest };
+  if (file.kind === "file" && file.fileDigest === known) {
+    return { action: "update", path, revision, expected: known };
   }
   const fate = file.kind === "absent" ? "deleted" : file.kind === "file" ? "changed" : `replaced by a ${file.kind}`;
   return { action: "conflict", path, file, reason: `${path} was ${fate} after it was published.` };

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 
-export const LONGEST_ANSWER = 4000;
+const LONGEST_ANSWER = 4000;
 
 const words = v.pipe(v.string(), v.trim(), v.nonEmpty("must not be blank"));
 

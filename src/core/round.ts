@@ -59,10 +59,8 @@ export function updateRound(round: Round, event: RoundEvent): Round {
     }
     case "path_chosen":
       return round.path === event.path ? round : { ...round, path: event.path };
-    case "published": {
-      const { path, digest, fileDigest } = event;
-      return { ...round, path, publications: { ...round.publications, [path]: { digest, fileDigest } } };
-    }
+    case "published":
+      return { ...round, path: event.path, publications: { ...round.publications, [event.path]: event.fileDigest } };
     case "allowed":
       return { ...round, allowed: [...round.allowed, event.call] };
   }

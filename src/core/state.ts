@@ -2,13 +2,6 @@ import type { Approval, Baseline, Comment, Draft, EventOf } from "./events.js";
 
 export type Revision = Readonly<Omit<EventOf<"revised">, "type"> & { number: number }>;
 
-export interface Publication {
-  /** Digest of the revision that the file holds. */
-  readonly digest: string;
-  /** Digest of the file's bytes, which differs when it has a BOM or CRLF. */
-  readonly fileDigest: string;
-}
-
 /** Everything from a new task to its handoff. */
 export interface Round {
   readonly id: string;
@@ -21,7 +14,8 @@ export interface Round {
   /** Whether a message was sent after the latest revision. */
   readonly movedOn: boolean;
   readonly path?: string;
-  readonly publications: Readonly<Record<string, Publication>>;
+  /** By path: the digest of the file's bytes when we last wrote or read it. */
+  readonly publications: Readonly<Record<string, string>>;
   /** Tools and commands that the person allowed for this round. */
   readonly allowed: readonly string[];
 }

@@ -10,6 +10,7 @@ export function afterRun(parts: Parts, runAsCommand: (input: string) => Promise<
   // Pi waits for this hook, so whatever waits for the person runs apart from it.
   const later = (action: () => unknown): void => void setImmediate(() => planner.isLive && planner.attempt(action));
 
+  planner.secureRecords();
   session.runSettled();
   if (session.phase === "off") {
     if (settings.retention !== "keep") session.dispatch({ type: "released" });

@@ -41,7 +41,11 @@ export class Conversation {
 
   /** Stores a plan from the model. Throws a Refusal that the model can act on. */
   receive(text: string, kind: Revision["kind"], arrival: Arrival): Revision {
-    const revision = this.planner.session.revise(tidyPlan(text), "model", kind);
+    const { session } = this.planner;
+    const plan = tidyPlan(text);
+    // A block cannot carry the final line end that a person's text may have, and losing it is no change.
+    const isRepeated = session.latest !== undefined && tidyPlan(session.latest.text) === plan;
+    const revision = session.revise(isRepeated ? session.latest.text : plan, "model", kind);
     this.modelContext.modelWrote(revision);
     this.arrival = kind === "complete" ? arrival : undefined;
     return revision;

@@ -75,6 +75,14 @@ export class Planner {
     }
   }
 
+  /** Makes up for writes that failed, ours and Pi's, without waiting for the next record. */
+  secureRecords(): void {
+    const { isLive, session, store } = this;
+    if (!isLive || !(session.round || session.isGateShut)) return;
+    session.flush();
+    if (session.isDurable && !session.problem) void this.attempt(() => store.mendFile());
+  }
+
   requireActive(): void {
     if (this.session.phase === "off") throw new Refusal(this.session.problem ?? "Plan Mode is off. /plan starts it.");
   }

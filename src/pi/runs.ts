@@ -20,13 +20,8 @@ export class Runs {
     });
     onRunSettled(pi, sdk, () => {
       this.isRunning = false;
-      this.secureRecords();
       if (planner.isLive) this.events.emit("settled");
     });
-    // The last chances, as what is only in memory does not outlive its branch.
-    pi.on("session_before_tree", () => this.secureRecords());
-    pi.on("session_before_fork", () => this.secureRecords());
-    pi.on("session_shutdown", () => this.secureRecords());
   }
 
   /** The listener runs inside Pi's own hook, so it must not wait for a dialog or another run. */
@@ -69,13 +64,5 @@ export class Runs {
       throw new Refusal("Pi did not start the message. Another extension may have taken it.");
     });
     await this.settled();
-  }
-
-  /** Makes up for writes that failed, ours and Pi's, without waiting for the next record. */
-  private secureRecords(): void {
-    const { isLive, session, store } = this.planner;
-    if (!isLive || !(session.round || session.isGateShut)) return;
-    session.flush();
-    if (session.isDurable && !session.problem) void this.planner.attempt(() => store.mendFile());
   }
 }

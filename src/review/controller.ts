@@ -102,7 +102,6 @@ class Controller implements ReviewController, ScreenContext {
     if (this.snapshot && !(this.isStale && screen)) return this.snapshot;
     const { size, palette, notice } = this;
     const isShown = screen !== undefined && !this.isTooSmall;
-    this.isStale = false;
     this.snapshot = {
       size,
       palette,
@@ -111,6 +110,8 @@ class Controller implements ReviewController, ScreenContext {
       notice: notice && { tone: notice.tone, rows: this.noticeRows() },
       hints: isShown ? hintsFor(screen, enabled(this.handlersOf(screen)), this.keymap, this.width - 2) : [],
     };
+    // Only now, so that a layout that throws is not hidden behind the frame before it.
+    this.isStale = false;
     return this.snapshot;
   };
 

@@ -10,6 +10,7 @@ test.each([
   ["intro\n\n## योजना बनाएँ", "योजना-बनाएँ"],
   ["# \x1b[31m\u202eПлан", "31m-план"],
   ["# 🚀", "plan"],
+  ["```sh\n# install deps\n```\n\n# Real title", "real-title"],
   ["No heading at all", "no-heading-at-all"],
 ])("%j gives the file name %s", (plan, slug) => {
   expect(slugOf(titleOf(plan))).toBe(slug);

@@ -144,4 +144,30 @@ onHosts((createWorld) => {
     await pi.press(KEY.down + KEY.down + KEY.enter, "Plan Mode is off");
     expect([world.read("docs/PLAN.md"), world.requests.length]).toEqual([PLAN, 1]);
   });
+
+  test("a folder stands for the default file name inside it", async () => {
+    const world = await createWorld();
+    world.write("docs/other.md", "x");
+    const pi = await world.ready();
+    for (const folder of ["docs", "new/"]) {
+      expect(await pi.command(`/plan --save ${folder}`)).toMatch(
+        new RegExp(`^Saved revision 1 to ${folder}/?[\\d-]+add-a-greeting.md`),
+      );
+    }
+  });
+
+  test("opening asks before it replaces a round, and the model repeating the file is no new revision", async () => {
+    const world = await createWorld();
+    world.write("old.md", `${REVISED}\n`);
+    const pi = await world.ready();
+    pi.post("prompt", { message: "/plan --open old.md" });
+    await pi.choose("Stay");
+    expect(await pi.command("/plan show")).toBe(PLAN);
+    world.reply(proposes(REVISED));
+    await pi.run(() =>
+      Promise.all([pi.post("prompt", { message: "/plan --open old.md" }), pi.choose("Start a new round")]),
+    );
+    await pi.notice('The earlier plan, "add a greeting"');
+    expect([pi.footer, await pi.command("/plan show")]).toEqual(["plan: ready · revision 1", `${REVISED}\n`]);
+  });
 });

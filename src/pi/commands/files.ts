@@ -1,4 +1,4 @@
-import { assess, publish } from "../../core/publication.js";
+import { assess, pathMeant, publish } from "../../core/publication.js";
 import { Refusal } from "../../core/refusal.js";
 import { visible } from "../../text/visible.js";
 import type { Parts } from "../parts.js";
@@ -20,7 +20,7 @@ export async function save(parts: Parts, argument: string): Promise<void> {
   }
 
   const files = planFiles(planner);
-  const found = await assess(planner.session, files, files.normalize(pathIn(argument)));
+  const found = await assess(planner.session, files, await pathMeant(planner.session, files, pathIn(argument)));
   if (!("reason" in found)) return planner.tell(await publish(planner.session, files, found));
   if (planner.ctx.hasUI && planner.session.phase !== "off")
     return review(parts, { screen: "publish", path: found.path });

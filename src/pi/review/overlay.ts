@@ -38,6 +38,8 @@ export async function showOverlay(
   };
   signal.addEventListener("abort", close);
   process.on("exit", atExit);
+  // The early host dies of this signal before any hook runs. A one-time listener does not stop it from dying.
+  process.prependOnceListener("SIGTERM", close);
   try {
     const shown = ctx.ui.custom<void>(
       (tui, _theme, _keybindings, done) => {
@@ -52,6 +54,7 @@ export async function showOverlay(
   } finally {
     signal.removeEventListener("abort", close);
     process.off("exit", atExit);
+    process.off("SIGTERM", close);
     atExit();
   }
 }

@@ -14,6 +14,13 @@ export function registerSessionHooks(parts: Parts): void {
   const { planner, lifecycle, reviewer, fresh } = parts;
   const { pi, session } = planner;
 
+  /** Stores the drafts of an open review, and whatever else is only in memory, while their branch is still active. */
+  const leaveBranch = (): Promise<void> => {
+    const closed = reviewer.close();
+    planner.secureRecords();
+    return closed;
+  };
+
   pi.on("session_start", async ({ reason }, ctx) => {
     planner.attach(ctx);
     lifecycle.restore();
@@ -36,7 +43,7 @@ export function registerSessionHooks(parts: Parts): void {
       planner.tell("That is a hidden Plan Mode message. Choose one of your own or the model's.", "warning");
       return { cancel: true };
     }
-    await reviewer.close();
+    await leaveBranch();
     return undefined;
   });
 
@@ -47,7 +54,6 @@ export function registerSessionHooks(parts: Parts): void {
 
   pi.on("session_compact", () => parts.modelContext.forgetInsertions());
 
-  // Closing stores the drafts. It has to come first, so that a fork has them too.
   pi.on("session_before_fork", ({ entryId, position }) => {
     const branch = planner.store.branch();
     const kept = branch.slice(
@@ -60,10 +66,10 @@ export function registerSessionHooks(parts: Parts): void {
     const isAtFirstMessage = position === "before" && !kept.some(({ type }) => type === "message");
     forkedInPlanning.value =
       isAtFirstMessage && replay(kept.filter(isRecord).map(({ data }) => data)).state.stage.phase !== "off";
-    return reviewer.close();
+    return leaveBranch();
   });
   pi.on("session_shutdown", () => {
-    void reviewer.close();
+    void leaveBranch();
     planner.attach(undefined);
     lifecycle.release();
   });

@@ -1,18 +1,8 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  openSync,
-  readFileSync,
-  readSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { PlanStore } from "../../core/journal.js";
 import { type PlanRecord, RECORD_VERSION } from "../../core/records.js";
+import { fillGaps, flushAndFind, holdsFrom } from "./file.js";
 
 export const RECORD_TYPE = "pi-plan-review/record";
 
@@ -72,16 +62,8 @@ export class SessionStore implements PlanStore {
   }
 
   confirm(token: string): void {
-    const descriptor = openSync(this.sessions().getSessionFile() ?? "", "r+");
-    try {
-      fsyncSync(descriptor);
-      const line = readFileSync(descriptor, "utf8")
-        .split("\n")
-        .findLast((each) => each.includes(token));
-      if (!line || JSON.parse(line).data?.approval?.token !== token) throw new Error("it is not in the session file");
-    } finally {
-      closeSync(descriptor);
-    }
+    const line = flushAndFind(this.sessions().getSessionFile() ?? "", token);
+    if (!line || JSON.parse(line).data?.approval?.token !== token) throw new Error("it is not in the session file");
   }
 
   /**
@@ -93,62 +75,12 @@ export class SessionStore implements PlanStore {
     const file = sessions.getSessionFile();
     if (this.sound?.file !== file) this.sound = undefined;
     if (!file || !(this.sound || existsSync(file))) return;
-    if (!this.isStillSound(file)) this.fillGaps(file);
+    // Only what was added since the last check is read, so that a record costs the same in a session of any length.
+    if (!this.sound || !holdsFrom(file, this.sound.bytes, this.branch(this.sound.leaf))) {
+      const last = fillGaps(file, sessions.getHeader(), this.branch()).at(-1);
+      // Pi resumes at the file's last entry, which must not be one from the middle of the branch.
+      if (last && last.id !== sessions.getLeafId()) this.pi.appendEntry(RECORD_TYPE, VOID);
+    }
     this.sound = { file, leaf: sessions.getLeafId(), bytes: statSync(file).size };
-  }
-
-  /** Reads only what was added since the last check, so that a record costs the same in a session of any length. */
-  private isStillSound(file: string): boolean {
-    const added = this.sound && existsSync(file) ? readFrom(file, this.sound.bytes) : undefined;
-    if (added === undefined || isTorn(added)) return false;
-    const stored = idsIn(added);
-    return this.branch(this.sound?.leaf).every(({ id }) => stored.has(id));
-  }
-
-  private fillGaps(file: string): void {
-    const sessions = this.sessions();
-    const content = existsSync(file) ? readFileSync(file, "utf8") : "";
-    const stored = idsIn(content);
-    const header = sessions.getHeader();
-    if (header && !stored.has(header.id)) writeFileSync(file, lineOf(header) + content);
-
-    const missing = this.branch().filter(({ id }) => !stored.has(id));
-    const patch = (isTorn(content) ? "\n" : "") + missing.map(lineOf).join("");
-    if (patch) appendFileSync(file, patch);
-    // Pi resumes at the file's last entry, which must not be one from the middle of the branch.
-    if (missing.length > 0 && missing.at(-1)?.id !== sessions.getLeafId()) this.pi.appendEntry(RECORD_TYPE, VOID);
-  }
-}
-
-function lineOf(entry: object): string {
-  return `${JSON.stringify(entry)}\n`;
-}
-
-function isTorn(content: string): boolean {
-  return content !== "" && !content.endsWith("\n");
-}
-
-/** Nothing when the file has become shorter than that. */
-function readFrom(file: string, start: number): string | undefined {
-  const descriptor = openSync(file, "r");
-  try {
-    const length = fstatSync(descriptor).size - start;
-    if (length < 0) return undefined;
-    const buffer = Buffer.alloc(length);
-    return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, length, start));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-function idsIn(content: string): Set<string | undefined> {
-  return new Set(content.split("\n").filter(Boolean).map(idOf));
-}
-
-function idOf(line: string): string | undefined {
-  try {
-    return JSON.parse(line).id;
-  } catch {
-    return undefined;
   }
 }

@@ -6,6 +6,7 @@ import {
   type PlanFiles,
   type PublishObstacle,
   type PublishStep,
+  pathMeant,
   publish,
 } from "../../core/publication.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
@@ -109,12 +110,9 @@ async function getAround(
   });
 }
 
-async function askPath({ prompter }: FlowContext, files: PlanFiles, current: string): Promise<Next> {
-  const path = files.normalize((await prompter.askPath(current))?.trim() || current);
-  return attempt(current, async () => {
-    await files.inspect(path);
-    return { kind: "again", path };
-  });
+async function askPath({ session, prompter }: FlowContext, files: PlanFiles, current: string): Promise<Next> {
+  const typed = (await prompter.askPath(current))?.trim() || current;
+  return attempt(current, async () => ({ kind: "again", path: await pathMeant(session, files, typed) }));
 }
 
 async function attempt(path: string, action: () => Promise<Next>): Promise<Next> {

@@ -1,0 +1,81 @@
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  readSync,
+  writeFileSync,
+} from "node:fs";
+import type { SessionEntry, SessionHeader } from "@mariozechner/pi-coding-agent";
+
+/** Whether the file, from an offset on, has a whole line for each of these entries. */
+export function holdsFrom(file: string, start: number, entries: readonly SessionEntry[]): boolean {
+  const added = existsSync(file) ? readFrom(file, start) : undefined;
+  if (added === undefined || isTorn(added)) return false;
+  const stored = idsIn(added);
+  return entries.every(({ id }) => stored.has(id));
+}
+
+/** Ends a torn last line, and writes whatever the file lacks of a branch. Returns the entries that it wrote. */
+export function fillGaps(file: string, header: SessionHeader | null, branch: readonly SessionEntry[]): SessionEntry[] {
+  const content = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const stored = idsIn(content);
+  if (header && !stored.has(header.id)) writeFileSync(file, lineOf(header) + content);
+
+  const missing = branch.filter(({ id }) => !stored.has(id));
+  const patch = (isTorn(content) ? "\n" : "") + missing.map(lineOf).join("");
+  if (patch) appendFileSync(file, patch);
+  return missing;
+}
+
+/** Forces the file to disk, and reads back the last line that contains some text. */
+export function flushAndFind(file: string, text: string): string | undefined {
+  return withFile(file, "r+", (descriptor) => {
+    fsyncSync(descriptor);
+    return readFileSync(descriptor, "utf8")
+      .split("\n")
+      .findLast((line) => line.includes(text));
+  });
+}
+
+/** Nothing when the file has become shorter than that. */
+function readFrom(file: string, start: number): string | undefined {
+  return withFile(file, "r", (descriptor) => {
+    const length = fstatSync(descriptor).size - start;
+    if (length < 0) return undefined;
+    const buffer = Buffer.alloc(length);
+    return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, length, start));
+  });
+}
+
+function withFile<Result>(file: string, flags: string, use: (descriptor: number) => Result): Result {
+  const descriptor = openSync(file, flags);
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function lineOf(entry: object): string {
+  return `${JSON.stringify(entry)}\n`;
+}
+
+function isTorn(content: string): boolean {
+  return content !== "" && !content.endsWith("\n");
+}
+
+function idsIn(content: string): Set<string | undefined> {
+  return new Set(content.split("\n").filter(Boolean).map(idOf));
+}
+
+function idOf(line: string): string | undefined {
+  try {
+    return JSON.parse(line).id;
+  } catch {
+    return undefined;
+  }
+}
