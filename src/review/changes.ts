@@ -54,7 +54,9 @@ export function placeComments(round: Round, revision: Revision): PlacedComment[]
   return placed.sort((a, b) => a.start - b.start);
 }
 
-/** The revision that the gutter compares with: the last one the person saw before this, or else the previous one. */
+/** What the gutter compares with: the last revision that the person saw before this, or else the last complete one. */
 export function baselineFor(round: Round, revision: Revision): Revision | undefined {
-  return revisionOf(round, round.seen.find((number) => number < revision.number) ?? revision.number - 1);
+  const seen = round.seen.find((number) => number < revision.number);
+  if (seen !== undefined) return revisionOf(round, seen);
+  return round.revisions.findLast(({ number, kind }) => number < revision.number && kind === "complete");
 }

@@ -186,10 +186,10 @@ class Controller implements ReviewController, ScreenContext {
   }
 
   private handlersOf(screen: Screen): Handlers {
-    const handlers = screen.handlers();
+    const { back, ...handlers } = screen.handlers();
     return {
       ...handlers,
-      back: handlers.back || (() => this.remove(screen)),
+      back: back || (() => this.remove(screen)),
       close: () => this.finish({ kind: "closed" }),
     };
   }

@@ -145,3 +145,12 @@ test("an edit of one's own leaves the model's changes marked", async () => {
     "changed",
   ]);
 });
+
+test("a draft that the person never saw does not paint the first plan as all new", () => {
+  const session = sessionWith();
+  session.revise("# Notes so far", "model", "draft");
+  session.revise(V1, "model");
+  const review = drive(session);
+  expect([review.view.facts, review.cursorRow.mark]).toEqual([["revision 2", "line 1/227"], undefined]);
+  expect(review.hints).toContain("d diff");
+});

@@ -65,15 +65,12 @@ export function completeVerb(typed: string): { value: string; label: string; des
 }
 
 export function helpText(): string {
-  const rows = Object.entries<VerbInfo>(VERBS).map(
-    ([verb, { about, takes }]) => [takes ? `${verb}, --${verb} ${takes}` : verb, about] as const,
-  );
+  const verbs = Object.entries<VerbInfo>(VERBS);
+  const flags = verbs.flatMap(([verb, { takes }]) => (takes ? `--${verb} ${takes}` : []));
   return [
-    "/plan            enter Plan Mode, or open the review",
-    "/plan <task>     plan a task, or add a message to this round",
-    ...rows.map(([usage, about]) =>
-      usage.length < 15 ? `  ${usage.padEnd(15)}${about}` : `  ${usage}\n${" ".repeat(17)}${about}`,
-    ),
-    "Each verb also works as a flag. In the review, ? lists the keys.",
+    ...verbs.map(([verb, { about }]) => `/plan ${verb.padEnd(16)}${about}`),
+    `/plan ${"<task>".padEnd(16)}plan a task, or add a message to this round`,
+    `/plan ${"".padEnd(16)}enter Plan Mode, or open the review`,
+    `Each verb is also a flag. These take an argument:\n${flags.join(", ")}`,
   ].join("\n");
 }

@@ -1,5 +1,5 @@
 import { plural, titleOf } from "../../../core/plan-text.js";
-import { type Revision, type Round, unsentComments } from "../../../core/state.js";
+import { previousOf, type Revision, type Round, unsentComments } from "../../../core/state.js";
 import { highlight } from "../../../text/cells.js";
 import { diffTexts, followLines, removedAt, type TextDiff } from "../../../text/diff/lines.js";
 import { renderedLayout, sourceLayout } from "../../../text/markdown/layout.js";
@@ -105,7 +105,7 @@ export class ViewerScreen implements Screen {
   hints(): Partial<Record<Command, string | false>> {
     if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
     return {
-      diff: this.baseline !== undefined && "diff",
+      diff: previousOf(this.round, this.revision) !== undefined && "diff",
       source: this.isSource ? "rendered" : "source",
       back: this.anchor || this.search.query ? "clear" : "back",
     };
