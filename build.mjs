@@ -6,6 +6,7 @@ import { build } from "esbuild";
 /** Parts of Ink that must not run inside a host. */
 const STUBS = {
   "react-devtools-core": "export default {};",
+  ws: "export default {};",
   // The hosts own the process and its signals. This would end it before they had restored the terminal.
   "signal-exit": "export default () => () => {};",
 };
@@ -23,19 +24,28 @@ const common = { bundle: true, platform: "node", format: "esm", target: "node20"
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({
-  ...common,
-  entryPoints: { extension: "src/pi/extension.ts", cli: "src/cli/main.ts", controller: "src/review/index.ts" },
-  outdir: "dist",
-  outExtension: { ".js": ".mjs" },
-  chunkNames: "chunks/[name]-[hash]",
-  splitting: true,
-  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
-  plugins: [stubs],
-});
+// The extension is split on its own and kept small, because each chunk that it loads adds to Pi's start-up.
+for (const entryPoints of [
+  { extension: "src/pi/extension.ts" },
+  { cli: "src/cli/main.ts", controller: "src/review/index.ts" },
+]) {
+  await build({
+    ...common,
+    entryPoints,
+    outdir: "dist",
+    outExtension: { ".js": ".mjs" },
+    chunkNames: "chunks/[name]-[hash]",
+    splitting: true,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+    // For the CommonJS libraries in the bundle.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+    plugins: [stubs],
+  });
+}
 chmodSync("dist/cli.mjs", 0o755);
 
 await build({

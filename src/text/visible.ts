@@ -7,12 +7,14 @@ const HARMLESS = [
     (region) => `(?<=🏴)${String.fromCodePoint(...[...region].map((c) => 0xe0000 + c.charCodeAt(0)), 0xe007f)}`,
   ),
 ].join("|");
-const UNSAFE = new RegExp(`(?=[^\\n -~])(?:(${HARMLESS})|[${INVISIBLE}])`, "gu");
+/** Compiled on first use, which takes milliseconds that Pi's start-up should not pay. */
+let unsafe: RegExp | undefined;
 
 /** Makes untrusted text safe to draw: whatever could drive the terminal or hide text becomes a mark. Keeps "\n". */
 export function visible(text: string): string {
   if (!/[^\n -~]/.test(text)) return text;
-  return text.replace(UNSAFE, (character: string, harmless: string | undefined) => harmless ?? markFor(character));
+  unsafe ??= new RegExp(`(?=[^\\n -~])(?:(${HARMLESS})|[${INVISIBLE}])`, "gu");
+  return text.replace(unsafe, (character: string, harmless: string | undefined) => harmless ?? markFor(character));
 }
 
 /** Like `visible`, for text whose tabs still carry meaning. */
