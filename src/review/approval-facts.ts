@@ -11,17 +11,24 @@ export interface ApprovalFacts {
   readonly notes?: { readonly count: string; readonly text: string };
 }
 
+export const MOVED_ON = "The conversation has moved on since this revision.";
+
+/** How a revision is named wherever a person agrees to something about it. */
+export function identityOf({ number, digest, text }: Revision): string {
+  return `revision ${number} · ${shortDigest(digest)} · ${sizeOf(text)}`;
+}
+
 export function approvalFacts(round: Round, revision: Revision): ApprovalFacts {
   const comments = unsentComments(round);
   const unfinished = Object.keys(round.drafts);
   const warnings = [
     revision.kind === "draft" && "This is a draft: the model has not called it complete.",
-    round.movedOn && "The conversation has moved on since this revision.",
+    round.movedOn && MOVED_ON,
     unfinished.includes(FEEDBACK_FIELD) && "Your unsent feedback text is not included.",
     unfinished.some((field) => field !== FEEDBACK_FIELD) && "Your unsaved edit or comment is not included.",
   ];
   return {
-    identity: `revision ${revision.number} · ${shortDigest(revision.digest)} · ${sizeOf(revision.text)}`,
+    identity: identityOf(revision),
     warnings: warnings.filter((warning) => warning !== false),
     notes:
       comments.length > 0

@@ -3,7 +3,7 @@ import { type Answer, answerProblem, answerTo, type Question } from "../../core/
 import { Refusal } from "../../core/refusal.js";
 import { approvalFlow } from "../../review/flows/approval.js";
 import { exitFlow } from "../../review/flows/exit.js";
-import { type Menu, type Prompter, STAY } from "../../review/flows/flow.js";
+import { type Menu, offeredBy, type Prompter, STAY } from "../../review/flows/flow.js";
 import { publishFlow } from "../../review/flows/publish.js";
 import type { Opening, Outcome, ReviewHost, ToolChoice } from "../../review/host.js";
 import { revisionsToCompare } from "../../review/revision-pair.js";
@@ -64,10 +64,10 @@ class SelectPrompter implements Prompter {
     private readonly showPlan: () => void,
   ) {}
 
-  async choose<Option extends string>({ title, text, options }: Menu<Option>): Promise<Option | undefined> {
-    const offered = Object.entries(options).filter((entry): entry is [Option, string] => typeof entry[1] === "string");
+  async choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined> {
+    const offered = offeredBy(menu);
     const index = await this.select(
-      `${title}\n${text}`,
+      `${menu.title}\n${menu.text}`,
       offered.map(([, label]) => label),
     );
     return offered[index]?.[0];

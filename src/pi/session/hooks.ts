@@ -4,7 +4,7 @@ import { CONTRACT_TYPE, PLAN_TYPE } from "../context/contracts.js";
 import { PENDING_ADVICE } from "../handoff.js";
 import type { Parts } from "../parts.js";
 import { processWide } from "../process-wide.js";
-import { isRecord } from "./store.js";
+import { recordsIn } from "./store.js";
 
 /** A fork at the first message may keep no entry at all, and must not drop out of Plan Mode for that. */
 const forkedInPlanning = processWide<boolean>("forked-in-planning");
@@ -56,16 +56,9 @@ export function registerSessionHooks(parts: Parts): void {
 
   pi.on("session_before_fork", ({ entryId, position }) => {
     const branch = planner.store.branch();
-    const kept = branch.slice(
-      0,
-      Math.max(
-        0,
-        branch.findIndex(({ id }) => id === entryId),
-      ),
-    );
-    const isAtFirstMessage = position === "before" && !kept.some(({ type }) => type === "message");
-    forkedInPlanning.value =
-      isAtFirstMessage && replay(kept.filter(isRecord).map(({ data }) => data)).state.stage.phase !== "off";
+    const first = branch.findIndex(({ type }) => type === "message");
+    const isAtFirstMessage = position === "before" && branch[first]?.id === entryId;
+    forkedInPlanning.value = isAtFirstMessage && replay(recordsIn(branch.slice(0, first))).state.stage.phase !== "off";
     return leaveBranch();
   });
   pi.on("session_shutdown", () => {

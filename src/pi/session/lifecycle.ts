@@ -9,7 +9,7 @@ import type { Planner } from "../planner.js";
 import { TOOL_NAMES } from "../tools/definitions.js";
 import { findPeerPlan, type PeerPlan } from "./carry-over.js";
 import { WorkflowMutex } from "./mutex.js";
-import { isRecord } from "./store.js";
+import { recordsIn } from "./store.js";
 import { Workbench } from "./workbench.js";
 
 const TAKEN = "Another workflow is active in this session, so Plan Mode stays off. Finish that one, then run /plan.";
@@ -34,7 +34,7 @@ export class Lifecycle {
     const { planner } = this;
     const { session, store } = planner;
     const branch = store.branch();
-    const records = branch.filter(isRecord).map(({ data }) => data);
+    const records = recordsIn(branch);
     const peer = records.length === 0 ? findPeerPlan(branch) : undefined;
     if (records.length > 0 || peer) void planner.attempt(() => store.mendFile());
     session.restore(records, store.damageTo(branch));

@@ -14,6 +14,10 @@ export function isRecord(entry: SessionEntry): entry is Extract<SessionEntry, { 
   return entry.type === "custom" && entry.customType === RECORD_TYPE;
 }
 
+export function recordsIn(entries: readonly SessionEntry[]): unknown[] {
+  return entries.filter(isRecord).map(({ data }) => data);
+}
+
 /** Keeps plan records as custom entries of Pi's session. */
 export class SessionStore implements PlanStore {
   /** The last point at which the file was known to hold the whole branch. */

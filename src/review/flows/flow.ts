@@ -10,6 +10,11 @@ export interface Menu<Option extends string> {
   readonly startOn?: NoInfer<Option>;
 }
 
+/** Each option that is offered, with its label. */
+export function offeredBy<Option extends string>({ options }: Menu<Option>): [Option, string][] {
+  return Object.entries(options).filter((entry): entry is [Option, string] => typeof entry[1] === "string");
+}
+
 /** How a flow talks to the person: with screens in a terminal, with `select` dialogs over RPC. */
 export interface Prompter {
   /** Gives undefined when the person backs out. */

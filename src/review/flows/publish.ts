@@ -1,4 +1,3 @@
-import { shortDigest, sizeOf } from "../../core/plan-text.js";
 import {
   assess,
   defaultPath,
@@ -10,6 +9,7 @@ import {
   publish,
 } from "../../core/publication.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
+import { identityOf, MOVED_ON } from "../approval-facts.js";
 import type { Outcome } from "../host.js";
 import { type FlowContext, STAY, stayLabel } from "./flow.js";
 
@@ -52,12 +52,7 @@ async function offer(
   const movedOn = session.round?.movedOn === true && host.hasModel === true;
   const choice = await prompter.choose({
     title: "Publish the plan",
-    text: lines(
-      warning,
-      `revision ${revision.number} · ${shortDigest(revision.digest)} · ${sizeOf(revision.text)}`,
-      path,
-      movedOn && "The conversation has moved on since this revision.",
-    ),
+    text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON),
     options: {
       stay: stayLabel(host),
       preview: "Preview",
@@ -67,17 +62,22 @@ async function offer(
     },
   });
 
-  if (choice === "preview") await prompter.preview();
-  else if (choice === "elsewhere") return askPath(context, files, path);
-  else if (choice === "finalize") return { kind: "finalize-and-publish", step, thenExit };
-  else if (choice !== "write") return STAY;
-  else {
-    return attempt(path, async () => ({
-      kind: thenExit ? "exit" : "closed",
-      notice: await publish(session, files, step),
-    }));
+  switch (choice) {
+    case "preview":
+      await prompter.preview();
+      return { kind: "again", path };
+    case "elsewhere":
+      return askPath(context, files, path);
+    case "finalize":
+      return { kind: "finalize-and-publish", step, thenExit };
+    case "write":
+      return attempt(path, async () => ({
+        kind: thenExit ? "exit" : "closed",
+        notice: await publish(session, files, step),
+      }));
+    default:
+      return STAY;
   }
-  return { kind: "again", path };
 }
 
 async function getAround(

@@ -1,5 +1,5 @@
 import { visible } from "../../text/visible.js";
-import type { Flow, FlowContext, Menu, Prompter } from "../flows/flow.js";
+import { type Flow, type FlowContext, type Menu, offeredBy, type Prompter } from "../flows/flow.js";
 import type { DialogContent } from "../parts/dialog.js";
 import type { Handlers, ScreenContext } from "../screen.js";
 import type { Heading } from "../view.js";
@@ -59,9 +59,7 @@ class MenuScreen<Option extends string> extends ListScreen {
     private readonly resolve: (option: Option | undefined) => void,
   ) {
     super(context);
-    this.options = Object.entries(menu.options).filter(
-      (entry): entry is [Option, string] => typeof entry[1] === "string",
-    );
+    this.options = offeredBy(menu);
     this.dialog.select(this.options.findIndex(([option]) => option === menu.startOn));
   }
 
