@@ -17,11 +17,8 @@ const comment = v.object({
 });
 
 /** Half-typed text. A draft of the plan or of a comment remembers what it was written against. */
-const draft = v.object({
-  text,
-  revision: count,
-  lines: v.optional(v.object({ start: count, end: count })),
-});
+const anchor = { revision: count, lines: v.optional(v.object({ start: count, end: count })) };
+const draft = v.object({ text, ...anchor });
 
 const approval = v.object({ digest, token: text, target: v.picklist(["current", "fresh"]), notes: text });
 
@@ -58,6 +55,7 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("comment_deleted"), id: text }),
   v.object({ type: v.literal("feedback_sent"), comments: names }),
   v.object({ type: v.literal("drafted"), field: text, draft: v.optional(draft) }),
+  v.object({ type: v.literal("typed"), field: text, ...anchor, start: count, end: count, insert: text }),
   v.object({ type: v.literal("path_chosen"), path: text }),
   v.object({ type: v.literal("published"), path: text, digest, fileDigest: digest }),
   v.object({ type: v.literal("allowed"), call: text }),

@@ -1,9 +1,18 @@
+import { draftAfter } from "./drafts.js";
 import type { Comment, EventOf } from "./events.js";
 import { Refusal } from "./refusal.js";
 import { latestOf, type Round, revisionOf } from "./state.js";
 
 export type RoundEvent = EventOf<
-  "seen" | "commented" | "comment_deleted" | "feedback_sent" | "drafted" | "path_chosen" | "published" | "allowed"
+  | "seen"
+  | "commented"
+  | "comment_deleted"
+  | "feedback_sent"
+  | "drafted"
+  | "typed"
+  | "path_chosen"
+  | "published"
+  | "allowed"
 >;
 
 export function newRound(id: string, startedAt: string): Round {
@@ -57,6 +66,8 @@ export function updateRound(round: Round, event: RoundEvent): Round {
       if (stored?.text === event.draft?.text) return round;
       return { ...round, drafts: event.draft ? { ...others, [event.field]: event.draft } : others };
     }
+    case "typed":
+      return updateRound(round, { type: "drafted", field: event.field, draft: draftAfter(round, event) });
     case "path_chosen":
       return round.path === event.path ? round : { ...round, path: event.path };
     case "published":

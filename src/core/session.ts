@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { FEEDBACK_FIELD, shortened } from "./drafts.js";
 import type { Comment, HandoffTarget, PlanEvent } from "./events.js";
 import { carries, type Handoff } from "./handoff.js";
 import { Journal, type PlanStore } from "./journal.js";
@@ -18,7 +19,7 @@ import {
 import { transition } from "./transition.js";
 
 /** Events that need no check beyond the transition. The others have methods of their own. */
-export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "approved" | "accepted" }>;
+export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "typed" | "approved" | "accepted" }>;
 
 /** What an open dialog is about. A new revision, message, run or branch makes it stale. */
 export interface Ticket {
@@ -31,8 +32,6 @@ export interface ApprovalChoice {
   /** Whether unsent comments go along as notes. */
   readonly withNotes: boolean;
 }
-
-export const FEEDBACK_FIELD = "feedback";
 
 const VOIDS_TICKETS = new Set<PlanEvent["type"]>(["started", "revised", "messaged", "continued", "exited", "approved"]);
 
@@ -70,6 +69,12 @@ export class PlanSession {
   get round(): Round | undefined {
     const { stage } = this.current;
     return stage.phase === "off" ? (stage.round ?? stage.implementation?.round) : stage.round;
+  }
+
+  /** A round that was handed off never opens for review again. */
+  get isHandedOff(): boolean {
+    const { stage } = this.current;
+    return stage.phase === "off" && stage.implementation !== undefined;
   }
 
   get latest(): Revision | undefined {
@@ -118,7 +123,7 @@ export class PlanSession {
   }
 
   dispatch(event: PlainEvent): void {
-    this.apply(event);
+    this.apply(event.type === "drafted" ? shortened(event, this.round) : event);
   }
 
   startRound(): void {
@@ -126,20 +131,18 @@ export class PlanSession {
   }
 
   /** Throws unless the text can be a revision. A plan is never cut to fit. */
-  checkPlan(text: string): void {
+  checkPlan(text: string, limit: number = this.maxPlanBytes): void {
     const bytes = Buffer.byteLength(text);
-    if (bytes > this.maxPlanBytes) {
-      throw new Refusal(
-        `The plan has ${bytes} bytes, over the limit of ${formatBytes(this.maxPlanBytes)} (maxPlanBytes).`,
-      );
+    if (bytes > limit) {
+      throw new Refusal(`The plan has ${bytes} bytes, over the limit of ${formatBytes(limit)} (maxPlanBytes).`);
     }
     if (text.trim() === "") throw new Refusal("The plan is empty.");
   }
 
-  revise(plan: string, author: Revision["author"], kind: Revision["kind"] = "complete"): Revision {
+  revise(plan: string, author: Revision["author"], kind: Revision["kind"] = "complete", limit?: number): Revision {
     // Half a surrogate pair has no UTF-8 form, so it could be neither digested nor sent as it is.
     const text = plan.replace(/\p{Surrogate}/gu, "\ufffd");
-    this.checkPlan(text);
+    this.checkPlan(text, limit);
     this.apply({ type: "revised", digest: digestOf(text), text, author, kind, at: this.now().toISOString() });
     return this.requirePlan().revision;
   }

@@ -43,10 +43,13 @@ function fromOff(stage: Extract<Stage, { phase: "off" }>, event: StageEvent): St
       };
     }
     case "drafted":
+    case "typed":
       // A field that was open at the exit or the handoff still gets to keep its text.
       if (implementation)
         return { ...stage, implementation: { ...implementation, round: updateRound(implementation.round, event) } };
-      return round ? { ...stage, round: updateRound(round, event) } : stage;
+      if (round) return { ...stage, round: updateRound(round, event) };
+      if (event.type === "typed") throw new Refusal("the text that it changes is missing");
+      return stage;
     default:
       throw new Refusal("Plan Mode is off. /plan starts it.");
   }

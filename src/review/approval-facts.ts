@@ -1,6 +1,6 @@
+import { FEEDBACK_FIELD } from "../core/drafts.js";
 import { formatComments } from "../core/messages.js";
 import { plural, shortDigest, sizeOf } from "../core/plan-text.js";
-import { FEEDBACK_FIELD } from "../core/session.js";
 import { type Revision, type Round, unsentComments } from "../core/state.js";
 
 /** What a person should know before approving, in the same words on screen and over RPC. */

@@ -40,6 +40,8 @@ export interface ReviewOptions extends KeySettings {
 }
 
 export const KEY_PAUSE_MS = 300;
+/** The most typing that a crash can cost. */
+export const DRAFT_INTERVAL_MS = 2000;
 const SMALLEST: Size = { columns: 20, rows: 8 };
 const HEADER_AND_FOOTER_ROWS = 2;
 
@@ -64,6 +66,7 @@ class Controller implements ReviewController, ScreenContext {
   private snapshot: Snapshot | undefined;
   private isStale = true;
   private pausedUntil = 0;
+  private draftTimer: NodeJS.Timeout | undefined;
 
   constructor({ session, host, opening = { screen: "review" }, ...options }: ReviewOptions) {
     this.session = session;
@@ -128,7 +131,7 @@ class Controller implements ReviewController, ScreenContext {
 
   push(screen: Screen): void {
     if (this.resolve) this.screens.push(screen);
-    else screen.leave?.();
+    else dismiss(screen);
     this.changed();
   }
 
@@ -136,7 +139,7 @@ class Controller implements ReviewController, ScreenContext {
     const index = this.screens.indexOf(screen);
     if (index === -1) return;
     if (index === 0) this.finish({ kind: "closed" });
-    for (const removed of this.screens.splice(index).reverse()) removed.leave?.();
+    for (const removed of this.screens.splice(index).reverse()) dismiss(removed);
     this.changed();
   }
 
@@ -145,10 +148,12 @@ class Controller implements ReviewController, ScreenContext {
     if (!resolve) return;
     this.resolve = undefined;
     this.stopWatching();
+    clearTimeout(this.draftTimer);
     const screens = this.screens.splice(0).reverse();
-    for (const screen of screens) screen.leave?.();
-    const unsaved = outcome.kind === "closed" && screens.map((screen) => screen.unsaved?.() ?? "").join("");
-    resolve(unsaved ? { kind: "closed", notice: `Not sent:\n${unsaved}` } : outcome);
+    for (const screen of screens) dismiss(screen);
+    const unsaved = screens.map((screen) => screen.unsaved?.() ?? "").join("");
+    if (outcome.kind !== "closed" || !unsaved) resolve(outcome);
+    else resolve({ kind: "closed", notice: `${outcome.notice ?? ""} Not sent:\n${unsaved}`.trimStart() });
   }
 
   say(tone: Tone, text: string): void {
@@ -183,6 +188,13 @@ class Controller implements ReviewController, ScreenContext {
     const command = commandFor(this.keymap, input.name, commands);
     const handler = command && handlers[command];
     if (handler) return handler();
+  }
+
+  private keepDraftsSoon(): void {
+    this.draftTimer ??= setTimeout(() => {
+      this.draftTimer = undefined;
+      for (const screen of [...this.screens]) this.run(() => screen.keepDraft?.());
+    }, DRAFT_INTERVAL_MS).unref();
   }
 
   private handlersOf(screen: Screen): Handlers {
@@ -225,8 +237,14 @@ class Controller implements ReviewController, ScreenContext {
 
   private changed(): void {
     this.isStale = true;
+    if (this.screens.at(-1)?.keepDraft) this.keepDraftsSoon();
     for (const listener of this.listeners) listener();
   }
+}
+
+function dismiss(screen: Screen): void {
+  screen.keepDraft?.();
+  screen.leave?.();
 }
 
 function enabled(handlers: Handlers): Command[] {

@@ -22,9 +22,11 @@ export interface Screen {
   wheel?(rows: number): void;
   /** Called on every screen of the stack after the session changed. */
   sessionChanged?(): void;
-  /** Called when the screen goes away for any reason. It is where drafts are stored. */
+  /** Stores half-typed text. Called now and then while keys arrive, and before the screen goes away. */
+  keepDraft?(): void;
+  /** Called when the screen goes away for any reason. */
   leave?(): void;
-  /** Typed text that has no draft to go into, so that closing can hand it back to the person. */
+  /** Typed text that no later review would offer, so that closing can hand it back to the person. */
   unsaved?(): string;
 }
 

@@ -133,7 +133,7 @@ class Simulation {
     this.collect();
   }
 
-  /** A crash loses an open field. A store that is failing loses more, but has said so. */
+  /** A crash loses the last moments of an open field. A store that is failing loses more, but has said so. */
   async restart(how: "shutdown" | "crash") {
     if (how === "shutdown") {
       await this.close();

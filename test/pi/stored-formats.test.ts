@@ -19,7 +19,7 @@ onHosts((createWorld) => {
     await pi.submit("/plan review");
     await pi.seeReady(/In French sent · passage changed .* 3\. Rest\. ┃ Not too long not sent/);
     await pi.press("h", /revision 3 you .* revision 2 model .* revision 1 model/);
-    await pi.press("qf", "Half a thought");
+    await pi.press("qf", "Half a typed thought");
   });
 });
 

@@ -123,9 +123,8 @@ export class Lifecycle {
     this.workbench.changeTools(toolsBefore, []);
     session.startRound();
     // A plan that exists already is not turned away by a limit meant for new ones.
-    session.maxPlanBytes = LARGEST_PLAN_BYTES;
-    if (plan) void planner.attempt(() => session.revise(plan, "model", isComplete ? "complete" : "draft"));
-    session.maxPlanBytes = planner.settings.maxPlanBytes;
+    if (plan)
+      void planner.attempt(() => session.revise(plan, "model", isComplete ? "complete" : "draft", LARGEST_PLAN_BYTES));
     if (isPlanning) this.workbench.takeBaseline();
     else session.dispatch({ type: "exited" });
     planner.tell(

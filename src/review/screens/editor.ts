@@ -1,11 +1,12 @@
+import { PLAN_FIELD } from "../../core/drafts.js";
 import { type Revision, revisionOf } from "../../core/state.js";
+import { unifiedText } from "../../text/diff/layout.js";
+import { diffTexts } from "../../text/diff/lines.js";
 import type { Command } from "../commands.js";
 import { Field } from "../parts/field.js";
 import type { Handlers, Screen, ScreenContext } from "../screen.js";
 import type { View } from "../view.js";
 import { ScreenPrompter } from "./prompter.js";
-
-export const PLAN_FIELD = "plan";
 
 /** Edits the plan's source. Saving makes a new, unapproved revision. */
 export class EditorScreen implements Screen {
@@ -37,16 +38,21 @@ export class EditorScreen implements Screen {
     this.field.moveRows(rows);
   }
 
-  leave(): void {
+  keepDraft(): void {
     const { text } = this.field;
     const draft = this.isUnchanged ? undefined : { text, revision: this.base.number };
     this.context.session.dispatch({ type: "drafted", field: PLAN_FIELD, draft });
   }
 
+  unsaved(): string {
+    const isStranded = this.context.session.isHandedOff && !this.isUnchanged;
+    return isStranded ? unifiedText(diffTexts(this.base.text, this.field.text)) : "";
+  }
+
   async editExternallyAndSave(): Promise<void> {
     const succeeded = await this.field.editExternally();
     // The review may have closed while the editor was open.
-    this.leave();
+    this.keepDraft();
     if (succeeded) await this.save();
   }
 

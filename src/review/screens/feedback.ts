@@ -1,8 +1,8 @@
+import { FEEDBACK_FIELD } from "../../core/drafts.js";
 import type { Comment } from "../../core/events.js";
 import { lineRange, passageOf } from "../../core/messages.js";
 import { plural } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
-import { FEEDBACK_FIELD } from "../../core/session.js";
 import { unsentComments } from "../../core/state.js";
 import { visible } from "../../text/visible.js";
 import type { ScreenContext } from "../screen.js";

@@ -14,8 +14,10 @@ export interface FormOptions extends FieldOptions {
   readonly verb: string;
   /** Throwing a Refusal keeps the form open with its text. */
   submit(text: string): void;
-  /** Gets the text when the form goes away without having been submitted. */
-  keep(text: string): void;
+  /** Gets the text that has not been submitted: now and then while it is typed, and when the form goes away. */
+  keep?(text: string): void;
+  /** Called when the form goes away for any reason. */
+  leave?(): void;
 }
 
 const MARGINS = 4;
@@ -47,8 +49,16 @@ export class FormScreen implements Screen {
     this.pager.scroll(rows);
   }
 
+  keepDraft(): void {
+    if (!this.isSubmitted) this.options.keep?.(this.field.text);
+  }
+
   leave(): void {
-    if (!this.isSubmitted) this.options.keep(this.field.text);
+    this.options.leave?.();
+  }
+
+  unsaved(): string {
+    return this.context.session.isHandedOff ? this.field.text : "";
   }
 
   handlers(): Handlers {

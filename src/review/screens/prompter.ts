@@ -37,7 +37,7 @@ export class ScreenPrompter implements Prompter {
           isOneLine: true,
           text: suggestion,
           submit: resolve,
-          keep: () => resolve(undefined),
+          leave: () => resolve(undefined),
         }),
       ),
     );

@@ -1,3 +1,4 @@
+import { PLAN_FIELD } from "../../../core/drafts.js";
 import { revisionOf } from "../../../core/state.js";
 import { draftFieldOf, type PlacedComment } from "../../changes.js";
 import type { Command } from "../../commands.js";
@@ -6,7 +7,7 @@ import { publishFlow } from "../../flows/publish.js";
 import type { Handler, Handlers, ScreenContext } from "../../screen.js";
 import { openApproval } from "../approval.js";
 import { openComment } from "../comment.js";
-import { EditorScreen, PLAN_FIELD } from "../editor.js";
+import { EditorScreen } from "../editor.js";
 import { openFeedback } from "../feedback.js";
 import { HistoryScreen } from "../history.js";
 import { runFlow } from "../prompter.js";
