@@ -2,7 +2,6 @@ import type { ExtensionCommandContext } from "@mariozechner/pi-coding-agent";
 import { carries, type Handoff } from "../core/handoff.js";
 import { toRecord } from "../core/records.js";
 import { messageOf, Refusal } from "../core/refusal.js";
-import { visible } from "../text/visible.js";
 import { PENDING_ADVICE } from "./handoff.js";
 import type { Planner } from "./planner.js";
 import { processWide } from "./process-wide.js";
@@ -20,6 +19,8 @@ interface Crossing {
 }
 
 const underWay = processWide<Crossing>("crossing");
+/** Why the person is being taken back to the source. */
+const failed = processWide<string>("failed-crossing");
 
 type NewSession = Parameters<
   NonNullable<NonNullable<Parameters<ExtensionCommandContext["newSession"]>[0]>["withSession"]>
@@ -66,6 +67,11 @@ export class FreshHandoff {
     });
   }
 
+  /** Called when a session is resumed. */
+  explainReturn(): void {
+    if (failed.value) this.planner.tell(`The fresh session did not start. ${failed.value}`, "error");
+  }
+
   isCarriedBy(prompt: string): boolean {
     return this.incoming !== undefined && carries(prompt, this.incoming.handoff);
   }
@@ -101,12 +107,12 @@ async function deliver(crossing: Crossing, next: NewSession): Promise<void> {
   }
   if (crossing.isAccepted) return;
 
-  const notice = visible(
-    `The fresh session did not start. ${crossing.failure ?? "Another extension took the message."} ${PENDING_ADVICE}`,
-  );
+  failed.value = crossing.failure ?? "Another extension took the message.";
   try {
-    await next.switchSession(crossing.source, { withSession: async ({ ui }) => ui.notify(notice, "error") });
+    await next.switchSession(crossing.source);
   } catch {
     // The person has already moved on. The source says that its handoff is pending when it is resumed.
+  } finally {
+    failed.value = undefined;
   }
 }

@@ -4,17 +4,16 @@ import { PlanSession } from "../core/session.js";
 import { type LoadedSettings, loadSettings } from "../io/settings.js";
 import type { Settings } from "../io/settings-schema.js";
 import { keyProblems } from "../review/keymap.js";
-import { visible, visibleWithTabs } from "../text/visible.js";
 import { type Mode, modeOf } from "./hosts.js";
+import { type Level, Notices } from "./notices.js";
 import type { PiSdk } from "./sdk.js";
 import { SessionStore } from "./session/store.js";
-
-export type Level = "info" | "warning" | "error";
 
 /** What every part of the extension shares within one Pi session: the host, the plan, the settings and a voice. */
 export class Planner {
   readonly store: SessionStore;
   readonly session: PlanSession;
+  readonly notices: Notices = new Notices(() => this.context);
   settingsFile: LoadedSettings;
   private context: ExtensionContext | undefined;
 
@@ -56,14 +55,7 @@ export class Planner {
   }
 
   tell(text: string, level: Level = "info"): void {
-    if (!this.context) return;
-    const safe = this.mode === "tui" ? visible(text) : visibleWithTabs(text);
-    if (this.context.hasUI) {
-      this.context.ui.notify(safe, level);
-      return;
-    }
-    process.stderr.write(`${safe}\n`);
-    if (level === "error") process.exitCode = 1;
+    this.notices.tell(text, level);
   }
 
   /** Runs something that the person asked for, and tells them if it fails. */

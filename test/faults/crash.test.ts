@@ -35,6 +35,20 @@ onHosts((createWorld) => {
     await expectGateShut(world, pi);
   });
 
+  test("kill -9 during the very first reply leaves nothing that a resume would run", async () => {
+    const world = await createWorld();
+    const first = await world.rpc();
+    world.reply({ ...proposes(PLAN), end: "hang" });
+    await startStreaming(first, "/plan add a greeting");
+    await first.kill();
+
+    const pi = await world.rpc("-c");
+    // The early host writes no session file before a reply has ended, and so starts afresh.
+    expect(await pi.command("/plan status")).toContain(world.sessionFiles.length > 0 ? "planning" : "off");
+    expect(await pi.command("/plan implement")).toMatch(/no plan yet|is off/);
+    expect(world.requests).toHaveLength(1);
+  });
+
   test("a handoff that was approved but not started waits for cancel-handoff or retry, and runs once", async () => {
     const world = await createWorld();
     const other = meddler(world);

@@ -59,4 +59,13 @@ onHosts((createWorld) => {
     await expectGateShut(world, pi);
     expect(world.read("hello.txt")).toBeUndefined();
   });
+
+  test("back from a fresh session that did not start, the screen says why and what to do", async () => {
+    const world = await createWorld();
+    const other = meddler(world);
+    const pi = await world.reviewing();
+    other.will("swallow");
+    await pi.approve({ fresh: true });
+    await pi.see(/<\/proposed_plan>.*did not start\. Another extension took the message\..*\/plan retry/);
+  });
 });

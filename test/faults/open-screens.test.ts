@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { replay } from "../../src/core/records.js";
 import { onHosts } from "../support/on-hosts.js";
 import { KEY, type TerminalProgram } from "../support/terminal.js";
 import { until } from "../support/until.js";
@@ -42,7 +43,7 @@ async function selectApprove(pi: TerminalProgram) {
   await pi.press(KEY.right, "❯ Approve");
 }
 
-const drafts = (world: World, file?: string) => world.records(file).flatMap(({ draft }) => draft?.text ?? []);
+const drafts = (records: unknown[]) => replay(records).state.stage.round?.drafts;
 
 /** A frame can arrive in pieces, its top showing the new screen and its footer still the old one. */
 const wholeFrame = (pi: TerminalProgram) => until(() => !pi.screen.modes.synchronizedOutputMode && pi.text);
@@ -129,14 +130,18 @@ onHosts((createWorld) => {
     await pi.press("etwo ", "two one # Plan");
     await interrupt("navigateTree", world.entries().find(({ message }) => message?.role === "assistant").id);
     await pi.see("Navigated");
-    expect(drafts(world).at(-1)).toBe(`two one ${PLAN}`);
+    await pi.see("The branch you left keeps 1 draft.");
+    expect(drafts(world.records())?.plan.text).toBe(`two one ${PLAN}`);
 
     await armAndReview(pi);
     await pi.press("ethree ", "three # Plan");
     await interrupt("newSession");
     await pi.seeNo("plan: ready");
     await pi.submit("/plan status", "Plan Mode: off · no plan yet");
-    expect(drafts(world, source).at(-1)).toBe(`three ${PLAN}`);
+    await pi.submit(`/test-resume ${source}`, "plan: ready");
+    await pi.press(KEY.shortcut);
+    await pi.seeReady("a approve");
+    await pi.press("e", "three # Plan");
     expect(world.requests).toHaveLength(1);
   });
 
@@ -163,6 +168,18 @@ onHosts((createWorld) => {
       await backToViewer(pi);
     }
     expect(world.requests).toHaveLength(1);
+  });
+
+  test("kill -9 while a field is still open keeps what was typed before the last moments", async () => {
+    const world = await createWorld();
+    let pi = await world.reviewing();
+    await pi.press("ehalf an edit ", "half an edit # Plan");
+    await until(() => drafts(world.records())?.plan?.text === `half an edit ${PLAN}`);
+    await pi.kill();
+    pi = await world.tui(["-c"]);
+    await pi.press(KEY.shortcut);
+    await pi.seeReady("An unsaved edit is kept");
+    await pi.press("e", "half an edit # Plan");
   });
 
   test("every screen comes back from 1x1 as it was", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { onHosts } from "../support/on-hosts.js";
 import type { RpcPi } from "../support/rpc.js";
+import { KEY } from "../support/terminal.js";
 import { PLAN, proposes, REVISED, type World } from "../support/world.js";
 
 const phaseOf = async (pi: RpcPi) => /Plan Mode: (\w+(?: · revision \d)?)/.exec(await pi.command("/plan status"))?.[1];
@@ -59,6 +60,58 @@ onHosts((createWorld) => {
       await pi.call("fork", { entryId: entryWith(world, role, text, file) });
       expect([text, await phaseOf(pi)]).toEqual([text, phase]);
     }
+  });
+
+  test.each(["start", "/reload", "/clone", "/resume", "/tree"])(
+    "the warning about a pending handoff outlasts Pi's redraw for %s, however late another extension makes it",
+    async (way) => {
+      const world = await createWorld();
+      world.extension(
+        `pi.on("input", ({ text }) => text.startsWith("Implement") ? { action: "handled" } : undefined);`,
+      );
+      const earlier = await world.ready();
+      await PHASES["handoff_pending · revision 1"](earlier);
+      const [file, leaf] = [world.sessionFiles[0], world.entries().at(-1).id];
+      if (way === "/tree") {
+        await earlier.command(`/test-tree ${entryWith(world, "assistant", "Here it is")}`);
+        await earlier.command("/plan continue");
+      }
+      await earlier.kill();
+
+      world.extension(
+        `for (const event of ["session_start", "session_tree"]) pi.on(event, () => new Promise((resolve) => setTimeout(resolve, 50)));`,
+      );
+      const pi = await world.tui(way === "/resume" ? [] : ["-c"]);
+      if (way === "/tree") await pi.submit(`/test-tree ${leaf}`, "Navigated");
+      if (way === "/resume") await pi.submit(`/test-resume ${file}`, "Resumed session");
+      if (way === "/reload") await pi.submit(way, "Reloaded");
+      if (way === "/clone") await pi.submit(way, "Cloned");
+      await pi.see(/<\/proposed_plan>.*was approved, but its handoff is pending/);
+      await pi.submit("/plan cancel-handoff", /its handoff is pending.*The handoff is cancelled/);
+      await pi.seeNo("handoff_pending");
+      expect(pi.text.match(/was approved, but/g)).toHaveLength(1);
+    },
+  );
+
+  test("/tree says what it leaves of the person's work, and its label leads back to all of it", async () => {
+    const world = await createWorld();
+    const pi = await world.reviewing();
+    await pi.press(`emine ${KEY.save}`, "Saved as revision 2");
+    await pi.press(`cwhy so${KEY.save}fhalf a thought`, "half a thought");
+    await pi.press(KEY.ctrlC, "plan: ready · revision 2");
+    await pi.submit(`/test-tree ${entryWith(world, "assistant", "Here it is")}`, "plan: ready · revision 1");
+    await pi.see("The branch you left keeps 1 saved edit, 1 unsent comment and 1 draft.");
+
+    await pi.submit("/tree", "Session Tree");
+    await pi.press("\x0c", "[labeled]");
+    await pi.see("[your plan review]");
+    await pi.press(KEY.enter, "No summary");
+    await pi.press(KEY.enter, "plan: ready · revision 2");
+    await pi.press(KEY.shortcut);
+    await pi.seeReady("why so");
+    await pi.press("f", "half a thought");
+    const labels = world.entries().filter(({ type }) => type === "label");
+    expect(labels.map(({ label }) => label)).toEqual(["your plan review", undefined]);
   });
 
   test("50 state changes store the plan once", async () => {

@@ -6,5 +6,6 @@ export default function (pi: ExtensionAPI) {
     handler: () => new Promise((resolve) => setTimeout(() => setImmediate(resolve), 11)),
   });
   pi.registerCommand("test-reload", { handler: (_input, ctx) => ctx.reload() });
+  pi.registerCommand("test-resume", { handler: async (file, ctx) => void (await ctx.switchSession(file)) });
   pi.registerCommand("test-tree", { handler: async (id, ctx) => void (await ctx.navigateTree(id)) });
 }

@@ -11,6 +11,7 @@ import { helpText, type PlanCommand, parseCommand, type Verb } from "./verbs.js"
 /** Carries out `/plan <input>`. */
 export async function runCommand(parts: Parts, input: string): Promise<void> {
   const { planner, lifecycle, runs } = parts;
+  planner.notices.unpin();
   const command = parseCommand(input);
   if (!planner.ctx.hasUI) await runs.settled();
   lifecycle.wake();
