@@ -1,6 +1,7 @@
 // Builds dist/. A git install runs this without dev dependencies, so it can count on esbuild alone.
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, rmSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
 import { build } from "esbuild";
 
 /** Parts of Ink that must not run inside a host. */
@@ -20,15 +21,33 @@ const stubs = {
   },
 };
 
+const EXTENSION = resolve("src/pi/extension.ts");
+
+/**
+ * esbuild makes a chunk for each set of entry points that share a module, and each chunk adds to Pi's start-up.
+ * When every lazy part imports the whole extension, all that is needed at start-up falls into one.
+ */
+const oneStartUpChunk = {
+  name: "one-start-up-chunk",
+  setup(builder) {
+    builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" && resolveDir.startsWith(dirname(EXTENSION))
+        ? { path: relative(".", resolve(resolveDir, path)), namespace: "lazy" }
+        : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import ${JSON.stringify(EXTENSION)}; export * from ${JSON.stringify(resolve(path))};`,
+      resolveDir: ".",
+    }));
+  },
+};
+
 const common = { bundle: true, platform: "node", format: "esm", target: "node20", logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
 
-// The extension is split on its own and kept small, because each chunk that it loads adds to Pi's start-up.
-for (const entryPoints of [
-  { extension: "src/pi/extension.ts" },
-  { cli: "src/cli/main.ts", controller: "src/review/index.ts" },
-]) {
+// The extension is built on its own, so that sharing code with the command does not split it further.
+for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/main.ts", controller: "src/review/index.ts" }]) {
   await build({
     ...common,
     entryPoints,
@@ -43,7 +62,7 @@ for (const entryPoints of [
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
-    plugins: [stubs],
+    plugins: [stubs, oneStartUpChunk],
   });
 }
 chmodSync("dist/cli.mjs", 0o755);

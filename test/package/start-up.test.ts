@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/hosts.js";
@@ -19,4 +20,9 @@ test("starting Pi loads no library but the validator: React, Ink, marked and the
       if (kind === "import-statement") loaded.add(imported);
   }
   expect([...loaded].filter((path) => !/^(src\/|node:)/.test(path))).toEqual(["valibot"]);
+});
+
+test("the built extension starts from two chunks: its own code, and the bundler's helpers", () => {
+  // An entry file imports every chunk that it needs, also those that it needs only through another.
+  expect(readFileSync(`${ROOT}/dist/extension.mjs`, "utf8").match(/"\.\/chunks\//g)).toHaveLength(2);
 });
