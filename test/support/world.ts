@@ -23,6 +23,7 @@ import {
 import { type Host, ROOT } from "./hosts.js";
 import { type Json, RpcPi } from "./rpc.js";
 import { TerminalProgram } from "./terminal.js";
+import { until } from "./until.js";
 
 export const PLAN = "# Plan: add a greeting\n\n1. Write `hello.txt`.\n2. Check it twice.";
 export const REVISED = "# Plan: add a greeting\n\n1. Write `hello.txt` in French.\n2. Check it twice.";
@@ -174,9 +175,15 @@ export class World {
   async tui(args: string[] = [], size = {}) {
     const pi = this.terminal(this.host.node, this.command(args), size);
     await pi.see(/\bm[12]\b/);
-    // The footer is drawn before Pi takes commands, which it shows by answering one.
-    await pi.submit("/test-tick");
-    await pi.seeNo("/test-tick");
+    // Pi 0.73 drops a line that is sent while it starts or runs a command, so ask until one is answered.
+    await until(
+      async () => {
+        await pi.submit("/test-ready");
+        await pi.seeNo("/test-ready");
+        return pi.raw.includes("takes commands");
+      },
+      () => `Pi to take a command on this screen:\n${pi.text}`,
+    );
     return pi;
   }
 
