@@ -50,7 +50,7 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("handoff_cancelled") }),
   v.object({ type: v.literal("inherited"), round: text, number: count, digest, text, notes: text, at: text }),
   v.object({ type: v.literal("released") }),
-  v.object({ type: v.literal("seen"), revision: count }),
+  v.object({ type: v.literal("seen"), revision: count, line: v.optional(count) }),
   v.object({ type: v.literal("commented"), comment }),
   v.object({ type: v.literal("comment_deleted"), id: text }),
   v.object({ type: v.literal("feedback_sent"), comments: names }),

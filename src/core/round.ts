@@ -46,7 +46,10 @@ export function updateRound(round: Round, event: RoundEvent): Round {
   const commentsWithout = (id: string): Comment[] => round.comments.filter((comment) => comment.id !== id);
   switch (event.type) {
     case "seen":
-      return round.seen[0] === event.revision ? round : { ...round, seen: [event.revision, ...round.seen].slice(0, 2) };
+      if (round.seen[0] !== event.revision) {
+        return { ...round, seen: [event.revision, ...round.seen].slice(0, 2), place: event.line };
+      }
+      return event.line === undefined || event.line === (round.place ?? 0) ? round : { ...round, place: event.line };
     case "commented":
       if (!revisionOf(round, event.comment.revision)) throw new Refusal("That revision is not part of this round.");
       return { ...round, comments: [...commentsWithout(event.comment.id), event.comment] };

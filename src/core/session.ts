@@ -21,7 +21,7 @@ import { transition } from "./transition.js";
 /** Events that need no check beyond the transition. The others have methods of their own. */
 export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "typed" | "approved" | "accepted" }>;
 
-/** What an open dialog is about. A new revision, message, run or branch makes it stale. */
+/** What an open dialog is about. A new revision, comment, message, run or branch makes it stale. */
 export interface Ticket {
   readonly revision: Revision;
   readonly epoch: number;
@@ -33,7 +33,17 @@ export interface ApprovalChoice {
   readonly withNotes: boolean;
 }
 
-const VOIDS_TICKETS = new Set<PlanEvent["type"]>(["started", "revised", "messaged", "continued", "exited", "approved"]);
+const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
+  "started",
+  "revised",
+  "messaged",
+  "continued",
+  "exited",
+  "approved",
+  // Unsent comments go out as notes, so an open approval must have shown every one of them.
+  "commented",
+  "comment_deleted",
+]);
 
 /** The one owner of plan state. Host hooks and the review controller both act through it. */
 export class PlanSession {

@@ -11,6 +11,8 @@ export interface Round {
   readonly drafts: Readonly<Record<string, Draft>>;
   /** The last two revisions that the person opened, newest first. */
   readonly seen: readonly number[];
+  /** The line of the revision seen last where the person closed the review. */
+  readonly place?: number;
   /** Whether a message was sent after the latest revision. */
   readonly movedOn: boolean;
   readonly path?: string;

@@ -49,6 +49,12 @@ export const settingsSchema = v.object({
     "The largest plan that is accepted, at most 1 MiB.",
   ),
   autoReview: setting(v.boolean(), true, "Open the review when a plan arrives."),
+  sidePane: setting(v.boolean(), true, "Show the outline beside the plan, from 120 columns."),
+  notify: setting(
+    v.picklist(["bell", "desktop", "off"]),
+    "bell",
+    "How the terminal tells you that a plan or a question has arrived.",
+  ),
   submitOnEnter: setting(v.boolean(), false, "In text fields Enter saves, and Shift+Enter or Ctrl+J adds a line."),
   shortcut: setting(shortcut, "ctrl+alt+p", 'The key for a bare /plan, or "none". A change needs /reload.'),
   keys: setting(v.record(v.string(), v.union([word, words])), {}, "Keys of the review, by command name."),

@@ -22,6 +22,10 @@ export interface ReviewHost {
   /** Whether a model stands by that can finalize a plan, as in Pi. Without one the review speaks of no planning. */
   readonly hasModel?: boolean;
   readonly files?: PlanFiles;
+  /** Puts text on the clipboard. */
+  copy?(text: string): void | Promise<void>;
+  /** Keys that never reach the review, because a multiplexer takes them. Hints name another key. */
+  readonly takenKeys?: readonly string[];
   editExternally?(text: string): Promise<{ text: string; failure?: string }>;
 }
 
