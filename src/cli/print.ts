@@ -7,11 +7,12 @@ import { rowsFrom, START } from "../text/viewport.js";
 import type { PlanInput } from "./plan-input.js";
 
 /** The rendered plan, or with an older one the diff. Styled only for a terminal. */
-export function printed({ plan, old }: PlanInput, width: number = Math.max(20, process.stdout.columns || 80)): string {
+export function printed({ plan, old }: PlanInput, askedWidth?: number): string {
+  const width = askedWidth ?? Math.max(20, process.stdout.columns || 80);
   const palette = process.stdout.isTTY && !process.env.NO_COLOR ? ansiPalette : plainPalette;
   const blocks: Blocks<{ text: string }> = old
     ? diffLayout(diffTexts(old.text, plan.text), width, palette, "unified")
-    : renderedLayout(plan.text, width, palette);
+    : renderedLayout(plan.text, width, palette, { proseWidth: askedWidth });
   return rowsFrom(blocks, START, Infinity)
     .map(({ row }) => `${row.text.trimEnd()}\n`)
     .join("");

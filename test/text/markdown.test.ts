@@ -41,6 +41,16 @@ describe("rendered Markdown", () => {
     expect(draw("10. one two three four", 16)).toEqual(["10. one two", "    three four"]);
   });
 
+  it("keeps prose to a readable width, and lets tables and code use all of it", () => {
+    const words = "word ".repeat(24).trim();
+    const widest = (text: string, options = {}) =>
+      Math.max(...rowsOf(renderedLayout(text, 160, plainPalette, options)).map((row) => row.text.length));
+    const prose = [words, `# ${words}`, `- ${words}`, `> ${words}`, "---"];
+    expect(prose.map((text) => widest(text))).toEqual([84, 86, 86, 86, 88]);
+    expect([`    ${words}`, `| ${words} |\n|-|`].map((text) => widest(text))).toEqual([121, 123]);
+    expect(widest(words, { proseWidth: 160 })).toBe(119);
+  });
+
   it("marks where code continues, and keeps the space there", () => {
     expect(draw("    rm -rf /tmp/aa /bbbbbbbbbbbbbb", 16)).toEqual(["│ rm -rf /tmp/aa", "↪  /bbbbbbbbbbbb", "↪ bb"]);
   });

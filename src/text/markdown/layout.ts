@@ -22,10 +22,19 @@ export interface OutlineEntry {
   readonly line: number;
 }
 
+export interface RenderOptions {
+  /** The most cells that a row of prose may take. Tables and code may use the whole width. */
+  readonly proseWidth?: number | undefined;
+}
+
+/** On longer rows the eye loses its way back to the start of the next one. */
+const READABLE_WIDTH = 88;
+
 /** The plan as formatted Markdown, one block for each paragraph, heading, table row or line of code. */
-export function renderedLayout(text: string, width: number, palette: Palette): PlanLayout {
+export function renderedLayout(text: string, width: number, palette: Palette, options: RenderOptions = {}): PlanLayout {
   const plan = parsePlan(text);
-  const blocks = lazyBlocks(plan.items.length, itemDrawer(plan, width, palette));
+  const { proseWidth = READABLE_WIDTH } = options;
+  const blocks = lazyBlocks(plan.items.length, itemDrawer(plan, width, Math.min(width, proseWidth), palette));
   return {
     ...blocks,
     positionOf(line) {

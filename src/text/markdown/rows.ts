@@ -17,13 +17,20 @@ export interface PlanRow {
   readonly blank: boolean;
 }
 
+const PROSE: ReadonlySet<Content["kind"]> = new Set(["paragraph", "heading", "literal", "rule"]);
+
 /** A fence with no info string draws only a border, unless it also carries a list marker. */
 export function isBorder({ content, container }: Item, index: number): boolean {
   return content.kind === "fence" && content.info === "" && container?.firstItem !== index;
 }
 
 /** Returns a function that lays out the plan's item at an index. */
-export function itemDrawer(plan: ParsedPlan, width: number, palette: Palette): (index: number) => PlanRow[] {
+export function itemDrawer(
+  plan: ParsedPlan,
+  fullWidth: number,
+  proseWidth: number,
+  palette: Palette,
+): (index: number) => PlanRow[] {
   const inline = inlineOf(plan, palette);
   const paintCode = codePainter(palette);
   const tables = new Map<Table, TableLayout>();
@@ -67,6 +74,7 @@ export function itemDrawer(plan: ParsedPlan, width: number, palette: Palette): (
     const item = plan.items[index];
     if (!item) throw new RangeError(`The plan has no block ${index}`);
     const { start, end } = item;
+    const width = PROSE.has(item.content.kind) ? proseWidth : fullWidth;
     const margin = marginOf(item.container, index, width, palette);
     const { above, rows: body, below } = draw(item.content, Math.max(1, width - margin.width));
     const rows: PlanRow[] = [];
