@@ -48,6 +48,8 @@ const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
 /** The one owner of plan state. Host hooks and the review controller both act through it. */
 export class PlanSession {
   maxPlanBytes: number = LARGEST_PLAN_BYTES;
+  /** The host's words for what the person can do about each kind of `problem`. */
+  waysOut: { readonly unwritable?: string; readonly damaged?: string } = {};
   private current: PlanState = INITIAL_STATE;
   private journal: Journal;
   private epoch = 0;
@@ -103,10 +105,11 @@ export class PlanSession {
   /** What stands in the way of approving, with the way out. */
   get problem(): string | undefined {
     const { damage } = this.current;
-    if (this.journal.failure !== undefined) {
-      return `The plan's state cannot be written (${this.journal.failure}). It is kept in memory and writes stay blocked. Fix that and try again, or save the plan to a file and start a new session.`;
-    }
-    return damage && `${damage} Writes stay blocked. /plan show reads what is left, and /plan --exit leaves Plan Mode.`;
+    const { failure } = this.journal;
+    const { unwritable = "Fix that and try again.", damaged = "" } = this.waysOut;
+    if (failure !== undefined)
+      return `The plan's state cannot be written (${failure}). It is kept in memory. ${unwritable}`;
+    return damage && `${damage} ${damaged}`.trimEnd();
   }
 
   subscribe(listener: () => void): () => void {

@@ -51,7 +51,7 @@ function fromOff(stage: Extract<Stage, { phase: "off" }>, event: StageEvent): St
       if (event.type === "typed") throw new Refusal("the text that it changes is missing");
       return stage;
     default:
-      throw new Refusal("Plan Mode is off. /plan starts it.");
+      throw new Refusal("Plan Mode is off.");
   }
 }
 

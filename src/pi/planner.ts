@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { messageOf, Refusal } from "../core/refusal.js";
+import { Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
+import { explainError } from "../io/bug-log.js";
 import { type LoadedSettings, loadSettings } from "../io/settings.js";
 import type { Settings } from "../io/settings-schema.js";
 import { keyProblems } from "../review/keymap.js";
@@ -8,6 +9,11 @@ import { type Mode, modeOf } from "./hosts.js";
 import { type Level, Notices } from "./notices.js";
 import type { PiSdk } from "./sdk.js";
 import { SessionStore } from "./session/store.js";
+
+const WAYS_OUT = {
+  unwritable: "Writes stay blocked. Fix that and try again, or save the plan to a file and start a new session.",
+  damaged: "Writes stay blocked. /plan show reads what is left, and /plan --exit leaves Plan Mode.",
+};
 
 /** What every part of the extension shares within one Pi session: the host, the plan, the settings and a voice. */
 export class Planner {
@@ -23,6 +29,7 @@ export class Planner {
   ) {
     this.store = new SessionStore(pi, () => this.ctx.sessionManager);
     this.session = new PlanSession(this.store);
+    this.session.waysOut = WAYS_OUT;
     this.settingsFile = this.reloadSettings();
   }
 
@@ -63,7 +70,7 @@ export class Planner {
     try {
       await action();
     } catch (error) {
-      this.tell(messageOf(error), "error");
+      this.tell(explainError(error, this.sdk.getAgentDir()), "error");
     }
   }
 
@@ -72,7 +79,7 @@ export class Planner {
     const { isLive, session, store } = this;
     if (!isLive || !(session.round || session.isGateShut)) return;
     session.flush();
-    if (session.isDurable && !session.problem) void this.attempt(() => store.mendFile());
+    if (session.isDurable && !session.problem) void this.attempt(() => store.mend());
   }
 
   requireActive(): void {

@@ -27,6 +27,8 @@ export interface ReviewHost {
   /** Keys that never reach the review, because a multiplexer takes them. Hints name another key. */
   readonly takenKeys?: readonly string[];
   editExternally?(text: string): Promise<{ text: string; failure?: string }>;
+  /** Logs an error that is not a Refusal, and returns the sentence to show. */
+  reportBug?(error: unknown): string;
 }
 
 export interface ToolChoice {

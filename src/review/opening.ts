@@ -18,7 +18,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
   switch (opening.screen) {
     case "review":
     case "approval":
-      if (session.phase === "off") throw new Refusal("Plan Mode is off. /plan starts it.");
+      if (session.phase === "off") throw new Refusal("Plan Mode is off.");
       context.push(new ReviewScreen(context));
       if (opening.screen === "review" && opening.notice) context.say("warning", opening.notice);
       return opening.screen === "approval" ? () => openApproval(context, opening.target) : undefined;

@@ -257,11 +257,11 @@ onHosts((createWorld) => {
     const pi = await world.reviewing();
     await pi.press("emine", "mine# Plan");
     broken.raise();
-    await pi.press("!", "could not be drawn (no header)");
+    await pi.press("!", "a bug in pi-plan-review: no header");
 
     await pi.press(KEY.shortcut);
     await pi.seeReady("An unsaved edit is kept");
-    await pi.press("h", "could not be drawn (no clock)");
+    await pi.press("h", "a bug in pi-plan-review: no clock");
 
     broken.lower();
     await pi.press(KEY.shortcut);

@@ -42,7 +42,7 @@ onHosts((createWorld) => {
 
     const putBack = makeUnwritable(world.sessionFiles[0]);
     first.reply(secondStep, "Approve");
-    await first.notice(/cannot be written \(EISDIR.*writes stay blocked.*try again/);
+    await first.notice(/cannot be written \(EISDIR.*Writes stay blocked.*try again/);
     expect(await first.command("/plan --exit")).toContain("cannot be written");
     await first.command("/plan continue");
     expect(await first.command("/plan implement")).toContain("cannot be written");

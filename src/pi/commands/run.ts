@@ -70,6 +70,7 @@ function verbs(
       return approve(stage.approval.target);
     },
     async "cancel-handoff"() {
+      planner.requireActive();
       session.dispatch({ type: "handoff_cancelled" });
       await parts.handoff.standDown();
       planner.tell("The handoff is cancelled, and the plan is ready again.");

@@ -1,6 +1,6 @@
 import type { Component, TUI } from "@mariozechner/pi-tui";
 import { type MountedReview, mountReview } from "../../../components/mount.js";
-import { messageOf } from "../../core/refusal.js";
+import { reportBug } from "../../io/bug-log.js";
 import { editExternally, type LendTerminal } from "../../io/external-editor.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
 import type { Opening, Outcome, ReviewHost } from "../../review/host.js";
@@ -76,7 +76,7 @@ class ReviewOverlay implements Component {
       onError: (error) =>
         controller.dispatch({
           type: "close",
-          notice: `The review could not be drawn (${messageOf(error)}). The plan is safe.`,
+          notice: `${reportBug(error, planner.sdk.getAgentDir())}\nThe review could not be drawn, but the plan is safe.`,
         }),
     });
     this.setMouse(MOUSE.on);

@@ -1,5 +1,6 @@
 import type { ExtensionCommandContext } from "@mariozechner/pi-coding-agent";
 import { messageOf } from "../../core/refusal.js";
+import { reportBug } from "../../io/bug-log.js";
 import type { Destination, Opening, Outcome, ReviewHost } from "../../review/host.js";
 import type { Planner } from "../planner.js";
 import { planFiles } from "../publishing.js";
@@ -67,7 +68,12 @@ export class Reviewer {
   }
 
   private host(): ReviewHost {
-    return { hasModel: true, files: planFiles(this.planner), destinations: () => this.destinations() };
+    return {
+      hasModel: true,
+      files: planFiles(this.planner),
+      destinations: () => this.destinations(),
+      reportBug: (error) => reportBug(error, this.planner.sdk.getAgentDir()),
+    };
   }
 
   private destinations(): Destination[] {

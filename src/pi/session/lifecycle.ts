@@ -36,7 +36,7 @@ export class Lifecycle {
     const branch = store.branch();
     const records = recordsIn(branch);
     const peer = records.length === 0 ? findPeerPlan(branch) : undefined;
-    if (records.length > 0 || peer) void planner.attempt(() => store.mendFile());
+    if (records.length > 0 || peer) void planner.attempt(() => store.mend());
     session.restore(records, store.damageTo(branch));
 
     this.isDormant = (session.isGateShut || peer?.isPlanning === true) && !this.mutex.acquire();

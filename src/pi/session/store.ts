@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { PlanStore } from "../../core/journal.js";
 import { type PlanRecord, RECORD_VERSION } from "../../core/records.js";
+import { messageOf, Refusal } from "../../core/refusal.js";
 import { fillGaps, flushAndFind, holdsFrom } from "./file.js";
 
 export const RECORD_TYPE = "pi-plan-review/record";
@@ -70,11 +71,20 @@ export class SessionStore implements PlanStore {
     if (!line || JSON.parse(line).data?.approval?.token !== token) throw new Error("it is not in the session file");
   }
 
+  /** Mends the session file now, without waiting for the next record. */
+  mend(): void {
+    try {
+      this.mendFile();
+    } catch (error) {
+      throw new Refusal(`Pi's session file cannot be written (${messageOf(error)}).`);
+    }
+  }
+
   /**
    * Ends a torn last line, and writes what the file lacks of the branch: Pi carries on after a failed write of
    * its own, and after the file is deleted. Any such gap would cut off everything before it at the next resume.
    */
-  mendFile(): void {
+  private mendFile(): void {
     const sessions = this.sessions();
     const file = sessions.getSessionFile();
     if (this.sound?.file !== file) this.sound = undefined;
