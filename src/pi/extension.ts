@@ -1,53 +1,233 @@
+// The extension's table of contents: its parts, and every Pi hook with the part that it goes to.
+// Nothing is registered anywhere else. Whatever only planning needs is imported when it is first used.
+
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
-import { afterRun } from "./after-run.js";
+import { PlanSession } from "../core/session.js";
+import { DiskPlanFiles } from "../io/plan-files.js";
+import { fileVerbs } from "./commands/file-verbs.js";
+import { infoVerbs } from "./commands/info-verbs.js";
+import { PlanCommand } from "./commands/plan-command.js";
+import { reviewVerbs } from "./commands/review-verbs.js";
+import { roundVerbs } from "./commands/round-verbs.js";
+import { startHandler } from "./commands/start.js";
 import { COMMAND_DESCRIPTION, completeVerb } from "./commands/verbs.js";
-import { registerContextHooks } from "./context/hooks.js";
-import { registerGateHooks } from "./gate/hooks.js";
-import { tryRunCommand } from "./hosts.js";
-import { assemble } from "./parts.js";
-import { Planner } from "./planner.js";
-import type { PiSdk } from "./sdk.js";
-import { registerSessionHooks } from "./session/hooks.js";
-import { registerTools } from "./tools/register.js";
+import { ModelContext } from "./conversation/model-context.js";
+import { PlanReceiver } from "./conversation/plan-receiver.js";
+import { UserMessages } from "./conversation/user-messages.js";
+import { Gate } from "./gate/gate.js";
+import { PermissionPrompt } from "./gate/permission-prompt.js";
+import { BLOCKED_UNTIL_ARRIVAL, FreshSessionHandoff } from "./handoff/fresh-session.js";
+import { Handoffs } from "./handoff/handoffs.js";
+import { SameSessionHandoff } from "./handoff/same-session.js";
+import { LiveSettings } from "./host/live-settings.js";
+import { Notices } from "./host/notices.js";
+import { PiHost } from "./host/pi-host.js";
+import { Runs } from "./host/runs.js";
+import type { PiSdk } from "./host/sdk.js";
+import { AGENT_SETTLED, SettledFallback } from "./host/versions.js";
+import { AutoStart } from "./mode/auto-start.js";
+import { BranchLoader } from "./mode/branch-loader.js";
+import { Footer } from "./mode/footer.js";
+import { MUTEX_CHANNEL, WorkflowMutex } from "./mode/mutex.js";
+import { PlanMode } from "./mode/plan-mode.js";
+import { ToolAndModelSwitcher } from "./mode/switcher.js";
+import { TreeGuide } from "./mode/tree-guide.js";
+import { WAYS_OUT } from "./mode/ways-out.js";
+import { AfterRun } from "./review/after-run.js";
+import { Announcer } from "./review/announcer.js";
+import { Decisions } from "./review/decisions.js";
+import { FinalizationTurn } from "./review/finalization-turn.js";
+import { Review } from "./review/review.js";
+import { reviewHost } from "./review/review-host.js";
+import { Screens } from "./review/screens.js";
+import { TypingWatch } from "./review/typing.js";
+import { SessionStore, secureRecords } from "./session/store.js";
+import { defineTool } from "./tools/define-tool.js";
+import { completePlanTool, draftPlanTool, publishPlanTool } from "./tools/plan-tools.js";
+import { questionTool } from "./tools/question-tool.js";
 
-/** Registers Plan Mode. Whatever only planning needs is imported when it is first used. */
 export function register(pi: ExtensionAPI, sdk: PiSdk): void {
-  const planner = new Planner(pi, sdk);
-  const parts = assemble(planner);
-  const { session, settings } = planner;
+  // The parts, from the bottom up. Each is handed what it uses.
+  const host = new PiHost(pi, sdk);
+  const notices = new Notices(host);
+  const runs = new Runs(host);
+  const store = new SessionStore(host);
+  const session = new PlanSession(store);
+  session.waysOut = WAYS_OUT;
+  const settings = new LiveSettings(host, notices, ({ maxPlanBytes }) => {
+    session.maxPlanBytes = maxPlanBytes;
+  });
+  const planFiles = (): DiskPlanFiles =>
+    new DiskPlanFiles(host.ctx.cwd, settings.values.planDir, sdk.withFileMutationQueue);
 
-  const run = (input: string): Promise<void> =>
-    planner.attempt(async () => (await import("./commands/run.js")).runCommand(parts, input));
+  const modelContext = new ModelContext(session, settings);
+  const receiver = new PlanReceiver(session, notices, modelContext);
 
-  /** From a key or a hook. Going through Pi yields a command context, which a fresh handoff needs. */
-  const runAsCommand = async (input: string): Promise<void> => {
-    const name =
-      !parts.reviewer.commandContext &&
-      pi.getCommands().find(({ description }) => description === COMMAND_DESCRIPTION)?.name;
-    if (!name || !tryRunCommand(pi, planner.ctx, `/${name} ${input}`)) await run(input);
-  };
+  const mutex = new WorkflowMutex(host, session);
+  const switcher = new ToolAndModelSwitcher(host, session, settings, notices);
+  const planMode = new PlanMode(host, session, settings, notices, runs, mutex, switcher);
+  const branches = new BranchLoader(session, settings, notices, store, modelContext, mutex, switcher);
+  const autoStart = new AutoStart(host, session, store, branches, planMode);
+  const treeGuide = new TreeGuide(host, session, notices);
+  const footer = new Footer(host, session, notices);
 
+  const sameSession = new SameSessionHandoff(host, session, notices, runs, mutex, switcher);
+  const freshSession = new FreshSessionHandoff(host, session, notices, switcher);
+  const handoffs = new Handoffs(host, switcher, sameSession, freshSession);
+
+  const typing = new TypingWatch();
+  const screens = new Screens(host, session, settings, notices, typing, () => reviewHost(host, handoffs, planFiles()));
+  const finalization = new FinalizationTurn(session, runs, planFiles);
+  const decisions = new Decisions(session, notices, runs, planMode, handoffs, finalization);
+  const review = new Review(host, footer, screens, decisions);
+
+  const permissionPrompt = new PermissionPrompt(host, session, settings, notices, () => screens.makeWay());
+  const gate = new Gate(host, session, settings, permissionPrompt);
+
+  const info = infoVerbs(session, settings, notices, gate, planFiles);
+  const start = startHandler(session, notices, runs, planMode, review, info.status);
+  const command = new PlanCommand(host, notices, runs, branches, start, {
+    ...reviewVerbs(host, session, settings, planMode, review),
+    ...roundVerbs(session, notices, runs, sameSession, decisions),
+    ...fileVerbs(host, session, notices, runs, planMode, review, planFiles),
+    ...info,
+  });
+  const announcer = new Announcer(host, session, settings, notices, footer, screens, () =>
+    command.runThroughPi("review"),
+  );
+  const afterRun = new AfterRun(session, notices, receiver, finalization, review, announcer);
+
+  // What the person can call.
   pi.registerFlag("plan", { description: "Start in Plan Mode", type: "boolean", default: false });
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
     getArgumentCompletions: completeVerb,
     handler(input, ctx) {
-      parts.reviewer.commandContext = ctx;
-      return run(input);
+      host.commandContext = ctx;
+      return command.run(input);
     },
   });
-  if (settings.shortcut !== "none") {
-    pi.registerShortcut(settings.shortcut as KeyId, {
+  if (settings.values.shortcut !== "none") {
+    pi.registerShortcut(settings.values.shortcut as KeyId, {
       description: "Enter Plan Mode, or open the review",
-      handler: () => runAsCommand(""),
+      handler: () => command.runThroughPi(""),
     });
   }
 
-  registerTools(parts);
-  registerSessionHooks(parts);
-  registerContextHooks(parts);
-  registerGateHooks(parts);
-  parts.runs.onSettled(() => afterRun(parts, runAsCommand));
-  session.subscribe(() => planner.isLive && session.isGateShut && parts.reviewer.prepare());
+  // What the model can call.
+  const tools = [
+    questionTool(host, session, notices, screens),
+    completePlanTool(session, receiver),
+    draftPlanTool(session, receiver),
+    publishPlanTool(session, finalization),
+  ];
+  for (const tool of tools) pi.registerTool(defineTool(sdk, notices, tool));
+
+  // Sessions and branches.
+  pi.on("session_start", ({ reason }, ctx) => {
+    host.attach(ctx);
+    return notices.pinDuring(async () => {
+      branches.load();
+      await freshSession.sessionStarted(reason);
+      await notices.attempt(() => autoStart.sessionStarted(reason));
+      announcer.greet();
+    });
+  });
+  pi.on("session_before_tree", async ({ preparation }) => {
+    if (treeGuide.refuses(preparation.targetId)) return { cancel: true };
+    await leaveBranch();
+    treeGuide.rememberBranch();
+    return undefined;
+  });
+  pi.on("session_tree", () =>
+    notices.pinDuring(async () => {
+      await notices.attempt(() => branches.loadAfterTree());
+      await notices.attempt(() => treeGuide.pointBack());
+      announcer.greet();
+    }),
+  );
+  pi.on("session_before_fork", (fork) => {
+    autoStart.beforeFork(fork);
+    return leaveBranch();
+  });
+  pi.on("session_compact", () => modelContext.forgetInsertions());
+  pi.on("session_shutdown", () => {
+    settledFallback.cancel();
+    void leaveBranch();
+    host.detach();
+    mutex.unlockIfDone();
+  });
+  /** Stores the drafts of an open review, and whatever else is only in memory, while their branch is still active. */
+  function leaveBranch(): Promise<void> {
+    const closed = screens.close();
+    if (host.isLive) void notices.attempt(() => secureRecords(session, store));
+    return closed;
+  }
+
+  // A prompt, and what the model is sent with it. A handler can add only one message, so there is one for each.
+  pi.on("input", () => notices.unpin());
+  pi.on("before_agent_start", async ({ prompt }) => {
+    if (!handoffs.isCarriedBy(prompt)) await notices.attempt(() => sameSession.backToPlanning());
+    return { message: modelContext.contractDue(handoffs.isCarriedBy(prompt)) };
+  });
+  pi.on("before_agent_start", ({ prompt }) => ({
+    message: handoffs.isCarriedBy(prompt) ? undefined : modelContext.planDue(),
+  }));
+  pi.on("context", (request) => {
+    const messages = modelContext.outbound(request.messages);
+    return messages && { messages };
+  });
+
+  // Messages.
+  const userMessages = new UserMessages(host, notices, (text) => {
+    finalization.messageStarted(text);
+    if (freshSession.isExpected) freshSession.accept(text);
+    if (sameSession.isClaimedBy(text)) sameSession.accept(text);
+    else session.messageStarted(text);
+  });
+  pi.on("message_start", ({ message }) => {
+    if (message.role === "assistant") userMessages.deliver();
+  });
+  pi.on("message_end", ({ message }) => {
+    if (message.role === "user") userMessages.hold(message);
+    else receiver.readReply(message);
+  });
+
+  // The gate.
+  pi.on("tool_call", (call) => (freshSession.isExpected ? BLOCKED_UNTIL_ARRIVAL : gate.checkToolCall(call)));
+  pi.on("tool_result", (result) => gate.annotateResult(result));
+  pi.on("user_bash", () => gate.checkUserShell());
+
+  // The start and the end of a run.
+  const settledFallback = new SettledFallback(sdk, runSettled);
+  pi.on("agent_start", () => {
+    settledFallback.cancel();
+    session.runStarted();
+    runs.markStarted();
+  });
+  pi.on("agent_end", (end, ctx) => {
+    settledFallback.agentEnded(end, ctx);
+    userMessages.deliver();
+  });
+  pi.on(AGENT_SETTLED, runSettled);
+  function runSettled(): void {
+    runs.markSettled();
+    if (!host.isLive) return;
+    void notices.attempt(() => secureRecords(session, store));
+    void notices.attempt(() => modelContext.endRetention());
+    void notices.attempt(() => afterRun.followUp());
+  }
+
+  // Other extensions.
+  pi.events.on(MUTEX_CHANNEL, (attempt) => mutex.answer(attempt));
+
+  // Changes of the plan's state. The terminal is watched only from the first time that planning starts.
+  session.subscribe(() => footer.update());
+  const stopWaiting = session.subscribe(() => {
+    if (!host.isLive || !session.isGateShut || host.mode !== "tui") return;
+    stopWaiting();
+    host.ctx.ui.onTerminalInput((data) => typing.note(data, screens.isOpen));
+    screens.warmUp();
+  });
 }

@@ -29,17 +29,23 @@ export const VERBS = {
 
 export type Verb = keyof typeof VERBS;
 
-export type PlanCommand =
+export type ParsedCommand =
   | { readonly kind: "bare" }
   | { readonly kind: "task"; readonly text: string }
   | { readonly kind: "verb"; readonly verb: Verb; readonly isFlag: boolean; readonly argument: string };
+
+/** What carries out each of these verbs. */
+export type VerbHandlers<Verbs extends Verb = Verb> = Record<
+  Verbs,
+  (call: { readonly argument: string; readonly isFlag: boolean }) => unknown
+>;
 
 export const COMMAND_DESCRIPTION = "Plan first: explore, review and approve before anything changes";
 
 const isVerb = (word: string): word is Verb => Object.hasOwn(VERBS, word);
 
 /** Only the flag form takes arguments, so a task may begin with a verb. */
-export function parseCommand(input: string): PlanCommand {
+export function parseCommand(input: string): ParsedCommand {
   const text = input.trim();
   if (text === "") return { kind: "bare" };
   if (isVerb(text)) return { kind: "verb", verb: text, isFlag: false, argument: "" };

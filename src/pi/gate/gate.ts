@@ -1,121 +1,55 @@
-import type { ToolCallEvent, ToolCallEventResult, ToolInfo } from "@mariozechner/pi-coding-agent";
-import {
-  type GateRules,
-  type Ruling,
-  refusal,
-  ruleOnCommand,
-  ruleOnTool,
-  type ToolIdentity,
-} from "../../gate/policy.js";
-import { sandboxedCommand } from "../../gate/sandbox/command.js";
-import { judgeCommand } from "../../gate/shell/judge.js";
-import type { ShellVerdict } from "../../gate/shell/verdict.js";
-import { claimsReadOnly, isPiTool } from "../hosts.js";
-import type { Planner } from "../planner.js";
-import { isOwnTool } from "../tools/definitions.js";
-import { askToRun, type Request } from "./ask.js";
-import { probeSandbox, type SandboxProbe } from "./sandbox-probe.js";
+import type {
+  ToolCallEvent,
+  ToolCallEventResult,
+  ToolResultEvent,
+  UserBashEventResult,
+} from "@mariozechner/pi-coding-agent";
+import type { PlanSession } from "../../core/session.js";
+import type { LiveSettings } from "../host/live-settings.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { CallJudge } from "./call-judge.js";
+import type { PermissionPrompt } from "./permission-prompt.js";
+import type { SandboxProbe } from "./sandbox-probe.js";
 
-const SANDBOX_OFF: SandboxProbe = {
-  available: false,
-  reason: 'the setting is "off"',
-  remedy: 'Set "sandbox" to "auto" to use it.',
-};
-
-export function identify(tool: ToolInfo): ToolIdentity {
-  const owner = isPiTool(tool) ? "pi" : isOwnTool(tool) ? "plan-review" : "other";
-  return { name: tool.name, owner, origins: [tool.sourceInfo.source, tool.sourceInfo.path] };
-}
-
-/** Rules on each tool call while Plan Mode is on. It is loaded when planning starts, along with the shell parser. */
+/** Stands in front of every tool call, nested and MCP ones too, and of the person's own `!` commands. */
 export class Gate {
-  private probe: Promise<SandboxProbe> | undefined;
-  private asking: Promise<unknown> = Promise.resolve();
-  /** By tool call: what the model should know about where its command ran. */
-  private readonly notes = new Map<string, string>();
+  private loading: Promise<CallJudge> | undefined;
 
   constructor(
-    private readonly planner: Planner,
-    /** A question must not open behind another screen, or under the person's fingers. */
-    private readonly makeWay: () => Promise<void>,
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly settings: LiveSettings,
+    private readonly prompt: PermissionPrompt,
   ) {}
 
-  sandbox(): Promise<SandboxProbe> {
-    if (this.planner.settings.sandbox === "off") return Promise.resolve(SANDBOX_OFF);
-    this.probe ??= probeSandbox(this.planner.ctx.cwd);
-    return this.probe;
+  /** Pi blocks the call if this throws. */
+  async checkToolCall(call: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
+    return this.session.isGateShut ? (await this.judge()).check(call) : undefined;
   }
 
-  async check(call: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
-    const { toolName: name } = call;
-    const rules = this.rules();
-    // Looked up for each call, since a tool can be registered or replaced at any time.
-    const tool = this.planner.pi.getAllTools().find((each) => each.name === name);
-    const byTool = ruleOnTool(tool ? identify(tool) : { name, owner: "other", origins: [] }, rules);
-
-    const input = call.input as Record<string, unknown>;
-    const [ruling, request]: [Ruling, Request] =
-      byTool.kind === "shell"
-        ? await this.checkCommand(call, rules)
-        : [
-            byTool,
-            {
-              key: name,
-              shown: `${name} ${JSON.stringify(input)}`,
-              claimsReadOnly: claimsReadOnly(tool),
-              always: ["allowTools", name],
-            },
-          ];
-    if (ruling.kind === "run" || ruling.kind === "sandbox") return undefined;
-
-    const why = ruling.kind === "ask" ? await this.ask(ruling.why, request) : ruling.why;
-    return why === undefined ? undefined : { block: true, reason: refusal(why, rules) };
+  /** Tells the model when its command ran in the sandbox. */
+  async annotateResult({
+    toolCallId,
+    content,
+  }: ToolResultEvent): Promise<Pick<ToolResultEvent, "content"> | undefined> {
+    const text = this.session.isGateShut && (await this.judge()).takeNote(toolCallId);
+    return text ? { content: [...content, { type: "text", text }] } : undefined;
   }
 
-  takeNote(toolCallId: string): string | undefined {
-    const note = this.notes.get(toolCallId);
-    this.notes.delete(toolCallId);
-    return note;
+  checkUserShell(): UserBashEventResult | undefined {
+    if (!this.session.isGateShut || this.settings.values.policy !== "strict") return undefined;
+    const output = "Plan mode: the strict policy allows no shell commands. /plan --exit leaves Plan Mode.";
+    return { result: { output, exitCode: 1, cancelled: false, truncated: false } };
   }
 
-  private rules(): GateRules {
-    const { settings, session } = this.planner;
-    return { ...settings, allowTools: [...settings.allowTools, ...session.state.chosenTools] };
+  async sandbox(): Promise<SandboxProbe> {
+    return (await this.judge()).sandbox();
   }
 
-  /** Rewrites the call in place when it is to run in the sandbox. The transcript keeps the model's own text. */
-  private async checkCommand(
-    { toolName, toolCallId, input }: ToolCallEvent,
-    rules: GateRules,
-  ): Promise<[Ruling, Request]> {
-    const shellInput = input as { command?: unknown };
-    const command = String(shellInput.command);
-    const { allowCommands } = this.planner.settings;
-    const isBash = toolName === "bash" && typeof shellInput.command === "string";
-    const verdict: ShellVerdict = isBash
-      ? judgeCommand(command, allowCommands)
-      : { kind: "unknown", part: toolName, reason: "is never judged read-only" };
-    const probe = isBash ? await this.sandbox() : SANDBOX_OFF;
-    const ruling = ruleOnCommand(verdict, rules, probe.available);
-
-    if (ruling.kind === "sandbox" && probe.available) {
-      shellInput.command = sandboxedCommand(probe.sandbox, command, ruling);
-      const writes = probe.sandbox.overlay ? "anything it wrote was thrown away" : "the file system was read-only";
-      const note = `[Plan mode: this ran in a sandbox${ruling.network ? "" : " without network"}, and ${writes}.]`;
-      if (verdict.kind !== "read-only" || judgeCommand(command).kind !== "read-only") this.notes.set(toolCallId, note);
-    }
-    const prefix = isBash && ruling.kind === "ask" && verdict.kind === "unknown" ? verdict.part : undefined;
-    const isEnough = prefix !== undefined && judgeCommand(command, [...allowCommands, prefix]).kind === "read-only";
-    return [
-      ruling,
-      { key: `${toolName} ${command}`, shown: command, always: isEnough ? ["allowCommands", prefix] : undefined },
-    ];
-  }
-
-  /** One question at a time. Gives the reason for a no. */
-  private ask(why: string, request: Request): Promise<string | undefined> {
-    const answer = this.asking.then(() => askToRun(this.planner, why, request, this.makeWay));
-    this.asking = answer.catch(() => {});
-    return answer;
+  /** Loaded on first use, because it brings the shell parser. */
+  private judge(): Promise<CallJudge> {
+    const { host, session, settings, prompt } = this;
+    this.loading ??= import("./call-judge.js").then(({ CallJudge }) => new CallJudge(host, session, settings, prompt));
+    return this.loading;
   }
 }

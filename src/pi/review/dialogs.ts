@@ -1,16 +1,17 @@
-import type { ExtensionUIContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
 import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
 import { approvalFlow } from "../../review/flows/approval.js";
 import { exitFlow } from "../../review/flows/exit.js";
 import { type Menu, offeredBy, type Prompter, STAY } from "../../review/flows/flow.js";
 import { publishFlow } from "../../review/flows/publish.js";
-import type { Opening, Outcome, ReviewHost, ToolChoice } from "../../review/host.js";
+import type { Opening, Outcome, ToolChoice } from "../../review/host.js";
 import { revisionsToCompare } from "../../review/revision-pair.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { visible } from "../../text/visible.js";
-import type { Planner } from "../planner.js";
+import type { Notices } from "../host/notices.js";
+import type { ScreenRequest } from "./screen-request.js";
 
 const NEEDS_A_PERSON: Partial<Record<Opening["screen"], string>> = {
   approval: "Only a person can approve a plan, in the terminal or over RPC. Nothing was implemented.",
@@ -20,13 +21,11 @@ const NEEDS_A_PERSON: Partial<Record<Opening["screen"], string>> = {
 
 /** The review where there is no terminal: text, and over RPC Pi's own dialogs. */
 export async function showDialogs(
-  planner: Planner,
-  host: ReviewHost,
-  opening: Opening,
-  signal: AbortSignal,
+  ctx: ExtensionContext,
+  notices: Notices,
+  { session, host, opening, signal }: ScreenRequest,
 ): Promise<Outcome> {
-  const { session, ctx } = planner;
-  const prompter = new SelectPrompter(ctx.ui, signal, () => planner.tell(session.requirePlan().revision.text));
+  const prompter = new SelectPrompter(ctx.ui, signal, () => notices.tell(session.requirePlan().revision.text));
   const flow = { session, host, prompter };
   const refusal = !ctx.hasUI && NEEDS_A_PERSON[opening.screen];
   if (refusal) throw new Refusal(refusal);
@@ -39,13 +38,13 @@ export async function showDialogs(
     case "diff": {
       const [from, to] = revisionsToCompare(session, opening);
       const diff = diffTexts(from.text, to.text);
-      planner.tell(
+      notices.tell(
         `--- revision ${from.number}\n+++ revision ${to.number}${diff.simplified ? " (simplified)" : ""}\n${unifiedText(diff)}`,
       );
       return STAY;
     }
     case "approval":
-      return approvalFlow(flow, opening.target, (text) => planner.tell(text));
+      return approvalFlow(flow, opening.target, (text) => notices.tell(text));
     case "publish":
       return publishFlow(flow, opening);
     case "exit":

@@ -2,23 +2,24 @@ import type { Component, TUI } from "@mariozechner/pi-tui";
 import { type MountedReview, mountReview } from "../../../components/mount.js";
 import { reportBug } from "../../io/bug-log.js";
 import { editExternally, type LendTerminal } from "../../io/external-editor.js";
+import type { Settings } from "../../io/settings-schema.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
-import type { Opening, Outcome, ReviewHost } from "../../review/host.js";
+import type { Outcome } from "../../review/host.js";
 import { MOUSE, WHEEL } from "../../text/terminal-modes.js";
-import { type PiMouseEvent, readsMouse } from "../hosts.js";
-import type { Planner } from "../planner.js";
+import type { PiHost } from "../host/pi-host.js";
+import { type PiMouseEvent, readsMouse } from "../host/versions.js";
+import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
 export { warmUp } from "./warm-up.js";
 
-/** Shows the Ink review as a full-size overlay of Pi's own screen. Aborting closes it and stores its drafts. */
+/** Shows the Ink review as a full-size overlay of Pi's own screen. */
 export async function showOverlay(
-  planner: Planner,
-  host: ReviewHost,
-  opening: Opening,
-  signal: AbortSignal,
+  piHost: PiHost,
+  settings: Settings,
+  { session, host, opening, signal }: ScreenRequest,
 ): Promise<Outcome> {
-  const { ctx, session, settings } = planner;
+  const { ctx } = piHost;
   let overlay: ReviewOverlay | undefined;
   const controller = createReview({
     ...settings,
@@ -43,7 +44,7 @@ export async function showOverlay(
   try {
     const shown = ctx.ui.custom<void>(
       (tui, _theme, _keybindings, done) => {
-        overlay = new ReviewOverlay(planner, controller, tui);
+        overlay = new ReviewOverlay(piHost, controller, tui);
         void controller.outcome.then(() => done());
         return overlay;
       },
@@ -65,25 +66,25 @@ class ReviewOverlay implements Component {
   private size = { columns: 0, rows: 0 };
 
   constructor(
-    private readonly planner: Planner,
+    private readonly host: PiHost,
     private readonly controller: ReviewController,
     private readonly tui: TUI,
   ) {
     this.fitTo(tui.terminal.columns);
     this.mounted = mountReview(controller, {
-      caretMarker: planner.sdk.CURSOR_MARKER,
+      caretMarker: host.sdk.CURSOR_MARKER,
       onFrame: () => tui.requestRender(),
       onError: (error) =>
         controller.dispatch({
           type: "close",
-          notice: `${reportBug(error, planner.sdk.getAgentDir())}\nThe review could not be drawn, but the plan is safe.`,
+          notice: `${reportBug(error, host.sdk.getAgentDir())}\nThe review could not be drawn, but the plan is safe.`,
         }),
     });
     this.setMouse(MOUSE.on);
   }
 
   render(width: number): string[] {
-    const { visibleWidth, truncateToWidth } = this.planner.sdk;
+    const { visibleWidth, truncateToWidth } = this.host.sdk;
     this.fitTo(width);
     // Pi exits on a line that is too wide by its own measure, so that measure has the last word.
     return (this.mounted?.frame() ?? []).map((line) =>
@@ -103,7 +104,7 @@ class ReviewOverlay implements Component {
 
   /** Pi calls this when its theme changes. */
   invalidate(): void {
-    if (this.planner.isLive) this.controller.dispatch({ type: "theme", palette: paletteOf(this.planner.ctx.ui.theme) });
+    if (this.host.isLive) this.controller.dispatch({ type: "theme", palette: paletteOf(this.host.ctx.ui.theme) });
   }
 
   dispose(): void {

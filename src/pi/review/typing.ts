@@ -1,6 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { createKeyDecoder } from "../../text/keys.js";
-import type { Planner } from "../planner.js";
 
 const QUIET_MS = 1500;
 const EDITING_KEYS = ["up", "down", "left", "right", "backspace", "delete"];
@@ -8,17 +7,15 @@ const EDITING_KEYS = ["up", "down", "left", "right", "backspace", "delete"];
 /** Knows whether the person is in the middle of typing to Pi, so that no screen of ours takes their keys. */
 export class TypingWatch {
   private quietAt = 0;
+  private readonly decode = createKeyDecoder();
 
-  start({ ctx }: Planner, isOurs: () => boolean): void {
-    const decode = createKeyDecoder();
-    ctx.ui.onTerminalInput((data) => {
-      for (const input of decode(data)) {
-        // Enter, Esc and shortcuts finish something; anything else is followed by more.
-        const goesOn = input.type === "key" && (input.text !== undefined || EDITING_KEYS.includes(input.name));
-        this.quietAt = goesOn && !isOurs() ? performance.now() + QUIET_MS : 0;
-      }
-      return undefined;
-    });
+  /** Takes note of bytes from the terminal. Those that go to a screen of ours are not typing to Pi. */
+  note(data: string, isForOurScreen: boolean): undefined {
+    for (const input of this.decode(data)) {
+      // Enter, Esc and shortcuts finish something; anything else is followed by more.
+      const goesOn = input.type === "key" && (input.text !== undefined || EDITING_KEYS.includes(input.name));
+      this.quietAt = goesOn && !isForOurScreen ? performance.now() + QUIET_MS : 0;
+    }
   }
 
   get isTyping(): boolean {

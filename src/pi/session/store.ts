@@ -1,15 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { PlanStore } from "../../core/journal.js";
 import { type PlanRecord, RECORD_VERSION } from "../../core/records.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { PiHost } from "../host/pi-host.js";
 import { fillGaps, flushAndFind, holdsFrom } from "./file.js";
 
 export const RECORD_TYPE = "pi-plan-review/record";
 
 const VOID: PlanRecord = { v: RECORD_VERSION, type: "void" };
-
-type Sessions = ExtensionContext["sessionManager"];
 
 export function isRecord(entry: SessionEntry): entry is Extract<SessionEntry, { type: "custom" }> {
   return entry.type === "custom" && entry.customType === RECORD_TYPE;
@@ -19,19 +19,23 @@ export function recordsIn(entries: readonly SessionEntry[]): unknown[] {
   return entries.filter(isRecord).map(({ data }) => data);
 }
 
+/** Makes up for writes that failed, ours and Pi's, without waiting for the next record. */
+export function secureRecords(session: PlanSession, store: SessionStore): void {
+  if (!session.round && !session.isGateShut) return;
+  session.flush();
+  if (session.isDurable && !session.problem) store.mend();
+}
+
 /** Keeps plan records as custom entries of Pi's session. */
 export class SessionStore implements PlanStore {
   /** The last point at which the file was known to hold the whole branch. */
   private sound: { file: string; leaf: string | null; bytes: number } | undefined;
 
-  constructor(
-    private readonly pi: ExtensionAPI,
-    private readonly sessions: () => Sessions,
-  ) {}
+  constructor(private readonly host: PiHost) {}
 
   /** Root first, or only what follows an entry. Pi's own `getBranch` takes quadratic time on the early host. */
   branch(after?: string | null): SessionEntry[] {
-    const sessions = this.sessions();
+    const sessions = this.host.ctx.sessionManager;
     const entries: SessionEntry[] = [];
     for (
       let entry = sessions.getLeafEntry();
@@ -43,16 +47,16 @@ export class SessionStore implements PlanStore {
     return entries.reverse();
   }
 
-  /** Says so when the branch starts in mid-air and the part that is cut off may have been planning. */
+  /** Reports a branch whose first entry has a missing parent, if the lost part may have held plan records. */
   damageTo(branch: readonly SessionEntry[]): string | undefined {
-    const isCut = Boolean(branch[0]?.parentId) && this.sessions().getEntries().some(isRecord);
+    const isCut = Boolean(branch[0]?.parentId) && this.host.ctx.sessionManager.getEntries().some(isRecord);
     return isCut ? "The session file has lost an entry, and with it the way back to earlier plan records." : undefined;
   }
 
   append(record: PlanRecord): void {
     try {
       this.mendFile();
-      this.pi.appendEntry(RECORD_TYPE, record);
+      this.host.pi.appendEntry(RECORD_TYPE, record);
     } catch (error) {
       // A host may keep the entry in memory all the same. Emptied, it cannot count once the file is mended.
       for (const field of Object.keys(record)) delete record[field];
@@ -62,12 +66,12 @@ export class SessionStore implements PlanStore {
   }
 
   isDurable(): boolean {
-    const file = this.sessions().getSessionFile();
+    const file = this.host.ctx.sessionManager.getSessionFile();
     return file !== undefined && existsSync(file);
   }
 
   confirm(token: string): void {
-    const line = flushAndFind(this.sessions().getSessionFile() ?? "", token);
+    const line = flushAndFind(this.host.ctx.sessionManager.getSessionFile() ?? "", token);
     if (!line || JSON.parse(line).data?.approval?.token !== token) throw new Error("it is not in the session file");
   }
 
@@ -85,7 +89,7 @@ export class SessionStore implements PlanStore {
    * its own, and after the file is deleted. Any such gap would cut off everything before it at the next resume.
    */
   private mendFile(): void {
-    const sessions = this.sessions();
+    const sessions = this.host.ctx.sessionManager;
     const file = sessions.getSessionFile();
     if (this.sound?.file !== file) this.sound = undefined;
     if (!file || !(this.sound || existsSync(file))) return;
@@ -93,7 +97,7 @@ export class SessionStore implements PlanStore {
     if (!this.sound || !holdsFrom(file, this.sound.bytes, this.branch(this.sound.leaf))) {
       const last = fillGaps(file, sessions.getHeader(), this.branch()).at(-1);
       // Pi resumes at the file's last entry, which must not be one from the middle of the branch.
-      if (last && last.id !== sessions.getLeafId()) this.pi.appendEntry(RECORD_TYPE, VOID);
+      if (last && last.id !== sessions.getLeafId()) this.host.pi.appendEntry(RECORD_TYPE, VOID);
     }
     this.sound = { file, leaf: sessions.getLeafId(), bytes: statSync(file).size };
   }

@@ -1,0 +1,76 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { assess, pathMeant, publish } from "../../core/publication.js";
+import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { DiskPlanFiles } from "../../io/plan-files.js";
+import { visible } from "../../text/visible.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { Runs } from "../host/runs.js";
+import type { PlanMode } from "../mode/plan-mode.js";
+import { requirePlanMode } from "../mode/ways-out.js";
+import type { Review } from "../review/review.js";
+import type { VerbHandlers } from "./verbs.js";
+
+/** A path as people type it: perhaps in quotes, or behind the @ of Pi's file completion. */
+function pathIn(argument: string): string {
+  return argument.replace(/^@/, "").replace(/^(["'])(.*)\1$/s, "$2");
+}
+
+/** The verbs that write a plan to a file, or read one. */
+export function fileVerbs(
+  host: PiHost,
+  session: PlanSession,
+  notices: Notices,
+  runs: Runs,
+  planMode: PlanMode,
+  review: Review,
+  planFiles: () => DiskPlanFiles,
+): VerbHandlers<"save" | "open"> {
+  return {
+    /** Naming a path is its own approval, but never for replacing a file that we did not write. */
+    async save({ argument }) {
+      session.requirePlan();
+      if (!argument) {
+        requirePlanMode(session);
+        return review.open({ screen: "publish" });
+      }
+
+      const files = planFiles();
+      const found = await assess(session, files, await pathMeant(session, files, pathIn(argument)));
+      if (!("reason" in found)) return notices.tell(await publish(session, files, found));
+      if (host.ctx.hasUI && session.phase !== "off") return review.open({ screen: "publish", path: found.path });
+      throw new Refusal(`${found.reason} It was not overwritten: choose another path.`);
+    },
+
+    async open({ argument }) {
+      const files = planFiles();
+      const chosen = argument ? pathIn(argument) : await pick(host.ctx, files);
+      if (chosen === undefined) return;
+
+      const path = files.normalize(chosen);
+      const { text, fileDigest } = await files.read(path);
+      session.checkPlan(text);
+      if (session.phase !== "off" && session.latest && host.ctx.hasUI) {
+        const replace = "Start a new round from the file";
+        if ((await host.ctx.ui.select("A round is under way.", ["Stay with this plan", replace])) !== replace) return;
+      }
+      await runs.settled();
+      await planMode.enter({ isNewRound: true });
+      const { digest } = session.revise(text, "person");
+      session.dispatch({ type: "published", path, digest, fileDigest });
+      await runs.send(
+        `I opened the plan in ${JSON.stringify(path)} as revision 1. Check it against the code as it is today. If it still holds, say so briefly; if not, send a revised plan.`,
+      );
+    },
+  };
+}
+
+async function pick(ctx: ExtensionContext, files: DiskPlanFiles): Promise<string | undefined> {
+  const paths = await files.list();
+  if (paths.length === 0)
+    throw new Refusal(`There are no plans in ${files.folder}. /plan --open <file> opens any file.`);
+  if (!ctx.hasUI) throw new Refusal(`Without a UI, name the file with /plan --open <file>:\n${paths.join("\n")}`);
+  const labels = paths.map(visible);
+  return paths[labels.indexOf((await ctx.ui.select("Open a published plan", labels)) ?? "")];
+}

@@ -1,0 +1,92 @@
+import { shortDigest, sizeOf } from "../../core/plan-text.js";
+import { assess } from "../../core/publication.js";
+import { messageOf } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { DiskPlanFiles } from "../../io/plan-files.js";
+import type { Settings } from "../../io/settings-schema.js";
+import type { Gate } from "../gate/gate.js";
+import type { SandboxProbe } from "../gate/sandbox-probe.js";
+import type { LiveSettings } from "../host/live-settings.js";
+import type { Notices } from "../host/notices.js";
+import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { helpText } from "./verbs.js";
+
+/** The verbs that only tell the person something. */
+export function infoVerbs(
+  session: PlanSession,
+  settings: LiveSettings,
+  notices: Notices,
+  gate: Gate,
+  planFiles: () => DiskPlanFiles,
+): Record<"status" | "settings" | "help", () => unknown> {
+  return {
+    status: async () => notices.tell(await statusText(session, settings, gate, planFiles())),
+    settings() {
+      if (!session.isGateShut) settings.reload();
+      notices.tell(settingsText(settings));
+    },
+    help: () => notices.tell(helpText()),
+  };
+}
+
+async function statusText(
+  session: PlanSession,
+  settings: LiveSettings,
+  gate: Gate,
+  files: DiskPlanFiles,
+): Promise<string> {
+  const { stage } = session.state;
+  const { latest } = session;
+  const plan = latest
+    ? [
+        `revision ${latest.number}${latest.kind === "draft" ? " (draft)" : ""}`,
+        shortDigest(latest.digest),
+        sizeOf(latest.text),
+      ]
+    : ["no plan yet"];
+  const implementation = stage.phase === "off" ? stage.implementation : undefined;
+  const lines = [
+    `Plan Mode: ${[stage.phase, ...plan, session.isDurable ? "on disk" : "memory only"].join(" · ")}`,
+    stage.phase === "handoff_pending" && `The approved plan has not started. ${PENDING_ADVICE}`,
+    stage.phase === "off" && stage.round && "The round is kept: /plan brings it back.",
+    implementation &&
+      (implementation.session
+        ? `It was handed off to ${implementation.session}`
+        : `It was approved${implementation.retained ? ", and is retained" : ""}.`),
+    latest && `Publication: ${await publicationOf(session, files)}`,
+    `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
+    session.problem,
+    ...settings.problems,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+function settingsText(settings: LiveSettings): string {
+  const values = Object.entries(settings.values).map(([key, value]) => `  ${key}: ${JSON.stringify(value)}`);
+  return [`Settings in force, from ${settings.path}`, ...values, ...settings.problems].join("\n");
+}
+
+async function publicationOf(session: PlanSession, files: DiskPlanFiles): Promise<string> {
+  const { round } = session.requirePlan();
+  if (!round.path || !round.publications[round.path]) return "not published";
+  try {
+    const found = await assess(session, files, round.path);
+    if ("reason" in found) return `conflict, ${found.reason}`;
+    return `${found.action === "unchanged" ? "up to date" : "an earlier revision"} in ${round.path}`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function protectionOf(probe: SandboxProbe, settings: Settings): string {
+  if (settings.policy === "strict") return "not needed, the shell is refused";
+  if (probe.available)
+    return `${probe.sandbox.kind}, ${probe.sandbox.overlay ? "writes are thrown away" : "read-only"}`;
+  const effect =
+    settings.sandbox === "require"
+      ? "The shell is refused"
+      : settings.policy === "open"
+        ? "The shell can write"
+        : "Unknown commands are asked about";
+  return `none (${probe.reason}). ${effect}. ${probe.remedy}`;
+}

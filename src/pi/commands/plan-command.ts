@@ -1,0 +1,38 @@
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { Runs } from "../host/runs.js";
+import { tryRunCommand } from "../host/versions.js";
+import type { BranchLoader } from "../mode/branch-loader.js";
+import { COMMAND_DESCRIPTION, parseCommand, type VerbHandlers } from "./verbs.js";
+
+/** Parses `/plan <input>`, and passes it to its handler. */
+export class PlanCommand {
+  constructor(
+    private readonly host: PiHost,
+    private readonly notices: Notices,
+    private readonly runs: Runs,
+    private readonly branches: BranchLoader,
+    /** For a bare `/plan`, and for one with a task. */
+    private readonly start: (task?: string) => Promise<void>,
+    private readonly verbs: VerbHandlers,
+  ) {}
+
+  run(input: string): Promise<void> {
+    return this.notices.attempt(async () => {
+      this.notices.unpin();
+      const command = parseCommand(input);
+      if (!this.host.ctx.hasUI) await this.runs.settled();
+      this.branches.loadIfLockedOut();
+      if (command.kind === "verb") await this.verbs[command.verb](command);
+      else await this.start(command.kind === "task" ? command.text : undefined);
+    });
+  }
+
+  /** From a key or a hook. Going through Pi yields a command context, which a fresh handoff needs. */
+  async runThroughPi(input: string): Promise<void> {
+    const { pi, ctx, commandContext } = this.host;
+    const name =
+      !commandContext && pi.getCommands().find(({ description }) => description === COMMAND_DESCRIPTION)?.name;
+    if (!name || !tryRunCommand(pi, ctx, `/${name} ${input}`)) await this.run(input);
+  }
+}

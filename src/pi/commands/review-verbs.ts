@@ -1,0 +1,57 @@
+import type { HandoffTarget } from "../../core/events.js";
+import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { Opening } from "../../review/host.js";
+import type { LiveSettings } from "../host/live-settings.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { PlanMode } from "../mode/plan-mode.js";
+import { requirePlanMode } from "../mode/ways-out.js";
+import type { Review } from "../review/review.js";
+import { toolChoices } from "./tool-choices.js";
+import type { VerbHandlers } from "./verbs.js";
+
+/** The verbs that open a screen of the review. */
+export function reviewVerbs(
+  host: PiHost,
+  session: PlanSession,
+  settings: LiveSettings,
+  planMode: PlanMode,
+  review: Review,
+): VerbHandlers<"review" | "preview" | "show" | "diff" | "implement" | "execute-fresh" | "retry" | "exit" | "tools"> {
+  const read = (opening: Opening): Promise<void> => {
+    session.requirePlan();
+    return review.open(opening);
+  };
+  const decide = (opening: Opening): Promise<void> => {
+    requirePlanMode(session);
+    return read(opening);
+  };
+  const approve = (target: HandoffTarget): Promise<void> => decide({ screen: "approval", target });
+
+  return {
+    review: () => decide({ screen: "review" }),
+    preview: () => read({ screen: "preview" }),
+    show: () => read({ screen: "preview" }),
+    diff: ({ argument }) => read({ screen: "diff", ...revisionNumbers(argument) }),
+    implement: () => approve("current"),
+    "execute-fresh": () => approve("fresh"),
+    retry() {
+      const { stage } = session.state;
+      if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
+      return approve(stage.approval.target);
+    },
+    exit: ({ isFlag }) => (isFlag || session.phase === "off" ? planMode.exit() : review.open({ screen: "exit" })),
+    tools: () =>
+      review.open({
+        screen: "tools",
+        tools: toolChoices(host.pi.getAllTools(), settings.values, session.state.chosenTools),
+      }),
+  };
+}
+
+function revisionNumbers(argument: string): { from?: number; to?: number } {
+  if (!/^(\d+(\s+\d+)?)?$/.test(argument))
+    throw new Refusal("/plan --diff takes revision numbers, as in /plan --diff 1 3.");
+  const [from, to] = argument.match(/\d+/g)?.map(Number) ?? [];
+  return { from, to };
+}

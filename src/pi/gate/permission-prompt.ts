@@ -1,0 +1,65 @@
+import type { PlanSession } from "../../core/session.js";
+import { addToSetting } from "../../io/settings.js";
+import { visible } from "../../text/visible.js";
+import type { LiveSettings } from "../host/live-settings.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+
+export interface PermissionRequest {
+  /** What an answer for the round is remembered under: a tool's name, or a whole command. */
+  readonly key: string;
+  readonly shown: string;
+  readonly claimsReadOnly?: boolean;
+  /** The entry in the settings that would allow it for good. */
+  readonly always?: readonly ["allowTools" | "allowCommands", string];
+}
+
+const LONGEST_SHOWN = 2000;
+const [NO, ONCE, ROUND] = ["No", "Allow once", "Allow for this round"];
+
+/** Asks the person whether a call may run, one question at a time. */
+export class PermissionPrompt {
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly settings: LiveSettings,
+    private readonly notices: Notices,
+    /** A question must not open behind another screen, or under the person's fingers. */
+    private readonly makeWay: () => Promise<void>,
+  ) {}
+
+  /** Gives the reason when the call may not run. */
+  ask(why: string, request: PermissionRequest): Promise<string | undefined> {
+    const answer = this.queue.then(() => this.askNow(why, request));
+    this.queue = answer.catch(() => {});
+    return answer;
+  }
+
+  private async askNow(why: string, request: PermissionRequest): Promise<string | undefined> {
+    const { session, settings, notices } = this;
+    const { ctx } = this.host;
+    const { key, shown, always } = request;
+    if (session.round?.allowed.includes(key) || (always && settings.values[always[0]].includes(always[1])))
+      return undefined;
+    if (!ctx.hasUI) return `${why}, and there is nobody to ask`;
+
+    const cut = shown.length > LONGEST_SHOWN ? `… (${shown.length - LONGEST_SHOWN} more characters)` : "";
+    const hint = request.claimsReadOnly ? " It calls itself read-only, which nothing has checked." : "";
+    const title = visible(
+      `Plan mode: ${why}.${hint} It would run unprotected.\n\n${shown.slice(0, LONGEST_SHOWN)}${cut}`,
+    );
+    const forGood =
+      always && visible(`Always allow ${always[0] === "allowTools" ? "" : "commands that start with "}${always[1]}`);
+    await this.makeWay();
+    const answer = await ctx.ui.select(title, [NO, ONCE, ROUND, ...(forGood ? [forGood] : [])], { signal: ctx.signal });
+
+    if (answer === ROUND) await notices.attempt(() => session.dispatch({ type: "allowed", call: key }));
+    else if (always && answer === forGood) {
+      await notices.attempt(() => addToSetting(settings.path, ...always));
+      settings.reload();
+    } else if (answer !== ONCE) return `${why}, and the user did not allow it`;
+    return undefined;
+  }
+}

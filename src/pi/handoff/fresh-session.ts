@@ -1,0 +1,141 @@
+import type { ExtensionCommandContext, SessionStartEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
+import { carries, type Handoff } from "../../core/handoff.js";
+import { toRecord } from "../../core/records.js";
+import { messageOf, Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import { switchModel, usableModel } from "../host/models.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+import { processWide } from "../host/process-wide.js";
+import type { ToolAndModelSwitcher } from "../mode/switcher.js";
+import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { RECORD_TYPE } from "../session/store.js";
+
+/** An approval on its way from one session's copy of the extension to the next one's. */
+interface Crossing {
+  readonly handoff: Handoff;
+  readonly source: string;
+  readonly model: string | undefined;
+  readonly thinkingLevel: string;
+  isAccepted?: boolean;
+  failure?: string;
+}
+
+const underWay = processWide<Crossing>("crossing");
+/** Why the person is being taken back to the source. */
+const failed = processWide<string>("failed-crossing");
+
+type NewSession = Parameters<
+  NonNullable<NonNullable<Parameters<ExtensionCommandContext["newSession"]>[0]>["withSession"]>
+>[0];
+
+export const BLOCKED_UNTIL_ARRIVAL: ToolCallEventResult = {
+  block: true,
+  reason: "Plan mode: the approved plan has not arrived whole, so nothing may run.",
+};
+
+/** Both ends of a handoff to a fresh session. The approval crosses in memory, and nowhere else. */
+export class FreshSessionHandoff {
+  private incoming: Crossing | undefined;
+
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly notices: Notices,
+    private readonly switcher: ToolAndModelSwitcher,
+  ) {}
+
+  /** Pi opens a session only from a command's context, and the early host cannot run a command for us. */
+  get needsCommand(): boolean {
+    return !this.host.commandContext;
+  }
+
+  askForCommand(): void {
+    const { ui } = this.host.ctx;
+    if (ui.getEditorText() === "") ui.setEditorText("/plan execute-fresh");
+    this.notices.tell("Pi opens a fresh session only from a command: run /plan execute-fresh to approve it there.");
+  }
+
+  async send(handoff: Handoff): Promise<void> {
+    const { host } = this;
+    const ctx = host.commandContext;
+    if (!ctx) return;
+    const source = ctx.sessionManager.getSessionFile() ?? "";
+    const model = this.switcher.implementationModel;
+    usableModel(host, model);
+    const thinkingLevel = this.session.state.baseline.thinkingLevel ?? host.pi.getThinkingLevel();
+    const crossing: Crossing = { handoff, source, model, thinkingLevel };
+
+    underWay.value = crossing;
+    try {
+      const { cancelled } = await ctx.newSession({
+        parentSession: source,
+        withSession: async (next) => void deliver(crossing, next),
+      });
+      if (cancelled) throw new Refusal(`Another extension cancelled the new session. ${PENDING_ADVICE}`);
+    } finally {
+      underWay.value = undefined;
+    }
+  }
+
+  /** In the destination, takes over the approval. Back in the source, says why the handoff failed. */
+  async sessionStarted(reason: SessionStartEvent["reason"]): Promise<void> {
+    if (reason === "resume" && failed.value)
+      this.notices.tell(`The fresh session did not start. ${failed.value}`, "error");
+    const crossing = underWay.value;
+    if (reason !== "new" || !crossing || crossing.isAccepted) return;
+    this.incoming = crossing;
+    await switchModel(this.host, crossing.model, crossing.thinkingLevel).catch((error) => {
+      crossing.failure = this.notices.explain(error);
+    });
+  }
+
+  /** In the destination, the first message has to be the approved one. No tool may run until it has started. */
+  get isExpected(): boolean {
+    return this.incoming !== undefined;
+  }
+
+  isCarriedBy(prompt: string): boolean {
+    return this.incoming !== undefined && carries(prompt, this.incoming.handoff);
+  }
+
+  accept(message: string): void {
+    const { host, incoming } = this;
+    if (!incoming) return;
+    if (!carries(message, incoming.handoff)) {
+      incoming.failure = "The approved plan was rewritten on its way.";
+      host.ctx.abort();
+      return;
+    }
+
+    const { round, revision, notes, token } = incoming.handoff;
+    const { number, digest, text, at } = revision;
+    this.session.dispatch({ type: "inherited", round, number, digest, text, at, notes });
+    incoming.isAccepted = true;
+    this.incoming = undefined;
+    const accepted = toRecord(
+      { type: "accepted", token, session: host.ctx.sessionManager.getSessionFile() },
+      new Map(),
+    );
+    host.sdk.SessionManager.open(incoming.source).appendCustomEntry(RECORD_TYPE, accepted);
+  }
+}
+
+/** Sends the message, and takes the person back to their plan if it does not start. */
+async function deliver(crossing: Crossing, next: NewSession): Promise<void> {
+  try {
+    if (!crossing.failure) await next.sendUserMessage(crossing.handoff.message);
+  } catch (error) {
+    crossing.failure = messageOf(error);
+  }
+  if (crossing.isAccepted) return;
+
+  failed.value = crossing.failure ?? "Another extension took the message.";
+  try {
+    await next.switchSession(crossing.source);
+  } catch {
+    // The person has already moved on. The source says that its handoff is pending when it is resumed.
+  } finally {
+    failed.value = undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import type { Handoff } from "../../core/handoff.js";
+import { messageOf } from "../../core/refusal.js";
+import type { Destination } from "../../review/host.js";
+import { usableModel } from "../host/models.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { ToolAndModelSwitcher } from "../mode/switcher.js";
+import type { FreshSessionHandoff } from "./fresh-session.js";
+import type { SameSessionHandoff } from "./same-session.js";
+
+/** The places where an approved plan can go, and the way to each. */
+export class Handoffs {
+  constructor(
+    private readonly host: PiHost,
+    private readonly switcher: ToolAndModelSwitcher,
+    private readonly sameSession: SameSessionHandoff,
+    private readonly freshSession: FreshSessionHandoff,
+  ) {}
+
+  destinations(): Destination[] {
+    const model = this.switcher.implementationModel;
+    let problem: string | undefined;
+    try {
+      usableModel(this.host, model);
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    return [
+      { target: "current", label: "In this session", model, problem },
+      { target: "fresh", label: "In a fresh session", model, problem, isDeferred: this.freshSession.needsCommand },
+    ];
+  }
+
+  send(handoff: Handoff): Promise<void> {
+    return (handoff.target === "current" ? this.sameSession : this.freshSession).send(handoff);
+  }
+
+  /** The person chose a destination that is marked `isDeferred`. */
+  defer(): void {
+    this.freshSession.askForCommand();
+  }
+
+  /** Whether this prompt is an approved plan. Pi gives none for a turn that another extension starts. */
+  isCarriedBy(prompt: string | undefined): boolean {
+    return prompt !== undefined && (this.sameSession.isCarriedBy(prompt) || this.freshSession.isCarriedBy(prompt));
+  }
+}

@@ -1,0 +1,67 @@
+import { carries, type Handoff } from "../../core/handoff.js";
+import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { Runs } from "../host/runs.js";
+import type { WorkflowMutex } from "../mode/mutex.js";
+import type { ToolAndModelSwitcher } from "../mode/switcher.js";
+import { PENDING_ADVICE } from "../mode/ways-out.js";
+
+const PATIENCE_MS = 4000;
+
+/** Hands an approved plan to the model of this session. */
+export class SameSessionHandoff {
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly notices: Notices,
+    private readonly runs: Runs,
+    private readonly mutex: WorkflowMutex,
+    private readonly switcher: ToolAndModelSwitcher,
+  ) {}
+
+  async send(handoff: Handoff): Promise<void> {
+    const { session, notices } = this;
+    try {
+      // Before the message, because the early host fixes a run's tools when it starts. The gate is still shut.
+      await this.switcher.switchTo("implementing");
+      if (session.handoff !== handoff) return;
+      if (!this.host.ctx.isIdle()) throw new Refusal("The model has started on something else.");
+      await this.runs.send(handoff.message);
+    } catch (error) {
+      throw new Refusal(`${notices.explain(error)} The plan was not sent. ${PENDING_ADVICE}`);
+    }
+    setTimeout(() => {
+      if (session.handoff !== handoff) return;
+      notices.tell(`Pi has not started the approved message, so writes stay blocked. ${PENDING_ADVICE}`, "warning");
+    }, PATIENCE_MS).unref();
+  }
+
+  isCarriedBy(prompt: string): boolean {
+    const { handoff } = this.session;
+    return handoff?.target === "current" && carries(prompt, handoff);
+  }
+
+  /** Whether the message has the token of the pending approval, even if the rest of it was changed. */
+  isClaimedBy(text: string): boolean {
+    const { stage } = this.session.state;
+    return stage.phase === "handoff_pending" && text.includes(stage.approval.token);
+  }
+
+  /** Opens the gate, if the message that claims the approval carries the whole plan. */
+  accept(text: string): void {
+    try {
+      this.session.messageStarted(text);
+    } catch (error) {
+      throw new Refusal(`${this.notices.explain(error)} ${PENDING_ADVICE}`);
+    }
+    this.mutex.unlockIfDone();
+  }
+
+  /** Puts planning's tools and model back after a handoff that did not happen. */
+  async backToPlanning(): Promise<void> {
+    const { switcher } = this;
+    if (this.session.isGateShut && switcher.purpose === "implementing") await switcher.switchTo("planning");
+  }
+}

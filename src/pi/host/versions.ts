@@ -1,0 +1,109 @@
+// Every difference between Pi 0.73 and its successors is settled here, by capability and never by version number.
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { AgentEndEvent, ExtensionAPI, ExtensionContext, ToolInfo } from "@mariozechner/pi-coding-agent";
+import type { TUI } from "@mariozechner/pi-tui";
+import type { PiSdk } from "./sdk.js";
+
+export type Mode = "tui" | "rpc" | "print" | "json";
+
+/** What the later host passes to an overlay's `handleMouse`. */
+export interface PiMouseEvent {
+  readonly type: string;
+  readonly wheelDelta?: number;
+}
+
+const RETRY_MARGIN_MS = 1000;
+
+/** Hosts that report their mode also report the end of a run, run commands on request and keep their defaults. */
+function reportedMode(ctx: ExtensionContext): Mode | undefined {
+  return (ctx as { mode?: Mode }).mode;
+}
+
+export function modeOf(ctx: ExtensionContext): Mode {
+  const reported = reportedMode(ctx);
+  if (reported) return reported;
+  if (ctx.hasUI) return ctx.ui.getAllThemes().length > 0 ? "tui" : "rpc";
+  return process.argv.some((word, index) => word === "--mode" && process.argv[index + 1] === "json") ? "json" : "print";
+}
+
+/** The later host's hook for the real end of a run. The early host never fires it, and its types do not know it. */
+export const AGENT_SETTLED = "agent_settled" as "agent_end";
+
+/** Stands in for `agent_settled` on the early host: it calls back once retries and queued messages are over too. */
+export class SettledFallback {
+  private timer: NodeJS.Timeout | undefined;
+  private failures = 0;
+
+  constructor(
+    private readonly sdk: PiSdk,
+    private readonly onSettled: () => void,
+  ) {}
+
+  agentEnded({ messages }: AgentEndEvent, ctx: ExtensionContext): void {
+    if (reportedMode(ctx)) return;
+    // The early host does not say whether it will retry an error, so wait for as long as it would.
+    const last = messages.findLast((message) => message.role === "assistant");
+    const retry =
+      last?.stopReason === "error" ? this.sdk.SettingsManager.create(ctx.cwd).getRetrySettings() : undefined;
+    const willRetry = retry?.enabled && this.failures < retry.maxRetries;
+    this.checkAfter(willRetry ? retry.baseDelayMs * 2 ** this.failures++ + RETRY_MARGIN_MS : 0, ctx);
+  }
+
+  cancel(): void {
+    clearTimeout(this.timer);
+  }
+
+  private checkAfter(delay: number, ctx: ExtensionContext): void {
+    this.timer = setTimeout(() => {
+      if (!ctx.isIdle()) return this.checkAfter(10, ctx);
+      this.failures = 0;
+      this.onSettled();
+    }, delay);
+  }
+}
+
+/** Runs a slash command, which is the way to a command context. Returns false where it would reach the model. */
+export function tryRunCommand(
+  pi: Pick<ExtensionAPI, "sendUserMessage">,
+  ctx: ExtensionContext,
+  command: string,
+): boolean {
+  if (!reportedMode(ctx)) return false;
+  pi.sendUserMessage(command, { expandPromptTemplates: true } as object);
+  return true;
+}
+
+/** MCP tools have the source `builtin` too, so the path has to match. */
+export function isPiTool({ name, sourceInfo }: ToolInfo): boolean {
+  return sourceInfo.source === "builtin" && [`<builtin:${name}>`, `builtin:${name}`].includes(sourceInfo.path);
+}
+
+/** Only the later host says that a tool calls itself read-only. */
+export function claimsReadOnly(tool: ToolInfo | undefined): boolean {
+  return (tool as { annotations?: { readOnlyHint?: boolean } } | undefined)?.annotations?.readOnlyHint === true;
+}
+
+/** Whether Pi reads the mouse itself. If not, an overlay has to ask the terminal for wheel events. */
+export function readsMouse(tui: TUI): boolean {
+  return (tui as { mode?: string }).mode === "fullscreen";
+}
+
+/** The early host saves each switch of model or thinking level as the user's default. This puts the file back. */
+export async function keepingPiDefaults(sdk: PiSdk, ctx: ExtensionContext, change: () => unknown): Promise<void> {
+  if (reportedMode(ctx)) {
+    await change();
+    return;
+  }
+  const path = join(sdk.getAgentDir(), "settings.json");
+  const read = (): Buffer | undefined => (existsSync(path) ? readFileSync(path) : undefined);
+  const original = read();
+  const putBack = async (): Promise<void> => {
+    await nextTurn();
+    if (!original) rmSync(path, { force: true });
+    else if (!read()?.equals(original)) writeFileSync(path, original);
+  };
+  // Pi writes at once, but may take long to finish: other extensions' handlers run in between.
+  await Promise.all([Promise.resolve(change()).finally(putBack), putBack()]);
+}

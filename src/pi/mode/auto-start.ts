@@ -1,0 +1,38 @@
+import type { SessionBeforeForkEvent, SessionStartEvent } from "@mariozechner/pi-coding-agent";
+import { replay } from "../../core/records.js";
+import type { PlanSession } from "../../core/session.js";
+import type { PiHost } from "../host/pi-host.js";
+import { processWide } from "../host/process-wide.js";
+import { recordsIn, type SessionStore } from "../session/store.js";
+import type { BranchLoader } from "./branch-loader.js";
+import type { PlanMode } from "./plan-mode.js";
+
+/** A fork at the first message may keep no entry at all, and must not drop out of Plan Mode for that. */
+const forkedInPlanning = processWide<boolean>("forked-in-planning");
+
+/** Starts a session in Plan Mode without a command: under `--plan`, or as the fork of one that began so. */
+export class AutoStart {
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly store: SessionStore,
+    private readonly branches: BranchLoader,
+    private readonly planMode: PlanMode,
+  ) {}
+
+  beforeFork({ entryId, position }: SessionBeforeForkEvent): void {
+    const branch = this.store.branch();
+    const first = branch.findIndex(({ type }) => type === "message");
+    const isAtFirstMessage = position === "before" && branch[first]?.id === entryId;
+    forkedInPlanning.value = isAtFirstMessage && replay(recordsIn(branch.slice(0, first))).state.stage.phase !== "off";
+  }
+
+  async sessionStarted(reason: SessionStartEvent["reason"]): Promise<void> {
+    // Pi reports the flag again after each reload, fork and new session.
+    const isWanted =
+      reason === "startup" ? this.host.pi.getFlag("plan") === true : reason === "fork" && forkedInPlanning.value;
+    if (!isWanted) return;
+    this.branches.loadIfLockedOut();
+    if (this.session.phase === "off") await this.planMode.enter({ isNewRound: false });
+  }
+}

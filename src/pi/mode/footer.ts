@@ -1,0 +1,53 @@
+import type { PlanSession } from "../../core/session.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+
+const KEY = "plan-review";
+
+/** Keeps Pi's footer true to the plan's state, and reports a store that starts to fail. */
+export class Footer {
+  private status: string | undefined;
+  private problem: string | undefined;
+  private hasHint = false;
+
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly notices: Notices,
+  ) {}
+
+  /** One line above the composer, until the review opens or the plan is no longer ready. */
+  hint(text: string): void {
+    const { ui } = this.host.ctx;
+    this.hasHint = true;
+    ui.setWidget(KEY, [ui.theme.fg("accent", text)]);
+  }
+
+  clearHint(): void {
+    if (this.hasHint) this.host.ctx.ui.setWidget(KEY, undefined);
+    this.hasHint = false;
+  }
+
+  update(): void {
+    const { host } = this;
+    const { phase, latest, isGateShut, problem } = this.session;
+    if (!host.isLive) return;
+    if (phase !== "ready") this.clearHint();
+    if (problem && problem !== this.problem) this.notices.tell(problem, "error");
+    this.problem = problem;
+
+    const parts = [
+      phase === "off" ? "locked" : phase,
+      latest && `revision ${latest.number}`,
+      problem && "see /plan status",
+    ];
+    const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : undefined;
+    if (status === this.status) return;
+    this.status = status;
+    const { ui } = host.ctx;
+    ui.setStatus(
+      KEY,
+      status && host.mode === "tui" ? ui.theme.fg(phase === "ready" ? "success" : "warning", status) : status,
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import { titleOf } from "../../core/plan-text.js";
+import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import { latestOf } from "../../core/state.js";
+import { TOOL_NAMES } from "../conversation/tool-definitions.js";
+import type { LiveSettings } from "../host/live-settings.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+import type { Runs } from "../host/runs.js";
+import { MUTEX_TAKEN, type WorkflowMutex } from "./mutex.js";
+import type { ToolAndModelSwitcher } from "./switcher.js";
+
+/** Enters and leaves Plan Mode, each time with the lock, tools and model that go with it. */
+export class PlanMode {
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly settings: LiveSettings,
+    private readonly notices: Notices,
+    private readonly runs: Runs,
+    private readonly mutex: WorkflowMutex,
+    private readonly switcher: ToolAndModelSwitcher,
+  ) {}
+
+  /** Restores the round that was left, unless there is none or a new one is wanted. */
+  async enter({ isNewRound }: { isNewRound: boolean }): Promise<void> {
+    const { session } = this;
+    const { pi } = this.host;
+    const { stage, damage } = session.state;
+    if (damage) throw new Refusal(session.problem);
+    if (!this.mutex.acquire()) throw new Refusal(MUTEX_TAKEN);
+
+    this.settings.reload();
+    const left = isNewRound && latestOf(stage.round);
+    if (left)
+      this.notices.tell(
+        `This is a new round. The earlier plan, "${titleOf(left.text)}", can be reached through /tree.`,
+      );
+    if (isNewRound || !stage.round) session.startRound();
+    else session.dispatch({ type: "resumed" });
+    if (stage.phase === "off") this.switcher.takeBaseline();
+    this.settings.reportProblems();
+    if (!TOOL_NAMES.every((name) => pi.getActiveTools().includes(name))) {
+      this.notices.tell(
+        "Plan Mode's tools are not active here, as under --tools. A plan can still arrive as a <proposed_plan> block.",
+        "warning",
+      );
+    }
+    await this.notices.attempt(() => this.switcher.switchTo("planning"));
+  }
+
+  /** Leaves without implementing anything, and keeps the round. `notice` goes before what the person is told. */
+  async exit(notice?: string): Promise<void> {
+    const { session } = this;
+    const { stage } = session.state;
+    const wasShut = session.isGateShut;
+    if (wasShut) await this.stopPlanningRun();
+    session.dispatch({ type: "exited" });
+    if (wasShut) await this.notices.attempt(() => this.switcher.switchTo("normal"));
+    this.mutex.unlockIfDone();
+
+    const kept =
+      session.state.stage.round && session.latest ? ` /plan brings revision ${session.latest.number} back.` : "";
+    const wasRetained = stage.phase === "off" && stage.implementation?.retained;
+    const result = wasShut
+      ? `Plan Mode is off, and nothing was implemented.${kept}`
+      : wasRetained
+        ? "The approved plan is no longer retained."
+        : "Plan Mode is off.";
+    this.notices.tell(notice ? `${notice} ${result}` : result);
+  }
+
+  /** A run that began as planning must not go on with the gate open. */
+  private async stopPlanningRun(): Promise<void> {
+    await this.runs.abort();
+    if (!this.host.ctx.hasPendingMessages()) return;
+    throw new Refusal(
+      "A planning message is still queued, and would run with writes allowed. Take it back with Alt+Up, or let it run with your next message, and then exit.",
+    );
+  }
+}

@@ -1,0 +1,105 @@
+import type { Baseline } from "../../core/events.js";
+import type { PlanSession } from "../../core/session.js";
+import { EDITING_TOOLS, READ_TOOLS } from "../../gate/policy.js";
+import type { LiveSettings } from "../host/live-settings.js";
+import { currentModel, switchModel } from "../host/models.js";
+import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
+import { isPiTool } from "../host/versions.js";
+
+export type Purpose = "planning" | "implementing" | "normal";
+
+/** A setting's value, unless it says to leave things as they are. */
+function unlessInherited(setting: string): string | undefined {
+  return setting === "inherit" ? undefined : setting;
+}
+
+/** Switches Pi's active tools, model and thinking level for a purpose, and back to a baseline that is stored. */
+export class ToolAndModelSwitcher {
+  purpose: Purpose = "normal";
+  /** The active tools as planning left them. */
+  private expected: readonly string[] = [];
+
+  constructor(
+    private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly settings: LiveSettings,
+    private readonly notices: Notices,
+  ) {}
+
+  get implementationModel(): string | undefined {
+    return (
+      unlessInherited(this.settings.values.implementModel) ??
+      this.session.state.baseline.model ??
+      currentModel(this.host)
+    );
+  }
+
+  /** Stores what planning is about to change. */
+  takeBaseline(): void {
+    const { session } = this;
+    const { pi } = this.host;
+    const settings = this.settings.values;
+    const active = pi.getActiveTools();
+    const removed = settings.hideBlockedTools ? active.filter((name) => EDITING_TOOLS.includes(name)) : [];
+    const readers =
+      settings.policy === "strict"
+        ? pi.getAllTools().filter((tool) => READ_TOOLS.includes(tool.name) && isPiTool(tool))
+        : [];
+    const added = readers.map(({ name }) => name).filter((name) => !active.includes(name));
+    const switchesModel = settings.planModel !== "inherit";
+    const baseline: Baseline = {
+      tools: added.length + removed.length > 0 ? { added, removed } : undefined,
+      model: switchesModel ? currentModel(this.host) : undefined,
+      thinkingLevel: switchesModel || settings.thinkingLevel !== "inherit" ? pi.getThinkingLevel() : undefined,
+    };
+    if (JSON.stringify(baseline) !== JSON.stringify(session.state.baseline))
+      session.dispatch({ type: "baseline_set", baseline });
+  }
+
+  async switchTo(purpose: Purpose, baseline: Baseline = this.session.state.baseline): Promise<void> {
+    const { host, session } = this;
+    const settings = this.settings.values;
+    this.switchTools(purpose, baseline);
+    const setting = { planning: settings.planModel, implementing: settings.implementModel, normal: "inherit" }[purpose];
+    if (purpose === "implementing" && setting !== "inherit" && !baseline.model) {
+      // Should the handoff fail, this is the model to come back to.
+      session.dispatch({ type: "baseline_set", baseline: { ...baseline, model: currentModel(host) } });
+    }
+    const thinkingLevel = purpose === "planning" ? unlessInherited(settings.thinkingLevel) : undefined;
+    await switchModel(host, unlessInherited(setting) ?? baseline.model, thinkingLevel ?? baseline.thinkingLevel);
+  }
+
+  /** Pi restores a session's model by itself, so after a resume only the tools need this. */
+  switchTools(purpose: Purpose, { tools }: Baseline): void {
+    const wasPlanning = this.purpose === "planning";
+    this.purpose = purpose;
+    if (!tools || (purpose !== "planning" && !wasPlanning)) return;
+    if (purpose === "planning") {
+      this.changeTools(tools.added, tools.removed);
+      this.expected = this.host.pi.getActiveTools();
+      return;
+    }
+
+    const active = this.host.pi.getActiveTools();
+    const lost = this.expected.filter((name) => !active.includes(name));
+    if (lost.length === 0) {
+      this.changeTools(tools.removed, tools.added);
+      return;
+    }
+    const hidden = tools.removed.length > 0 ? ` Plan Mode had hidden: ${tools.removed.join(", ")}.` : "";
+    this.notices.tell(
+      `Something else switched off ${lost.join(", ")} while planning, so the active tools are left as they are.${hidden}`,
+      "warning",
+    );
+  }
+
+  /** Pi ignores names that it does not have, or that `--tools` rules out. */
+  changeTools(add: readonly string[], remove: readonly string[]): void {
+    const { pi } = this.host;
+    const active = pi.getActiveTools();
+    const wanted = new Set([...active, ...add].filter((name) => !remove.includes(name)));
+    if (wanted.size === active.length && active.every((name) => wanted.has(name))) return;
+    pi.setActiveTools(pi.getAllTools().flatMap(({ name }) => (wanted.has(name) ? name : [])));
+  }
+}

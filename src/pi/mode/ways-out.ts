@@ -1,0 +1,15 @@
+// What the person can type to get on. The core says what is wrong, and these add the way out in Pi.
+
+import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+
+export const WAYS_OUT: PlanSession["waysOut"] = {
+  unwritable: "Writes stay blocked. Fix that and try again, or save the plan to a file and start a new session.",
+  damaged: "Writes stay blocked. /plan show reads what is left, and /plan --exit leaves Plan Mode.",
+};
+
+export const PENDING_ADVICE = "/plan retry approves it again, and /plan cancel-handoff returns to the review.";
+
+export function requirePlanMode(session: PlanSession): void {
+  if (session.phase === "off") throw new Refusal(session.problem ?? "Plan Mode is off. /plan starts it.");
+}
