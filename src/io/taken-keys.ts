@@ -1,7 +1,13 @@
-/** What Zellij's default key bindings keep for themselves, of the keys that the review uses. */
-const ZELLIJ_KEYS = ["ctrl+s", "ctrl+g", "ctrl+b", "alt+f", "alt+left", "alt+right"];
+/** What each multiplexer's default bindings keep for themselves, by the variable that shows that it is running. */
+const TAKEN_KEYS: Record<string, readonly string[]> = {
+  ZELLIJ: [
+    ...[..."bghnopqst"].map((key) => `ctrl+${key}`),
+    ...[..."fhijklnop=+-[]", "left", "right", "up", "down"].map((key) => `alt+${key}`),
+  ],
+  TMUX: ["ctrl+b"],
+};
 
-/** The keys that the multiplexer around this process takes before the review can see them. */
+/** The keys that a multiplexer around this process takes before the review can see them. */
 export function takenKeys(): readonly string[] {
-  return process.env.ZELLIJ === undefined ? [] : ZELLIJ_KEYS;
+  return Object.entries(TAKEN_KEYS).flatMap(([variable, keys]) => (process.env[variable] === undefined ? [] : keys));
 }

@@ -1,5 +1,6 @@
 // Built as dist/index.ts. Pi maps its own packages only in a .ts file, and compiles that file, so it is kept tiny.
 import {
+  copyToClipboard,
   type ExtensionAPI,
   getAgentDir,
   SessionManager,
@@ -11,6 +12,7 @@ import { register } from "./extension.js";
 
 export default function planReview(pi: ExtensionAPI): void {
   register(pi, {
+    copyToClipboard,
     getAgentDir,
     SessionManager,
     SettingsManager,

@@ -4,6 +4,7 @@ import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { visible } from "../../text/visible.js";
+import { copyText } from "../host/clipboard.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
 import type { Runs } from "../host/runs.js";
@@ -17,7 +18,7 @@ function pathIn(argument: string): string {
   return argument.replace(/^@/, "").replace(/^(["'])(.*)\1$/s, "$2");
 }
 
-/** The verbs that write a plan to a file, or read one. */
+/** The verbs that write a plan to a file or the clipboard, or read one from a file. */
 export function fileVerbs(
   host: PiHost,
   session: PlanSession,
@@ -26,7 +27,7 @@ export function fileVerbs(
   planMode: PlanMode,
   review: Review,
   planFiles: () => DiskPlanFiles,
-): VerbHandlers<"save" | "open"> {
+): VerbHandlers<"save" | "copy" | "open"> {
   return {
     /** Naming a path is its own approval, but never for replacing a file that we did not write. */
     async save({ argument }) {
@@ -41,6 +42,14 @@ export function fileVerbs(
       if (!("reason" in found)) return notices.tell(await publish(session, files, found));
       if (host.ctx.hasUI && session.phase !== "off") return review.open({ screen: "publish", path: found.path });
       throw new Refusal(`${found.reason} It was not overwritten: choose another path.`);
+    },
+
+    async copy() {
+      const { number, text } = session.requirePlan().revision;
+      // Outside the terminal the clipboard is the client's, so the client is given the text.
+      if (host.mode !== "tui") return notices.tell(text);
+      await copyText(host.sdk, text);
+      notices.tell(`Copied revision ${number} as Markdown.`);
     },
 
     async open({ argument }) {

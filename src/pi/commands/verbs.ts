@@ -19,6 +19,7 @@ export const VERBS = {
   retry: { about: "approve a pending handoff again" },
   "cancel-handoff": { about: "drop a pending handoff" },
   save: { about: "publish the plan to a file", takes: "<path>" },
+  copy: { about: "copy the latest revision as Markdown" },
   open: { about: "start a round from a published plan or a file", takes: "<file>" },
   status: { about: "show the phase, revision and protection" },
   exit: { about: "leave Plan Mode; --exit leaves without a dialog" },

@@ -1,4 +1,5 @@
 import type {
+  copyToClipboard,
   getAgentDir,
   SessionManager,
   SettingsManager,
@@ -8,6 +9,7 @@ import type { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@marioz
 
 /** The values that come from the running Pi. Only the entry file can import them: see docs/architecture.md. */
 export interface PiSdk {
+  readonly copyToClipboard: typeof copyToClipboard;
   readonly getAgentDir: typeof getAgentDir;
   readonly SessionManager: typeof SessionManager;
   readonly SettingsManager: typeof SettingsManager;

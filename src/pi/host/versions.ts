@@ -3,14 +3,20 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext, ToolInfo } from "@mariozechner/pi-coding-agent";
-import type { TUI } from "@mariozechner/pi-tui";
+import type { KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import type { PiSdk } from "./sdk.js";
 
 export type Mode = "tui" | "rpc" | "print" | "json";
 
 /** What the later host passes to an overlay's `handleMouse`. */
 export interface PiMouseEvent {
-  readonly type: string;
+  readonly type: "press" | "release" | "move" | "drag" | "click" | "wheel";
+  readonly button: "left" | "middle" | "right" | "none";
+  /** Counted from 0, within the overlay. */
+  readonly x: number;
+  readonly y: number;
+  readonly alt: boolean;
+  readonly ctrl: boolean;
   readonly wheelDelta?: number;
 }
 
@@ -85,9 +91,25 @@ export function claimsReadOnly(tool: ToolInfo | undefined): boolean {
   return (tool as { annotations?: { readOnlyHint?: boolean } } | undefined)?.annotations?.readOnlyHint === true;
 }
 
-/** Whether Pi reads the mouse itself. If not, an overlay has to ask the terminal for wheel events. */
+/** Whether Pi reads the mouse itself. If not, an overlay has to ask the terminal for mouse reports. */
 export function readsMouse(tui: TUI): boolean {
   return (tui as { mode?: string }).mode === "fullscreen";
+}
+
+/**
+ * Pi looks at some keys before it gives any to an overlay: its debug key, and on the later host those of the
+ * transcript, such as the search. This switches them off, and returns the way to switch them on again.
+ */
+export function suspendPiKeys(tui: TUI, keybindings: KeybindingsManager): () => void {
+  const { onDebug } = tui;
+  const userBindings = keybindings.getUserBindings();
+  const ofTranscript = Object.keys(keybindings.getResolvedBindings()).filter((id) => id.startsWith("tui.altScreen."));
+  keybindings.setUserBindings({ ...userBindings, ...Object.fromEntries(ofTranscript.map((id) => [id, []])) });
+  tui.onDebug = undefined;
+  return () => {
+    keybindings.setUserBindings(userBindings);
+    tui.onDebug = onDebug;
+  };
 }
 
 /** The early host saves each switch of model or thinking level as the user's default. This puts the file back. */

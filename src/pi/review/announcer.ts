@@ -21,6 +21,7 @@ export class Announcer {
 
   /** After a run. Without an arrival, the plan is the one that was ready before. */
   planIsReady(arrival: Arrival | undefined): void {
+    if (arrival) this.screens.callAttention("A plan is ready for review");
     if (this.screens.isOpen) return;
     const { mode } = this.host;
     const { revision } = this.session.requirePlan();

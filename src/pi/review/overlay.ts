@@ -1,13 +1,13 @@
-import type { Component, TUI } from "@mariozechner/pi-tui";
+import type { Component, KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import { type MountedReview, mountReview } from "../../../components/mount.js";
 import { reportBug } from "../../io/bug-log.js";
 import { editExternally, type LendTerminal } from "../../io/external-editor.js";
 import type { Settings } from "../../io/settings-schema.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
 import type { Outcome } from "../../review/host.js";
-import { MOUSE, WHEEL } from "../../text/terminal-modes.js";
+import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
-import { type PiMouseEvent, readsMouse } from "../host/versions.js";
+import { type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
 import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
@@ -43,8 +43,8 @@ export async function showOverlay(
   process.prependOnceListener("SIGTERM", close);
   try {
     const shown = ctx.ui.custom<void>(
-      (tui, _theme, _keybindings, done) => {
-        overlay = new ReviewOverlay(piHost, controller, tui);
+      (tui, _theme, keybindings, done) => {
+        overlay = new ReviewOverlay(piHost, controller, tui, keybindings);
         void controller.outcome.then(() => done());
         return overlay;
       },
@@ -64,11 +64,15 @@ export async function showOverlay(
 class ReviewOverlay implements Component {
   private mounted: MountedReview | undefined;
   private size = { columns: 0, rows: 0 };
+  /** Whether the last press of a button, and so the drag and release after it, is for the review. */
+  private ownsGesture = false;
+  private readonly resumePiKeys: () => void;
 
   constructor(
     private readonly host: PiHost,
     private readonly controller: ReviewController,
     private readonly tui: TUI,
+    keybindings: KeybindingsManager,
   ) {
     this.fitTo(tui.terminal.columns);
     this.mounted = mountReview(controller, {
@@ -81,6 +85,7 @@ class ReviewOverlay implements Component {
         }),
     });
     this.setMouse(MOUSE.on);
+    this.resumePiKeys = suspendPiKeys(tui, keybindings);
   }
 
   render(width: number): string[] {
@@ -96,9 +101,13 @@ class ReviewOverlay implements Component {
     this.mounted?.write(data);
   }
 
-  handleMouse({ type, wheelDelta = 0 }: PiMouseEvent): { handled: true } | undefined {
-    if (type !== "wheel") return undefined;
-    this.handleInput(wheelDelta < 0 ? WHEEL.up : WHEEL.down);
+  /** Where Pi reads the mouse itself, this turns its events back into the reports that a terminal sends. */
+  handleMouse({ type, button, x, y, alt, ctrl, wheelDelta = 0 }: PiMouseEvent): { handled: true } | undefined {
+    // With Alt or Ctrl the gesture is left to Pi, so that its own text selection and links stay within reach.
+    if (type === "press") this.ownsGesture = button === "left" && !alt && !ctrl;
+    if (type === "wheel") this.handleInput(mouseReport(wheelDelta < 0 ? "wheelUp" : "wheelDown", x, y));
+    else if (this.ownsGesture && type !== "move" && type !== "click") this.handleInput(mouseReport(type, x, y));
+    else return undefined;
     return { handled: true };
   }
 
@@ -113,6 +122,7 @@ class ReviewOverlay implements Component {
     this.mounted.unmount();
     this.mounted = undefined;
     this.setMouse(MOUSE.off);
+    this.resumePiKeys();
   }
 
   readonly lendTerminal: LendTerminal = async (use) => {

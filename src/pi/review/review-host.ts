@@ -1,7 +1,9 @@
 import { reportBug } from "../../io/bug-log.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
+import { takenKeys } from "../../io/taken-keys.js";
 import type { ReviewHost } from "../../review/host.js";
 import type { Handoffs } from "../handoff/handoffs.js";
+import { copyText } from "../host/clipboard.js";
 import type { PiHost } from "../host/pi-host.js";
 
 /** What Pi offers to the review. */
@@ -10,6 +12,8 @@ export function reviewHost(host: PiHost, handoffs: Handoffs, files: DiskPlanFile
     hasModel: true,
     files,
     destinations: () => handoffs.destinations(),
+    copy: (text) => copyText(host.sdk, text),
+    takenKeys: takenKeys(),
     reportBug: (error) => reportBug(error, host.sdk.getAgentDir()),
   };
 }

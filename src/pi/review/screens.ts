@@ -1,5 +1,6 @@
 import type { PlanSession } from "../../core/session.js";
 import type { Opening, Outcome, ReviewHost } from "../../review/host.js";
+import { type AttentionMessage, attentionSignal } from "../../text/terminal-modes.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
@@ -33,8 +34,14 @@ export class Screens {
     void this.notices.attempt(async () => (await import("./overlay.js")).warmUp());
   }
 
+  /** Rings the terminal's bell or sends a notification, as the settings say. */
+  callAttention(message: AttentionMessage): void {
+    if (this.host.mode === "tui") process.stdout.write(attentionSignal(this.settings.values.notify, message));
+  }
+
   /** Clears the way for a question that cannot be put off: it waits for a pause in typing, and closes the review. */
   async makeWay(): Promise<void> {
+    this.callAttention("Plan Mode has a question");
     await this.typing.paused();
     await this.close();
   }
