@@ -1,12 +1,19 @@
 import type { ReactNode } from "react";
-import { Rows } from "./Rows.js";
+import { usePalette } from "../hooks/use-palette.js";
+import type { CommentRow, DiffContent } from "../src/review/content.js";
+import type { DiffRow } from "../src/text/diff/layout.js";
+import { paintDiffRow } from "./diff-rows.js";
+import { PANES } from "./layout.js";
+import { Passages, type PassagesProps, paintComment } from "./Passages.js";
 
-interface Props {
-  /** Rows of a diff layout, where + and - carry the meaning without colour. */
-  readonly rows: readonly string[];
-  readonly height: number;
+interface Props extends PassagesProps {
+  readonly content: DiffContent;
 }
 
-export function DiffPane({ rows, height }: Props): ReactNode {
-  return <Rows rows={rows.map((row) => ` ${row}`)} height={height} />;
+export function DiffPane({ content, ...props }: Props): ReactNode {
+  const palette = usePalette();
+  const width = props.width - PANES.gutters.diff;
+  const paintRow = (row: DiffRow | CommentRow): string =>
+    row.kind === "comment" ? paintComment(row, palette) : paintDiffRow(row, width, content.digits, palette);
+  return <Passages content={content} paintRow={paintRow} {...props} />;
 }

@@ -1,27 +1,22 @@
-import { Box } from "ink";
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { FieldView } from "../src/review/view.js";
+import type { FormContent } from "../src/review/content.js";
 import { MultilineEditor } from "./MultilineEditor.js";
-import { Rows } from "./Rows.js";
+import { Paragraphs } from "./Paragraphs.js";
 import { Rule } from "./Rule.js";
 
-interface Props {
-  /** What the person is writing about: their comments, a passage or a question. */
-  readonly context: readonly string[];
-  readonly label: string;
-  readonly field: FieldView;
+interface Props extends Omit<FormContent, "kind"> {
   readonly width: number;
-  readonly height: number;
 }
 
-export function FeedbackForm({ context, label, field, width, height }: Props): ReactNode {
+/** A labelled field under what the person is writing about: their comments, or a question. */
+export function FeedbackForm({ about, label, field, width }: Props): ReactNode {
   const { bold } = usePalette();
   return (
-    <Box flexDirection="column">
-      <Rows rows={context.map((row) => `  ${row}`)} />
+    <>
+      <Paragraphs rows={about} width={width} />
       <Rule label={bold(label)} width={width} />
-      <MultilineEditor field={field} width={width} height={height - context.length - 1} />
-    </Box>
+      <MultilineEditor field={field} width={width} />
+    </>
   );
 }

@@ -1,13 +1,30 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
+import type { Target } from "../src/review/content.js";
 import type { Hint } from "../src/review/view.js";
+import { widthOf } from "../src/text/cells.js";
+import type { Cell } from "../src/text/keys.js";
 import { Rows } from "./Rows.js";
 
 interface Props {
   readonly hints: readonly Hint[];
+  readonly width: number;
 }
 
-export function Footer({ hints }: Props): ReactNode {
+const GAP = "  ";
+
+/** The keys that apply now. Each can be clicked. */
+export function Footer({ hints, width }: Props): ReactNode {
   const { accent, bold, muted } = usePalette();
-  return <Rows rows={[` ${hints.map(({ key, label }) => `${bold(accent(key))} ${muted(label)}`).join("  ")}`]} />;
+  const drawn = hints.map(({ key, label }) => `${bold(accent(key))} ${muted(label)}`);
+  const targetAt = ({ column }: Cell): Target | undefined => {
+    let start = 1;
+    for (const [index, { command }] of hints.entries()) {
+      const end = start + widthOf(drawn[index] ?? "");
+      if (column >= start && column < end) return { command };
+      start = end + GAP.length;
+    }
+    return undefined;
+  };
+  return <Rows rows={[` ${drawn.join(GAP)}`]} width={width} targetAt={targetAt} />;
 }

@@ -1,29 +1,17 @@
-import { Text } from "ink";
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import { truncate, widthOf } from "../src/text/cells.js";
+import type { ScreenView } from "../src/review/content.js";
+import { Rows } from "./Rows.js";
+import { titleBar, titleColor } from "./title-bar.js";
 
-interface Props {
-  readonly title: string;
-  readonly facts: readonly string[];
+interface Props extends Pick<ScreenView, "title" | "facts"> {
   readonly width: number;
+  readonly hasFocus?: boolean;
 }
 
-/** Facts are dropped from the end before the title gets less than this. */
-const TITLE_CELLS = 12;
-
 /** A rule with the title at its left end and the facts at its right. */
-export function Header({ title, facts, width }: Props): ReactNode {
-  const { accent, bold, border, muted } = usePalette();
-  const inner = width - 2;
-  const joined = (count: number): string => facts.slice(0, count).join(muted(" · "));
-  let count = facts.length;
-  while (count > 1 && widthOf(joined(count)) > inner - TITLE_CELLS) count--;
-
-  const right = truncate(joined(count), inner);
-  const room = inner - widthOf(right);
-  const left = truncate(title.replaceAll("\n", " "), right ? room - 2 : room);
-  const gap = room - widthOf(left);
-  const filler = gap > 2 ? ` ${border("─".repeat(gap - 2))} ` : " ".repeat(gap);
-  return <Text>{` ${bold(accent(left))}${filler}${right}`}</Text>;
+export function Header({ title, facts, width, hasFocus = true }: Props): ReactNode {
+  const palette = usePalette();
+  const bar = titleBar({ title, facts }, width - 2, palette, titleColor(hasFocus, palette), palette.border);
+  return <Rows rows={[` ${bar}`]} width={width} />;
 }

@@ -1,23 +1,27 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { DialogView } from "../src/review/view.js";
+import type { ChoiceList } from "../src/review/content.js";
 import type { Paint } from "../src/text/palette.js";
+import { Paragraphs } from "./Paragraphs.js";
+import { paint } from "./paint.js";
 import { Rows } from "./Rows.js";
 
-interface Props extends DialogView {
-  readonly height: number;
+interface Props extends ChoiceList {
+  readonly width: number;
   readonly paintSelected?: Paint;
 }
 
-export function Menu({ text, choices, height, paintSelected }: Props): ReactNode {
-  const { accent, bold } = usePalette();
-  const rows = [
-    ...text.map((row) => `  ${row}`),
-    ...choices.map((choice) =>
-      choice.isSelected && choice.isFirst
-        ? `  ${bold((paintSelected ?? accent)(`❯ ${choice.text}`))}`
-        : `    ${choice.text}`,
-    ),
-  ];
-  return <Rows rows={rows.length < height ? ["", ...rows] : rows} height={height} />;
+export function Menu({ text, choices, width, paintSelected }: Props): ReactNode {
+  const palette = usePalette();
+  const drawn = choices.map(({ words, isSelected, isFirst }) =>
+    isSelected && isFirst
+      ? palette.bold((paintSelected ?? palette.accent)(`❯ ${paint(words, palette)}`))
+      : `  ${paint(words, palette)}`,
+  );
+  return (
+    <>
+      <Paragraphs rows={text} width={width} />
+      <Rows rows={drawn} width={width} targetAt={({ row }) => choices[row] && { choice: choices[row].index }} />
+    </>
+  );
 }

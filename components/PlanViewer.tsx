@@ -1,20 +1,26 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { ViewerRow } from "../src/review/view.js";
-import { Rows } from "./Rows.js";
+import type { CommentRow, MarkdownRow, PlanContent } from "../src/review/content.js";
+import { highlight } from "../src/text/cells.js";
+import { Passages, type PassagesProps, paintComment } from "./Passages.js";
 
-interface Props {
-  readonly rows: readonly ViewerRow[];
-  readonly height: number;
+interface Props extends PassagesProps {
+  readonly content: PlanContent;
 }
 
 /** The plan behind a gutter: one cell for the cursor or selection, and one for the change mark. */
-export function PlanViewer({ rows, height }: Props): ReactNode {
-  const { accent, bold, added, warning, removed } = usePalette();
-  const marks = { added: added("+"), changed: warning("~"), removed: removed("−") };
-  const drawn = rows.map(({ text, mark, isCursor, isSelected }) => {
-    const pointer = isCursor ? bold(accent("❯")) : isSelected ? accent("▌") : " ";
-    return `${pointer}${mark ? marks[mark] : " "} ${text}`;
-  });
-  return <Rows rows={drawn} height={height} />;
+export function PlanViewer({ content, ...props }: Props): ReactNode {
+  const palette = usePalette();
+  const marks = { added: palette.added("+"), changed: palette.warning("~"), removed: palette.removed("−") };
+  const paintRow = (row: MarkdownRow | CommentRow): string => {
+    const text =
+      row.kind === "comment"
+        ? paintComment(row, palette)
+        : row.kind === "removed"
+          ? palette.removed(row.text)
+          : row.text;
+    const mark = row.kind !== "comment" && row.mark ? marks[row.mark] : " ";
+    return `${mark} ${highlight(text, content.query, palette.inverse)}`;
+  };
+  return <Passages content={content} paintRow={paintRow} {...props} />;
 }

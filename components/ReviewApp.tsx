@@ -1,77 +1,66 @@
-import { Box } from "ink";
-import type { ReactNode } from "react";
-import { useKeys } from "../hooks/use-keys.js";
+import { Box, type DOMElement } from "ink";
+import { type ReactNode, useMemo } from "react";
+import { Canvas } from "../hooks/canvas.js";
+import { useInput } from "../hooks/use-input.js";
 import { PaletteContext } from "../hooks/use-palette.js";
 import { useReview } from "../hooks/use-review.js";
+import { type Surface, SurfaceContext } from "../hooks/use-surface.js";
 import type { ReviewController } from "../src/review/controller.js";
 import type { Snapshot } from "../src/review/view.js";
 import { wrap } from "../src/text/cells.js";
-import { ApprovalDialog } from "./ApprovalDialog.js";
-import { DiffPane } from "./DiffPane.js";
-import { FeedbackForm } from "./FeedbackForm.js";
+import { Body } from "./Body.js";
 import { Footer } from "./Footer.js";
 import { Header } from "./Header.js";
-import { Menu } from "./Menu.js";
-import { MultilineEditor } from "./MultilineEditor.js";
-import { PlanViewer } from "./PlanViewer.js";
 import { Rows } from "./Rows.js";
 import { StatusLine } from "./StatusLine.js";
 
 interface Props {
+  /** It must have been given the layout `PANES`. */
   readonly controller: ReviewController;
+  readonly surface?: Surface;
 }
 
-export function ReviewApp({ controller }: Props): ReactNode {
-  const snapshot = useReview(controller);
-  useKeys(controller);
+export function ReviewApp({ controller, surface: given }: Props): ReactNode {
+  const surface = useMemo(() => given ?? { canvas: new Canvas() }, [given]);
+  const snapshot = useReview(controller, surface.host !== undefined);
+  useInput(controller, surface.canvas);
 
-  const { view, size, palette, notice, hints } = snapshot;
-  const width = size.columns;
-  if (view.screen === "too-small") {
-    return <Rows rows={wrap("Too small: the review needs 20×8.", width)} height={size.rows} />;
-  }
+  const setRoot = (node: DOMElement | null): void => {
+    surface.canvas.root = node;
+  };
   return (
-    <PaletteContext value={palette}>
-      <Box flexDirection="column" width={width}>
-        <Header title={view.title} facts={view.facts ?? []} width={width} />
-        <Body {...snapshot} />
-        {view.screen === "viewer" && view.search && !notice ? (
-          <MultilineEditor field={view.search} prompt=" /" width={width} height={1} />
-        ) : (
-          <StatusLine notice={notice} status={view.status} width={width} />
-        )}
-        <Footer hints={hints} />
-      </Box>
-    </PaletteContext>
+    <SurfaceContext value={surface}>
+      <PaletteContext value={snapshot.palette}>
+        {/* An absolute box gives Ink's own frame no height, so under a host Ink paints no cell at all. */}
+        <Box
+          ref={setRoot}
+          flexDirection="column"
+          width={snapshot.size.columns}
+          position={surface.host ? "absolute" : "relative"}
+        >
+          <Screen snapshot={snapshot} />
+        </Box>
+      </PaletteContext>
+    </SurfaceContext>
   );
 }
 
-function Body({ view, size, bodyHeight: height }: Snapshot): ReactNode {
-  switch (view.screen) {
-    case "viewer":
-      return <PlanViewer rows={view.rows} height={height} />;
-    case "diff":
-      return <DiffPane rows={view.rows} height={height} />;
-    case "editor":
-      return <MultilineEditor field={view.field} width={size.columns} height={height} />;
-    case "form":
-      return (
-        <FeedbackForm
-          context={view.context}
-          label={view.label}
-          field={view.field}
-          width={size.columns}
-          height={height}
-        />
-      );
-    case "approval":
-      return <ApprovalDialog step={view.step} text={view.text} choices={view.choices} height={height} />;
-    case "menu":
-      return <Menu text={view.text} choices={view.choices} height={height} />;
-    case "help":
-      return <Rows rows={view.rows.map((row) => ` ${row}`)} height={height} />;
-    case "too-small":
-    case "blank":
-      return <Rows rows={[]} height={height} />;
+function Screen({ snapshot }: { readonly snapshot: Snapshot }): ReactNode {
+  const { panes, size, bodyHeight, notice, hints } = snapshot;
+  const width = size.columns;
+  const first = panes.main ?? panes.dialog ?? panes.second;
+  if (!first) {
+    const words = snapshot.view.screen === "too-small" ? "Too small: the review needs 20×8." : "";
+    return <Rows rows={wrap(words, width)} width={width} height={size.rows} />;
   }
+  // A dialog has its status in its own border.
+  const { status, search } = panes.second?.hasFocus ? panes.second : first;
+  return (
+    <>
+      <Header title={first.title} facts={first.facts} width={width} />
+      <Body panes={panes} size={{ columns: width, rows: bodyHeight }} />
+      <StatusLine notice={notice} search={search} status={status} width={width} />
+      <Footer hints={hints} width={width} />
+    </>
+  );
 }

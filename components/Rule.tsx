@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import { truncate, widthOf } from "../src/text/cells.js";
+import type { Paint } from "../src/text/palette.js";
 import { Rows } from "./Rows.js";
 
 interface Props {
@@ -9,7 +10,10 @@ interface Props {
 }
 
 export function Rule({ label, width }: Props): ReactNode {
-  const { border } = usePalette();
+  return <Rows rows={[labelledRule(label, width, usePalette().border)]} width={width} />;
+}
+
+export function labelledRule(label: string | undefined, width: number, paintRule: Paint): string {
   const text = label ? ` ${truncate(label, width - 4)} ` : "";
-  return <Rows rows={[border("─") + text + border("─".repeat(width - 1 - widthOf(text)))]} />;
+  return paintRule("─") + text + paintRule("─".repeat(width - 1 - widthOf(text)));
 }

@@ -1,17 +1,22 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
+import type { FieldView } from "../src/review/content.js";
 import type { Snapshot } from "../src/review/view.js";
+import { MultilineEditor } from "./MultilineEditor.js";
 import { Rows } from "./Rows.js";
 import { Rule } from "./Rule.js";
 
 interface Props {
   readonly notice?: Snapshot["notice"];
+  readonly search?: FieldView;
   readonly status?: string;
   readonly width: number;
 }
 
-export function StatusLine({ notice, status, width }: Props): ReactNode {
+/** The line under the body: a notice, or else a query that is being typed, or else a rule with a quiet word. */
+export function StatusLine({ notice, search, status, width }: Props): ReactNode {
   const palette = usePalette();
-  if (!notice) return <Rule label={status && palette.muted(status)} width={width} />;
-  return <Rows rows={notice.rows.map((row) => ` ${palette[notice.tone](row)}`)} />;
+  if (notice) return <Rows rows={notice.rows.map((row) => ` ${palette[notice.tone](row)}`)} width={width} />;
+  if (search) return <MultilineEditor field={search} prompt=" /" width={width} />;
+  return <Rule label={status && palette.muted(status)} width={width} />;
 }

@@ -1,9 +1,11 @@
 import { EventEmitter } from "node:events";
 import { render } from "ink";
 import { Component, type ReactNode } from "react";
-import { type Surface, SurfaceContext } from "../hooks/use-surface.js";
+import { Canvas } from "../hooks/canvas.js";
+import type { Surface } from "../hooks/use-surface.js";
 import type { ReviewController } from "../src/review/controller.js";
 import type { Snapshot } from "../src/review/view.js";
+import { PANES } from "./layout.js";
 import { ReviewApp } from "./ReviewApp.js";
 
 export interface MountOptions {
@@ -22,45 +24,27 @@ export interface MountedReview {
   unmount(): void;
 }
 
-/** No text of a plan can start a line of Ink's frame, so this cannot be forged. */
-const STAND_IN = "@";
-
 /**
  * Runs Ink on in-memory streams, because the host owns the terminal and a second renderer would fight it.
- * In debug mode every write is one whole frame, also under CI=true.
+ * React renders only when the host asks for a frame, and the canvas paints that frame from Ink's layout.
  */
 export function mountReview(
   controller: ReviewController,
   { caretMarker, onFrame, onError }: MountOptions,
 ): MountedReview {
-  const slots = new Map<string, readonly string[]>();
-  const surface: Surface = {
-    caretMarker,
-    standIn(id, rows) {
-      slots.set(STAND_IN + id, rows);
-      return STAND_IN + id;
-    },
-  };
-  let inkFrame = "";
+  controller.dispatch({ type: "layout", layout: PANES });
+  const surface: Surface = { canvas: new Canvas(), host: { caretMarker } };
   let drawn: Snapshot | undefined;
+  let frame: readonly string[] = [];
   const stdin = new EventEmitter();
   const stdout = Object.assign(new EventEmitter(), {
-    write(frame: string, written?: () => void): boolean {
-      inkFrame = frame || inkFrame;
+    // Without a width, Ink would ask the real terminal for one. The review's own box sets the width that counts.
+    columns: 80,
+    write(_frame: string, written?: () => void): boolean {
       written?.();
       return true;
     },
   });
-  // Never narrower than a stand-in, which Ink would otherwise wrap.
-  Object.defineProperty(stdout, "columns", { get: () => Math.max(20, drawn?.size.columns ?? 0) });
-
-  const tree = (): ReactNode => (
-    <Boundary onError={onError}>
-      <SurfaceContext value={surface}>
-        <ReviewApp controller={controller} />
-      </SurfaceContext>
-    </Boundary>
-  );
   const streams = {
     stdin: stdin as NodeJS.ReadStream,
     stdout: stdout as NodeJS.WriteStream,
@@ -68,6 +52,7 @@ export function mountReview(
   };
   const ink = render(null, {
     ...streams,
+    // In debug mode Ink starts no timers and moves no cursor.
     debug: true,
     patchConsole: false,
     exitOnCtrlC: false,
@@ -79,16 +64,20 @@ export function mountReview(
     write: (data) => void stdin.emit("data", data),
     frame() {
       try {
-        // The host may draw before React's own turn comes. Rendering here saves it from drawing a stale frame first.
         const snapshot = controller.getSnapshot();
         if (snapshot !== drawn) {
           drawn = snapshot;
-          ink.rerender(tree());
+          ink.rerender(
+            <Boundary onError={onError}>
+              <ReviewApp controller={controller} surface={surface} />
+            </Boundary>,
+          );
+          frame = surface.canvas.paint(snapshot.size.rows, caretMarker);
         }
       } catch (error) {
         onError(error);
       }
-      return inkFrame.split("\n").flatMap((line) => slots.get(line) ?? line);
+      return frame;
     },
     unmount() {
       stopWatching();

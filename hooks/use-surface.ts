@@ -1,11 +1,18 @@
 import { type Context, createContext, useContext } from "react";
+import type { PaneId } from "../src/review/layout.js";
+import type { Canvas } from "./canvas.js";
 
-/** What the host offers beyond Ink. Without one, components draw everything through Ink. */
+/** Where the review is drawn. */
 export interface Surface {
-  /** Put at the caret, so that the host can move the terminal's cursor there for an IME. */
-  readonly caretMarker: string;
-  /** Takes finished rows, and returns the one short line that stands for them in Ink's frame. */
-  standIn(id: string, rows: readonly string[]): string;
+  readonly canvas: Canvas;
+  /**
+   * Set when a host asks for each frame and paints it from the canvas. Ink then only lays the boxes out.
+   * Without a host, Ink draws everything itself.
+   */
+  readonly host?: {
+    /** Put at the caret, so that the host can move the terminal's cursor there for an IME. */
+    readonly caretMarker: string;
+  };
 }
 
 export const SurfaceContext: Context<Surface | undefined> = createContext<Surface | undefined>(undefined);
@@ -13,3 +20,6 @@ export const SurfaceContext: Context<Surface | undefined> = createContext<Surfac
 export function useSurface(): Surface | undefined {
   return useContext(SurfaceContext);
 }
+
+/** The pane that a component is in, which the mouse needs to know. */
+export const PaneContext: Context<PaneId | undefined> = createContext<PaneId | undefined>(undefined);

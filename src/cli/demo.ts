@@ -9,9 +9,9 @@ export async function runDemo(scene = "viewer"): Promise<Report> {
     throw new Refusal(`There is no scene "${scene}". Choose from: ${Object.keys(SCENES).join(", ")}.`);
   const terminal = new Terminal();
   await runOnTerminal(await playScene(scene as SceneName, terminal.size), terminal);
-  const list = Object.entries(SCENES).map(([name, { about }]) => `  ${name.padEnd(11)}${about}\n`);
+  const list = Object.entries(SCENES).map(([name, { about }]) => `  ${name.padEnd(14)}${about}\n`);
   return {
-    output: `That was sample data: nothing was sent or written. Scenes for plan-review demo SCENE:\n${list.join("")}`,
+    output: `That was sample data: nothing was sent, written or copied. Scenes for plan-review demo SCENE:\n${list.join("")}`,
     exitCode: 0,
   };
 }

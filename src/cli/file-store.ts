@@ -5,13 +5,16 @@ import type { PlanStore } from "../core/journal.js";
 import { digestOf } from "../core/plan-text.js";
 import type { PlanRecord } from "../core/records.js";
 
+export function stateFolder(): string {
+  return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "plan-review");
+}
+
 /** Keeps one file's review in the user's state folder, a record a line, so that unsent work survives a restart. */
 export class FileStore implements PlanStore {
   readonly path: string;
 
   constructor(identity: string) {
-    const stateHome = process.env.XDG_STATE_HOME || join(homedir(), ".local", "state");
-    this.path = join(stateHome, "plan-review", `${digestOf(identity).slice(0, 32)}.jsonl`);
+    this.path = join(stateFolder(), `${digestOf(identity).slice(0, 32)}.jsonl`);
   }
 
   /** A line that a crash cut short is no record. */

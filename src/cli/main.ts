@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
-import { messageOf } from "../core/refusal.js";
+import { explainError } from "../io/bug-log.js";
 import { visible, visibleWithTabs } from "../text/visible.js";
 import { HELP, type Invocation, parseArguments } from "./arguments.js";
+import { stateFolder } from "./file-store.js";
 import { readInput } from "./plan-input.js";
 import { EXIT_CODES } from "./result.js";
 import type { Report } from "./review-file.js";
@@ -32,7 +33,7 @@ async function main(): Promise<Report> {
   try {
     return await run(parseArguments(process.argv.slice(2)));
   } catch (error) {
-    return { output: "", exitCode: EXIT_CODES.error, notices: [messageOf(error)] };
+    return { output: "", exitCode: EXIT_CODES.error, notices: [explainError(error, stateFolder())] };
   }
 }
 

@@ -1,8 +1,9 @@
+import { diffTextWidth, paintDiffRow } from "../../components/diff-rows.js";
 import type { Blocks } from "../text/blocks.js";
-import { diffLayout } from "../text/diff/layout.js";
-import { diffTexts } from "../text/diff/lines.js";
+import { diffLayout, digitsOf } from "../text/diff/layout.js";
+import { diffTexts, type TextDiff } from "../text/diff/lines.js";
 import { renderedLayout } from "../text/markdown/layout.js";
-import { ansiPalette, plainPalette } from "../text/palette.js";
+import { ansiPalette, type Palette, plainPalette } from "../text/palette.js";
 import { rowsFrom, START } from "../text/viewport.js";
 import type { PlanInput } from "./plan-input.js";
 
@@ -10,10 +11,18 @@ import type { PlanInput } from "./plan-input.js";
 export function printed({ plan, old }: PlanInput, askedWidth?: number): string {
   const width = askedWidth ?? Math.max(20, process.stdout.columns || 80);
   const palette = process.stdout.isTTY && !process.env.NO_COLOR ? ansiPalette : plainPalette;
-  const blocks: Blocks<{ text: string }> = old
-    ? diffLayout(diffTexts(old.text, plan.text), width, palette, "unified")
-    : renderedLayout(plan.text, width, palette, { proseWidth: askedWidth });
-  return rowsFrom(blocks, START, Infinity)
-    .map(({ row }) => `${row.text.trimEnd()}\n`)
-    .join("");
+  const rows = old
+    ? diffRows(diffTexts(old.text, plan.text), width, palette)
+    : allRows(renderedLayout(plan.text, width, palette, { proseWidth: askedWidth })).map(({ text }) => text);
+  return rows.map((row) => `${row.trimEnd()}\n`).join("");
+}
+
+function diffRows(diff: TextDiff, width: number, palette: Palette): string[] {
+  const digits = digitsOf(diff);
+  const layout = diffLayout(diff, width, diffTextWidth(width, digits, false) ?? width, false);
+  return allRows(layout).map((row) => paintDiffRow(row, width, digits, palette));
+}
+
+function allRows<Row>(blocks: Blocks<Row>): Row[] {
+  return rowsFrom(blocks, START, Infinity).map(({ row }) => row);
 }

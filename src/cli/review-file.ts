@@ -4,14 +4,17 @@ import { join, resolve } from "node:path";
 import { messageOf, Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
 import { latestOf, unsentComments } from "../core/state.js";
+import { reportBug } from "../io/bug-log.js";
 import { editExternally } from "../io/external-editor.js";
 import { DiskPlanFiles } from "../io/plan-files.js";
 import { loadSettings } from "../io/settings.js";
+import { takenKeys } from "../io/taken-keys.js";
 import { createReview } from "../review/controller.js";
 import type { Destination } from "../review/host.js";
 import { keyProblems } from "../review/keymap.js";
+import { attentionSignal } from "../text/terminal-modes.js";
 import type { Invocation } from "./arguments.js";
-import { FileStore } from "./file-store.js";
+import { FileStore, stateFolder } from "./file-store.js";
 import type { PlanInput } from "./plan-input.js";
 import { EXIT_CODES, markdownOf, resultOf } from "./result.js";
 import { runOnTerminal } from "./run-on-terminal.js";
@@ -40,7 +43,11 @@ export async function reviewFile(
     destinations: () => [CALLER],
     files,
     editExternally: (text: string) => editExternally(text, terminal.lend),
+    copy: terminal.copy,
+    takenKeys: takenKeys(),
+    reportBug: (error: unknown) => reportBug(error, stateFolder()),
   };
+  terminal.send(attentionSignal(settings.values.notify, "A plan is ready for review"));
 
   const outcome = await runOnTerminal(
     createReview({ ...settings.values, session, host, opening: { screen: "review", notice } }),
@@ -57,11 +64,11 @@ export async function reviewFile(
 
   if (outcome.kind === "feedback") session.messageStarted(outcome.message);
   const hasUnsentWork = wasEdited || unsentComments(round).length > 0 || Object.keys(round.drafts).length > 0;
-  if (outcome.kind === "approved" || (result.decision === "cancelled" && !hasUnsentWork && round.comments.length === 0))
-    store.discard();
+  const isWorthKeeping = hasUnsentWork || round.comments.length > 0 || (!isPiped && (round.place ?? 0) > 0);
+  if (outcome.kind === "approved" || (result.decision === "cancelled" && !isWorthKeeping)) store.discard();
   const notices = [
     ...settings.problems,
-    ...(outcome.kind === "exit" && outcome.notice ? [outcome.notice] : []),
+    ...("notice" in outcome && outcome.notice ? [outcome.notice] : []),
     ...(result.decision === "cancelled"
       ? [session.problem ?? (hasUnsentWork ? "Cancelled. Unsent work is kept for next time." : "Cancelled.")]
       : []),

@@ -1,8 +1,10 @@
 import { mountReview } from "../../components/mount.js";
-import { messageOf, Refusal } from "../core/refusal.js";
+import { Refusal } from "../core/refusal.js";
+import { reportBug } from "../io/bug-log.js";
 import type { ReviewController } from "../review/controller.js";
 import type { Outcome } from "../review/host.js";
 import { ansiPalette, monochromePalette } from "../text/palette.js";
+import { stateFolder } from "./file-store.js";
 import { CARET_MARKER, type Terminal } from "./terminal.js";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
@@ -42,6 +44,7 @@ export async function runOnTerminal(controller: ReviewController, terminal: Term
   clearImmediate(drawing);
   mounted.unmount();
   atExit();
-  if (failure) throw new Refusal(`The review could not be drawn (${messageOf(failure)}). Unsent work is kept.`);
+  if (failure)
+    throw new Refusal(`The review could not be drawn, and unsent work is kept. ${reportBug(failure, stateFolder())}`);
   return outcome;
 }

@@ -1,3 +1,4 @@
+import { PANES } from "../../components/layout.js";
 import { createMemoryStore } from "../core/memory-store.js";
 import { digestOf } from "../core/plan-text.js";
 import type { PlanFiles } from "../core/publication.js";
@@ -53,16 +54,24 @@ export const SCENES = {
   search: { about: "searching", keys: ["/upload"] },
   outline: { about: "the headings", keys: ["o"] },
   comment: { about: "commenting on one step", keys: COMMENT },
+  select: { about: "selecting lines, to comment on them or copy them", keys: ["]", "vjj"] },
   feedback: { about: "the feedback form", keys: [...COMMENT, "\x13", "f", "Please keep the logging step."] },
   editor: { about: "editing the plan", keys: ["]", "e"] },
   diff: { about: "what changed", keys: ["d"] },
   split: { about: "what changed, side by side", keys: ["d", "t"] },
+  "diff-comment": { about: "commenting on a removed line", keys: ["d", "]]", "c", "Keep this step."] },
   history: { about: "the revisions", keys: ["h"] },
   approval: { about: "step 1 of approval", keys: [...COMMENT, "\x13", "a"] },
   confirm: { about: "step 2 of approval", keys: ["a", "\r"] },
   publish: { about: "saving to a file", opening: { screen: "publish" } },
+  path: { about: "choosing where to save", opening: { screen: "publish" }, keys: ["G\r"] },
   exit: { about: "leaving Plan Mode", keys: ["x"] },
   questions: { about: "the model's questions", opening: { screen: "questions", questions: QUESTIONS } },
+  answer: {
+    about: "answering in your own words",
+    opening: { screen: "questions", questions: QUESTIONS },
+    keys: ["G\r", "Network errors, and 5xx replies."],
+  },
   tools: { about: "choosing the planning tools", opening: { screen: "tools", tools: TOOLS } },
   help: { about: "the keys", keys: ["?"] },
 } satisfies Record<string, Scene>;
@@ -80,6 +89,7 @@ export async function playScene(name: SceneName, size?: Size): Promise<ReviewCon
     size,
     now: () => performance.now() + skipped,
   });
+  controller.dispatch({ type: "layout", layout: PANES });
   const decode = createKeyDecoder();
   for (const chunk of ["", ...keys]) {
     for (const input of decode(chunk)) controller.dispatch(input);
@@ -119,6 +129,7 @@ function sampleHost(): ReviewHost {
   return {
     hasModel: true,
     files,
+    copy: () => {},
     destinations: () => [
       { target: "current", label: "In this session", model },
       { target: "fresh", label: "In a fresh session", model },

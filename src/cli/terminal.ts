@@ -78,6 +78,13 @@ export class Terminal {
     }
   };
 
+  /** OSC 52, which also reaches the clipboard over SSH. The terminal does not say whether it took the text. */
+  readonly copy = (text: string): void => this.send(`\x1b]52;c;${Buffer.from(text).toString("base64")}\x07`);
+
+  send(sequence: string): void {
+    this.output.write(sequence);
+  }
+
   /** Writes only the rows that changed, and puts the real cursor at the caret. */
   draw(rows: readonly string[]): void {
     if (!this.isTaken) return;

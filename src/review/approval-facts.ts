@@ -11,6 +11,7 @@ export interface ApprovalFacts {
   readonly notes?: { readonly count: string; readonly text: string };
 }
 
+export const NOT_APPROVED = "Nothing was approved.";
 export const MOVED_ON = "The conversation has moved on since this revision.";
 
 /** How a revision is named wherever a person agrees to something about it. */

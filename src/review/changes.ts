@@ -1,8 +1,9 @@
 import type { Comment } from "../core/events.js";
 import { passageOf } from "../core/messages.js";
 import { type Revision, type Round, revisionOf } from "../core/state.js";
-import { diffTexts, type FollowedLines, followLines, type TextDiff } from "../text/diff/lines.js";
-import type { Palette } from "../text/palette.js";
+import { type FollowedLines, followLines } from "../text/diff/changes.js";
+import { diffTexts, type TextDiff } from "../text/diff/lines.js";
+import { type Phrase, phrase, span } from "../text/phrase.js";
 
 export interface LineRange {
   readonly start: number;
@@ -31,8 +32,8 @@ export const FATES: Record<FollowedLines["status"], string> = {
   gone: "passage is gone",
 };
 
-export function changeCount({ added, removed }: TextDiff, palette: Palette): string {
-  return `${palette.added(`+${added}`)} ${palette.removed(`−${removed}`)}`;
+export function changeCount({ added, removed }: TextDiff): Phrase {
+  return phrase(span("added", `+${added}`), " ", span("removed", `−${removed}`));
 }
 
 /** Half-typed comments count too, in place of their saved form. */

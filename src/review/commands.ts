@@ -11,11 +11,12 @@ export const COMMAND_GROUPS = {
   Review: {
     approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
     comment: { keys: ["c"], about: "comment on the item at the cursor, or edit its comment", hint: "comment" },
-    select: { keys: ["v"], about: "select a range to comment on" },
+    select: { keys: ["v"], about: "select a range, to comment on it or copy it" },
+    copy: { keys: ["y"], about: "copy the selection, or the whole plan, as Markdown", hint: "copy" },
     deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
     feedback: { keys: ["f"], about: "send comments and feedback", hint: "feedback" },
     edit: { keys: ["e"], about: "edit the plan at the cursor", hint: "edit" },
-    externalEditor: { keys: ["ctrl+g"], about: "edit in $VISUAL or $EDITOR", hint: "$EDITOR" },
+    externalEditor: { keys: ["ctrl+g", "alt+e"], about: "edit in $VISUAL or $EDITOR", hint: "$EDITOR" },
     diff: { keys: ["d"], about: "see what changed", hint: "diff" },
     history: { keys: ["h"], about: "list the revisions", hint: "history" },
     save: { keys: ["s"], about: "save the plan to a file", hint: "save" },
@@ -35,6 +36,7 @@ export const COMMAND_GROUPS = {
     previousMatch: { keys: ["N"], about: "previous match" },
     outline: { keys: ["o"], about: "outline of headings", hint: "outline" },
     source: { keys: ["m"], about: "rendered Markdown or exact source", hint: "source" },
+    focus: { keys: ["tab", "shift+tab"], about: "move to the other pane", hint: "other pane" },
     help: { keys: ["?"], about: "the list of keys", hint: "help" },
   },
   Revisions: {
@@ -54,7 +56,7 @@ export const COMMAND_GROUPS = {
     notes: { keys: ["n"], about: "add a note to an answer; keep or drop an approval's notes", hint: "note" },
   },
   "Text fields": {
-    submit: { keys: ["ctrl+s"], about: "save or send", hint: "save" },
+    submit: { keys: ["ctrl+s", "alt+s"], about: "save or send", hint: "save" },
     newline: { keys: ["enter", "shift+enter", "ctrl+j", "alt+enter"], about: "add a line", hint: "new line" },
     indent: { keys: ["tab"], about: "indent by two spaces" },
     undo: {

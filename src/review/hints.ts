@@ -6,7 +6,7 @@ import type { Hint } from "./view.js";
 
 const GAP = 2;
 
-/** As many hints as fit, in the screen's order. The way to help and the way back are the last to go. */
+/** As many hints as fit, in the screen's order. The ways back, to help and to the other pane are the last to go. */
 export function hintsFor(screen: Screen, commands: readonly Command[], keymap: Keymap, width: number): Hint[] {
   const words = screen.hints?.() ?? {};
   const hints = commands.flatMap((command) => {
@@ -16,7 +16,7 @@ export function hintsFor(screen: Screen, commands: readonly Command[], keymap: K
   });
 
   const hintOf = (wanted: Command): Hint[] => hints.filter(({ command }) => command === wanted);
-  const pinned: Hint[] = [...hints.slice(0, 1), ...hintOf("back"), ...hintOf("help")];
+  const pinned: Hint[] = [...hints.slice(0, 1), ...hintOf("back"), ...hintOf("help"), ...hintOf("focus")];
   const kept = new Set<Hint>();
   let used = -GAP;
   for (const hint of new Set([...pinned, ...hints])) {
@@ -26,5 +26,5 @@ export function hintsFor(screen: Screen, commands: readonly Command[], keymap: K
       kept.add(hint);
     } else if (!pinned.includes(hint)) break;
   }
-  return hints.filter((hint) => kept.has(hint)).map(({ key, label }) => ({ key, label }));
+  return hints.filter((hint) => kept.has(hint));
 }

@@ -25,7 +25,8 @@ const LABELS: Record<string, string> = {
   ...{ escape: "Esc", pageup: "PgUp", pagedown: "PgDn", delete: "Del" },
 };
 
-export function createKeymap({ keys: wanted = {}, submitOnEnter }: KeySettings = {}): Keymap {
+/** A command's first key is the one that hints name, so keys that are `taken` on the way go last. */
+export function createKeymap({ keys: wanted = {}, submitOnEnter }: KeySettings, taken: readonly string[] = []): Keymap {
   const keys = Object.fromEntries(Object.entries(COMMANDS).map(([command, info]) => [command, info.keys]));
   const rebind = (command: string, names: readonly string[]): void => {
     keys[command] = names;
@@ -50,6 +51,12 @@ export function createKeymap({ keys: wanted = {}, submitOnEnter }: KeySettings =
     ) {
       problems.push(`"keys.${command}" needs a key that types nothing.`);
     } else rebind(command, names);
+  }
+  for (const [command, names] of Object.entries(keys)) {
+    rebind(
+      command,
+      names.toSorted((a, b) => Number(taken.includes(a)) - Number(taken.includes(b))),
+    );
   }
   return { keys: keys as Keymap["keys"], problems };
 }

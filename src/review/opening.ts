@@ -5,7 +5,7 @@ import type { Opening } from "./host.js";
 import { revisionsToCompare } from "./revision-pair.js";
 import type { Handler, ScreenContext } from "./screen.js";
 import { openApproval } from "./screens/approval.js";
-import { DiffScreen } from "./screens/diff.js";
+import { DiffScreen } from "./screens/diff/diff.js";
 import { flowContext } from "./screens/prompter.js";
 import { QuestionsScreen } from "./screens/questions.js";
 import { ToolsScreen } from "./screens/tools.js";
@@ -26,21 +26,29 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
       context.push(new ViewerScreen(context, session.requirePlan().revision));
       return undefined;
     case "diff":
-      context.push(new DiffScreen(context, ...revisionsToCompare(session, opening)));
+      context.push(new DiffScreen(context, ...revisionsToCompare(session, opening), session.phase !== "off"));
       return undefined;
     case "questions":
+      showPlanBehind(context);
       context.push(new QuestionsScreen(context, opening.questions));
       return undefined;
     case "tools":
+      showPlanBehind(context);
       context.push(new ToolsScreen(context, opening.tools));
       return undefined;
     case "publish":
     case "exit": {
       // Stands under the flow's dialogs, so that the review does not close between two of them.
-      context.push({ handlers: () => ({}), view: () => ({ screen: "blank", title: "" }) });
+      context.push({ place: "dialog", handlers: () => ({}), view: () => ({ title: "", content: { kind: "blank" } }) });
+      showPlanBehind(context);
       const flow = flowContext(context);
       const outcome = opening.screen === "publish" ? publishFlow(flow, opening) : exitFlow(flow);
       return async () => context.finish(await outcome.catch((error) => ({ kind: "closed", notice: messageOf(error) })));
     }
   }
+}
+
+function showPlanBehind(context: ScreenContext): void {
+  const { latest, phase } = context.session;
+  if (latest && phase !== "off") context.setBackdrop(new ViewerScreen(context, latest));
 }

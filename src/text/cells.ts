@@ -1,7 +1,7 @@
 import { cellsOf, graphemesOf, NOT_NARROW } from "./graphemes.js";
 import type { Paint } from "./palette.js";
 
-type Range = readonly [start: number, end: number];
+export type Range = readonly [start: number, end: number];
 
 const SGR = /\x1b\[[\d;:]*m/g;
 
@@ -33,6 +33,23 @@ export function truncate(styled: string, width: number): string {
   return `${cut(styled, [[0, end]]).join("")}…`;
 }
 
+/** The cells from `from` up to `to`. A wide letter that an edge cuts in half becomes a space. */
+export function sliceCells(styled: string, from: number, to: number): string {
+  let [start, end, cell] = [0, 0, 0];
+  let [before, after] = ["", ""];
+  for (const grapheme of graphemesOf(stripStyles(styled))) {
+    const next = cell + cellsOf(grapheme);
+    if (next > to) {
+      after = " ".repeat(Math.max(0, to - Math.max(cell, from)));
+      break;
+    }
+    end += grapheme.length;
+    if (cell < from) [start, before] = [end, " ".repeat(Math.max(0, next - from))];
+    cell = next;
+  }
+  return before + cut(styled, [[start, end]]).join("") + after;
+}
+
 /** Word wrap that drops only the spaces at a break. Every row opens and closes its own styles. */
 export function wrap(styled: string, width: number): string[] {
   return cut(styled, rowRanges(stripStyles(styled), width, false));
@@ -58,7 +75,8 @@ export function highlight(styled: string, query: string, paint: Paint): string {
     .join("");
 }
 
-function rowRanges(text: string, width: number, keepSpaces: boolean): Range[] {
+/** Where plain text breaks into rows. With `keepSpaces`, the spaces at a break start the next row. */
+export function rowRanges(text: string, width: number, keepSpaces: boolean): Range[] {
   const rows: Range[] = [];
   let offset = 0;
   for (const line of text.split("\n")) {

@@ -32,7 +32,7 @@ test("the folders of src/pi import one way", () => {
   expect(upwards).toEqual([]);
 });
 
-test.each(["src/pi"])("no file of %s imports itself through others", (folder) => {
+test.each(["src/pi", "src/text/diff"])("no file of %s imports itself through others", (folder) => {
   const imports = importsWithin(folder);
   expect([...imports.values()].flat()).not.toEqual([]);
   const inCycles = [...imports].filter(([file, imported]) => {

@@ -1,7 +1,7 @@
 import type { HandoffTarget } from "../../core/events.js";
 import { shortDigest } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
-import { approvalFacts } from "../approval-facts.js";
+import { approvalFacts, NOT_APPROVED } from "../approval-facts.js";
 import type { Outcome } from "../host.js";
 import { memoryOnlyFlow } from "./exit.js";
 import { type FlowContext, STAY } from "./flow.js";
@@ -38,6 +38,6 @@ export async function approvalFlow(
     text: `${where} It may then change your files.`,
     options: { cancel: "Cancel", approve: "Approve" },
   });
-  if (second !== "approve") return STAY;
+  if (second !== "approve") return { kind: "closed", notice: NOT_APPROVED };
   return { kind: "approved", handoff: session.approve(ticket, { target, withNotes: first === "withNotes" }) };
 }

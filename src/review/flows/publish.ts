@@ -55,8 +55,8 @@ async function offer(
     text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON),
     options: {
       stay: stayLabel(host),
-      preview: "Preview",
       write: VERBS[step.action] + (thenExit ? " and exit" : ""),
+      preview: "Preview",
       finalize: movedOn && "Have the model check it first, then publish",
       elsewhere: "Choose another path",
     },

@@ -1,24 +1,23 @@
-import { lazyBlocks } from "../../text/blocks.js";
-import { wrap } from "../../text/cells.js";
-import { AT_START, reveal, rowsFrom, type Viewport } from "../../text/viewport.js";
-import type { Handlers, ScreenContext } from "../screen.js";
-import type { DialogView } from "../view.js";
-import { memo } from "./memo.js";
+import { type Blocks, lazyBlocks, type Position } from "../../text/blocks.js";
+import { type Phrase, wrapPhrase } from "../../text/phrase.js";
+import { reveal, rowsFrom, START } from "../../text/viewport.js";
+import type { ChoiceList, TextRow } from "../content.js";
+import type { Size } from "../layout.js";
+import type { Handlers, Screen, ScreenContext } from "../screen.js";
 import { oneBlock, Pager } from "./pager.js";
+import { type Paragraph, paragraphWrapper } from "./paragraphs.js";
 
 export interface DialogContent {
-  /** Styled and safe, like the choices. Both are wrapped here. */
-  readonly text: string;
-  readonly choices: readonly string[];
+  readonly text: readonly Paragraph[];
+  readonly choices: readonly Phrase[];
 }
 
-const MARGINS = 4;
-const POINTER = 2;
-
-/** Text above a list of choices. Each part scrolls when the screen is too small for both. */
+/** Text above a list of choices. Each part scrolls when the room is too small for both. */
 export class Dialog {
-  private viewport: Viewport = AT_START;
-  private readonly wrapText = memo((text: string, width: number) => (text === "" ? [] : wrap(text, width)));
+  index = 0;
+  /** Where the list of choices was scrolled to before the selection last moved. */
+  private lastTop: Position = START;
+  private readonly wrap = paragraphWrapper();
   private readonly pager = new Pager(
     () => oneBlock(this.textRows()),
     () => Math.max(1, this.textHeight()),
@@ -26,79 +25,96 @@ export class Dialog {
 
   constructor(
     private readonly context: ScreenContext,
+    private readonly screen: Screen,
     private readonly content: () => DialogContent,
-    public index = 0,
   ) {}
 
   /** Tells of text that is out of sight. */
   get status(): string | undefined {
-    if (!this.pager.isScrollable) return undefined;
+    if (!this.isScrollable) return undefined;
     return this.pager.hasMore
       ? `${this.context.keyOf("pageDown")} for more`
       : `${this.context.keyOf("pageUp")} to go back`;
   }
 
   select(index: number): void {
+    this.lastTop = this.choicesTop(this.choiceBlocks());
     this.index = Math.max(0, Math.min(index, this.content().choices.length - 1));
+  }
+
+  hasChoice(index: number): boolean {
+    return this.content().choices[index] !== undefined;
   }
 
   /** With text out of sight the wheel scrolls it, and otherwise it does nothing: it never picks a choice. */
   wheel(rows: number): void {
-    this.pager.scroll(rows);
+    if (this.isScrollable) this.pager.scroll(rows);
   }
 
   /** Only the arrow keys move the selection. */
   arrowHandlers(): Handlers {
-    const hasChoice = this.content().choices.length > 1;
     return {
-      next: hasChoice && (() => this.select(this.index + 1)),
-      previous: hasChoice && (() => this.select(this.index - 1)),
-      ...this.pager.pageHandlers(),
+      next: this.hasChoice(1) && (() => this.select(this.index + 1)),
+      previous: this.hasChoice(1) && (() => this.select(this.index - 1)),
+      ...(this.isScrollable && this.pager.pageHandlers()),
     };
   }
 
   /** The reading keys move it too. */
   handlers(): Handlers {
     const by = (choices: number) => (): void => this.select(this.index + choices);
-    const pages = this.pager.isScrollable
-      ? {}
-      : { pageUp: by(-this.context.height), pageDown: by(this.context.height) };
+    const pages = this.isScrollable ? {} : { pageUp: by(-this.room.rows), pageDown: by(this.room.rows) };
     return { ...this.arrowHandlers(), up: by(-1), down: by(1), top: by(-Infinity), bottom: by(Infinity), ...pages };
   }
 
-  view(): DialogView {
-    const { choices } = this.content();
-    const blocks = lazyBlocks(choices.length, (index) => this.wrapChoice(choices[index] ?? ""));
-    const text = this.textRows().length === 0 ? [] : this.pager.rows();
-    const height = this.context.height - text.length;
-    // Show the end of the selected choice, and its start above all.
-    for (const row of [blocks.rows(this.index).length - 1, 0]) {
-      this.viewport = reveal(blocks, { top: this.viewport.top, cursor: { block: this.index, row } }, height);
-    }
+  view(): ChoiceList {
+    const blocks = this.choiceBlocks();
     return {
-      text,
-      choices: rowsFrom(blocks, this.viewport.top, height).map(({ row, at }) => ({
-        text: row,
+      text: this.textHeight() > 0 ? this.pager.rows() : [],
+      choices: rowsFrom(blocks, this.choicesTop(blocks), this.choicesHeight()).map(({ row, at }) => ({
+        index: at.block,
+        words: row,
         isSelected: at.block === this.index,
         isFirst: at.row === 0,
       })),
     };
   }
 
-  private wrapChoice(choice: string): string[] {
-    return wrap(choice, this.context.width - MARGINS - POINTER);
+  private get room(): Size {
+    return this.context.roomOf(this.screen);
   }
 
-  private textRows(): string[] {
-    return this.wrapText(this.content().text, this.context.width - MARGINS);
+  private get isScrollable(): boolean {
+    return this.textRows().length > this.textHeight();
   }
 
-  /** The choices get the rows they need, up to half the screen when the text needs it too. */
+  private choiceBlocks(): Blocks<Phrase> {
+    const { choices } = this.content();
+    const width = this.room.columns - this.context.layout.gutters.choice;
+    return lazyBlocks(choices.length, (index) => wrapPhrase(choices[index] ?? [], width));
+  }
+
+  /** Shows the end of the selected choice, and its start above all. */
+  private choicesTop(blocks: Blocks<Phrase>): Position {
+    if (blocks.count === 0) return START;
+    const height = this.choicesHeight();
+    return [blocks.rows(this.index).length - 1, 0].reduce(
+      (top, row) => reveal(blocks, { top, cursor: { block: this.index, row } }, height).top,
+      this.lastTop,
+    );
+  }
+
+  private choicesHeight(): number {
+    return this.room.rows - this.textHeight();
+  }
+
+  private textRows(): readonly TextRow[] {
+    return this.wrap(this.content().text, this.room.columns, this.context.layout);
+  }
+
+  /** The choices get the rows they need, up to half the room when the text needs it too. */
   private textHeight(): number {
-    const { height } = this.context;
-    const choiceRows = this.content()
-      .choices.slice(0, height)
-      .flatMap((choice) => this.wrapChoice(choice)).length;
-    return Math.min(this.textRows().length, height - Math.min(choiceRows, Math.floor(height / 2)));
+    const { rows } = this.room;
+    return Math.min(this.textRows().length, rows - rowsFrom(this.choiceBlocks(), START, Math.ceil(rows / 2)).length);
   }
 }

@@ -1,10 +1,12 @@
+import type { Position } from "../../text/blocks.js";
 import { widthOf } from "../../text/cells.js";
 import { createBuffer, type Edit, edit, type TextBuffer, textOf } from "../../text/editing/buffer.js";
 import type { Caret } from "../../text/editing/motions.js";
 import { caretAt, createWrapper, locate, type WrappedText } from "../../text/editing/soft-wrap.js";
-import { AT_START, compare, jump, reveal, rowsFrom, step, type Viewport } from "../../text/viewport.js";
+import type { Cell } from "../../text/keys.js";
+import { AT_START, compare, jump, reveal, rowsFrom, START, step } from "../../text/viewport.js";
+import type { FieldView } from "../content.js";
 import type { Handler, Handlers, ScreenContext } from "../screen.js";
-import type { FieldView } from "../view.js";
 import { memo } from "./memo.js";
 
 export interface FieldOptions {
@@ -16,13 +18,19 @@ export interface FieldOptions {
   readonly placeholder?: string;
 }
 
-const MARGINS = 4;
+export interface FieldRoom {
+  width(): number;
+  height(): number;
+}
+
+/** A space after the line number, and one at the right edge. */
+const NUMBER_MARGINS = 2;
 
 /** The one text editor, behind the plan editor and every form. */
 export class Field {
   private buffer: TextBuffer;
-  private viewport: Viewport | undefined;
-  private height = 1;
+  /** Where the window was before the last edit. Until the first one, it is placed around the caret. */
+  private lastTop: Position | undefined;
   /** The cell that vertical moves aim for, so that a short line on the way does not pull the caret left. */
   private goalCell: number | undefined;
   private readonly wrapperFor = memo(createWrapper);
@@ -30,12 +38,18 @@ export class Field {
   constructor(
     private readonly context: ScreenContext,
     private readonly options: FieldOptions,
+    private readonly room: FieldRoom,
   ) {
-    this.buffer = createBuffer(options.text);
-    const line = Math.min(options.line ?? 0, this.buffer.lines.length - 1);
-    this.apply(
+    const buffer = createBuffer(options.text);
+    const line = Math.min(options.line ?? 0, buffer.lines.length - 1);
+    this.buffer = edit(
+      buffer,
       options.line === undefined ? { type: "move", motion: "textEnd" } : { type: "place", caret: { line, column: 0 } },
     );
+  }
+
+  get origin(): number | undefined {
+    return this.buffer.origin;
   }
 
   get text(): string {
@@ -50,7 +64,14 @@ export class Field {
     return this.buffer.lines.length;
   }
 
+  /** The rows that the text fills, counting no further than `most`. */
+  rowCount(most: number): number {
+    return rowsFrom(this.wrapped(), START, most).length;
+  }
+
   apply(action: Edit): void {
+    // Typing only moves the caret on, so a burst of it need not lay out the window after each letter.
+    if (action.type !== "type" || !this.lastTop) this.lastTop = this.top;
     this.buffer = edit(this.buffer, action);
     this.goalCell = undefined;
   }
@@ -69,6 +90,11 @@ export class Field {
     const cell = this.goalCell ?? widthOf(before);
     this.apply({ type: "place", caret: caretAt(wrapped, lines, step(wrapped, at, rows), cell) });
     this.goalCell = cell;
+  }
+
+  placeCaret({ row, column }: Cell): void {
+    const wrapped = this.wrapped();
+    this.apply({ type: "place", caret: caretAt(wrapped, this.buffer.lines, step(wrapped, this.top, row), column) });
   }
 
   /** Returns false when the editor failed. Whatever it saved is in the field either way, one undo from before. */
@@ -90,8 +116,8 @@ export class Field {
       indent: does({ type: "type", text: "  " }),
       up: () => this.moveRows(-1),
       down: () => this.moveRows(1),
-      pageUp: () => this.moveRows(-this.height),
-      pageDown: () => this.moveRows(this.height),
+      pageUp: () => this.moveRows(-this.room.height()),
+      pageDown: () => this.moveRows(this.room.height()),
     };
     return {
       ...(this.options.isOneLine ? {} : lineHandlers),
@@ -114,21 +140,27 @@ export class Field {
     };
   }
 
-  view(height: number): FieldView {
+  view(): FieldView {
     const { lines, caret } = this.buffer;
     const wrapped = this.wrapped();
     const { at: cursor, before, under, after } = locate(wrapped, lines, caret);
-    const { top } = this.viewport ?? jump(wrapped, AT_START, cursor, height);
-    this.viewport = reveal(wrapped, { top, cursor }, height);
-    this.height = height;
+    const height = this.room.height();
     return {
+      height,
       numberWidth: this.numberWidth,
       placeholder: lines.length === 1 && lines[0] === "" ? this.options.placeholder : undefined,
-      rows: rowsFrom(wrapped, this.viewport.top, height).map(({ row, at }) => ({
+      rows: rowsFrom(wrapped, this.top, height).map(({ row, at }) => ({
         ...(compare(at, cursor) === 0 ? { text: before, caret: { under, after } } : { text: row.text }),
         lineNumber: at.row === 0 ? at.block + 1 : undefined,
       })),
     };
+  }
+
+  private get top(): Position {
+    const [wrapped, height] = [this.wrapped(), this.room.height()];
+    const cursor = locate(wrapped, this.buffer.lines, this.buffer.caret).at;
+    const top = this.lastTop ?? jump(wrapped, AT_START, cursor, height).top;
+    return reveal(wrapped, { top, cursor }, height).top;
   }
 
   private get numberWidth(): number {
@@ -136,6 +168,7 @@ export class Field {
   }
 
   private wrapped(): WrappedText {
-    return this.wrapperFor(this.context.width - Math.max(MARGINS, this.numberWidth + 2))(this.buffer.lines);
+    const { numberWidth } = this;
+    return this.wrapperFor(this.room.width() - (numberWidth && numberWidth + NUMBER_MARGINS))(this.buffer.lines);
   }
 }

@@ -59,6 +59,7 @@ export class Pager<Row> {
   }
 }
 
-export function oneBlock(rows: readonly string[]): Blocks<string> {
-  return { count: 1, rows: () => (rows.length > 0 ? rows : [""]) };
+/** Rows that are laid out already. There must be at least one. */
+export function oneBlock<Row>(rows: readonly Row[]): Blocks<Row> {
+  return { count: 1, rows: () => rows };
 }

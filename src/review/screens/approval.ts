@@ -2,18 +2,20 @@ import type { HandoffTarget } from "../../core/events.js";
 import { titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Ticket } from "../../core/session.js";
-import { visible } from "../../text/visible.js";
-import { type ApprovalFacts, approvalFacts } from "../approval-facts.js";
+import { phrase, span } from "../../text/phrase.js";
+import { type ApprovalFacts, approvalFacts, NOT_APPROVED } from "../approval-facts.js";
 import type { Command } from "../commands.js";
+import type { ScreenView, Target } from "../content.js";
 import { memoryOnlyFlow } from "../flows/exit.js";
 import type { Destination } from "../host.js";
 import { Dialog, type DialogContent } from "../parts/dialog.js";
-import type { Handlers, Screen, ScreenContext } from "../screen.js";
-import type { View } from "../view.js";
+import { GAP, type Paragraph, paragraph, title, warning } from "../parts/paragraphs.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 import { runFlow } from "./prompter.js";
 
 const CANCEL = 0;
 const APPROVE = 1;
+const ARROWS: readonly Command[] = ["next", "previous"];
 
 export function openApproval(context: ScreenContext, target?: HandoffTarget): void | Promise<void> {
   const ticket = context.session.openApproval();
@@ -21,8 +23,9 @@ export function openApproval(context: ScreenContext, target?: HandoffTarget): vo
   context.push(new ApprovalScreen(context, ticket, target));
 }
 
-/** Both steps of approval, bound to one ticket. Only an arrow key can select Approve. */
+/** Both steps of approval, bound to one ticket. Only an arrow key can select Approve, and only Enter can take it. */
 class ApprovalScreen implements Screen {
+  readonly place = "dialog";
   private readonly facts: ApprovalFacts;
   private readonly destinations: readonly Destination[];
   private dialog: Dialog;
@@ -37,8 +40,16 @@ class ApprovalScreen implements Screen {
   ) {
     this.facts = approvalFacts(context.session.requirePlan().round, ticket.revision);
     this.destinations = context.host.destinations();
-    this.dialog = new Dialog(context, () => this.firstStep());
+    this.dialog = new Dialog(context, this, () => this.firstStep());
     this.dialog.select(this.destinations.findIndex((destination) => destination.target === target));
+  }
+
+  get parting(): string | undefined {
+    return this.destination && NOT_APPROVED;
+  }
+
+  get clickableCommands(): readonly Command[] | undefined {
+    return this.destination && ["back"];
   }
 
   sessionChanged(): void {
@@ -47,7 +58,10 @@ class ApprovalScreen implements Screen {
     if (context.session.isCurrent(this.ticket) || context.session.phase === "handoff_pending") return;
     context.remove(this);
     context.pauseKeys();
-    context.say("warning", "The plan or the conversation changed, so the approval was closed.");
+    context.say(
+      "warning",
+      `The plan, a comment or the conversation changed, so the approval was closed. ${NOT_APPROVED}`,
+    );
   }
 
   /** Pasted text can end in bytes that look like keys, so a paste starts step 2 over. */
@@ -57,6 +71,15 @@ class ApprovalScreen implements Screen {
 
   wheel(rows: number): void {
     this.dialog.wheel(rows);
+  }
+
+  point(target: Target, isDrag: boolean): void {
+    if (isDrag || !("choice" in target) || !this.dialog.hasChoice(target.choice)) return;
+    if (!this.destination) {
+      this.dialog.select(target.choice);
+      this.goOn();
+    } else if (target.choice === CANCEL) this.context.remove(this);
+    else throw new Refusal("A click cannot approve. Select Approve with an arrow key, and press Enter.");
   }
 
   handlers(): Handlers {
@@ -70,7 +93,7 @@ class ApprovalScreen implements Screen {
     };
   }
 
-  hints(): Partial<Record<Command, string>> {
+  hints(): HintWords {
     return {
       confirm: this.destination ? "confirm" : "go on",
       notes: this.withNotes ? "drop notes" : "keep notes",
@@ -78,15 +101,13 @@ class ApprovalScreen implements Screen {
     };
   }
 
-  view(): View {
+  view(): ScreenView {
     const step = this.destination ? 2 : 1;
     return {
-      screen: "approval",
-      step,
       title: "Approve the plan",
-      facts: [`Step ${step} of 2`],
+      facts: [phrase(`Step ${step} of 2`)],
       status: this.dialog.status,
-      ...this.dialog.view(),
+      content: { kind: "approval", step, ...this.dialog.view() },
     };
   }
 
@@ -94,13 +115,14 @@ class ApprovalScreen implements Screen {
     const destination = this.destinations[this.dialog.index];
     if (!destination || destination.problem) throw new Refusal(destination?.problem);
     if (destination.isDeferred) this.context.finish({ kind: "deferred", target: destination.target });
-    else this.startSecondStep(destination);
+    // A person who knows the way presses the arrow at once. Only the Enter after it has to wait.
+    else this.startSecondStep(destination, ARROWS);
   }
 
-  private startSecondStep(destination: Destination): void {
+  private startSecondStep(destination: Destination, passing?: readonly Command[]): void {
     this.destination = destination;
-    this.dialog = new Dialog(this.context, () => this.secondStep(destination), CANCEL);
-    this.context.pauseKeys();
+    this.dialog = new Dialog(this.context, this, () => this.secondStep(destination));
+    this.context.pauseKeys(passing);
   }
 
   private decide({ target }: Destination): void {
@@ -115,36 +137,32 @@ class ApprovalScreen implements Screen {
     });
   }
 
-  private summary(): string[] {
-    const { palette } = this.context;
+  private summary(): Paragraph[] {
     const { identity, warnings } = this.facts;
-    return [
-      palette.bold(visible(titleOf(this.ticket.revision.text))),
-      identity,
-      ...warnings.map((warning) => palette.warning(`! ${warning}`)),
-      "",
-    ];
+    return [title(titleOf(this.ticket.revision.text)), paragraph(identity), ...warnings.map(warning), GAP];
+  }
+
+  private notes(): Paragraph[] {
+    const { notes } = this.facts;
+    if (!notes) return [];
+    return this.withNotes
+      ? [paragraph(`To go along as notes: ${notes.count}`), paragraph(span("quiet", notes.text)), GAP]
+      : [paragraph(span("warning", `Dropped: ${notes.count} that the model will not see`)), GAP];
   }
 
   private firstStep(): DialogContent {
-    const { palette } = this.context;
-    const { notes } = this.facts;
-    const noteLines = !notes
-      ? []
-      : this.withNotes
-        ? [`To go along as notes: ${notes.count}`, palette.muted(visible(notes.text)), ""]
-        : [palette.warning(`Dropped: ${notes.count} that the model will not see`), ""];
-    return {
-      text: [...this.summary(), ...noteLines].join("\n"),
-      choices: this.destinations.map(({ label, model }) => label + (model ? palette.muted(`  ${visible(model)}`) : "")),
-    };
+    const text = [...this.summary(), ...this.notes()];
+    const choices = this.destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
+    if (choices.length > 1) return { text, choices };
+    const where = this.destinations[0]?.model ? [paragraph(choices)] : [];
+    return { text: [...text, ...where, paragraph(span("quiet", "Enter goes on to step 2."))], choices: [] };
   }
 
   private secondStep({ label, model }: Destination): DialogContent {
     const notes = this.withNotes && this.facts.notes ? `, and ${this.facts.notes.count} as notes` : "";
     const consequence = model
-      ? `${label}: ${visible(model)} gets exactly this text${notes}, and may then change your files.`
+      ? `${label}: ${model} gets exactly this text${notes}, and may then change your files.`
       : `You approve exactly this text${notes}.`;
-    return { text: [...this.summary(), consequence, ""].join("\n"), choices: ["Cancel", "Approve"] };
+    return { text: [...this.summary(), paragraph(consequence), GAP], choices: [phrase("Cancel"), phrase("Approve")] };
   }
 }

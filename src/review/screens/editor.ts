@@ -2,18 +2,18 @@ import { PLAN_FIELD } from "../../core/drafts.js";
 import { type Revision, revisionOf } from "../../core/state.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
-import type { Command } from "../commands.js";
+import { phrase } from "../../text/phrase.js";
+import type { ScreenView, Target } from "../content.js";
 import { Field } from "../parts/field.js";
-import type { Handlers, Screen, ScreenContext } from "../screen.js";
-import type { View } from "../view.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 import { ScreenPrompter } from "./prompter.js";
 
 /** Edits the plan's source. Saving makes a new, unapproved revision. */
 export class EditorScreen implements Screen {
+  readonly place = "main";
   readonly isTyping = true;
   private readonly field: Field;
-  /** The revision that the text started from. */
-  private readonly base: Revision;
+  private readonly openedOn: Revision;
 
   constructor(
     private readonly context: ScreenContext,
@@ -21,8 +21,12 @@ export class EditorScreen implements Screen {
   ) {
     const { round, revision } = context.session.requirePlan();
     const draft = round.drafts[PLAN_FIELD];
-    this.base = (draft && revisionOf(round, draft.revision)) ?? revision;
-    this.field = new Field(context, { text: draft?.text ?? revision.text, line, hasLineNumbers: true });
+    this.openedOn = (draft && revisionOf(round, draft.revision)) ?? revision;
+    this.field = new Field(
+      context,
+      { text: draft?.text ?? revision.text, line, hasLineNumbers: true },
+      { width: () => context.roomOf(this).columns, height: () => context.roomOf(this).rows },
+    );
     if (draft)
       context.say(
         "warning",
@@ -36,6 +40,10 @@ export class EditorScreen implements Screen {
 
   wheel(rows: number): void {
     this.field.moveRows(rows);
+  }
+
+  point(target: Target): void {
+    if ("cell" in target) this.field.placeCaret(target.cell);
   }
 
   keepDraft(): void {
@@ -60,7 +68,10 @@ export class EditorScreen implements Screen {
     return {
       submit: () => this.save(),
       ...this.field.handlers(),
-      revert: () => this.field.apply({ type: "replace", text: this.context.session.requirePlan().revision.text }),
+      revert: () => {
+        const { text, number } = this.context.session.requirePlan().revision;
+        this.field.apply({ type: "replace", text, origin: number });
+      },
       back: () => {
         this.context.remove(this);
         if (this.isUnchanged) return;
@@ -69,18 +80,24 @@ export class EditorScreen implements Screen {
     };
   }
 
-  hints(): Partial<Record<Command, string | false>> {
+  hints(): HintWords {
     const entersLine = this.context.keymap.keys.newline.includes("enter");
     return { newline: !entersLine && "new line", back: "keep for later" };
   }
 
-  view(): View {
+  view(): ScreenView {
+    const { field } = this;
     return {
-      screen: "editor",
       title: "Edit the plan",
-      facts: [`revision ${this.base.number}`, `line ${this.field.caret.line + 1}/${this.field.lineCount}`],
-      field: this.field.view(this.context.height),
+      facts: [phrase(`revision ${this.base.number}`), phrase(`line ${field.caret.line + 1}/${field.lineCount}`)],
+      content: { kind: "editor", field: field.view() },
     };
+  }
+
+  /** The revision that the text started from, or was reverted to. */
+  private get base(): Revision {
+    const { origin } = this.field;
+    return (origin !== undefined && revisionOf(this.context.session.round, origin)) || this.openedOn;
   }
 
   private get isUnchanged(): boolean {

@@ -1,15 +1,16 @@
-import { wrap } from "../../text/cells.js";
-import type { Command } from "../commands.js";
+import type { ScreenView, Target, TextRow } from "../content.js";
+import type { PaneId } from "../layout.js";
 import { Field, type FieldOptions } from "../parts/field.js";
-import { memo } from "../parts/memo.js";
 import { oneBlock, Pager } from "../parts/pager.js";
-import type { Handlers, Screen, ScreenContext } from "../screen.js";
-import type { Heading, View } from "../view.js";
+import { type Paragraph, paragraphWrapper } from "../parts/paragraphs.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 
 export interface FormOptions extends FieldOptions {
-  readonly heading: Heading;
-  /** What the text is about, styled and safe. It stands above the field. */
-  readonly about: string;
+  /** A pane of its own, or between the rows of another screen. */
+  readonly place: "second" | "dialog" | { readonly within: Screen };
+  heading(): Pick<ScreenView, "title" | "facts">;
+  /** What the text is about. It stands above the field, except inline, where the passage itself does. */
+  about(): readonly Paragraph[];
   readonly label: string;
   readonly verb: string;
   /** Throwing a Refusal keeps the form open with its text. */
@@ -20,25 +21,34 @@ export interface FormOptions extends FieldOptions {
   leave?(): void;
 }
 
-const MARGINS = 4;
 const LABEL_ROWS = 1;
+/** A field for several lines starts this tall, and grows with its text. */
+const FIRST_ROWS = 2;
 
 /** A text field under some text to read: feedback, a comment, an answer or a path. */
 export class FormScreen implements Screen {
+  readonly place: PaneId;
+  readonly inline: Screen["inline"];
   readonly isTyping = true;
   private readonly field: Field;
   private isSubmitted = false;
-  private readonly wrapAbout = memo((width: number) => wrap(this.options.about, width));
+  private readonly wrap = paragraphWrapper();
   private readonly pager = new Pager(
-    () => oneBlock(this.aboutRows),
-    () => Math.min(this.aboutRows.length, Math.max(1, Math.floor(this.context.height * 0.6) - LABEL_ROWS)),
+    () => oneBlock(this.aboutRows()),
+    () => this.heights().about,
   );
 
   constructor(
     private readonly context: ScreenContext,
     private readonly options: FormOptions,
   ) {
-    this.field = new Field(context, options);
+    const { place } = options;
+    this.place = typeof place === "string" ? place : "inline";
+    this.inline = typeof place === "string" ? undefined : { ...place, rows: () => this.heights().field };
+    this.field = new Field(context, options, {
+      width: () => context.roomOf(this).columns,
+      height: () => this.heights().field,
+    });
   }
 
   insert(text: string, how: "type" | "paste"): void {
@@ -46,7 +56,12 @@ export class FormScreen implements Screen {
   }
 
   wheel(rows: number): void {
-    this.pager.scroll(rows);
+    if (this.isScrollable) this.pager.scroll(rows);
+    else this.field.moveRows(Math.sign(rows));
+  }
+
+  point(target: Target): void {
+    if ("cell" in target) this.field.placeCaret(target.cell);
   }
 
   keepDraft(): void {
@@ -72,33 +87,53 @@ export class FormScreen implements Screen {
       }
       this.context.remove(this);
     };
+    // Whether the upper part scrolls is asked only on a page key, which keeps typing cheap.
+    const page = (command: "pageUp" | "pageDown") => (): void | Promise<void> => {
+      const handler = (this.isScrollable ? this.pager.pageHandlers() : this.field.handlers())[command];
+      if (handler) return handler();
+    };
     return {
       confirm: this.options.isOneLine && submit,
       submit,
       ...this.field.handlers(),
-      ...(this.pager.isScrollable ? this.pager.pageHandlers() : {}),
+      pageUp: page("pageUp"),
+      pageDown: page("pageDown"),
     };
   }
 
-  hints(): Partial<Record<Command, string | false>> {
+  hints(): HintWords {
     const { verb, isOneLine } = this.options;
     return isOneLine ? { confirm: verb, submit: false } : { submit: verb, back: "keep for later" };
   }
 
-  view(): View {
-    const context = this.pager.rows();
+  view(): ScreenView {
     const pageKeys = `${this.context.keyOf("pageUp")} and ${this.context.keyOf("pageDown")}`;
+    const about = this.heights().about > 0 ? this.pager.rows() : [];
     return {
-      screen: "form",
-      ...this.options.heading,
-      status: this.pager.isScrollable ? `${pageKeys} scroll the upper part` : undefined,
-      context,
-      label: this.options.label,
-      field: this.field.view(Math.max(1, this.context.height - context.length - LABEL_ROWS)),
+      ...this.options.heading(),
+      status: this.isScrollable ? `${pageKeys} scroll the text above the field` : undefined,
+      content: { kind: "form", about, label: this.options.label, field: this.field.view() },
     };
   }
 
-  private get aboutRows(): string[] {
-    return this.wrapAbout(this.context.width - MARGINS);
+  private get isScrollable(): boolean {
+    return this.aboutRows().length > this.heights().about;
+  }
+
+  private aboutRows(): readonly TextRow[] {
+    const { context } = this;
+    if (context.placeOf(this) === "inline") return [];
+    return this.wrap(this.options.about(), context.roomOf(this).columns, context.layout);
+  }
+
+  /** A growing field may take up to half the room from the text above it. A second pane is always filled. */
+  private heights(): { about: number; field: number } {
+    const { rows } = this.context.roomOf(this);
+    const place = this.context.placeOf(this);
+    const wanted = this.options.isOneLine ? 1 : Math.max(FIRST_ROWS, this.field.rowCount(rows));
+    if (place === "inline") return { about: 0, field: Math.min(wanted, rows) };
+    const shared = rows - LABEL_ROWS;
+    const about = Math.min(this.aboutRows().length, shared - Math.min(wanted, Math.ceil(shared / 2)));
+    return { about, field: place === "second" ? shared - about : Math.min(wanted, shared - about) };
   }
 }

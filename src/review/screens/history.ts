@@ -1,60 +1,73 @@
 import { plural, sizeOf } from "../../core/plan-text.js";
 import { previousOf, type Revision, type Round } from "../../core/state.js";
 import { diffTexts } from "../../text/diff/lines.js";
-import type { Palette } from "../../text/palette.js";
+import { joined, type Phrase, phrase, span } from "../../text/phrase.js";
 import { changeCount } from "../changes.js";
-import type { Command } from "../commands.js";
 import type { DialogContent } from "../parts/dialog.js";
 import { memo } from "../parts/memo.js";
-import type { Handlers, ScreenContext } from "../screen.js";
-import type { Heading } from "../view.js";
-import { DiffScreen } from "./diff.js";
-import { ListScreen } from "./list.js";
+import type { Handlers, HintWords, ScreenContext } from "../screen.js";
+import { DiffScreen } from "./diff/diff.js";
+import { type Heading, ListScreen } from "./list.js";
 import { ViewerScreen } from "./viewer/viewer.js";
 
 export class HistoryScreen extends ListScreen {
-  private readonly round: Round;
-  private readonly newestFirst: readonly Revision[];
+  private round: Round;
   private marked: Revision | undefined;
-  private readonly describe = memo((palette: Palette) =>
-    this.newestFirst.map((revision) =>
-      summaryOf(this.round, revision, this.context.host.hasModel ? "model" : "file ", palette),
-    ),
-  );
+  private readonly describe = memo((revisions: Round["revisions"]) => {
+    const otherAuthor = this.context.host.hasModel ? "model" : "file ";
+    return revisions.map((revision) => summaryOf(this.round, revision, otherAuthor)).reverse();
+  });
 
   constructor(context: ScreenContext) {
-    super(context);
+    super(context, "second");
     this.round = context.session.requirePlan().round;
-    this.newestFirst = this.round.revisions.toReversed();
   }
 
-  hints(): Partial<Record<Command, string | false>> {
+  /** A new revision goes on top, and the selection stays on the one that it was on. */
+  sessionChanged(): void {
+    const before = this.round.revisions.length;
+    this.round = this.context.session.round ?? this.round;
+    this.dialog.select(this.dialog.index + this.round.revisions.length - before);
+  }
+
+  hints(): HintWords {
     return { confirm: "view", diff: this.marked ? `compare with ${this.marked.number}` : "diff", next: false };
   }
 
   protected heading(): Heading {
-    return { title: "History", facts: [plural(this.newestFirst.length, "revision")] };
+    return { title: "History", facts: [phrase(plural(this.round.revisions.length, "revision"))] };
   }
 
   protected content(): DialogContent {
-    const { palette } = this.context;
-    const mark = (index: number): string => (this.newestFirst[index] === this.marked ? palette.accent("  marked") : "");
-    return { text: "", choices: this.describe(palette).map((line, index) => line + mark(index)) };
+    const choices = this.describe(this.round.revisions).map((line, index) =>
+      this.revisionAt(index).number === this.marked?.number ? phrase(line, span("accent", "  marked")) : line,
+    );
+    return { text: [], choices };
+  }
+
+  /** The first click only selects, as there are several things to do with a revision. */
+  protected override clickCommand(wasSelected: boolean): "confirm" | undefined {
+    return wasSelected ? "confirm" : undefined;
   }
 
   protected actions(): Handlers {
-    const { context } = this;
-    const revision = this.newestFirst[this.dialog.index] as Revision;
-    const other = this.marked && this.marked !== revision ? this.marked : previousOf(this.round, revision);
+    const { context, marked } = this;
+    const revision = this.revisionAt(this.dialog.index);
+    const isMarked = marked?.number === revision.number;
+    const other = marked && !isMarked ? marked : previousOf(this.round, revision);
     const [from, to] = other && other.number > revision.number ? [revision, other] : [other, revision];
     return {
       confirm: () => context.push(new ViewerScreen(context, revision)),
-      diff: from && (() => context.push(new DiffScreen(context, from, to))),
+      diff: from && (() => context.push(new DiffScreen(context, from, to, true))),
       mark: () => {
-        this.marked = this.marked === revision ? undefined : revision;
+        this.marked = isMarked ? undefined : revision;
       },
       restore: revision.digest !== context.session.latest?.digest && (() => this.restore(revision)),
     };
+  }
+
+  private revisionAt(index: number): Revision {
+    return this.round.revisions.at(-1 - index) as Revision;
   }
 
   private restore(revision: Revision): void {
@@ -64,7 +77,7 @@ export class HistoryScreen extends ListScreen {
   }
 }
 
-function summaryOf(round: Round, revision: Revision, otherAuthor: string, palette: Palette): string {
+function summaryOf(round: Round, revision: Revision, otherAuthor: string): Phrase {
   const previous = previousOf(round, revision);
   const time = new Date(revision.at).toLocaleString("en-GB", {
     day: "numeric",
@@ -72,11 +85,12 @@ function summaryOf(round: Round, revision: Revision, otherAuthor: string, palett
     hour: "2-digit",
     minute: "2-digit",
   });
-  return [
+  const facts = [
     `revision ${String(revision.number).padEnd(String(round.revisions.length).length)}`,
     revision.author === "person" ? "you  " : otherAuthor,
-    palette.muted(time),
-    previous ? changeCount(diffTexts(previous.text, revision.text), palette) : palette.muted(sizeOf(revision.text)),
-    ...(revision.kind === "draft" ? ["draft"] : []),
-  ].join("  ");
+    span("quiet", time),
+    previous ? changeCount(diffTexts(previous.text, revision.text)) : span("quiet", sizeOf(revision.text)),
+    revision.kind === "draft" && "draft",
+  ];
+  return joined(facts, "  ");
 }

@@ -1,7 +1,10 @@
+import type { Command } from "../commands.js";
+import type { ScreenView, Target } from "../content.js";
 import { Dialog, type DialogContent } from "../parts/dialog.js";
 import type { Handlers, Screen, ScreenContext } from "../screen.js";
-import type { Heading, View } from "../view.js";
 import { HelpScreen } from "./help.js";
+
+export type Heading = Pick<ScreenView, "title" | "facts">;
 
 /** A screen that is some text and a list to choose from. */
 export abstract class ListScreen implements Screen {
@@ -9,9 +12,9 @@ export abstract class ListScreen implements Screen {
 
   constructor(
     protected readonly context: ScreenContext,
-    index = 0,
+    readonly place: "second" | "dialog",
   ) {
-    this.dialog = new Dialog(context, () => this.content(), index);
+    this.dialog = new Dialog(context, this, () => this.content());
   }
 
   protected abstract heading(): Heading;
@@ -21,6 +24,14 @@ export abstract class ListScreen implements Screen {
   wheel(rows: number): void {
     if (this.dialog.status) this.dialog.wheel(rows);
     else this.dialog.select(this.dialog.index + Math.sign(rows));
+  }
+
+  point(target: Target, isDrag: boolean): void | Promise<void> {
+    if (isDrag || !("choice" in target) || !this.dialog.hasChoice(target.choice)) return;
+    const command = this.clickCommand(target.choice === this.dialog.index);
+    this.dialog.select(target.choice);
+    const handler = command && this.actions()[command];
+    if (handler) return handler();
   }
 
   handlers(): Handlers {
@@ -34,7 +45,12 @@ export abstract class ListScreen implements Screen {
     };
   }
 
-  view(): View {
-    return { screen: "menu", status: this.dialog.status, ...this.heading(), ...this.dialog.view() };
+  view(): ScreenView {
+    return { ...this.heading(), status: this.dialog.status, content: { kind: "menu", ...this.dialog.view() } };
+  }
+
+  /** What a click does after it has selected a choice. */
+  protected clickCommand(_wasSelected: boolean): Command | undefined {
+    return "confirm";
   }
 }

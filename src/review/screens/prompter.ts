@@ -1,10 +1,10 @@
-import { visible } from "../../text/visible.js";
+import { phrase } from "../../text/phrase.js";
 import { type Flow, type FlowContext, type Menu, offeredBy, type Prompter } from "../flows/flow.js";
 import type { DialogContent } from "../parts/dialog.js";
+import { GAP, paragraph } from "../parts/paragraphs.js";
 import type { Handlers, ScreenContext } from "../screen.js";
-import type { Heading } from "../view.js";
 import { FormScreen } from "./form.js";
-import { ListScreen } from "./list.js";
+import { type Heading, ListScreen } from "./list.js";
 import { ViewerScreen } from "./viewer/viewer.js";
 
 /** Runs a flow over the current screen. If it ends without leaving, what it has to say becomes a notice. */
@@ -30,8 +30,9 @@ export class ScreenPrompter implements Prompter {
     return new Promise((resolve) =>
       this.context.push(
         new FormScreen(this.context, {
-          heading: { title: "Publish the plan" },
-          about: "A relative path starts at the working directory.",
+          place: "dialog",
+          heading: () => ({ title: "Publish the plan" }),
+          about: () => [paragraph("A relative path starts at the working directory.")],
           label: "Path",
           verb: "go on",
           isOneLine: true,
@@ -58,7 +59,7 @@ class MenuScreen<Option extends string> extends ListScreen {
     private readonly menu: Menu<Option>,
     private readonly resolve: (option: Option | undefined) => void,
   ) {
-    super(context);
+    super(context, "dialog");
     this.options = offeredBy(menu);
     this.dialog.select(this.options.findIndex(([option]) => option === menu.startOn));
   }
@@ -72,7 +73,7 @@ class MenuScreen<Option extends string> extends ListScreen {
   }
 
   protected content(): DialogContent {
-    return { text: `${visible(this.menu.text)}\n`, choices: this.options.map(([, label]) => visible(label)) };
+    return { text: [paragraph(this.menu.text), GAP], choices: this.options.map(([, label]) => phrase(label)) };
   }
 
   protected actions(): Handlers {

@@ -1,12 +1,12 @@
 import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
+import { joined, phrase, span } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
-import type { Command } from "../commands.js";
 import type { DialogContent } from "../parts/dialog.js";
-import type { Handlers, ScreenContext } from "../screen.js";
-import type { Heading } from "../view.js";
+import { GAP, type Paragraph, paragraph, title } from "../parts/paragraphs.js";
+import type { Handlers, HintWords, ScreenContext } from "../screen.js";
 import { FormScreen } from "./form.js";
-import { ListScreen } from "./list.js";
+import { type Heading, ListScreen } from "./list.js";
 
 interface Reply {
   readonly question: Question;
@@ -23,11 +23,11 @@ export class QuestionsScreen extends ListScreen {
   private wasWarned = false;
 
   constructor(context: ScreenContext, questions: readonly Question[]) {
-    super(context);
+    super(context, "dialog");
     this.replies = questions.map((question) => ({ question, other: "", note: "" }));
   }
 
-  hints(): Partial<Record<Command, string>> {
+  hints(): HintWords {
     return { confirm: this.reply ? "choose" : "send", back: "skip the questions" };
   }
 
@@ -38,26 +38,20 @@ export class QuestionsScreen extends ListScreen {
   protected heading(): Heading {
     const { reply, replies, tab } = this;
     if (replies.length === 1) return { title: visible(reply?.question.header ?? "") };
-    return { title: "Questions", facts: [reply ? `${tab + 1} of ${replies.length}` : "summary"] };
+    return { title: "Questions", facts: [phrase(reply ? `${tab + 1} of ${replies.length}` : "summary")] };
   }
 
   protected content(): DialogContent {
-    const { palette } = this.context;
     const { reply } = this;
-    const tabs = this.replies.length > 1 ? [this.tabBar(), ""] : [];
-    if (!reply)
-      return {
-        text: [...tabs, ...this.replies.map((each) => this.summaryOf(each))].join("\n"),
-        choices: ["Send the answers"],
-      };
+    const tabs = this.replies.length > 1 ? [this.tabBar(), GAP] : [];
+    if (!reply) return { text: [...tabs, ...this.replies.flatMap(summaryOf)], choices: [phrase("Send the answers")] };
 
     const other = { label: "Other", description: reply.other || "Answer in your own words" };
-    const note = reply.note ? [palette.muted(`Note: ${visible(reply.note)}`)] : [];
+    const note = reply.note ? [paragraph(span("quiet", `Note: ${reply.note}`))] : [];
     return {
-      text: [...tabs, palette.bold(visible(reply.question.question)), ...note, ""].join("\n"),
-      choices: [...reply.question.options, other].map(
-        ({ label, description }, index) =>
-          `${visible(label)}${index === reply.choice ? palette.success(" ✓") : ""}\n${palette.muted(visible(description))}`,
+      text: [...tabs, title(reply.question.question), ...note, GAP],
+      choices: [...reply.question.options, other].map(({ label, description }, index) =>
+        phrase(label, index === reply.choice && span("good", " ✓"), "\n", span("quiet", description)),
       ),
     };
   }
@@ -104,8 +98,9 @@ export class QuestionsScreen extends ListScreen {
     };
     this.context.push(
       new FormScreen(this.context, {
-        heading: { title: visible(reply.question.header) },
-        about: this.context.palette.bold(visible(reply.question.question)),
+        place: "dialog",
+        heading: () => ({ title: visible(reply.question.header) }),
+        about: () => [title(reply.question.question)],
         label: part === "other" ? "Your answer" : "Your note",
         verb: "save",
         text: reply[part],
@@ -146,23 +141,23 @@ export class QuestionsScreen extends ListScreen {
     );
   }
 
-  private tabBar(): string {
-    const { palette } = this.context;
-    const names = [
-      ...this.replies.map((reply) => visible(reply.question.header) + (answerOf(reply) ? " ✓" : "")),
-      "Summary",
-    ];
-    return names
-      .map((name, tab) => (tab === this.tab ? palette.accent(palette.bold(`[${name}]`)) : palette.muted(` ${name} `)))
-      .join(" ");
+  private tabBar(): Paragraph {
+    const names = [...this.replies.map((reply) => reply.question.header + (answerOf(reply) ? " ✓" : "")), "Summary"];
+    const tabs = names.map((name, tab) =>
+      tab === this.tab ? span("accent", `[${name}]`) : span("quiet", ` ${name} `),
+    );
+    return paragraph(joined(tabs, " "));
   }
+}
 
-  private summaryOf(reply: Reply): string {
-    const { palette } = this.context;
-    const answer = answerOf(reply)?.answer;
-    const note = reply.note && palette.muted(`\n  Note: ${visible(reply.note)}`);
-    return `${visible(reply.question.question)}\n  ${answer ? palette.accent(visible(answer)) : palette.warning("No answer yet")}${note}\n`;
-  }
+function summaryOf(reply: Reply): Paragraph[] {
+  const answer = answerOf(reply)?.answer;
+  return [
+    paragraph(reply.question.question),
+    paragraph("  ", answer ? span("own", answer) : span("warning", "No answer yet")),
+    ...(reply.note ? [paragraph(span("quiet", `  Note: ${reply.note}`))] : []),
+    GAP,
+  ];
 }
 
 function answerOf({ question, choice, other, note }: Reply): Answer | undefined {

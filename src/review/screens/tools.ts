@@ -1,21 +1,20 @@
 import { Refusal } from "../../core/refusal.js";
-import { visible } from "../../text/visible.js";
-import type { Command } from "../commands.js";
+import { phrase, span } from "../../text/phrase.js";
 import type { ToolChoice } from "../host.js";
 import type { DialogContent } from "../parts/dialog.js";
-import type { Handlers, ScreenContext } from "../screen.js";
-import type { Heading } from "../view.js";
-import { ListScreen } from "./list.js";
+import { GAP, paragraph } from "../parts/paragraphs.js";
+import type { Handlers, HintWords, ScreenContext } from "../screen.js";
+import { type Heading, ListScreen } from "./list.js";
 
 export class ToolsScreen extends ListScreen {
   constructor(
     context: ScreenContext,
     private tools: readonly ToolChoice[],
   ) {
-    super(context);
+    super(context, "dialog");
   }
 
-  hints(): Partial<Record<Command, string>> {
+  hints(): HintWords {
     return { confirm: "save", back: "cancel" };
   }
 
@@ -24,14 +23,17 @@ export class ToolsScreen extends ListScreen {
   }
 
   protected content(): DialogContent {
-    const { palette } = this.context;
     return {
-      text: "Ticked tools run without a question in this session. Nothing checks what they do.\n",
+      text: [paragraph("Ticked tools run without a question in this session. Nothing checks what they do."), GAP],
       choices: this.tools.map(({ name, about, isChosen, isFixed }) => {
-        const box = isFixed ? palette.muted(isChosen ? " ✓ " : " - ") : isChosen ? "[x]" : "[ ]";
-        return `${box} ${visible(name)}  ${palette.muted(visible(about))}`;
+        const box = isFixed ? span("quiet", isChosen ? " ✓ " : " - ") : isChosen ? "[x]" : "[ ]";
+        return phrase(box, ` ${name}  `, span("quiet", about));
       }),
     };
+  }
+
+  protected override clickCommand(): "toggle" {
+    return "toggle";
   }
 
   protected actions(): Handlers {

@@ -1,85 +1,71 @@
 import { type Blocks, lazyBlocks } from "../blocks.js";
-import { padEnd, truncate, wrap, wrapExact } from "../cells.js";
-import type { Palette } from "../palette.js";
+import { truncate, wrap } from "../cells.js";
+import { type Phrase, phrase, wrapPhrase } from "../phrase.js";
 import { visible, visibleWithTabs } from "../visible.js";
 import { hunksOf } from "./hunks.js";
 import type { DiffLine, TextDiff } from "./lines.js";
 import type { Run } from "./runs.js";
-import { paintChangedWords } from "./words.js";
+import { changedWords } from "./words.js";
 
-export interface DiffRow {
-  /** `changed` is a side-by-side row with a removed line on the left and an added one on the right. */
-  readonly kind: "hunk" | "same" | "added" | "removed" | "changed" | "note";
-  readonly text: string;
+/** One row's worth of a line of the diff. */
+export interface DiffPart {
+  readonly line: DiffLine;
+  readonly words: Phrase;
+  /** False on the rows that continue a long line. */
+  readonly isFirst: boolean;
 }
 
+export type DiffRow =
+  | { readonly kind: "hunk" | "notice"; readonly text: string }
+  | { readonly kind: "line"; readonly part: DiffPart }
+  /** A side-by-side row, with the old text on the left. */
+  | { readonly kind: "pair"; readonly left?: DiffPart; readonly right?: DiffPart };
+
 export interface DiffLayout extends Blocks<DiffRow> {
+  /** What each block shows, for finding a line without laying anything out. */
+  readonly blocks: readonly Block[];
   /** The block that starts each run of changes. */
   readonly changes: readonly number[];
 }
 
 type Block =
-  | { readonly kind: "hunk" | "note"; readonly text: string }
-  | {
-      readonly kind: "lines";
-      readonly left?: DiffLine | undefined;
-      readonly right?: DiffLine | undefined;
-      readonly run?: Run;
-    };
+  | { readonly kind: "hunk" | "notice"; readonly text: string }
+  | { readonly kind: "lines"; readonly left?: DiffLine; readonly right?: DiffLine; readonly run?: Run };
 
-const SIGNS = { same: " ", added: "+", removed: "-" } as const;
+export const SIGNS = { same: " ", added: "+", removed: "-" } as const;
 const NO_CHANGES = "No changes";
 const SIMPLIFIED = "This diff is simplified: some unchanged lines are shown as replaced.";
-/** Narrower than this, a diff is unified and has one column of line numbers. */
-const MIN_TWO_COLUMN_WIDTH = 40;
 
-export function diffLayout(diff: TextDiff, width: number, palette: Palette, mode: "unified" | "split"): DiffLayout {
-  const roomy = width >= MIN_TWO_COLUMN_WIDTH;
-  const split = mode === "split" && roomy;
-  const { blocks, changes } = blocksOf(diff, split);
-  const digits = String(diff.lines.length - Math.min(diff.added, diff.removed)).length;
-  const number = (line: number | undefined): string => (line === undefined ? "" : String(line + 1)).padStart(digits);
+/** How many digits the largest line number has. */
+export function digitsOf({ lines, added, removed }: TextDiff): number {
+  return String(lines.length - Math.min(added, removed)).length;
+}
 
-  function lineRows(line: DiffLine, run: Run | undefined, numbers: string, room: number): string[] {
-    const paint = line.kind === "same" ? (text: string): string => text : palette[line.kind];
-    const text = wordsOf(line, run?.partners.get(line), palette);
-    return wrapExact(text, room - numbers.length - 3).map((row, index) => {
-      const gutter = palette.muted(index === 0 ? numbers : "↪".padStart(numbers.length));
-      return `${gutter} ${paint(`${SIGNS[line.kind]} ${row}`)}`;
-    });
-  }
+/** `width` is for a whole row, and `textWidth` is what is left for the text of one line beside its numbers. */
+export function diffLayout(diff: TextDiff, width: number, textWidth: number, isSplit: boolean): DiffLayout {
+  const { blocks, changes } = blocksOf(diff, isSplit);
 
-  function unifiedRows(line: DiffLine, run: Run | undefined): DiffRow[] {
-    const { kind } = line;
-    const oldLine = kind === "added" ? undefined : line.oldLine;
-    const newLine = kind === "removed" ? undefined : line.newLine;
-    const numbers = roomy ? `${number(oldLine)} ${number(newLine)}` : number(newLine ?? oldLine);
-    return lineRows(line, run, numbers, width).map((text) => ({ kind, text }));
-  }
-
-  function splitRows(left: DiffLine | undefined, right: DiffLine | undefined, run: Run | undefined): DiffRow[] {
-    const half = Math.floor((width - 3) / 2);
-    const before = left ? lineRows(left, run, number(left.oldLine), half) : [];
-    const after = right ? lineRows(right, run, number(right.newLine), half) : [];
-    const kind = !run ? "same" : !left ? "added" : !right ? "removed" : "changed";
-    return Array.from({ length: Math.max(before.length, after.length) }, (_, index) => ({
-      kind,
-      text: `${padEnd(before[index] ?? "", half)} ${palette.border("│")} ${after[index] ?? ""}`,
-    }));
+  function partsOf(line: DiffLine | undefined, run: Run | undefined): DiffPart[] {
+    if (!line) return [];
+    const rows = wrapPhrase(wordsOf(line, run?.partners.get(line)), textWidth, true);
+    return rows.map((words, index) => ({ line, words, isFirst: index === 0 }));
   }
 
   function rowsOf(index: number): DiffRow[] {
     const block = blocks[index];
     if (!block) throw new RangeError(`The diff has no block ${index}`);
-    if (block.kind === "lines") {
-      const line = block.left ?? block.right;
-      return line && !split ? unifiedRows(line, block.run) : splitRows(block.left, block.right, block.run);
-    }
-    if (block.kind === "hunk") return [{ kind: "hunk", text: palette.accent(truncate(visible(block.text), width)) }];
-    return wrap(palette.muted(block.text), width).map((text) => ({ kind: "note", text }));
+    if (block.kind === "hunk") return [{ kind: "hunk", text: truncate(visible(block.text), width) }];
+    if (block.kind !== "lines") return wrap(block.text, width).map((text) => ({ kind: "notice", text }));
+    if (!isSplit) return partsOf(block.left ?? block.right, block.run).map((part) => ({ kind: "line", part }));
+    const [left, right] = [partsOf(block.left, block.run), partsOf(block.right, block.run)];
+    return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => ({
+      kind: "pair",
+      left: left[row],
+      right: right[row],
+    }));
   }
 
-  return { ...lazyBlocks(blocks.length, rowsOf), changes };
+  return { ...lazyBlocks(blocks.length, rowsOf), blocks, changes };
 }
 
 /** A unified diff with no styles and no final line end. Control characters other than tabs are shown as marks. */
@@ -93,7 +79,7 @@ export function unifiedText(diff: TextDiff): string {
 }
 
 function blocksOf(diff: TextDiff, split: boolean): { blocks: Block[]; changes: number[] } {
-  const blocks: Block[] = diff.simplified ? [{ kind: "note", text: SIMPLIFIED }] : [];
+  const blocks: Block[] = diff.simplified ? [{ kind: "notice", text: SIMPLIFIED }] : [];
   const changes: number[] = [];
   for (const { header, parts } of hunksOf(diff)) {
     blocks.push({ kind: "hunk", text: header });
@@ -106,7 +92,7 @@ function blocksOf(diff: TextDiff, split: boolean): { blocks: Block[]; changes: n
       for (const block of split ? sideBySide(part) : oneAfterAnother(part)) blocks.push(block);
     }
   }
-  if (blocks.length === 0) blocks.push({ kind: "note", text: NO_CHANGES });
+  if (blocks.length === 0) blocks.push({ kind: "notice", text: NO_CHANGES });
   return { blocks, changes };
 }
 
@@ -131,10 +117,9 @@ function* sideBySide(run: Run): Generator<Block> {
   }
 }
 
-function wordsOf(line: DiffLine, partner: DiffLine | undefined, palette: Palette): string {
-  const text = visible(line.text);
-  if (!partner) return text;
+function wordsOf(line: DiffLine, partner: DiffLine | undefined): Phrase {
+  if (!partner) return phrase(line.text);
   return line.kind === "removed"
-    ? paintChangedWords(text, visible(partner.text), "removed", palette.inverse)
-    : paintChangedWords(visible(partner.text), text, "added", palette.inverse);
+    ? changedWords(visible(line.text), visible(partner.text), "removed")
+    : changedWords(visible(partner.text), visible(line.text), "added");
 }

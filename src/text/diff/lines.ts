@@ -1,7 +1,5 @@
 import { diffArrays } from "diff";
 
-export { type ChangeMark, changeMarks, type FollowedLines, followLines, removedAt } from "./changes.js";
-
 /** Lines count from 0. On the side where a line is absent, its number is that of the line it comes before. */
 export interface DiffLine {
   readonly kind: "same" | "added" | "removed";

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import type { Paint } from "../palette.js";
+import type { Phrase } from "../phrase.js";
 
 const MAX_LINE_LENGTH = 4_000;
 const MAX_EDITS = 200;
@@ -9,9 +9,9 @@ const MIN_KEPT = 0.25;
 const WORD =
   /(?:\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{N}_]\p{M}*)+| +|\p{RI}{2}|.)(?:\p{M}|\p{EMod}|[\u{e0020}-\u{e007f}]|\u200d\p{ExtPict}?)*/gsu;
 
-/** One side of a rewritten line, with the words that the other side lacks painted. */
-export function paintChangedWords(before: string, after: string, side: "removed" | "added", paint: Paint): string {
-  const whole = side === "removed" ? before : after;
+/** One side of a rewritten line, with the words that the other side lacks picked out. */
+export function changedWords(before: string, after: string, side: "removed" | "added"): Phrase {
+  const whole = [{ text: side === "removed" ? before : after }];
   if (Math.max(before.length, after.length) > MAX_LINE_LENGTH) return whole;
   const changes = diffArrays(before.match(WORD) ?? [], after.match(WORD) ?? [], { maxEditLength: MAX_EDITS });
   if (!changes) return whole;
@@ -31,5 +31,5 @@ export function paintChangedWords(before: string, after: string, side: "removed"
     else pieces.push({ text, changed });
   }
   if (kept < MIN_KEPT * Math.min(before.trim().length, after.trim().length)) return whole;
-  return pieces.map(({ text, changed }) => (changed ? paint(text) : text)).join("");
+  return pieces.map(({ text, changed }) => (changed ? { text, role: "differs" } : { text }));
 }

@@ -4,6 +4,8 @@ import { type Caret, MOTIONS } from "./motions.js";
 interface Content {
   readonly lines: readonly string[];
   readonly caret: Caret;
+  /** The version that a `replace` last took the text from. It is part of the history, so undo takes it back too. */
+  readonly origin?: number;
 }
 
 export interface TextBuffer extends Content {
@@ -14,7 +16,8 @@ export interface TextBuffer extends Content {
 }
 
 export type Edit =
-  | { type: "type" | "paste" | "replace"; text: string }
+  | { type: "type" | "paste"; text: string }
+  | { type: "replace"; text: string; origin?: number }
   | { type: "move" | "delete"; motion: keyof typeof MOTIONS }
   | { type: "place"; caret: Caret }
   | { type: "undo" | "redo" };
@@ -31,8 +34,8 @@ export function textOf(buffer: TextBuffer): string {
 
 /** The editor's reducer. History is recorded here alone, around whatever changed the text. */
 export function edit(buffer: TextBuffer, action: Edit): TextBuffer {
-  const { lines, caret, done, undone } = buffer;
-  const present = { lines, caret };
+  const { lines, caret, origin, done, undone } = buffer;
+  const present = { lines, caret, origin };
   if (action.type === "undo") {
     const past = done.at(-1);
     return past ? { ...past, done: done.slice(0, -1), undone: [...undone, present] } : buffer;
@@ -42,7 +45,7 @@ export function edit(buffer: TextBuffer, action: Edit): TextBuffer {
     return future ? { ...future, done: [...done, present], undone: undone.slice(0, -1) } : buffer;
   }
 
-  const next = change(present, action);
+  const next = { ...change(present, action), origin: (action.type === "replace" && action.origin) || origin };
   if (next.lines === lines) return { ...next, done, undone };
 
   const run = runOf(action);

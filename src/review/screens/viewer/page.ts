@@ -1,24 +1,24 @@
-import { type Blocks, lazyBlocks, type Position } from "../../../text/blocks.js";
-import { stripStyles, truncate, wrap } from "../../../text/cells.js";
-import { type ChangeMark, changeMarks, removedAt, type TextDiff } from "../../../text/diff/lines.js";
+import { lazyBlocks } from "../../../text/blocks.js";
+import { stripStyles, truncate } from "../../../text/cells.js";
+import { type ChangeMark, changeMarks, removedAt } from "../../../text/diff/changes.js";
+import type { TextDiff } from "../../../text/diff/lines.js";
 import type { PlanLayout, PlanRow } from "../../../text/markdown/layout.js";
-import type { Palette } from "../../../text/palette.js";
 import { visible } from "../../../text/visible.js";
-import { FATES, type PlacedComment } from "../../changes.js";
-import type { ViewerRow } from "../../view.js";
-
-export interface PageRow extends PlanRow {
-  readonly kind: ViewerRow["kind"];
-  readonly mark?: ChangeMark;
-  readonly comment?: PlacedComment;
-}
+import type { PlacedComment } from "../../changes.js";
+import { commentRows } from "../../comments/rows.js";
+import type { MarkdownRow } from "../../content.js";
+import type { Layout } from "../../layout.js";
+import type { Page, PageRow } from "../../parts/page.js";
 
 /** The laid-out plan with its change marks, and with comments and removed lines set in below their passages. */
-export interface Page extends Blocks<PageRow> {
-  positionOf(line: number): Position;
+export interface PlanPage extends Page<MarkdownRow> {
+  /** The source line where each change starts, ascending. */
+  readonly changes: readonly number[];
   /** The source lines that `]` and `[` stop at, ascending. */
   readonly stops: readonly number[];
 }
+
+type Row = PageRow<MarkdownRow>;
 
 const REMOVED_ROWS_SHOWN = 4;
 
@@ -27,25 +27,23 @@ export function createPage(
   diff: TextDiff | undefined,
   comments: readonly PlacedComment[],
   width: number,
-  palette: Palette,
-): Page {
+  gutters: Layout["gutters"],
+): PlanPage {
   const marks: ReadonlyMap<number, ChangeMark> = diff ? changeMarks(diff) : new Map();
   const blockOf = (line: number): number => layout.positionOf(line).block;
 
-  function layOut(block: number): PageRow[] {
+  function layOut(block: number): Row[] {
     const rows = layout.rows(block);
     const item = itemOf(block);
     const kinds = new Set(item && marksOf(block, item).map(([, mark]) => mark));
     const mark = kinds.has("changed") ? "changed" : kinds.has("added") ? "added" : undefined;
     const notes = comments.flatMap((comment) =>
       item && blockOf(comment.end) === block
-        ? commentRows(comment, indentOf(item, width), width, palette).map(
-            (text): PageRow => ({ ...item, text, kind: "comment", comment }),
-          )
+        ? commentRows(comment, item, indentOf(item, width), width - gutters.comment)
         : [],
     );
     return rows
-      .map((row): PageRow => ({ ...row, kind: "plan", mark: row.blank ? undefined : mark }))
+      .map((row): Row => ({ ...row, shown: { kind: "plan", text: row.text, mark: row.blank ? undefined : mark } }))
       .concat(lossesAfter(block))
       .toSpliced(rows.findLastIndex(({ blank }) => !blank) + 1, 0, ...notes);
   }
@@ -56,7 +54,7 @@ export function createPage(
   }
 
   /** What was removed after an item stands below it, and outside the box that the item may close. */
-  function lossesAfter(block: number): PageRow[] {
+  function lossesAfter(block: number): Row[] {
     if (!diff || (block + 1 < layout.count && !itemOf(block + 1))) return [];
     const owner = itemOf(block) ? block : block - 1;
     const item = itemOf(owner);
@@ -64,7 +62,12 @@ export function createPage(
     const lost = marksOf(owner, item).flatMap(([line, mark]) =>
       mark === "removed" ? removedAt(diff, line, line) : [],
     );
-    return removedRows(lost, width, palette).map((text) => ({ ...item, text, kind: "removed", mark: "removed" }));
+    return removedRows(lost, width).map((text) => ({
+      ...item,
+      text,
+      isAfterPassage: true,
+      shown: { kind: "removed", text, mark: "removed" },
+    }));
   }
 
   /** Marks on the item's lines, and on lines around it that draw nothing themselves, such as a code fence. */
@@ -81,40 +84,23 @@ export function createPage(
     return found;
   }
 
-  const runStarts = [...marks].flatMap(([line, mark]) => (mark === "removed" || !marks.has(line - 1) ? line : []));
+  const changes = [...marks].flatMap(([line, mark]) => (mark === "removed" || !marks.has(line - 1) ? line : []));
   return {
     ...lazyBlocks(layout.count, layOut),
     positionOf: (line) => layout.positionOf(line),
-    stops: [...runStarts, ...comments.map(({ end }) => end)].sort((a, b) => a - b),
+    changes,
+    stops: [...changes, ...comments.map(({ end }) => end)].sort((a, b) => a - b),
   };
 }
 
-function removedRows(lines: readonly string[], width: number, palette: Palette): string[] {
+function removedRows(lines: readonly string[], width: number): string[] {
   const shown = lines.length > REMOVED_ROWS_SHOWN ? lines.slice(0, REMOVED_ROWS_SHOWN - 1) : lines;
   const rows = shown.map((line) => `removed: ${visible(line.trim()) || "a blank line"}`);
   if (shown.length < lines.length) rows.push(`removed: ${lines.length - shown.length} more lines`);
-  return rows.map((row) => palette.removed(truncate(row, width)));
+  return rows.map((row) => truncate(row, width));
 }
 
 /** A comment lines up with its item, as long as that leaves it room. */
 function indentOf({ text }: PlanRow, width: number): number {
   return Math.min(Math.max(0, stripStyles(text).search(/\S/)), Math.floor(width / 4));
-}
-
-function commentRows(
-  { comment, state, status, passage, start, end }: PlacedComment,
-  indent: number,
-  width: number,
-  palette: Palette,
-): string[] {
-  const paintFate = status === "same" ? palette.warning : palette.success;
-  const facts = [
-    ...(end > start ? [palette.muted(`lines ${start + 1}-${end + 1}`)] : []),
-    (state === "unfinished" ? palette.warning : palette.muted)(state),
-    ...(status ? [paintFate(FATES[status])] : []),
-  ];
-  const text = `${palette.accent(visible(comment.text))}  ${facts.join(palette.muted(" · "))}`;
-  const room = width - indent - 2;
-  const quote = passage ? [palette.muted(truncate(`on: ${visible(passage.trim().replace(/\s+/g, " "))}`, room))] : [];
-  return [...wrap(text, room), ...quote].map((row) => `${" ".repeat(indent)}${palette.accent("┃")} ${row}`);
 }

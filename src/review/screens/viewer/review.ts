@@ -1,12 +1,12 @@
 import { PLAN_FIELD } from "../../../core/drafts.js";
-import { revisionOf } from "../../../core/state.js";
-import { draftFieldOf, type PlacedComment } from "../../changes.js";
-import type { Command } from "../../commands.js";
+import type { Revision } from "../../../core/state.js";
+import { followLines } from "../../../text/diff/changes.js";
+import { diffTexts } from "../../../text/diff/lines.js";
+import type { LineRange } from "../../changes.js";
 import { exitFlow } from "../../flows/exit.js";
 import { publishFlow } from "../../flows/publish.js";
-import type { Handler, Handlers, ScreenContext } from "../../screen.js";
+import type { Handlers, HintWords, ScreenContext } from "../../screen.js";
 import { openApproval } from "../approval.js";
-import { openComment } from "../comment.js";
 import { EditorScreen } from "../editor.js";
 import { openFeedback } from "../feedback.js";
 import { HistoryScreen } from "../history.js";
@@ -15,13 +15,22 @@ import { ViewerScreen } from "./viewer.js";
 
 /** The viewer on the latest revision, with everything a person can do about it. */
 export class ReviewScreen extends ViewerScreen {
-  private undoDeletion: Handler | undefined;
+  protected override readonly isReadOnly = false;
+  /** The last revision that was on screen while this had the focus. One behind a form has not been read. */
+  private lastSeen: Revision | undefined;
 
   constructor(context: ScreenContext) {
     super(context, context.session.requirePlan().revision);
-    this.markSeen();
-    if (this.round.drafts[PLAN_FIELD])
+    const { seen, place, drafts } = this.round;
+    if (place && seen[0] === this.revision.number) this.reader.startAt(place);
+    if (drafts[PLAN_FIELD])
       context.say("warning", `An unsaved edit is kept: ${context.keyOf("edit")} goes on with it.`);
+  }
+
+  shown(): void {
+    if (this.lastSeen?.number === this.revision.number) return;
+    this.lastSeen = this.revision;
+    this.context.session.dispatch({ type: "seen", revision: this.revision.number });
   }
 
   sessionChanged(): void {
@@ -32,20 +41,25 @@ export class ReviewScreen extends ViewerScreen {
       this.revision = latest;
       return;
     }
-    this.show(latest);
-    this.markSeen();
+    this.moveOnTo(latest);
     if (latest.author === "model") this.context.say("warning", `Revision ${latest.number} has just arrived.`);
   }
 
-  override hints(): Partial<Record<Command, string | false>> {
+  /** Stores the cursor's line, for the next review to open on. */
+  override leave(): void {
+    const { session } = this.context;
+    const isInReview = session.phase === "ready" || session.phase === "planning";
+    if (isInReview && session.latest === this.revision && this.lastSeen?.number === this.revision.number) {
+      session.dispatch({ type: "seen", revision: this.revision.number, line: this.reader.lastLine });
+    }
+  }
+
+  override hints(): HintWords {
     const hints = super.hints();
-    const comment = this.commentAtCursor() ? "edit comment" : "comment";
-    const history = this.round.revisions.length > 1 && "history";
     return {
       ...hints,
-      comment,
-      history,
-      undo: false,
+      ...this.commenting.hints(),
+      history: this.round.revisions.length > 1 && "history",
       externalEditor: false,
       back: hints.back === "back" ? "close" : hints.back,
     };
@@ -53,11 +67,9 @@ export class ReviewScreen extends ViewerScreen {
 
   protected override actions(): Handlers {
     const { context } = this;
-    const existing = this.commentAtCursor();
     return {
       approve: () => openApproval(context),
-      comment: () => this.comment(existing),
-      deleteComment: this.reader.row.comment && existing && (() => this.deleteComment(existing)),
+      ...this.commenting.handlers(),
       feedback: () => openFeedback(context),
       edit: () => void this.openEditor(),
     };
@@ -65,12 +77,7 @@ export class ReviewScreen extends ViewerScreen {
 
   protected override lesserActions(): Handlers {
     const { context } = this;
-    const { start, end } = this.reader.row;
     return {
-      select: () => {
-        this.anchor = this.anchor ? undefined : { start, end };
-      },
-      undo: this.undoDeletion,
       externalEditor: context.host.editExternally && (() => this.openEditor().editExternallyAndSave()),
       history: () => context.push(new HistoryScreen(context)),
       save: context.host.files && (() => runFlow(context, publishFlow)),
@@ -78,44 +85,22 @@ export class ReviewScreen extends ViewerScreen {
     };
   }
 
-  /** The comment under the cursor, or an unsent one on just this item. A selection always starts a new one. */
-  private commentAtCursor(): PlacedComment | undefined {
-    const { row } = this.reader;
-    if (this.anchor) return undefined;
-    const isOnItem = ({ state, status, start, end }: PlacedComment): boolean =>
-      state !== "sent" && status !== "gone" && start === row.start && end === row.end;
-    return row.comment ?? this.comments.find(isOnItem);
-  }
-
-  private comment(existing: PlacedComment | undefined): void {
-    // A passage that is gone can only be quoted from the revision that had it.
-    const origin = existing?.status === "gone" && revisionOf(this.round, existing.comment.revision);
-    if (existing && origin) openComment(this.context, origin, existing.comment, existing.comment.id);
-    else openComment(this.context, this.revision, existing ?? this.selection(), existing?.comment.id);
-    this.anchor = undefined;
-  }
-
-  private deleteComment({ comment: { id } }: PlacedComment): void {
-    const { session } = this.context;
-    const field = draftFieldOf(id);
-    const [comment, draft] = [this.round.comments.find((each) => each.id === id), this.round.drafts[field]];
-    if (comment) session.dispatch({ type: "comment_deleted", id });
-    session.dispatch({ type: "drafted", field });
-    this.undoDeletion = () => {
-      if (comment) session.dispatch({ type: "commented", comment });
-      session.dispatch({ type: "drafted", field, draft });
-      this.undoDeletion = undefined;
-    };
-    this.context.say("success", `Deleted the comment. ${this.context.keyOf("undo")} brings it back.`);
+  /** The cursor, and a comment that is being typed, stay on their passages. */
+  private moveOnTo(revision: Revision): void {
+    const diff = diffTexts(this.revision.text, revision.text);
+    const follow = ({ start, end }: LineRange): LineRange => followLines(diff, start, end);
+    const line = follow({ start: this.reader.row.start, end: this.reader.row.start }).start;
+    // An edit of the person's own must not wipe the marks that they are still working through.
+    if (revision.author === "model" || !this.baseline) this.baseline = this.lastSeen ?? this.baseline;
+    this.revision = revision;
+    this.commenting.moveField(follow);
+    this.reader.anchor = undefined;
+    this.reader.goToLine(line);
   }
 
   private openEditor(): EditorScreen {
     const editor = new EditorScreen(this.context, this.reader.row.start);
     this.context.push(editor);
     return editor;
-  }
-
-  private markSeen(): void {
-    this.context.session.dispatch({ type: "seen", revision: this.revision.number });
   }
 }

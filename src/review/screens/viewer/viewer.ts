@@ -1,70 +1,83 @@
 import { plural, titleOf } from "../../../core/plan-text.js";
+import { Refusal } from "../../../core/refusal.js";
 import { previousOf, type Revision, type Round, unsentComments } from "../../../core/state.js";
-import { highlight } from "../../../text/cells.js";
-import { diffTexts, followLines, removedAt, type TextDiff } from "../../../text/diff/lines.js";
-import { renderedLayout, sourceLayout } from "../../../text/markdown/layout.js";
-import type { Palette } from "../../../text/palette.js";
+import { removedAt } from "../../../text/diff/changes.js";
+import { diffTexts, type TextDiff } from "../../../text/diff/lines.js";
+import { outlineOf } from "../../../text/markdown/layout.js";
+import { type Phrase, phrase } from "../../../text/phrase.js";
 import { visible } from "../../../text/visible.js";
-import { baselineFor, changeCount, type LineRange, type PlacedComment, placeComments } from "../../changes.js";
-import type { Command } from "../../commands.js";
+import { baselineFor, changeCount, type PlacedComment, placeComments } from "../../changes.js";
+import { Commenting } from "../../comments/commenting.js";
+import type { MarkdownRow, ScreenView, Target } from "../../content.js";
+import { copyMarkdown } from "../../copy.js";
 import { memo } from "../../parts/memo.js";
+import { Reader } from "../../parts/reader.js";
+import { Search } from "../../parts/search.js";
 import { revisionsToCompare } from "../../revision-pair.js";
-import type { Handlers, Screen, ScreenContext } from "../../screen.js";
-import type { View } from "../../view.js";
-import { DiffScreen } from "../diff.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js";
+import type { Themed } from "../../themed.js";
+import { DiffScreen } from "../diff/diff.js";
 import { HelpScreen } from "../help.js";
-import { OutlineScreen } from "../outline.js";
-import { createPage } from "./page.js";
-import { Reader } from "./reader.js";
-import { Search } from "./search.js";
-
-const GUTTER_AND_MARGIN = 4;
+import { OutlineScreen } from "./outline.js";
+import { createPage, type PlanPage } from "./page.js";
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen implements Screen {
-  protected readonly reader: Reader;
-  protected readonly search: Search;
-  /** The item where a selection began. */
-  protected anchor: LineRange | undefined;
+  readonly place = "main";
+  protected readonly reader: Reader<MarkdownRow>;
+  protected readonly commenting: Commenting<MarkdownRow>;
+  protected readonly isReadOnly: boolean = true;
   protected round: Round;
-  private baseline: Revision | undefined;
+  /** The revision that the change marks compare with. */
+  protected baseline: Revision | undefined;
+  private readonly search: Search<MarkdownRow>;
+  private readonly outlineScreen: OutlineScreen;
   private isSource = false;
 
   private readonly title = memo((text: string) => visible(titleOf(text)));
   private readonly lineCount = memo((text: string) => text.split("\n").length);
+  private readonly entries = memo(outlineOf);
   private readonly diffOf = memo((from: Revision | undefined, to: Revision) => from && diffTexts(from.text, to.text));
-  private readonly layout = memo((text: string, width: number, palette: Palette, isSource: boolean) =>
-    (isSource ? sourceLayout : renderedLayout)(text, width, palette),
+  private readonly layOut = memo((text: string, width: number, themed: Themed, isSource: boolean) =>
+    isSource ? themed.source(text, width) : themed.rendered(text, width),
   );
   private readonly placed = memo(placeComments);
-  private readonly page = memo(createPage);
+  private readonly pageOf = memo(createPage);
 
   constructor(
     protected readonly context: ScreenContext,
     protected revision: Revision,
-    readonly leave?: () => void,
+    private readonly onLeave?: () => void,
   ) {
     this.round = context.session.requirePlan().round;
     this.baseline = baselineFor(this.round, revision);
-    this.reader = new Reader(
-      () => {
-        const { palette } = context;
-        const width = context.width - GUTTER_AND_MARGIN;
-        return this.page(
-          this.layout(this.revision.text, width, palette, this.isSource),
-          this.diff,
-          this.comments,
-          width,
-          palette,
-        );
-      },
-      () => context.height,
+    const reader = new Reader(
+      () => this.page,
+      () => context.roomOf(this).rows,
     );
-    this.search = new Search(context, this.reader, () => this.revision.text);
+    const comments = (): PlacedComment[] => this.comments;
+    this.reader = reader;
+    this.search = new Search(context, this, reader, () => this.revision.text);
+    this.commenting = new Commenting(context, {
+      screen: this,
+      reader,
+      comments,
+      passageAt: ({ start, end }) => ({ revision: this.revision, start, end }),
+    });
+    this.outlineScreen = new OutlineScreen(context, {
+      reader,
+      comments,
+      entries: () => this.entries(this.revision.text),
+      changes: () => this.page.changes,
+    });
   }
 
   get isTyping(): boolean {
     return this.search.field !== undefined;
+  }
+
+  get outline(): Screen | undefined {
+    return this.entries(this.revision.text).length > 0 ? this.outlineScreen : undefined;
   }
 
   insert(text: string, how: "type" | "paste"): void {
@@ -75,60 +88,69 @@ export class ViewerScreen implements Screen {
     this.reader.scroll(rows);
   }
 
+  point(target: Target, isDrag: boolean): void {
+    this.reader.point(target, isDrag);
+  }
+
+  leave(): void {
+    this.onLeave?.();
+  }
+
   handlers(): Handlers {
     const { context, reader, search } = this;
     if (search.field) return search.typingHandlers(search.field);
 
-    const { stops } = reader.page;
+    const { stops } = this.page;
     const goToStop = (direction: 1 | -1) => (): void => reader.goToLine(reader.nearest(stops, direction) ?? 0);
     const { search: startSearch, ...matchHandlers } = search.handlers();
+    const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
       ...matchHandlers,
       ...this.actions(),
-      diff: () =>
-        context.push(new DiffScreen(context, ...revisionsToCompare(context.session, { to: this.revision.number }))),
+      // With a selection, copying is hinted early.
+      ...(reader.anchor && { copy }),
+      diff: () => {
+        const [from, to] = revisionsToCompare(context.session, { to: this.revision.number });
+        context.push(new DiffScreen(context, from, to, !this.isReadOnly));
+      },
       nextChange: stops.length > 0 && goToStop(1),
       previousChange: stops.length > 0 && goToStop(-1),
       ...this.lesserActions(),
+      select: () => reader.toggleSelection(),
       search: startSearch,
-      outline: () =>
-        context.push(new OutlineScreen(context, this.revision.text, reader.row.start, (line) => reader.goToLine(line))),
+      outline: () => {
+        if (!this.outline) throw new Refusal("This plan has no headings.");
+        context.push(this.outline);
+      },
       source: () => {
         this.isSource = !this.isSource;
       },
+      copy,
       ...reader.handlers(),
       help: () => context.push(new HelpScreen(context)),
-      back: (this.anchor !== undefined || search.query !== "") && (() => this.clearMarks()),
+      back: (reader.anchor !== undefined || search.query !== "") && (() => this.clearMarks()),
     };
   }
 
-  hints(): Partial<Record<Command, string | false>> {
+  hints(): HintWords {
     if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
     return {
       diff: previousOf(this.round, this.revision) !== undefined && "diff",
+      outline: this.context.placeOf(this.outlineScreen) !== "outline" && "outline",
       source: this.isSource ? "rendered" : "source",
-      back: this.anchor || this.search.query ? "clear" : "back",
+      back: this.reader.anchor || this.search.query ? "clear" : "back",
     };
   }
 
-  view(): View {
-    const { palette } = this.context;
-    const selection = this.anchor && this.selection();
-    const query = visible(this.search.query);
+  view(): ScreenView {
+    const { search } = this;
     return {
-      screen: "viewer",
       title: this.title(this.revision.text),
       // The query covers the status line while it is typed.
-      facts: this.isTyping && this.search.status ? [this.search.status] : this.facts(),
+      facts: this.isTyping && search.status ? [phrase(search.status)] : this.facts(),
       status: this.status(),
-      search: this.search.field?.view(1),
-      rows: this.reader.visibleRows().map(({ row: { text, kind, mark, start, end }, isCursor }) => ({
-        text: highlight(text, query, palette.inverse),
-        kind,
-        mark,
-        isCursor,
-        isSelected: selection !== undefined && start >= selection.start && end <= selection.end,
-      })),
+      search: search.field?.view(),
+      content: { kind: "plan", query: visible(search.query), ...this.reader.passages(this.commenting.fieldOn) },
     };
   }
 
@@ -141,52 +163,48 @@ export class ViewerScreen implements Screen {
     return {};
   }
 
-  protected get comments(): PlacedComment[] {
+  private get comments(): PlacedComment[] {
     return this.placed(this.round, this.revision);
-  }
-
-  /** The selected lines, or those of the item at the cursor. */
-  protected selection(): LineRange {
-    const { row } = this.reader;
-    const other = this.anchor ?? row;
-    return { start: Math.min(row.start, other.start), end: Math.max(row.end, other.end) };
-  }
-
-  /** Moves on to a newer revision, and keeps the cursor on its passage. */
-  protected show(revision: Revision): void {
-    const { start } = this.reader.row;
-    const line = followLines(diffTexts(this.revision.text, revision.text), start, start).start;
-    // An edit of the person's own must not wipe the marks that they are still working through.
-    if (revision.author === "model" || !this.baseline) this.baseline = this.revision;
-    this.revision = revision;
-    this.anchor = undefined;
-    this.reader.goToLine(line);
   }
 
   private get diff(): TextDiff | undefined {
     return this.diffOf(this.baseline, this.revision);
   }
 
+  private get page(): PlanPage {
+    const { themed, layout } = this.context;
+    const width = this.context.roomOf(this).columns - layout.gutters.plan;
+    const plan = this.layOut(this.revision.text, width, themed, this.isSource);
+    return this.pageOf(plan, this.diff, this.commenting.closed, width, layout.gutters);
+  }
+
+  private copy(): Promise<void> {
+    const lines = this.reader.anchor && this.reader.selection;
+    this.reader.anchor = undefined;
+    return copyMarkdown(this.context, this.revision, lines);
+  }
+
   private clearMarks(): void {
-    this.anchor = undefined;
+    this.reader.anchor = undefined;
     this.search.clear();
   }
 
-  private facts(): string[] {
+  private facts(): Phrase[] {
     const { revision, baseline, diff } = this;
-    const since = baseline && baseline.number !== revision.number - 1 ? ` since ${baseline.number}` : "";
+    const since = baseline && baseline.number !== revision.number - 1 && ` since ${baseline.number}`;
     return [
-      `revision ${revision.number}${revision.kind === "draft" ? " (draft)" : ""}`,
-      ...(diff ? [changeCount(diff, this.context.palette) + since] : []),
-      `line ${this.reader.row.start + 1}/${this.lineCount(revision.text)}`,
+      phrase(`revision ${revision.number}`, revision.kind === "draft" && " (draft)"),
+      ...(diff ? [phrase(changeCount(diff), since)] : []),
+      phrase(`line ${this.reader.row.start + 1}/${this.lineCount(revision.text)}`),
     ];
   }
 
   private status(): string | undefined {
-    const { row } = this.reader;
-    if (this.anchor) return `move to extend the selection, then ${this.context.keyOf("comment")} to comment`;
+    const { row, anchor } = this.reader;
+    if (anchor) return "move to extend the selection";
     if (this.search.status) return this.search.status;
-    const before = this.diff && row.kind === "plan" && row.mark ? removedAt(this.diff, row.start, row.end) : [];
+    const isMarked = row.shown.kind === "plan" && row.shown.mark;
+    const before = this.diff && isMarked ? removedAt(this.diff, row.start, row.end) : [];
     if (before.length > 0) return `was: ${visible(before.map((line) => line.trim()).join(" ")) || "other spacing"}`;
     const unfinished = this.comments.filter(({ state }) => state === "unfinished").length;
     if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;

@@ -1,12 +1,16 @@
-import { plural } from "../../../core/plan-text.js";
-import { visible } from "../../../text/visible.js";
-import { Field } from "../../parts/field.js";
-import { memo } from "../../parts/memo.js";
-import type { Handler, Handlers, ScreenContext } from "../../screen.js";
+import { plural } from "../../core/plan-text.js";
+import { visible } from "../../text/visible.js";
+import type { Handler, Handlers, Screen, ScreenContext } from "../screen.js";
+import { Field } from "./field.js";
+import { memo } from "./memo.js";
 import type { Reader } from "./reader.js";
 
+const PROMPT_CELLS = 4;
+/** Markup that rendering hides. Between two letters, as in `user_id` and `2*3`, these characters are text. */
+const HIDDEN_MARKS = /(__\w+__)|`|\\(?=\p{P})|(?<![\p{L}\p{N}*_])[*_]+|(?<![*_])[*_]+(?![\p{L}\p{N}*_])/gu;
+
 /** Search in the viewer. It looks in the source, so that it finds what has not been laid out yet. */
-export class Search {
+export class Search<Row> {
   /** Present while the query is being typed. */
   field: Field | undefined;
   private accepted = "";
@@ -15,7 +19,8 @@ export class Search {
 
   constructor(
     private readonly context: ScreenContext,
-    private readonly reader: Reader,
+    private readonly screen: Screen,
+    private readonly reader: Reader<Row>,
     private readonly text: () => string,
   ) {}
 
@@ -45,7 +50,8 @@ export class Search {
       previousMatch: hasMatches && (() => this.goOn(-1)),
       search: () => {
         this.origin = this.reader.row.start;
-        this.field = new Field(this.context, { text: "", isOneLine: true, placeholder: "search" });
+        const room = { width: () => this.context.roomOf(this.screen).columns - PROMPT_CELLS, height: () => 1 };
+        this.field = new Field(this.context, { text: "", isOneLine: true, placeholder: "search" }, room);
       },
     };
   }
@@ -86,14 +92,16 @@ export class Search {
   }
 }
 
-/** Finds words as they are seen: without the marks that rendering hides, and across a line break in a paragraph. */
+/** Finds words as they are written or as they are seen, also across a line break in a paragraph. */
 function linesWith(text: string, query: string): number[] {
   if (query === "") return [];
-  const withoutMarks = (marked: string): string => marked.toLowerCase().replace(/[*`~_\\]/g, "");
-  const wanted = withoutMarks(query);
-  const lines = (wanted === "" ? text : withoutMarks(text)).split("\n");
-  return lines.flatMap((line, index) => {
-    const at = `${line} ${lines[index + 1]?.trimStart() ?? ""}`.indexOf(wanted || query);
-    return at !== -1 && at < line.length ? index : [];
-  });
+  const wanted = query.toLowerCase();
+  const written = text.toLowerCase();
+  const forms = [written, written.replace(HIDDEN_MARKS, "$1")].map((form) => form.split("\n"));
+  const startsIn = (lines: readonly string[], index: number): boolean => {
+    const line = lines[index] ?? "";
+    const at = `${line} ${lines[index + 1]?.trimStart() ?? ""}`.indexOf(wanted);
+    return at !== -1 && at < line.length;
+  };
+  return (forms[0] ?? []).flatMap((_, index) => (forms.some((lines) => startsIn(lines, index)) ? index : []));
 }

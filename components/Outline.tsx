@@ -1,0 +1,30 @@
+import { memo, type ReactNode } from "react";
+import { usePalette } from "../hooks/use-palette.js";
+import type { OutlineRow } from "../src/review/content.js";
+import { padEnd, truncate, widthOf } from "../src/text/cells.js";
+import { commentColor } from "./paint.js";
+import { Rows } from "./Rows.js";
+
+interface Props {
+  readonly rows: readonly OutlineRow[];
+  readonly width: number;
+  readonly hasFocus: boolean;
+}
+
+const POINTER_CELLS = 2;
+
+/** The plan's sections, each with its number of changes and comments. Scrolling within one does not draw it again. */
+export const Outline = memo(function Outline({ rows, width, hasFocus }: Props): ReactNode {
+  const palette = usePalette();
+  const { accent, bold, muted, warning } = palette;
+  const drawn = rows.map(({ depth, title, changes, comments, isCurrent }) => {
+    const counts =
+      (changes > 0 ? warning(` ~${changes}`) : "") + (comments > 0 ? commentColor(palette)(` ┃${comments}`) : "");
+    const room = width - POINTER_CELLS - widthOf(counts);
+    const text = truncate("  ".repeat(Math.min(depth, Math.floor(room / 6))) + title, room);
+    const pointer = !isCurrent ? "  " : hasFocus ? bold(accent("❯ ")) : muted("› ");
+    const entry = isCurrent ? bold(accent(text)) : text;
+    return pointer + (counts ? padEnd(entry, room) + counts : entry);
+  });
+  return <Rows rows={drawn} width={width} targetAt={({ row }) => rows[row]?.target} />;
+});

@@ -1,0 +1,77 @@
+import type { Layout, OpenPanes, Rooms, Size } from "../src/review/layout.js";
+import { diffTextWidth } from "./diff-rows.js";
+
+/** From this width, the outline and the second pane stand beside the plan. */
+const WIDE_COLUMNS = 120;
+/** In a body lower than this, a second pane or a dialog takes the plan's place. */
+const SHARED_ROWS = 13;
+/** What the plan keeps beside a second pane, where there is room: its prose then does not wrap anew. */
+const PLAN_COLUMNS = 96;
+const PLAN_ROWS_ABOVE_A_DIALOG = 5;
+const DIALOG_COLUMNS = 84;
+const INLINE_FIELD: Size = { columns: 84, rows: 8 };
+
+/** What each kind of chrome takes from its pane. */
+export const CHROME = {
+  /** A divider and two margins; a title. */
+  side: { columns: 3, rows: 1 },
+  /** Two margins; a titled rule. */
+  below: { columns: 4, rows: 1 },
+  /** Two margins. The header has the title. */
+  whole: { columns: 4, rows: 0 },
+  /** A border with a margin on either side of it. */
+  frame: { columns: 6, rows: 2 },
+} satisfies Record<string, Size>;
+
+/** An inline field starts where the plan's text does. */
+export const INLINE_INDENT = 2;
+
+export function isWide({ columns }: Size): boolean {
+  return columns >= WIDE_COLUMNS;
+}
+
+/** How much room the components leave for content. */
+export const PANES: Layout = {
+  arrange(body, open) {
+    const isLow = body.rows < SHARED_ROWS;
+    const covering = open.dialog ? "dialog" : "second";
+    const covers = !open.main || (isLow && (open.dialog || (open.second && !isWide(body))));
+    if (covers) return { [covering]: less(body, CHROME.whole) };
+    const dialog = { columns: Math.min(body.columns, DIALOG_COLUMNS), rows: body.rows - PLAN_ROWS_ABOVE_A_DIALOG };
+    // A narrow strip of plan on either side of a dialog would only be noise.
+    if (!isWide(body)) dialog.columns = body.columns;
+    return { ...split(body, open), dialog: open.dialog ? less(dialog, CHROME.frame) : undefined };
+  },
+  inline: {
+    frameRows: CHROME.frame.rows,
+    room: ({ columns, rows }) => ({
+      columns: Math.min(INLINE_FIELD.columns, columns - INLINE_INDENT - CHROME.frame.columns),
+      rows: Math.max(1, Math.min(INLINE_FIELD.rows, Math.floor((rows - CHROME.frame.rows) / 2))),
+    }),
+  },
+  gutters: { plan: 4, diff: 2, comment: 2, choice: 2, warning: 2, quote: 2 },
+  diffTextWidth,
+};
+
+function split(body: Size, { second, outline }: OpenPanes): Rooms {
+  const { columns, rows } = body;
+  if (!isWide(body)) {
+    if (!second) return { main: body };
+    const below = Math.ceil(rows / 2);
+    return { main: { columns, rows: rows - below }, second: less({ columns, rows: below }, CHROME.below) };
+  }
+  if (!second && !outline) return { main: body };
+  const side = second ? clamp(columns - PLAN_COLUMNS, 50, columns / 2) : clamp(columns / 4, 28, 48);
+  return {
+    main: { columns: columns - side, rows },
+    [second ? "second" : "outline"]: less({ columns: side, rows }, CHROME.side),
+  };
+}
+
+function less(size: Size, chrome: Size): Size {
+  return { columns: size.columns - chrome.columns, rows: size.rows - chrome.rows };
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return Math.floor(Math.max(least, Math.min(value, most)));
+}

@@ -1,0 +1,138 @@
+import type { OutlineEntry } from "../../../text/markdown/layout.js";
+import { phrase } from "../../../text/phrase.js";
+import type { PlacedComment } from "../../changes.js";
+import type { MarkdownRow, OutlineContent, ScreenView, Target } from "../../content.js";
+import { memo } from "../../parts/memo.js";
+import type { Reader } from "../../parts/reader.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js";
+import { HelpScreen } from "../help.js";
+
+/** The plan that an outline is of. */
+export interface Outlined {
+  readonly reader: Reader<MarkdownRow>;
+  entries(): readonly OutlineEntry[];
+  /** The line where each change starts. */
+  changes(): readonly number[];
+  comments(): readonly PlacedComment[];
+}
+
+interface Section extends OutlineEntry {
+  changes: number;
+  comments: number;
+}
+
+/** The sections of the plan. It has no selection of its own: moving in it moves the plan's cursor. */
+export class OutlineScreen implements Screen {
+  readonly place = "outline";
+  /** The line that the cursor was on before the outline's keys moved it. */
+  private origin: number | undefined;
+  private readonly sectionsOf = memo(countInSections);
+  /** The same view while the section stays the same, so that scrolling does not draw the side pane again. */
+  private readonly viewOf = memo(
+    (sections: readonly Section[], current: number, height: number): ScreenView => ({
+      title: "Outline",
+      facts: [phrase(`${current + 1}/${sections.length}`)],
+      content: windowOn(sections, current, height),
+    }),
+  );
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly plan: Outlined,
+  ) {}
+
+  wheel(rows: number): void {
+    this.goToSection(this.current + Math.sign(rows));
+  }
+
+  point(target: Target, isDrag: boolean): void {
+    if (isDrag || !("line" in target)) return;
+    this.plan.reader.showFrom(target.line);
+    this.context.remove(this);
+  }
+
+  leave(): void {
+    this.origin = undefined;
+  }
+
+  handlers(): Handlers {
+    const { context, plan } = this;
+    const by = (sections: number) => (): void => {
+      this.origin ??= plan.reader.row.start;
+      this.goToSection(this.current + sections);
+    };
+    const page = context.roomOf(this).rows;
+    return {
+      confirm: () => context.remove(this),
+      next: by(1),
+      previous: by(-1),
+      up: by(-1),
+      down: by(1),
+      pageUp: by(-page),
+      pageDown: by(page),
+      top: by(-Infinity),
+      bottom: by(Infinity),
+      outline: () => context.remove(this),
+      help: () => context.push(new HelpScreen(context)),
+      back: () => {
+        if (this.origin !== undefined) plan.reader.goToLine(this.origin);
+        context.remove(this);
+      },
+    };
+  }
+
+  hints(): HintWords {
+    return { confirm: "go there", outline: false };
+  }
+
+  view(): ScreenView {
+    const { plan } = this;
+    const sections = this.sectionsOf(plan.entries(), plan.changes(), plan.comments());
+    return this.viewOf(sections, this.current, this.context.roomOf(this).rows);
+  }
+
+  private get current(): number {
+    return sectionAt(this.plan.entries(), this.plan.reader.row.start);
+  }
+
+  private goToSection(index: number): void {
+    const entries = this.plan.entries();
+    this.plan.reader.showFrom(entries[Math.max(0, Math.min(index, entries.length - 1))]?.line ?? 0);
+  }
+}
+
+/** Text before the first heading counts to the first section. */
+function sectionAt(entries: readonly OutlineEntry[], line: number): number {
+  let low = 0;
+  for (let high = entries.length - 1; low < high; ) {
+    const middle = (low + high + 1) >>> 1;
+    if ((entries[middle]?.line ?? 0) <= line) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function countInSections(
+  entries: readonly OutlineEntry[],
+  changes: readonly number[],
+  comments: readonly PlacedComment[],
+): Section[] {
+  const outermost = entries.reduce((least, { depth }) => Math.min(least, depth), Infinity);
+  const sections = entries.map((entry) => ({ ...entry, depth: entry.depth - outermost, changes: 0, comments: 0 }));
+  const count = (line: number, what: "changes" | "comments"): void => {
+    const section = sections[sectionAt(entries, line)];
+    if (section) section[what]++;
+  };
+  for (const line of changes) count(line, "changes");
+  for (const { start } of comments) count(start, "comments");
+  return sections;
+}
+
+/** The current section is in the middle, except near the ends. */
+function windowOn(sections: readonly Section[], current: number, height: number): OutlineContent {
+  const top = Math.max(0, Math.min(current - Math.floor(height / 2), sections.length - height));
+  const rows = sections
+    .slice(top, top + height)
+    .map(({ line, ...section }, index) => ({ ...section, isCurrent: top + index === current, target: { line } }));
+  return { kind: "outline", rows };
+}
