@@ -8,7 +8,8 @@ const SHARED_ROWS = 13;
 /** What the plan keeps beside a second pane, where there is room: its prose then does not wrap anew. */
 const PLAN_COLUMNS = 96;
 const PLAN_ROWS_ABOVE_A_DIALOG = 5;
-const DIALOG_COLUMNS = 84;
+/** As wide as the plan's prose, so that no scraps of it show beside a dialog. */
+const DIALOG_COLUMNS = 93;
 const INLINE_FIELD: Size = { columns: 84, rows: 8 };
 
 /** What each kind of chrome takes from its pane. */
@@ -37,9 +38,10 @@ export const PANES: Layout = {
     const covering = open.dialog ? "dialog" : "second";
     const covers = !open.main || (isLow && (open.dialog || (open.second && !isWide(body))));
     if (covers) return { [covering]: less(body, CHROME.whole) };
-    const dialog = { columns: Math.min(body.columns, DIALOG_COLUMNS), rows: body.rows - PLAN_ROWS_ABOVE_A_DIALOG };
-    // A narrow strip of plan on either side of a dialog would only be noise.
-    if (!isWide(body)) dialog.columns = body.columns;
+    const dialog = {
+      columns: isWide(body) ? DIALOG_COLUMNS : body.columns,
+      rows: body.rows - PLAN_ROWS_ABOVE_A_DIALOG,
+    };
     return { ...split(body, open), dialog: open.dialog ? less(dialog, CHROME.frame) : undefined };
   },
   inline: {
@@ -53,11 +55,11 @@ export const PANES: Layout = {
   diffTextWidth,
 };
 
-function split(body: Size, { second, outline }: OpenPanes): Rooms {
+function split(body: Size, { second, outline, secondRows = Infinity }: OpenPanes): Rooms {
   const { columns, rows } = body;
   if (!isWide(body)) {
     if (!second) return { main: body };
-    const below = Math.ceil(rows / 2);
+    const below = Math.min(Math.ceil(rows / 2), secondRows + CHROME.below.rows);
     return { main: { columns, rows: rows - below }, second: less({ columns, rows: below }, CHROME.below) };
   }
   if (!second && !outline) return { main: body };

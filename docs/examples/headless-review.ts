@@ -1,10 +1,4 @@
-import {
-  createKeyDecoder,
-  createMemoryStore,
-  createReview,
-  KEY_PAUSE_MS,
-  PlanSession,
-} from "pi-plan-review/controller";
+import { createMemoryStore, createReview, KEY_PAUSE_MS, PlanSession } from "pi-plan-review/controller";
 
 const session = new PlanSession(createMemoryStore());
 session.startRound();
@@ -17,12 +11,12 @@ const review = createReview({
   now: () => time,
 });
 
-const decode = createKeyDecoder();
-for (const keys of ["a", "\r", "\x1b[C\r"]) {
+// Step 1, step 2, from Cancel to Approve, and confirm.
+for (const name of ["approve", "confirm", "next", "confirm"] as const) {
   const { view } = review.getSnapshot();
   console.log(view.screen, view.facts?.[0]);
   time += KEY_PAUSE_MS;
-  for (const input of decode(keys)) review.dispatch(input);
+  review.dispatch({ type: "command", name });
 }
 
 const outcome = await review.outcome;

@@ -59,7 +59,7 @@ export const SCENES = {
   editor: { about: "editing the plan", keys: ["]", "e"] },
   diff: { about: "what changed", keys: ["d"] },
   split: { about: "what changed, side by side", keys: ["d", "t"] },
-  "diff-comment": { about: "commenting on a removed line", keys: ["d", "]]", "c", "Keep this step."] },
+  "diff-comment": { about: "commenting on a removed line", keys: ["d", "]]]", "c", "Keep this step."] },
   history: { about: "the revisions", keys: ["h"] },
   approval: { about: "step 1 of approval", keys: [...COMMENT, "\x13", "a"] },
   confirm: { about: "step 2 of approval", keys: ["a", "\r"] },

@@ -208,10 +208,13 @@ class Controller implements ReviewController, ScreenContext {
     clearTimeout(this.draftTimer);
     const screens = this.stack.removeFrom(0);
     for (const screen of screens) dismiss(screen);
-    if (outcome.kind !== "closed") return resolve(outcome);
     const unsaved = screens.map((screen) => screen.unsaved?.() ?? "").join("");
-    const words = [outcome.notice, ...screens.map(({ parting }) => parting), unsaved && `Not sent:\n${unsaved}`];
-    resolve({ kind: "closed", notice: words.filter(Boolean).join(" ") || undefined });
+    const words = [
+      outcome.kind === "closed" && outcome.notice,
+      ...screens.map(({ parting }) => parting),
+      unsaved && `Not sent:\n${unsaved}`,
+    ];
+    resolve(outcome.kind === "closed" ? { ...outcome, notice: words.filter(Boolean).join(" ") || undefined } : outcome);
   }
 
   say(tone: Tone, text: string): void {

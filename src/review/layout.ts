@@ -9,7 +9,11 @@ export interface Size {
  */
 export type PaneId = "main" | "outline" | "second" | "dialog" | "inline";
 
-export type OpenPanes = Readonly<Partial<Record<PaneId, boolean>>>;
+export interface OpenPanes extends Readonly<Partial<Record<PaneId, boolean>>> {
+  /** Set when the second pane has use for no more rows than these. */
+  readonly secondRows?: number;
+}
+
 export type Rooms = Readonly<Partial<Record<PaneId, Size>>>;
 
 /** What a front end's look leaves for content. The controller wraps and scrolls to fit it. */

@@ -20,6 +20,8 @@ export interface Screen {
   readonly place: PaneId;
   /** For an inline field: the screen that it opens in, and the rows that it needs there. */
   readonly inline?: { readonly within: Screen; rows(): number };
+  /** For a second pane: the rows that would show all of it. It must not depend on the room. */
+  readonly mostRows?: number;
   /** What the side pane shows beside this screen. Tab puts it on the stack. */
   readonly outline?: Screen;
   handlers(): Handlers;

@@ -112,6 +112,6 @@ export class ScreenStack {
     const outline = this.placeOf({ place: "outline" }) === "outline" && shown.main?.outline;
     if (outline) shown.outline ??= outline;
     const open = Object.fromEntries(Object.keys(shown).map((id) => [id, true]));
-    return { shown, rooms: layout.arrange(body, open) };
+    return { shown, rooms: layout.arrange(body, { ...open, secondRows: shown.second?.mostRows }) };
   }
 }

@@ -1,95 +1,109 @@
 import { cleanup, render } from "ink-testing-library";
-import { afterEach, expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { ApprovalDialog } from "../../components/ApprovalDialog.js";
 import { DiffPane } from "../../components/DiffPane.js";
-import { FeedbackForm } from "../../components/FeedbackForm.js";
+import { Footer } from "../../components/Footer.js";
 import { Header } from "../../components/Header.js";
 import { MultilineEditor } from "../../components/MultilineEditor.js";
 import { PlanViewer } from "../../components/PlanViewer.js";
 import { ReviewApp } from "../../components/ReviewApp.js";
 import { PaletteContext } from "../../hooks/use-palette.js";
 import { ansiPalette } from "../../src/text/palette.js";
+import { phrase, span } from "../../src/text/phrase.js";
 import { drive, sessionWith } from "../support/review.js";
+import { onScreen } from "../support/screen.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { until } from "../support/until.js";
 
 afterEach(cleanup);
 
-const row = { kind: "plan", isCursor: false, isSelected: false } as const;
-const field = { numberWidth: 0, rows: [{ text: "first" }, { text: "se", caret: { under: "c", after: "ond" } }] };
+// Counts renders: the footer is drawn once in each.
+vi.mock("../../components/Footer.js", { spy: true });
 
-test("PlanViewer draws the cursor, the selection and each kind of mark without colour", () => {
-  const rows = [
-    { ...row, text: "new", mark: "added" as const, isSelected: true },
-    { ...row, text: "reworded", mark: "changed" as const, isCursor: true },
-    { ...row, text: "removed: old", mark: "removed" as const },
-  ];
-  expect(render(<PlanViewer rows={rows} height={4} />).lastFrame()).toMatchInlineSnapshot(`
-    "▌+ new
-    ❯~ reworded
-     − removed: old
-    "
-  `);
+const inColour = (element) => render(<PaletteContext value={ansiPalette}>{element}</PaletteContext>).lastFrame();
+const passages = (...rows) => ({
+  rows: rows.map(([row, state]) => ({ row, isCursor: state === "cursor", isSelected: state === "selected" })),
+  rowsAboveField: rows.length,
 });
 
-test("DiffPane fills its height", () => {
-  expect(render(<DiffPane rows={["1   - a", "  1 + b"]} height={3} />).lastFrame()).toMatchInlineSnapshot(`
-    " 1   - a
-       1 + b
-    "
-  `);
-});
-
-test("MultilineEditor numbers lines but not their continuations, and inverts the cell under the caret", () => {
-  const numbered = { numberWidth: 3, rows: [{ ...field.rows[0], lineNumber: 9 }, field.rows[1]] };
-  const editor = <MultilineEditor field={numbered} width={20} height={2} />;
-  expect(render(editor).lastFrame()).toMatchInlineSnapshot(`
-    "  9 first
-        second"
-  `);
-  expect(render(<PaletteContext value={ansiPalette}>{editor}</PaletteContext>).lastFrame()).toContain(
-    "se\x1b[7mc\x1b[27mond",
+test("PlanViewer draws the cursor, the selection, a comment and each kind of mark without colour", () => {
+  const content = passages(
+    [{ kind: "plan", text: "new", mark: "added" }, "selected"],
+    [{ kind: "plan", text: "reworded", mark: "changed" }, "cursor"],
+    [{ kind: "comment", indent: 2, words: phrase("why?") }],
+    [{ kind: "removed", text: "old", mark: "removed" }],
+  );
+  expect(render(<PlanViewer content={{ ...content, query: "" }} width={20} hasFocus />).lastFrame()).toBe(
+    ["▌+ new", "❯~ reworded", "     ┃ why?", " − old"].join("\n"),
   );
 });
 
-test("FeedbackForm puts the field under what it is about", () => {
-  expect(
-    render(<FeedbackForm context={["> quoted"]} label="More" field={field} width={20} height={4} />).lastFrame(),
-  ).toMatchInlineSnapshot(`
-    "  > quoted
-    ─ More ─────────────
-      first
-      second"
-  `);
+test("a comment does not have the colour of inline code", () => {
+  const content = passages([{ kind: "comment", indent: 0, words: [span("own", "why?")] }]);
+  expect(inColour(<PlanViewer content={{ ...content, query: "" }} width={20} hasFocus />)).not.toContain(
+    ansiPalette.code("x").split("x")[0],
+  );
+});
+
+test("DiffPane numbers and signs typed rows, and inverts the words that differ", () => {
+  const part = (kind, words, isFirst = true) => ({ line: { kind, oldLine: 0, newLine: 1 }, words, isFirst });
+  const content = passages(
+    [{ kind: "line", part: part("removed", phrase("a ", span("differs", "cat"))) }, "cursor"],
+    [{ kind: "line", part: part("added", phrase("a dog")) }],
+    [{ kind: "line", part: part("added", phrase("and more"), false) }],
+    [{ kind: "pair", right: part("added", phrase("new")) }],
+  );
+  const pane = <DiffPane content={{ ...content, digits: 1 }} width={45} hasFocus />;
+  expect(render(pane).lastFrame()).toBe(
+    ["❯1   - a cat", "   2 + a dog", "   ↪ + and more", `${" ".repeat(22)}│ 2 + new`].join("\n"),
+  );
+  expect(inColour(pane)).toContain("\x1b[7mcat\x1b[27m");
+});
+
+test("MultilineEditor numbers lines but not their continuations, and inverts the cell under the caret", () => {
+  const rows = [
+    { text: "first", lineNumber: 9 },
+    { text: "se", caret: { under: "c", after: "ond" } },
+  ];
+  const editor = <MultilineEditor field={{ numberWidth: 3, height: 2, rows }} width={20} />;
+  expect(render(editor).lastFrame()).toBe("  9 first\n    second");
+  expect(inColour(editor)).toContain("se\x1b[7mc\x1b[27mond");
 });
 
 test("ApprovalDialog points at one choice, in green only when Enter would approve", () => {
   const dialog = (selected: number) => (
     <ApprovalDialog
       step={2}
-      text={["revision 1"]}
-      height={3}
-      choices={["Cancel", "Approve"].map((text, index) => ({ text, isFirst: true, isSelected: index === selected }))}
+      text={[{ kind: "warning", words: phrase("a draft"), isFirst: true }]}
+      width={20}
+      choices={["Cancel", "Approve"].map((label, index) => ({
+        index,
+        words: phrase(label),
+        isFirst: true,
+        isSelected: index === selected,
+      }))}
     />
   );
-  expect(render(dialog(0)).lastFrame()).toMatchInlineSnapshot(`
-    "  revision 1
-      ❯ Cancel
-        Approve"
-  `);
-  const isGreen = (selected: number) =>
-    render(<PaletteContext value={ansiPalette}>{dialog(selected)}</PaletteContext>)
-      .lastFrame()
-      ?.includes("\x1b[32m");
-  expect([isGreen(0), isGreen(1)]).toEqual([false, true]);
+  expect(render(dialog(0)).lastFrame()).toBe("! a draft\n❯ Cancel\n  Approve");
+  expect([0, 1].map((selected) => inColour(dialog(selected))?.includes("\x1b[32m"))).toEqual([false, true]);
 });
 
 test("Header gives up facts from the end before it gives up the title", () => {
+  const facts = ["revision 2", "+1 −1", "line 1/9"].map((fact) => phrase(fact));
   const header = (width: number) =>
-    render(
-      <Header title="A rather long title" facts={["revision 2", "+1 −1", "line 1/9"]} width={width} />,
-    ).lastFrame();
+    render(<Header title="A rather long title" facts={facts} width={width} />).lastFrame();
   expect([header(34), header(20)]).toEqual([" A rather lo…  revision 2 · +1 −1", " A rat…  revision 2"]);
+});
+
+test("React renders once for a key, and once for a burst of them", async () => {
+  const review = onScreen(sessionWith("- one\n- two\n- three"));
+  for (const keys of ["j", "jkjk"]) {
+    vi.mocked(Footer).mockClear();
+    await review.press(keys);
+    review.ink.frame();
+    await new Promise(setImmediate);
+    expect(Footer).toHaveBeenCalledTimes(1);
+  }
 });
 
 /** Types real key bytes into Ink's stdin, each step waiting for what it should show. */

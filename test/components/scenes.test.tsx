@@ -2,26 +2,21 @@ import fc from "fast-check";
 import { Box } from "ink";
 import { render } from "ink-testing-library";
 import { describe, expect, test } from "vitest";
-import { mountReview } from "../../components/mount.js";
 import { ReviewApp } from "../../components/ReviewApp.js";
 import { playScene, SCENES, type SceneName } from "../../src/cli/scenes.js";
-import type { ReviewController } from "../../src/review/controller.js";
 import { stripStyles, widthOf } from "../../src/text/cells.js";
 import { ansiPalette } from "../../src/text/palette.js";
 import { markdownPlan } from "../support/markdown-arbitrary.js";
 import { PLAN_NAMES, planNamed } from "../support/plans.js";
 import { drive, sessionWith } from "../support/review.js";
+import { mounted } from "../support/screen.js";
 import { KEY, pasted } from "../support/terminal.js";
 
 const SIZES = [
   { columns: 80, rows: 24 },
-  { columns: 120, rows: 40 },
+  { columns: 160, rows: 45 },
   { columns: 40, rows: 12 },
 ];
-
-function mounted(controller: ReviewController) {
-  return mountReview(controller, { caretMarker: "", onFrame() {}, onError: (error) => expect.fail(String(error)) });
-}
 
 function expectToFit(frame: readonly string[], { columns, rows }: { columns: number; rows: number }) {
   expect(frame).toHaveLength(rows);
@@ -44,7 +39,6 @@ describe.each(Object.keys(SCENES) as SceneName[])("the %s scene", (name) => {
         .join("\n"),
     ).toBe(plain.lastFrame());
     plain.unmount();
-    fast.unmount();
   });
 
   test("fits every size down to 1x1", async () => {
@@ -57,12 +51,14 @@ describe.each(Object.keys(SCENES) as SceneName[])("the %s scene", (name) => {
       [20, 7],
       [20, 8],
       [21, 9],
+      [80, 16],
+      [120, 8],
+      [120, 24],
       [200, 60],
     ]) {
       controller.dispatch({ type: "resize", size: { columns, rows } });
       expectToFit(review.frame(), { columns, rows });
     }
-    review.unmount();
   });
 });
 

@@ -36,6 +36,7 @@ class Simulation {
   private progress = 0;
   private digestShown = "";
   private sinceStepTwo = 0;
+  private sincePaste = Infinity;
 
   constructor() {
     this.boot();
@@ -57,6 +58,7 @@ class Simulation {
     const isDeleting = DELETING.includes(bytes) && (before.field || before.screen === "viewer");
     review.wait(wait);
     this.sinceStepTwo += wait;
+    this.sincePaste = bytes.startsWith("\x1b[200~") && before.screen === "approval" ? 0 : this.sincePaste + wait;
     review.send(bytes);
     await settle();
 
@@ -68,7 +70,7 @@ class Simulation {
       this.revisions.push(session.latest?.text ?? "");
       reached.edited++;
     }
-    const mayApprove = this.progress === 3 && bytes === KEY.enter;
+    const mayApprove = this.progress === 3 && bytes === KEY.enter && this.sinceStepTwo >= KEY_PAUSE_MS;
     expect(review.outcome?.kind === "approved" && !mayApprove, "approved without both steps").toBe(false);
     this.followApproval(bytes);
     this.collect();
@@ -188,9 +190,8 @@ class Simulation {
     if (view.screen !== "approval") this.progress = 0;
     else if (view.step === 1) [this.progress, this.digestShown] = [1, this.session.latest?.digest ?? ""];
     else if (this.progress === 1 && bytes === KEY.enter) [this.progress, this.sinceStepTwo] = [2, 0];
-    else if (this.progress >= 2 && bytes.startsWith("\x1b[200~") && this.sinceStepTwo >= KEY_PAUSE_MS)
-      [this.progress, this.sinceStepTwo] = [2, 0];
-    else if (this.progress === 2 && [KEY.right, KEY.down].includes(bytes) && this.sinceStepTwo >= KEY_PAUSE_MS)
+    else if (this.progress >= 2 && bytes.startsWith("\x1b[200~")) [this.progress, this.sinceStepTwo] = [2, 0];
+    else if (this.progress === 2 && [KEY.right, KEY.down].includes(bytes) && this.sincePaste >= KEY_PAUSE_MS)
       this.progress = 3;
   }
 

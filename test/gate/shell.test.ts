@@ -10,9 +10,15 @@ interface Case {
   kind?: "writes" | "unknown";
 }
 
-describe.each(["shell", "shell-more", "shell-everyday", "shell-unseen"])("the cases in %s.json", (name) => {
+const FIXTURES = ["shell", "shell-more", "shell-everyday", "shell-unseen"];
+
+function judgedCases(name: string) {
   const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
-  const judged = cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
+  return cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
+}
+
+describe.each(FIXTURES)("the cases in %s.json", (name) => {
+  const judged = judgedCases(name);
 
   it("lets the reads through", () => {
     expect(judged.filter((each) => each.expect === "allow" && each.verdict.kind !== "read-only")).toEqual([]);
@@ -21,10 +27,12 @@ describe.each(["shell", "shell-more", "shell-everyday", "shell-unseen"])("the ca
   it("judges nothing else read-only", () => {
     expect(judged.filter((each) => each.expect === "block" && each.verdict.kind === "read-only")).toEqual([]);
   });
+});
 
-  it("tells known writers from unknown commands", () => {
-    expect(judged.filter(({ kind, verdict }) => kind && kind !== verdict.kind)).toEqual([]);
-  });
+it("tells known writers from unknown commands, in the cases that say which they are", () => {
+  const labelled = FIXTURES.flatMap(judgedCases).filter(({ kind }) => kind);
+  expect(new Set(labelled.map(({ kind }) => kind))).toEqual(new Set(["writes", "unknown"]));
+  expect(labelled.filter(({ kind, verdict }) => kind !== verdict.kind)).toEqual([]);
 });
 
 describe("a refusal", () => {

@@ -100,6 +100,6 @@ test("the controller's example type-checks and runs against the installed packag
     "example.ts",
   );
   expect(run(consumer, process.execPath, "example.js")).toBe(
-    "viewer revision 1\napproval Step 1 of 2\napproval Step 2 of 2\n# Plan: greet\n\n- Write hello.txt\n",
+    "viewer revision 1\napproval Step 1 of 2\napproval Step 2 of 2\napproval Step 2 of 2\n# Plan: greet\n\n- Write hello.txt\n",
   );
 });

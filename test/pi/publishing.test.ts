@@ -141,7 +141,7 @@ onHosts((createWorld) => {
     await pi.press(KEY.up + KEY.up + KEY.enter, "Create the file and exit");
     await pi.press(KEY.end + KEY.enter, "A relative path");
     await pi.press(`\x15docs/PLAN.md${KEY.enter}`, "Create the file and exit");
-    await pi.press(KEY.down + KEY.down + KEY.enter, "Plan Mode is off");
+    await pi.press(KEY.down + KEY.enter, "Plan Mode is off");
     expect([world.read("docs/PLAN.md"), world.requests.length]).toEqual([PLAN, 1]);
   });
 

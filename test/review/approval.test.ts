@@ -1,6 +1,9 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { KEY_PAUSE_MS } from "../../src/review/controller.js";
+import { mouseReport } from "../../src/text/terminal-modes.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
+import { onScreen } from "../support/screen.js";
 import { KEY, pasted } from "../support/terminal.js";
 
 const PLAN = "# Plan: x\n\n- one\n- two";
@@ -11,7 +14,7 @@ test("a, Enter, an arrow and Enter approve the exact revision", async () => {
   expect(review.outcome).toMatchObject({ kind: "approved", handoff: { target: "fresh", revision: { text: PLAN } } });
 });
 
-test("keys do nothing in the first 300 ms of the review and of step 2", () => {
+test("keys do nothing in the first 300 ms of the review, and Enter does nothing in those of step 2", () => {
   const session = sessionWith(PLAN);
   const review = drive(session);
   review.wait(299);
@@ -20,33 +23,116 @@ test("keys do nothing in the first 300 ms of the review and of step 2", () => {
   review.wait(1);
   review.send(`a${KEY.enter}${KEY.right}${KEY.enter}`);
   review.wait(299);
-  review.send(KEY.right + KEY.enter);
-  expect([review.view.step, review.view.choices[0].isSelected, session.phase]).toEqual([2, true, "ready"]);
+  review.send(KEY.enter);
+  expect([review.view.step, session.phase]).toEqual([2, "ready"]);
 });
 
-test("no sequence of printable keys, Enter, Esc and pastes approves, even with keys remapped", async () => {
+test("a, Enter, an arrow and Enter approve at 200 ms apart", async () => {
+  const review = drive(sessionWith(PLAN));
+  review.wait();
+  for (const key of ["a", KEY.enter, KEY.right, KEY.enter]) {
+    review.send(key);
+    review.wait(200);
+  }
+  expect((await review.controller.outcome).kind).toBe("approved");
+});
+
+test.each([
+  ["at step 2", ["a", KEY.enter], [pasted("x"), KEY.right]],
+  ["that seems to type both steps", [], [pasted("x"), "a", KEY.enter, KEY.right]],
+  ["in the pause of step 2", ["a"], [KEY.enter, pasted("x"), KEY.right]],
+])("an arrow right after a paste %s selects nothing", async (_, before, burst) => {
+  const review = drive(sessionWith(PLAN));
+  await review.press(...before);
+  review.wait();
+  for (const chunk of burst) review.send(chunk);
+  expect([review.view.step, review.view.choices[0].isSelected]).toEqual([2, true]);
+});
+
+test.each([KEY.enter, KEY.escape, KEY.ctrlC])("leaving step 2 with %j says that nothing was approved", async (key) => {
+  const review = drive(sessionWith(PLAN));
+  await review.press("a", KEY.enter, key);
+  expect(review.outcome?.kind === "closed" ? review.outcome.notice : review.notice).toBe("Nothing was approved.");
+});
+
+test("with one destination, step 1 is a summary", async () => {
+  const review = drive(sessionWith(PLAN), { host: { ...HOST, destinations: () => HOST.destinations().slice(0, 1) } });
+  await review.press("a");
+  expect([review.view.choices, review.view.text.join("\n")]).toEqual([[], expect.stringContaining("mock/m1")]);
+});
+
+test("commands approve only through both steps, and only with a current ticket", async () => {
+  const session = sessionWith(PLAN);
+  const review = drive(session);
+  const run = (...names) => {
+    for (const name of names) {
+      review.wait();
+      review.controller.dispatch({ type: "command", name });
+    }
+  };
+  run("confirm", "approve", "confirm", "confirm", "approve", "confirm", "next");
+  session.revise(`${PLAN}\n- three`, "model");
+  run("confirm");
+  expect(session.phase).toBe("ready");
+  run("approve", "confirm", "next", "confirm");
+  expect(await review.controller.outcome).toMatchObject({ kind: "approved", handoff: { revision: { number: 2 } } });
+});
+
+test("a comment that is added after step 1 opened voids the dialog", async () => {
+  const session = sessionWith(PLAN);
+  const review = drive(session);
+  await review.press("a", KEY.enter, KEY.right);
+  const comment = { id: "late", revision: 1, start: 0, end: 0, heading: "", text: "unseen", sent: false };
+  session.dispatch({ type: "commented", comment });
+  expect(review.notice).toMatch(/approval was closed.*Nothing was approved/);
+  await review.press(KEY.enter);
+  expect(session.phase).toBe("ready");
+});
+
+test("no mix of printable keys, Enter, Esc, pastes and mouse events approves, however their bytes are split", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
   const printable = fc.integer({ min: 32, max: 126 }).map((code) => String.fromCharCode(code));
-  const paste = fc.constantFrom("a\r\r", `${KEY.right}\r`, `\x1b[201~${KEY.down}\r`, "y").map(pasted);
-  const chunk = fc.oneof(
+  const paste = fc
+    .constantFrom("a\r\r", `${KEY.right}\r`, `\x1b[201~${KEY.down}\r`, `\x1b[201~a\r${KEY.down}`)
+    .map(pasted);
+  // The dialog's choices and the footer are in the last rows.
+  const cell = fc.tuple(fc.integer({ min: 0, max: 40 }), fc.integer({ min: 16, max: 23 }));
+  const action = fc.constantFrom("press", "press", "drag", "release", "wheelDown", "wheelUp");
+  const mouse = fc.tuple(action, cell).map(([action, at]) => mouseReport(action, ...at));
+  const oldMouse = fc
+    .tuple(fc.constantFrom(..." #@`a"), cell)
+    .map(([button, [x, y]]) => `\x1b[M${button}${String.fromCharCode(33 + x, 33 + y)}`);
+  const bytes = fc.oneof(
     printable,
     paste,
+    mouse,
+    mouse,
+    oldMouse,
     fc.constantFrom("a", KEY.enter),
-    fc.constantFrom(KEY.enter, KEY.escape, ..."jl[C y"),
+    fc.constantFrom(KEY.enter, KEY.escape, ..."jl[CO y"),
   );
+  const event = fc.tuple(bytes, fc.array(fc.nat(24), { maxLength: 3 }));
   let secondSteps = 0;
   await fc.assert(
-    fc.asyncProperty(fc.array(chunk, { maxLength: 40, size: "max" }), async (chunks) => {
+    fc.asyncProperty(fc.array(event, { maxLength: 30, size: "max" }), async (events) => {
       const session = sessionWith(PLAN);
-      const review = drive(session, { keys: { next: "y", confirm: "l", down: ["j", "y"] } });
-      for (const each of ["a", ...chunks]) {
-        await review.press(each);
+      const review = onScreen(session, { keys: { next: "y", confirm: "l", down: ["j", "y"] } });
+      for (const [sent, cuts] of [["a", []], ...events]) {
+        review.wait();
+        const edges = [...new Set([0, ...cuts.filter((cut) => cut < sent.length)])].sort((a, b) => a - b);
+        for (const [index, from] of edges.entries()) review.ink.write(sent.slice(from, edges[index + 1]));
+        vi.advanceTimersByTime(KEY_PAUSE_MS);
+        await new Promise(setImmediate);
+        review.ink.frame();
         if (review.view.step === 2) secondSteps++;
       }
+      review.ink.unmount();
       expect(session.records.map(({ type }) => type)).not.toContain("approved");
     }),
-    { seed: 4, numRuns: 500 },
+    { seed: 4, numRuns: 150 },
   );
-  expect(secondSteps).toBeGreaterThan(500);
+  expect(secondSteps).toBeGreaterThan(250);
 });
 
 test("step 1 warns of a draft, of later talk and of unsaved text", async () => {

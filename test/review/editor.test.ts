@@ -95,3 +95,18 @@ test("undoing a revert does not get around the question about a newer revision",
   await review.press("\x12", KEY.undo, KEY.save);
   expect(review.view.title).toBe("Save over a newer revision?");
 });
+
+test("reverting takes the latest revision as the base, so saving warns of no conflict", async () => {
+  const session = sessionWith("plan");
+  const review = drive(session);
+  await review.press("e", "my ");
+  session.revise("newer", "model");
+  await review.press("\x12", "even ", KEY.save);
+  expect(session.latest?.text).toBe("even newer");
+});
+
+test("a page key in the same burst as the key that opens the editor moves a whole page", async () => {
+  const review = drive(sessionWith("line\n".repeat(60)));
+  await review.press(`e${KEY.pageDown}`);
+  expect(review.view.facts[1]).toBe("line 22/61");
+});

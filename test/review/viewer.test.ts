@@ -154,3 +154,34 @@ test("a draft that the person never saw does not paint the first plan as all new
   expect([review.view.facts, review.cursorRow.mark]).toEqual([["revision 2", "line 1/227"], undefined]);
   expect(review.hints).toContain("d diff");
 });
+
+test("revisions that arrive behind a form count as seen only once the form is left", async () => {
+  const session = sessionWith(V1);
+  const review = drive(session);
+  await review.press("f");
+  for (const plan of [V2, V3]) session.revise(plan, "model");
+  expect(session.round?.seen).toEqual([1]);
+  await review.press(KEY.escape);
+  expect([review.view.facts[1], session.round?.seen]).toEqual([expect.stringContaining("since 1"), [3, 1]]);
+});
+
+test("keeping a feedback draft leaves the cursor on its row of a long paragraph", async () => {
+  const review = drive(sessionWith(Array.from({ length: 99 }, (_, index) => `word${index}`).join(" ")));
+  await review.press("jjj");
+  const { text } = review.cursorRow;
+  await review.press("f", "later", KEY.escape);
+  expect([review.cursorRow.text, text.startsWith("word0")]).toEqual([text, false]);
+});
+
+test.each([
+  ["user_id", "user_id"],
+  ["userid", "userid"],
+  ["2*3", "2*3"],
+  ["a bold move", "a bold move"],
+  ["init.py", "init.py too"],
+])("a search for %s finds only that", async (query, found) => {
+  const lines = ["user_id", "userid", "23", "2*3", "a **bold** `move`", "__init__.py", "init.py too"];
+  const review = drive(sessionWith(["# Plan", ...lines].join("\n\n")));
+  await review.press(`/${query}\r`);
+  expect([review.cursorRow.text.replaceAll("`", ""), review.view.status]).toEqual([found, `1 line with "${query}"`]);
+});

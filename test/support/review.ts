@@ -1,3 +1,4 @@
+import { PANES } from "../../components/layout.js";
 import { createMemoryStore } from "../../src/core/memory-store.js";
 import { PlanSession } from "../../src/core/session.js";
 import { createReview, KEY_PAUSE_MS, type ReviewOptions } from "../../src/review/controller.js";
@@ -24,6 +25,7 @@ export function sessionWith(...plans: string[]) {
 export function drive(session: PlanSession, options: Partial<ReviewOptions> = {}) {
   let time = 0;
   const controller = createReview({ session, host: HOST, now: () => time, ...options });
+  controller.dispatch({ type: "layout", layout: PANES });
   const decode = createKeyDecoder();
   const driver = {
     controller,
@@ -43,9 +45,14 @@ export function drive(session: PlanSession, options: Partial<ReviewOptions> = {}
         await new Promise(setImmediate);
       }
     },
+    /** The pane that has the focus, as plain strings. */
     // biome-ignore lint/suspicious/noExplicitAny: tests read the fields of whichever screen they expect
     get view(): any {
       return controller.getSnapshot().view;
+    },
+    // biome-ignore lint/suspicious/noExplicitAny: as above
+    get panes(): any {
+      return controller.getSnapshot().panes;
     },
     get notice() {
       return controller.getSnapshot().notice?.rows.join(" ");

@@ -1,7 +1,16 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { highlight, padEnd, stripStyles, truncate, widthOf, wrap, wrapExact } from "../../src/text/cells.js";
+import {
+  highlight,
+  padEnd,
+  sliceCells,
+  stripStyles,
+  truncate,
+  widthOf,
+  wrap,
+  wrapExact,
+} from "../../src/text/cells.js";
 import { ansiPalette } from "../../src/text/palette.js";
 import { visible } from "../../src/text/visible.js";
 
@@ -133,4 +142,13 @@ describe("highlight", () => {
   it("paints whole graphemes", () => {
     expect(highlight(`${FAMILY}!`, "👨", inverse)).toBe(`${inverse(FAMILY)}!`);
   });
+});
+
+it("sliceCells keeps the styles, and blanks a wide letter that an edge cuts", () => {
+  const styled = `a${ansiPalette.bold("界界")}b`;
+  expect([sliceCells(styled, 0, 2), sliceCells(styled, 2, 9), sliceCells(styled, 7, 9)]).toEqual([
+    "a ",
+    ` ${ansiPalette.bold("界")}b`,
+    "",
+  ]);
 });

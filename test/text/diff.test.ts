@@ -3,21 +3,24 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { diffTextWidth, paintDiffRow } from "../../components/diff-rows.js";
 import { stripStyles } from "../../src/text/cells.js";
-import { type DiffLayout, type DiffRow, diffLayout, unifiedText } from "../../src/text/diff/layout.js";
-import {
-  changeMarks,
-  computeDiff,
-  diffTexts,
-  followLines,
-  removedAt,
-  type TextDiff,
-} from "../../src/text/diff/lines.js";
+import { changeMarks, followLines, removedAt } from "../../src/text/diff/changes.js";
+import { diffLayout, digitsOf, unifiedText } from "../../src/text/diff/layout.js";
+import { computeDiff, diffTexts, type TextDiff } from "../../src/text/diff/lines.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
+import { rowsFrom, START } from "../../src/text/viewport.js";
 import { markdownPlan } from "../support/markdown-arbitrary.js";
 
 const plan = (name: string): string => readFileSync(new URL(`../fixtures/plans/${name}.md`, import.meta.url), "utf8");
-const rowsOf = (layout: DiffLayout): DiffRow[] => Array.from({ length: layout.count }, (_, i) => layout.rows(i)).flat();
+
+function drawn(diff: TextDiff, width: number, palette: typeof plainPalette, mode: "unified" | "split"): string[] {
+  const digits = digitsOf(diff);
+  const splitWidth = mode === "split" ? diffTextWidth(width, digits, true) : undefined;
+  const layout = diffLayout(diff, width, splitWidth ?? diffTextWidth(width, digits, false), splitWidth !== undefined);
+  return rowsFrom(layout, START, Infinity).map(({ row }) => paintDiffRow(row, width, digits, palette));
+}
+
 const side = (diff: TextDiff, absent: string): string =>
   diff.lines.flatMap((l) => (l.kind === absent ? [] : l.text)).join("\n");
 const marks = (before: string, after: string): object => Object.fromEntries(changeMarks(computeDiff(before, after)));
@@ -140,8 +143,7 @@ describe("the diff pane", () => {
   );
 
   it("is unified, with context, numbers, signs and the nearest heading", () => {
-    const layout = diffLayout(diff, 40, plainPalette, "unified");
-    expect(rowsOf(layout).map((row) => row.text)).toEqual([
+    expect(drawn(diff, 40, plainPalette, "unified")).toEqual([
       "@@ -4,5 +4,6 @@ # T",
       " 4  4   ```",
       " 5  5   a",
@@ -151,25 +153,23 @@ describe("the diff pane", () => {
       "    8 + retry 8 times",
       " 8  9   z",
     ]);
-    expect(layout.changes).toEqual([4]);
+    expect(diffLayout(diff, 40, 32, false).changes).toEqual([4]);
   });
 
   it("puts a line beside its rewrite", () => {
-    expect(rowsOf(diffLayout(diff, 43, plainPalette, "split")).slice(4, 6)).toEqual([
-      { kind: "added", text: "                     │  7 + new" },
-      { kind: "changed", text: " 7 - retry 3 times   │  8 + retry 8 times" },
+    expect(drawn(diff, 43, plainPalette, "split").slice(4, 6)).toEqual([
+      "                     │  7 + new",
+      " 7 - retry 3 times   │  8 + retry 8 times",
     ]);
   });
 
   it("highlights only the changed words", () => {
-    const rows = rowsOf(diffLayout(diff, 40, { ...plainPalette, inverse: ansiPalette.inverse }, "unified"));
-    expect(rows.flatMap(({ text }) => text.match(/(?<=\[7m).*(?=\x1b)/) ?? [])).toEqual(["3", "8"]);
+    const rows = drawn(diff, 40, { ...plainPalette, inverse: ansiPalette.inverse }, "unified");
+    expect(rows.flatMap((text) => text.match(/(?<=\[7m).*(?=\x1b)/) ?? [])).toEqual(["3", "8"]);
   });
 
   it("says when nothing changed", () => {
-    expect(rowsOf(diffLayout(computeDiff("a", "a"), 40, plainPalette, "split"))).toEqual([
-      { kind: "note", text: "No changes" },
-    ]);
+    expect(drawn(computeDiff("a", "a"), 40, plainPalette, "split")).toEqual(["No changes"]);
   });
 
   it("as text, patches the old text into the new", () => {
@@ -191,8 +191,8 @@ describe("the diff pane", () => {
       mode,
       (before, after, width, view) => {
         const changed = computeDiff(before, after);
-        const styled = rowsOf(diffLayout(changed, width, ansiPalette, view)).map((row) => row.text);
-        const plain = rowsOf(diffLayout(changed, width, plainPalette, view)).map((row) => row.text);
+        const styled = drawn(changed, width, ansiPalette, view);
+        const plain = drawn(changed, width, plainPalette, view);
         expect(styled.map(stripStyles)).toEqual(plain);
         expect(plain.filter((row) => visibleWidth(row) > width || /[\p{Cc}\u202e]/u.test(row))).toEqual([]);
         const words = (text: string): number => text.split("z").length - 1;

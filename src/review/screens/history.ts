@@ -23,6 +23,11 @@ export class HistoryScreen extends ListScreen {
     this.round = context.session.requirePlan().round;
   }
 
+  /** A row can wrap once on a narrow screen. */
+  get mostRows(): number {
+    return 2 * this.round.revisions.length;
+  }
+
   /** A new revision goes on top, and the selection stays on the one that it was on. */
   sessionChanged(): void {
     const before = this.round.revisions.length;

@@ -34,7 +34,8 @@ export class DiffScreen implements Screen {
     private readonly takesComments: boolean,
   ) {
     this.reader = new Reader(
-      () => this.pageOf(this.layout, this.commenting.closed, this.width - context.layout.gutters.comment),
+      () =>
+        this.pageOf(this.layout, this.commenting.closed, this.textColumn, this.width - context.layout.gutters.comment),
       () => context.roomOf(this).rows,
     );
     const { round: opened } = context.session.requirePlan();
@@ -123,6 +124,11 @@ export class DiffScreen implements Screen {
   private get layout(): DiffLayout {
     const { isSplit } = this;
     return this.layOut(this.diff, this.width, this.textWidth(isSplit) ?? 1, isSplit);
+  }
+
+  /** Where the text of a unified diff starts, which is where comments start too. */
+  private get textColumn(): number {
+    return this.width - (this.textWidth(false) ?? this.width);
   }
 
   private textWidth(isSplit: boolean): number | undefined {

@@ -19,7 +19,12 @@ function linesIn({ blocks }: DiffLayout, block: number): DiffLine[] {
 }
 
 /** The diff with comments set in below their lines. */
-export function createDiffPage(layout: DiffLayout, comments: readonly PlacedComment[], width: number): Page<DiffRow> {
+export function createDiffPage(
+  layout: DiffLayout,
+  comments: readonly PlacedComment[],
+  indent: number,
+  width: number,
+): Page<DiffRow> {
   const blockOf = new Map(
     layout.blocks.flatMap((_, block) => linesIn(layout, block).map((line) => [numberOf(line), block])),
   );
@@ -30,7 +35,7 @@ export function createDiffPage(layout: DiffLayout, comments: readonly PlacedComm
     return [
       ...layout.rows(block).map((shown) => ({ ...lines, shown, text: "", blank: !line })),
       ...comments.flatMap((comment) =>
-        blockOf.get(comment.end) === block ? commentRows(comment, lines, 0, width) : [],
+        blockOf.get(comment.end) === block ? commentRows(comment, lines, indent, width) : [],
       ),
     ];
   }

@@ -41,6 +41,10 @@ export class OutlineScreen implements Screen {
     private readonly plan: Outlined,
   ) {}
 
+  get mostRows(): number {
+    return this.plan.entries().length;
+  }
+
   wheel(rows: number): void {
     this.goToSection(this.current + Math.sign(rows));
   }
