@@ -1,3 +1,4 @@
+import { fencedLines, withoutOuterFence } from "./fences.js";
 import { withUnixNewlines } from "./plan-text.js";
 
 export const REJECTIONS = {
@@ -8,35 +9,75 @@ export const REJECTIONS = {
   "tag-not-alone": "a <proposed_plan> tag shares its line with other text",
 } as const;
 
-export type Capture =
-  { kind: "none" } | { kind: "plan"; plan: string } | { kind: "rejected"; cause: keyof typeof REJECTIONS };
+type Cause = keyof typeof REJECTIONS;
+export type Capture = { kind: "none" } | { kind: "plan"; plan: string } | { kind: "rejected"; cause: Cause };
 
-const TAG_ALONE = /^\s*<(\/?)proposed_plan>\s*$/i;
-const TAG_AT_EDGE = /^\s*<\/?proposed_plan>|<\/?proposed_plan>\s*$/i;
-const FENCE = /^\s*((?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}|~{3,})(.*)$/s;
+/** A `<proposed_plan>` tag at the start or the end of a line, with its offsets in the reply. */
+interface Tag {
+  readonly start: number;
+  readonly end: number;
+  readonly closes: boolean;
+  readonly isAlone: boolean;
+  readonly isFenced: boolean;
+}
 
-/** Finds the one plan in the text blocks of a reply. */
+const TAG_ALONE = /^\s*<\/?proposed_plan>\s*$/i;
+const TAG_AT_EDGE = /^\s*<\/?proposed_plan>|<\/?proposed_plan>\s*$/gi;
+const PLAN_HEADING = /^#{1,2} Plan\s*[:：]/i;
+
+/** Finds the one plan in the text blocks of a reply that ended normally. */
 export function capturePlan(blocks: readonly string[]): Capture {
-  const lines = withUnixNewlines(joinBlocks(blocks)).split("\n");
-  const opens: number[] = [];
-  const closes: number[] = [];
-  let hasGluedTag = false;
-  for (const index of linesOutsideFences(lines)) {
-    const line = lines[index] ?? "";
-    const tag = TAG_ALONE.exec(line);
-    if (tag) (tag[1] ? closes : opens).push(index);
-    else hasGluedTag ||= TAG_AT_EDGE.test(line);
-  }
+  return readReply(blocks).capture;
+}
 
-  const [open, close] = [opens[0], closes[0]];
-  if (opens.length > 1 || closes.length > 1) return { kind: "rejected", cause: "multiple" };
-  if (open !== undefined && close !== undefined && open < close) {
-    const plan = tidyPlan(lines.slice(open + 1, close).join("\n"));
-    return plan === "" ? { kind: "rejected", cause: "empty" } : { kind: "plan", plan };
+/** Splits a reply into its plan and the prose around it. A block that is rejected is no prose either. */
+export function readReply(blocks: readonly string[]): { capture: Capture; prose: string } {
+  const text = joinBlocks(blocks);
+  const tags = tagsIn(text);
+  const found = findBlocks(text, tags);
+  if (found === undefined) return { capture: { kind: "none" }, prose: text.trim() };
+  if (typeof found === "string") {
+    const open = tags.find((tag) => !tag.closes && !tag.isFenced);
+    const last = tags.at(-1);
+    const prose = open ? paragraphs(text.slice(0, open.start), last?.closes ? text.slice(last.end) : "") : text.trim();
+    return { capture: { kind: "rejected", cause: found }, prose };
   }
-  if (hasGluedTag) return { kind: "rejected", cause: "tag-not-alone" };
-  if (open !== undefined) return { kind: "rejected", cause: "unclosed" };
-  return close === undefined ? { kind: "none" } : { kind: "rejected", cause: "unopened" };
+  const plan = bodyOf(text, found[0]);
+  const before = found.map(([open], index) => text.slice(found[index - 1]?.[1].end ?? 0, open.start));
+  return {
+    capture: plan === "" ? { kind: "rejected", cause: "empty" } : { kind: "plan", plan },
+    prose: paragraphs(...before, text.slice(found.at(-1)?.[1].end)),
+  };
+}
+
+/**
+ * The most likely plan in a reply that the person says is one: its block, even a fenced or an unclosed one, or else
+ * all from its `# Plan:` heading on, or else the whole reply. `isMarked` says that it had a tag or that heading.
+ */
+export function salvagePlan(blocks: readonly string[]): { plan: string; prose: string; isMarked: boolean } {
+  const { capture, prose } = readReply(blocks);
+  if (capture.kind === "plan") return { plan: capture.plan, prose, isMarked: true };
+
+  const text = withoutOuterFence(joinBlocks(blocks));
+  const tags = tagsIn(text);
+  const open = tags.findLast((tag) => !tag.closes);
+  const close = tags.findLast((tag) => tag.closes && tag.start > (open?.start ?? -1));
+  const lines = text.slice(0, close?.start).split("\n");
+  if (open) {
+    const [before, after] = [text.slice(0, open.start), close ? text.slice(close.end) : ""];
+    const plan = unpackPlan(text.slice(open.end, close?.start));
+    if (!open.isFenced) return { plan, prose: paragraphs(before, after), isMarked: true };
+    const outside = [before.replace(/(```|~~~)[`~\w]*\s*$/, ""), after.replace(/^\s*(`{3,}|~{3,})/, "")];
+    return { plan, prose: paragraphs(...outside), isMarked: true };
+  }
+  const fenced = fencedLines(lines);
+  const heading = lines.findIndex((line, index) => !fenced[index] && PLAN_HEADING.test(line));
+  const start = Math.max(heading, 0);
+  return {
+    plan: tidyPlan(lines.slice(start).join("\n")),
+    prose: paragraphs(lines.slice(0, start).join("\n"), close ? text.slice(close.end) : ""),
+    isMarked: heading >= 0,
+  };
 }
 
 /** A model's plan as it is stored, whichever route it took: LF line ends and no blank lines around it. */
@@ -46,27 +87,83 @@ export function tidyPlan(text: string): string {
     .trimEnd();
 }
 
+/** The tidy plan, without a fence round all of it. */
+export function unpackPlan(text: string): string {
+  return tidyPlan(withoutOuterFence(tidyPlan(text)));
+}
+
+type Block = readonly [open: Tag, close: Tag];
+
+/** The reply's block, with its exact repeats if there are any, or why there is no telling which text is the plan. */
+function findBlocks(text: string, tags: readonly Tag[]): [Block, ...Block[]] | Cause | undefined {
+  const unfenced = tags.filter((tag) => !tag.isFenced);
+  if (unfenced.length === 0) return undefined;
+  const repeats = repeatedBlocks(text, tags);
+  if (repeats) return repeats;
+
+  const [opens, closes] = [false, true].map((closes) => unfenced.filter((tag) => tag.isAlone && tag.closes === closes));
+  if (opens?.[1] || closes?.[1]) return "multiple";
+  const glued = unfenced.filter((tag) => !tag.isAlone);
+  const open = opens?.[0] ?? (glued.length === 1 ? glued.find((tag) => !tag.closes) : undefined);
+  // Fences that a model nested wrongly hide the closing tag, so the last one counts even inside a fence.
+  const lastClose = tags.findLast((tag) => tag.closes && tag.isAlone);
+  const gluedClose = only(glued.filter((tag) => tag.closes && tag.start > (lastClose?.start ?? 0)));
+  const close = closes?.[0] ?? gluedClose ?? lastClose;
+
+  if (open && close && open.start < close.start && (open.isAlone || close.isAlone)) return [[open, close]];
+  if (glued.length > 0) return "tag-not-alone";
+  return open ? "unclosed" : "unopened";
+}
+
+/** Some models repeat their commentary, plan and all, as the final answer. */
+function repeatedBlocks(text: string, tags: readonly Tag[]): [Block, ...Block[]] | undefined {
+  const alone = tags.filter((tag) => tag.isAlone);
+  const [first, ...others] = alone.flatMap((open, index): Block[] => {
+    const close = alone[index + 1];
+    return !open.closes && close?.closes ? [[open, close]] : [];
+  });
+  if (!first || first[0].isFenced || others.length === 0 || alone.length !== 2 * (others.length + 1)) return undefined;
+  return others.every((block) => bodyOf(text, block) === bodyOf(text, first)) ? [first, ...others] : undefined;
+}
+
+function bodyOf(text: string, [open, close]: Block): string {
+  const body = text.slice(open.end, close.start);
+  return unpackPlan(open.isAlone ? body : body.replace(/^ +/, ""));
+}
+
+function tagsIn(text: string): Tag[] {
+  const lines = text.split("\n");
+  const fenced = fencedLines(lines);
+  let offset = 0;
+  return lines.flatMap((line, index) => {
+    const lineStart = offset;
+    offset += line.length + 1;
+    return [...line.matchAll(TAG_AT_EDGE)].map((match) => ({
+      start: lineStart + match.index,
+      end: lineStart + match.index + match[0].length,
+      closes: match[0].includes("/"),
+      isAlone: TAG_ALONE.test(line),
+      isFenced: fenced[index] === true,
+    }));
+  });
+}
+
 /** Providers split text anywhere, so blocks are glued, except where a whole line of a block is a tag. */
 function joinBlocks(blocks: readonly string[]): string {
-  return blocks.reduce((joined, block) => {
+  const text = blocks.reduce((joined, block) => {
     const before = joined.slice(joined.lastIndexOf("\n") + 1);
     const after = block.split("\n", 1)[0] ?? "";
     const isQuoted = before.endsWith("`") || after.startsWith("`");
     const meetsTag = before.trim() && after.trim() && !isQuoted && (TAG_ALONE.test(before) || TAG_ALONE.test(after));
     return joined + (meetsTag ? "\n" : "") + block;
   }, "");
+  return withUnixNewlines(text);
 }
 
-function* linesOutsideFences(lines: readonly string[]): Generator<number> {
-  let fence: string | undefined;
-  for (const [index, line] of lines.entries()) {
-    const [, listMarker, run, rest = ""] = FENCE.exec(line) ?? [];
-    if (fence) {
-      if (run?.startsWith(fence) && !listMarker && rest.trim() === "") fence = undefined;
-    } else if (run && !(run.startsWith("`") && rest.includes("`"))) {
-      fence = run;
-    } else {
-      yield index;
-    }
-  }
+function paragraphs(...texts: string[]): string {
+  return [...new Set(texts.map((text) => text.trim()).filter(Boolean))].join("\n\n");
+}
+
+function only<Item>(items: readonly Item[]): Item | undefined {
+  return items.length === 1 ? items[0] : undefined;
 }

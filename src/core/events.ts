@@ -5,6 +5,9 @@ const digest = v.pipe(text, v.regex(/^[0-9a-f]{64}$/));
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const names = v.array(text);
 
+/** Lines of a workspace file, from 0, inclusive, and what they said. */
+const filePassage = v.object({ path: text, start: count, end: count, quote: text });
+
 const comment = v.object({
   id: text,
   revision: count,
@@ -14,10 +17,16 @@ const comment = v.object({
   heading: text,
   text,
   sent: v.boolean(),
+  /** Set when the comment is about a file. `start` and `end` are then the plan's lines that cite it. */
+  file: v.optional(filePassage),
 });
 
 /** Half-typed text. A draft of the plan or of a comment remembers what it was written against. */
-const anchor = { revision: count, lines: v.optional(v.object({ start: count, end: count })) };
+const anchor = {
+  revision: count,
+  lines: v.optional(v.object({ start: count, end: count })),
+  file: v.optional(filePassage),
+};
 const draft = v.object({ text, ...anchor });
 
 const approval = v.object({ digest, token: text, target: v.picklist(["current", "fresh"]), notes: text });
@@ -28,6 +37,12 @@ const baseline = v.object({
   model: v.optional(text),
   thinkingLevel: v.optional(text),
 });
+
+/**
+ * `interim` words came between tool calls. `standalone` words belong to no run, so they stay with the latest revision.
+ * A `replacement` is what is left of the last words once the person has taken a plan out of them.
+ */
+const remarkRole = v.picklist(["interim", "standalone", "replacement"]);
 
 /** Every change of plan state. These shapes are stored: see docs/formats.md before changing one. */
 export const planEvent = v.variant("type", [
@@ -41,7 +56,10 @@ export const planEvent = v.variant("type", [
     author: v.picklist(["model", "person"]),
     kind: v.picklist(["draft", "complete"]),
     at: text,
+    /** The passages of the previous revision that the person dropped to make this one. */
+    dropped: v.optional(names),
   }),
+  v.object({ type: v.literal("said"), text, role: v.optional(remarkRole) }),
   v.object({ type: v.literal("messaged") }),
   v.object({ type: v.literal("continued") }),
   v.object({ type: v.literal("readied") }),
@@ -53,7 +71,17 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("seen"), revision: count, line: v.optional(count) }),
   v.object({ type: v.literal("commented"), comment }),
   v.object({ type: v.literal("comment_deleted"), id: text }),
-  v.object({ type: v.literal("feedback_sent"), comments: names }),
+  v.object({
+    type: v.literal("feedback_sent"),
+    comments: names,
+    answers: v.optional(names),
+    revision: v.optional(count),
+  }),
+  v.object({ type: v.literal("replied"), id: text, text }),
+  v.object({ type: v.literal("replies_read"), id: text }),
+  v.object({ type: v.literal("answered"), id: text, text }),
+  v.object({ type: v.literal("resolved"), id: text }),
+  v.object({ type: v.literal("reopened"), id: text }),
   v.object({ type: v.literal("drafted"), field: text, draft: v.optional(draft) }),
   v.object({ type: v.literal("typed"), field: text, ...anchor, start: count, end: count, insert: text }),
   v.object({ type: v.literal("path_chosen"), path: text }),
@@ -67,6 +95,7 @@ export const planEvent = v.variant("type", [
 export type PlanEvent = v.InferOutput<typeof planEvent>;
 export type EventOf<Type extends PlanEvent["type"]> = Extract<PlanEvent, { type: Type }>;
 export type Comment = v.InferOutput<typeof comment>;
+export type FilePassage = v.InferOutput<typeof filePassage>;
 export type Draft = v.InferOutput<typeof draft>;
 export type Approval = v.InferOutput<typeof approval>;
 export type Baseline = v.InferOutput<typeof baseline>;

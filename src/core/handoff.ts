@@ -1,11 +1,13 @@
 import type { Approval } from "./events.js";
-import type { Revision } from "./state.js";
+import type { Revision, Thread } from "./state.js";
 
 /** A stored approval and the one message that it authorises. It lives only in the approving process. */
 export interface Handoff extends Approval {
   readonly round: string;
   readonly revision: Revision;
   readonly message: string;
+  /** The unsent comments and answers that went into the notes. */
+  readonly comments: readonly Thread[];
 }
 
 /** Other extensions may add to the message on its way, but the token, plan and notes must arrive whole. */

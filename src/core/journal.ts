@@ -1,5 +1,5 @@
 import type { PlanEvent } from "./events.js";
-import { type Bodies, type PlanRecord, toRecord } from "./records.js";
+import { type Bodies, hasBody, type PlanRecord, toRecord } from "./records.js";
 import { messageOf } from "./refusal.js";
 
 /** Where a PlanSession keeps its records. */
@@ -40,7 +40,7 @@ export class Journal {
     try {
       for (let event = this.backlog[0]; event; event = this.backlog[0]) {
         this.store.append(toRecord(event, this.bodies));
-        if ("text" in event) this.bodies.set(event.digest, event.text);
+        if (hasBody(event)) this.bodies.set(event.digest, event.text);
         this.backlog.shift();
       }
       this.failure = undefined;

@@ -1,5 +1,6 @@
+import { droppedPassages } from "./drops.js";
 import type { Comment } from "./events.js";
-import { latestOf, type Revision, type Round, revisionOf } from "./state.js";
+import { hasOwnEdits, latestOf, type Revision, type Round, revisionOf, type Thread } from "./state.js";
 
 export function passageOf(round: Round, { revision, start, end }: Comment): string {
   const lines = revisionOf(round, revision)?.text.split("\n") ?? [];
@@ -10,22 +11,42 @@ export function lineRange({ start, end }: { start: number; end: number }): strin
   return start === end ? `line ${start + 1}` : `lines ${start + 1}-${end + 1}`;
 }
 
-/** Each comment under its quoted passage, with the heading and lines that locate it. */
-export function formatComments(round: Round, comments: readonly Comment[]): string {
-  const entries = comments.map((comment, index) => {
-    const heading = comment.heading && ` under "${comment.heading}"`;
-    const revision = comment.revision === latestOf(round)?.number ? "" : ` of revision ${comment.revision}`;
-    const quote = `> ${passageOf(round, comment).replaceAll("\n", "\n> ")}`;
-    return `Comment ${index + 1}, on ${lineRange(comment)}${revision}${heading}:\n${quote}\n\n${comment.text}`;
+/** Each thread whole, under its quoted passage, so that a model that has lost the conversation can follow it. */
+export function formatComments(round: Round, threads: readonly Thread[]): string {
+  const entries = threads.map((thread) => {
+    const { number, file, text, replies, answer } = thread;
+    const heading = thread.heading && ` under "${thread.heading}"`;
+    const revision = thread.revision === latestOf(round)?.number ? "" : ` of revision ${thread.revision}`;
+    const place = `${lineRange(thread)}${revision}${heading}`;
+    const subject = file
+      ? `${lineRange(file)} of ${file.path}, which the plan cites on ${place}:\n${quote(file.quote)}`
+      : `${place}:\n${quote(passageOf(round, thread))}`;
+    const said = replies.map((reply) => `${reply.author === "model" ? "You replied" : "I answered"}: ${reply.text}`);
+    return paragraphs(`Comment ${number}, on ${subject}`, text, ...said, answer ? `My answer: ${answer}` : "");
   });
   return entries.join("\n\n");
 }
 
-export function feedbackMessage(round: Round, comments: readonly Comment[], text: string): string {
-  const latest = latestOf(round);
-  const edited = latest?.author === "person" ? ", which has my own edits" : "";
-  const parts = [`Feedback on revision ${latest?.number} of the plan${edited}.`, formatComments(round, comments), text];
-  return parts.filter(Boolean).join("\n\n");
+/** What the person dropped after the given revision, as the model is told of it. Empty when there is nothing. */
+export function formatDrops(round: Round, after = 0): string {
+  const passages = droppedPassages(round, after).map(quote);
+  const lead = "I dropped the following from the plan. Do not bring it back, and do not implement it:";
+  return passages.length > 0 ? paragraphs(lead, ...passages) : "";
+}
+
+export function feedbackMessage(round: Round, threads: readonly Thread[], text: string): string {
+  const edited = hasOwnEdits(round) ? ", which has my own edits" : "";
+  return paragraphs(
+    `Feedback on revision ${latestOf(round)?.number} of the plan${edited}.`,
+    formatDrops(round, round.lastFeedbackOn),
+    formatComments(round, threads),
+    text,
+  );
+}
+
+/** The notes of a handoff. The drops go along even when the person leaves the comments out. */
+export function approvalNotes(round: Round, threads: readonly Thread[]): string {
+  return paragraphs(formatDrops(round), formatComments(round, threads));
 }
 
 export function approvedPlan(revision: Revision, notes: string): string {
@@ -35,4 +56,12 @@ export function approvedPlan(revision: Revision, notes: string): string {
 
 export function handoffMessage(revision: Revision, notes: string, token: string): string {
   return `Implement the plan.\n\n${approvedPlan(revision, notes)}\n\nHandoff token: ${token}`;
+}
+
+function quote(passage: string): string {
+  return `> ${passage.replaceAll("\n", "\n> ")}`;
+}
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter(Boolean).join("\n\n");
 }

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { fencedLines } from "./fences.js";
 
 export const LARGEST_PLAN_BYTES = 1024 * 1024;
 
@@ -12,6 +13,11 @@ export function shortDigest(digest: string): string {
 
 export function withUnixNewlines(text: string): string {
   return text.replace(/\r\n?/g, "\n");
+}
+
+/** Half a surrogate pair has no UTF-8 form, so it could be neither digested nor sent as it is. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
 export function formatBytes(bytes: number): string {
@@ -30,7 +36,9 @@ export function plural(count: number, noun: string): string {
 
 /** The first heading outside a code fence, or else the first line, without its marks and the customary `Plan:`. */
 export function titleOf(text: string): string {
-  const opening = text.slice(0, 4096).replace(/^(```|~~~).*?^\1/gms, "");
+  const lines = text.slice(0, 4096).split("\n");
+  const fenced = fencedLines(lines);
+  const opening = lines.filter((_, index) => !fenced[index]).join("\n");
   const line = /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
   const title = line.replace(/^plan\s*[:：]/i, "").replace(/`|\*\*| #+$/g, "");
   return title.trim() || "Plan";

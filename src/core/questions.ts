@@ -12,6 +12,8 @@ const question = v.object({
     v.array(v.object({ label: words, description: words })),
     v.check(({ length }) => length >= 2 && length <= 4, "must hold 2 to 4 options"),
   ),
+  /** Whether the person may choose several options. */
+  multiple: v.optional(v.boolean()),
 });
 
 const questionnaire = v.object({
@@ -25,25 +27,53 @@ const questionnaire = v.object({
 export type Question = v.InferOutput<typeof question>;
 
 export interface Answer extends Omit<Question, "options"> {
+  /** With `multiple`, all that was chosen, joined by commas. */
   answer: string;
+  /** Whether the answer has the person's own words in it. */
   wasCustom: boolean;
-  /** From 1. */
+  /** From 1. With `multiple`, the first option that was chosen. */
   optionIndex?: number;
+  /** Only with `multiple`: every option that was chosen, from 1. */
+  optionIndexes?: number[];
   note?: string;
 }
+
+/** How far the person has got with one question. */
+export interface QuestionReply {
+  /** Indexes of options. One past the last stands for Other. */
+  readonly choices: readonly number[];
+  readonly other: string;
+  readonly note: string;
+}
+
+export const NO_REPLY: QuestionReply = { choices: [], other: "", note: "" };
 
 export function parseQuestions(input: unknown): { questions: Question[] } | { problem: string } {
   const { success, output, issues } = v.safeParse(questionnaire, input);
   return success ? output : { problem: `${v.getDotPath(issues[0]) ?? "input"}: ${issues[0].message}` };
 }
 
-/** `choice` is the index of an option, or the person's own words. */
-export function answerTo({ options, ...question }: Question, choice: number | string, note = ""): Answer {
-  const chosen =
-    typeof choice === "string"
-      ? { answer: choice, wasCustom: true }
-      : { answer: options[choice]?.label ?? "", wasCustom: false, optionIndex: choice + 1 };
-  return { ...question, ...chosen, ...(note ? { note } : {}) };
+/** The answer for the model, or nothing while the reply holds none. */
+export function answerFrom(
+  { options, ...question }: Question,
+  { choices, other, note }: QuestionReply,
+): Answer | undefined {
+  const chosen = options.flatMap(({ label }, index) => (choices.includes(index) ? { label, number: index + 1 } : []));
+  const wasCustom = choices.includes(options.length) && other !== "";
+  if (chosen.length === 0 && !wasCustom) return undefined;
+  return {
+    ...question,
+    answer: [...chosen.map(({ label }) => label), ...(wasCustom ? [other] : [])].join(", "),
+    wasCustom,
+    ...(chosen[0] && { optionIndex: chosen[0].number }),
+    ...(question.multiple && { optionIndexes: chosen.map(({ number }) => number) }),
+    ...(note && { note }),
+  };
+}
+
+export function answerTo(question: Question, choice: number | string, note = ""): Answer {
+  const [index, other] = typeof choice === "string" ? [question.options.length, choice] : [choice, ""];
+  return answerFrom(question, { choices: [index], other, note }) as Answer;
 }
 
 export function answerProblem(text: string): string | undefined {

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { type PlanEvent, planEvent } from "./events.js";
+import { type EventOf, type PlanEvent, planEvent } from "./events.js";
 import { digestOf } from "./plan-text.js";
 import { messageOf, Refusal } from "./refusal.js";
 import { INITIAL_STATE, type PlanState } from "./state.js";
 import { transition } from "./transition.js";
 
-export const RECORD_VERSION = 1;
+export const RECORD_VERSION = 2;
 
 /** An event as it is stored. A plan's text is left out when an earlier record holds it. */
 export type PlanRecord = { v: number; type: PlanEvent["type"]; [field: string]: unknown };
@@ -15,8 +15,12 @@ export type Bodies = Map<string, string>;
 
 const envelope = v.looseObject({ v: v.number(), digest: v.optional(v.string()) });
 
+export function hasBody(event: PlanEvent): event is EventOf<"revised" | "inherited"> {
+  return "text" in event && "digest" in event;
+}
+
 export function toRecord(event: PlanEvent, bodies: Bodies): PlanRecord {
-  if (!("text" in event && bodies.has(event.digest))) return { v: RECORD_VERSION, ...event };
+  if (!(hasBody(event) && bodies.has(event.digest))) return { v: RECORD_VERSION, ...event };
   const { text: _, ...reference } = event;
   return { v: RECORD_VERSION, ...reference };
 }
@@ -29,11 +33,22 @@ function toEvent(record: unknown, bodies: Bodies): PlanEvent {
   const parsed = v.safeParse(planEvent, { text: bodies.get(record.digest ?? ""), ...record });
   if (!parsed.success) throw new Refusal(`its field "${v.getDotPath(parsed.issues[0])}" is corrupt`);
   const event = parsed.output;
-  if ("text" in event && bodies.get(event.digest) !== event.text) {
+  if (hasBody(event) && bodies.get(event.digest) !== event.text) {
     if (digestOf(event.text) !== event.digest) throw new Refusal("its text is corrupt: the digest does not match");
     bodies.set(event.digest, event.text);
   }
   return event;
+}
+
+/**
+ * The events of today that a record stands for. Version 2 only adds types and optional fields, with one exception:
+ * in version 1, sending comments put away those sent before. They are kept now, as resolved threads.
+ */
+function migrated(record: unknown, event: PlanEvent, { stage }: PlanState): PlanEvent[] {
+  const retires =
+    v.is(envelope, record) && record.v === 1 && event.type === "feedback_sent" && event.comments.length > 0;
+  const retired = retires ? (stage.round?.comments.filter(({ sent }) => sent) ?? []) : [];
+  return [...retired.map(({ id }) => ({ type: "resolved", id }) as const), event];
 }
 
 /** Rebuilds the state. A bad record is skipped, so the rest stays readable, and marks the state as damaged. */
@@ -42,7 +57,7 @@ export function replay(records: readonly unknown[], damage?: string): { state: P
   let state: PlanState = { ...INITIAL_STATE, damage };
   for (const [index, record] of records.entries()) {
     try {
-      state = transition(state, toEvent(record, bodies));
+      state = migrated(record, toEvent(record, bodies), state).reduce(transition, state);
     } catch (error) {
       state = { ...state, damage: state.damage ?? `Plan record ${index + 1} cannot be used (${messageOf(error)}).` };
     }

@@ -1,10 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { FEEDBACK_FIELD, shortened } from "./drafts.js";
-import type { Comment, HandoffTarget, PlanEvent } from "./events.js";
+import { readReply } from "./capture.js";
+import { shortened } from "./drafts.js";
+import type { EventOf, HandoffTarget, PlanEvent } from "./events.js";
+import { eventsOnArrival, type Feedback, feedbackOn } from "./feedback.js";
 import { carries, type Handoff } from "./handoff.js";
 import { Journal, type PlanStore } from "./journal.js";
-import { feedbackMessage, formatComments, handoffMessage } from "./messages.js";
-import { digestOf, formatBytes, LARGEST_PLAN_BYTES } from "./plan-text.js";
+import { approvalNotes, handoffMessage } from "./messages.js";
+import { type Note, noteOn } from "./notes.js";
+import { digestOf, formatBytes, LARGEST_PLAN_BYTES, wellFormed, withUnixNewlines } from "./plan-text.js";
+import { splitReplies } from "./prose-replies.js";
 import { replay } from "./records.js";
 import { messageOf, Refusal } from "./refusal.js";
 import {
@@ -16,6 +20,7 @@ import {
   type Round,
   unsentComments,
 } from "./state.js";
+import { threadNumbered } from "./threads.js";
 import { transition } from "./transition.js";
 
 /** Events that need no check beyond the transition. The others have methods of their own. */
@@ -43,6 +48,7 @@ const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
   // Unsent comments go out as notes, so an open approval must have shown every one of them.
   "commented",
   "comment_deleted",
+  "answered",
 ]);
 
 /** The one owner of plan state. Host hooks and the review controller both act through it. */
@@ -55,7 +61,9 @@ export class PlanSession {
   private epoch = 0;
   private running = false;
   private heldHandoff: Handoff | undefined;
-  private heldFeedback: { message: string; text: string; comments: readonly Comment[] }[] = [];
+  private heldFeedback: Feedback[] = [];
+  /** The prose of the message that the model is writing. It is not stored. */
+  private streaming = "";
   private readonly listeners = new Set<() => void>();
 
   constructor(
@@ -124,6 +132,7 @@ export class PlanSession {
     this.journal = new Journal(this.store, bodies);
     this.heldHandoff = undefined;
     this.heldFeedback = [];
+    this.streaming = "";
     this.epoch++;
     this.notify();
   }
@@ -153,11 +162,40 @@ export class PlanSession {
   }
 
   revise(plan: string, author: Revision["author"], kind: Revision["kind"] = "complete", limit?: number): Revision {
-    // Half a surrogate pair has no UTF-8 form, so it could be neither digested nor sent as it is.
-    const text = plan.replace(/\p{Surrogate}/gu, "\ufffd");
-    this.checkPlan(text, limit);
-    this.apply({ type: "revised", digest: digestOf(text), text, author, kind, at: this.now().toISOString() });
-    return this.requirePlan().revision;
+    return this.addRevision(plan, { author, kind }, limit);
+  }
+
+  /** A revision of the person's that lacks these passages. To undo it, `revise` with the earlier text. */
+  drop(plan: string, passages: readonly string[]): Revision {
+    return this.addRevision(plan, { author: "person", kind: "complete", dropped: [...passages] });
+  }
+
+  /** The model's note on a revision, with the words that it is writing just now. */
+  note(revision: number | undefined = this.latest?.number): Note | undefined {
+    if (!this.round || revision === undefined) return undefined;
+    return noteOn(this.round, revision, revision === this.latest?.number ? this.streaming : "");
+  }
+
+  /** Stores an agent's words about the latest revision, for a host without runs. The same words twice count once. */
+  addNote(text: string): void {
+    this.modelSaid(withUnixNewlines(text), "standalone");
+  }
+
+  /** Stores the prose of a message: paragraphs such as `Comment 2: …` as replies, and the rest for the note. */
+  modelSaid(prose: string, role?: EventOf<"said">["role"]): void {
+    const threadOf = (number: number) => this.round && threadNumbered(this.round, number);
+    const { replies, rest } = splitReplies(wellFormed(prose), (number) => threadOf(number) !== undefined);
+    this.modelIsWriting([]);
+    for (const { comment, text } of replies) this.apply({ type: "replied", id: threadOf(comment)?.id ?? "", text });
+    if (rest || role === "replacement") this.apply({ type: "said", text: rest, ...(role && { role }) });
+  }
+
+  /** Shows subscribers the text blocks of a message that is not finished. */
+  modelIsWriting(blocks: readonly string[]): void {
+    const { prose } = readReply(blocks);
+    if (prose === this.streaming) return;
+    this.streaming = prose;
+    this.notify();
   }
 
   requirePlan(): { round: Round; revision: Revision } {
@@ -189,7 +227,8 @@ export class PlanSession {
     this.requireSoundRecords();
 
     const { round, revision } = this.requirePlan();
-    const notes = withNotes ? formatComments(round, unsentComments(round)) : "";
+    const comments = withNotes ? unsentComments(round) : [];
+    const notes = approvalNotes(round, comments);
     const approval = { digest: revision.digest, token: randomUUID(), target, notes };
     this.heldHandoff = undefined;
     this.apply({ type: "approved", approval });
@@ -203,6 +242,7 @@ export class PlanSession {
       ...approval,
       round: round.id,
       revision,
+      comments,
       message: handoffMessage(revision, notes, approval.token),
     };
     return this.heldHandoff;
@@ -210,11 +250,9 @@ export class PlanSession {
 
   /** The comments stay unsent, and the draft stays, until `messageStarted` sees this message. */
   composeFeedback(text: string): string {
-    const { round } = this.requirePlan();
-    const comments = unsentComments(round);
-    const message = feedbackMessage(round, comments, text.trim());
-    this.heldFeedback.push({ message, text: text.trim(), comments });
-    return message;
+    const feedback = feedbackOn(this.requirePlan().round, text.trim());
+    this.heldFeedback.push(feedback);
+    return feedback.message;
   }
 
   /** Takes note that the host began a turn with this message from the user. */
@@ -230,7 +268,7 @@ export class PlanSession {
       this.apply({ type: "accepted", token: handoff.token });
       return;
     }
-    this.markFeedbackSent(message, stage.round);
+    this.markFeedbackSent(message);
     this.apply({ type: "messaged" });
   }
 
@@ -242,20 +280,23 @@ export class PlanSession {
 
   runSettled(): void {
     this.running = false;
+    this.modelIsWriting([]);
     if (this.phase === "planning" && this.latest?.kind === "complete") this.apply({ type: "readied" });
   }
 
-  /** A message can wait in a queue. Whatever the person has changed since composing it is still unsent. */
-  private markFeedbackSent(message: string, round: Round): void {
+  private addRevision(plan: string, origin: Pick<Revision, "author" | "kind" | "dropped">, limit?: number): Revision {
+    const text = wellFormed(plan);
+    this.checkPlan(text, limit);
+    this.apply({ type: "revised", digest: digestOf(text), text, ...origin, at: this.now().toISOString() });
+    return this.requirePlan().revision;
+  }
+
+  private markFeedbackSent(message: string): void {
     const arrived = this.heldFeedback.filter((held) => message.includes(held.message));
-    if (arrived.length === 0) return;
     this.heldFeedback = this.heldFeedback.filter((held) => !arrived.includes(held));
-    const sent = unsentComments(round).filter((comment) =>
-      arrived.some(({ comments }) => comments.some(({ id, text }) => id === comment.id && text === comment.text)),
-    );
-    this.apply({ type: "feedback_sent", comments: sent.map(({ id }) => id) });
-    const draft = round.drafts[FEEDBACK_FIELD]?.text.trim();
-    if (arrived.some(({ text }) => text === draft)) this.apply({ type: "drafted", field: FEEDBACK_FIELD });
+    for (const feedback of arrived) {
+      for (const event of this.round ? eventsOnArrival(this.round, feedback) : []) this.apply(event);
+    }
   }
 
   private requireSoundRecords(): void {

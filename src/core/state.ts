@@ -2,12 +2,49 @@ import type { Approval, Baseline, Comment, Draft, EventOf } from "./events.js";
 
 export type Revision = Readonly<Omit<EventOf<"revised">, "type"> & { number: number }>;
 
+export interface Reply {
+  readonly author: "model" | "person";
+  readonly text: string;
+  /** Whether it is the model's, and the person has not read it yet. */
+  readonly isNew: boolean;
+}
+
+/** A comment and the conversation under it. */
+export interface Thread extends Readonly<Comment> {
+  /** From 1, in the order of writing. It never changes within a round, and the model knows the comment by it. */
+  readonly number: number;
+  /** Oldest first. */
+  readonly replies: readonly Reply[];
+  /** The person's unsent answer. It joins the replies when the next feedback goes out. */
+  readonly answer?: string;
+  /** Unlike `sent`, it stays true when the comment is edited. */
+  readonly wasSent: boolean;
+  readonly isResolved: boolean;
+}
+
+/** The prose of one message from the model. */
+export interface Remark {
+  readonly text: string;
+  /** The revision that it is about, or 0 before there is one. */
+  readonly revision: number;
+  readonly turn: number;
+  /** Whether the model went on working after it. */
+  readonly isInterim: boolean;
+}
+
 /** Everything from a new task to its handoff. */
 export interface Round {
   readonly id: string;
   readonly startedAt: string;
   readonly revisions: readonly Revision[];
-  readonly comments: readonly Comment[];
+  readonly comments: readonly Thread[];
+  /** Kept so that no number is given twice, and so that a deletion can be undone. */
+  readonly deletedComments: readonly Thread[];
+  readonly remarks: readonly Remark[];
+  /** Groups the remarks: it goes up when the person speaks after the model. */
+  readonly turn: number;
+  /** The revision that the last feedback was about, or 0. The model has been told of the drops up to it. */
+  readonly lastFeedbackOn: number;
   readonly drafts: Readonly<Record<string, Draft>>;
   /** The last two revisions that the person opened, newest first. */
   readonly seen: readonly number[];
@@ -62,6 +99,12 @@ export function previousOf(round: Round, revision: Revision): Revision | undefin
   return revisionOf(round, revision.number - 1);
 }
 
-export function unsentComments(round: Round): Comment[] {
-  return round.comments.filter((comment) => !comment.sent).sort((a, b) => a.start - b.start);
+/** The threads that the next feedback carries, for their comment or for an answer, in the order of the plan. */
+export function unsentComments(round: Round): Thread[] {
+  return round.comments.filter(({ sent, answer }) => !sent || answer).sort((a, b) => a.start - b.start);
+}
+
+/** Whether the latest revision differs from the last one that the model wrote. */
+export function hasOwnEdits(round: Round): boolean {
+  return latestOf(round)?.digest !== round.revisions.findLast(({ author }) => author === "model")?.digest;
 }

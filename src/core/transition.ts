@@ -1,4 +1,5 @@
 import type { PlanEvent } from "./events.js";
+import { withTurnEnded } from "./notes.js";
 import { Refusal } from "./refusal.js";
 import { newRound, updateRound, withRevision } from "./round.js";
 import { latestOf, type PlanState, type Round, type Stage } from "./state.js";
@@ -62,11 +63,15 @@ function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "star
 
   switch (event.type) {
     case "exited":
-      return { phase: "off", round };
-    case "revised":
+      return { phase: "off", round: withTurnEnded(round) };
+    case "revised": {
+      // A checkpoint of a ready plan's own text says nothing new.
+      const isRepeated = event.kind === "draft" && latestOf(round)?.digest === event.digest;
+      if (isRepeated && stage.phase === "ready") return stage;
       return to(event.kind === "complete" ? "ready" : "planning", withRevision(round, event));
+    }
     case "messaged":
-      return to("planning", round.movedOn || !latestOf(round) ? round : { ...round, movedOn: true });
+      return to("planning", withTurnEnded(round.movedOn || !latestOf(round) ? round : { ...round, movedOn: true }));
     case "continued":
       return to("planning");
     case "readied":

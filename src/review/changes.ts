@@ -40,7 +40,7 @@ export function placeComments(round: Round, revision: Revision): PlacedComment[]
   const unfinished = Object.entries(round.drafts).flatMap(([field, { lines, ...draft }]) =>
     lines ? { ...draft, ...lines, id: field.slice(COMMENT_FIELD.length), heading: "", sent: false } : [],
   );
-  const saved = round.comments.filter(({ id }) => !round.drafts[draftFieldOf(id)]);
+  const saved: Comment[] = round.comments.filter(({ id }) => !round.drafts[draftFieldOf(id)]);
   const placed = [...saved, ...unfinished].flatMap((comment): PlacedComment[] => {
     const origin = revisionOf(round, comment.revision);
     const state = !saved.includes(comment) ? "unfinished" : comment.sent ? "sent" : "not sent";

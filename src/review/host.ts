@@ -1,7 +1,7 @@
 import type { HandoffTarget } from "../core/events.js";
 import type { Handoff } from "../core/handoff.js";
 import type { PlanFiles, PublishStep } from "../core/publication.js";
-import type { Answer, Question } from "../core/questions.js";
+import type { Answer, Question, QuestionReply } from "../core/questions.js";
 
 /** A place where an approved plan can go. */
 export interface Destination {
@@ -46,7 +46,8 @@ export type Opening =
   | { screen: "publish"; path?: string; thenExit?: boolean }
   | { screen: "diff"; from?: number; to?: number }
   | { screen: "approval"; target: HandoffTarget }
-  | { screen: "questions"; questions: readonly Question[] }
+  /** `lead` is the model's text that led to the questions. `replies` come from an earlier `aside`. */
+  | { screen: "questions"; questions: readonly Question[]; lead?: string; replies?: readonly QuestionReply[] }
   | { screen: "tools"; tools: readonly ToolChoice[] };
 
 /** How a review ended. The host acts on it; `notice` is for the person. */
@@ -58,4 +59,6 @@ export type Outcome =
   | { kind: "finalize" }
   | { kind: "finalize-and-publish"; step: PublishStep; thenExit: boolean }
   | { kind: "answered"; answers: Answer[] }
+  /** The questions are put aside, not skipped: the host keeps waiting, and opens them again with these replies. */
+  | { kind: "aside"; replies: readonly QuestionReply[] }
   | { kind: "tools"; names: string[] };

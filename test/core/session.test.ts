@@ -18,6 +18,12 @@ describe("revisions", () => {
     expect([session.phase, session.round?.revisions]).toMatchObject(["ready", [{ number: 1, kind: "complete" }]]);
   });
 
+  test("a checkpoint of the same text leaves a ready plan ready", () => {
+    const session = sessionWith("A");
+    session.revise("A", "model", "draft");
+    expect([session.phase, session.latest?.kind]).toEqual(["ready", "complete"]);
+  });
+
   test("going back to an earlier text is a new revision whose body is not stored again", () => {
     const session = sessionWith("A", "B", "A");
     expect(session.latest).toMatchObject({

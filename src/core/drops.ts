@@ -1,0 +1,47 @@
+import { latestOf, previousOf, type Round } from "./state.js";
+
+/** List markers and step numbers, which change when a plan is renumbered. */
+const NUMBERING = /^[\s>#*_+|-]*(?:\p{L}+ ?)?\d+(?:\.\d+)*(?=[.):：|*]| [|—–-]|\s*$)|^[\s>#*_+-]*\d+(?:\.\d+)+/u;
+
+/**
+ * What the person dropped in revisions later than `after`, and the latest revision still lacks.
+ * It is read from the texts, so a passage counts as restored however it came back.
+ */
+export function droppedPassages(round: Round, after = 0): string[] {
+  const drops = round.revisions.filter(({ number, dropped }) => dropped && number > after);
+  if (drops.length === 0) return [];
+  const now = wordingOf(latestOf(round)?.text ?? "");
+  const passages = drops.flatMap((revision) => {
+    const before = wordingOf(previousOf(round, revision)?.text ?? "");
+    // Counting tells a restored passage from a twin of it that was there all along.
+    const isBack = (text: string): boolean => {
+      const wanted = wordingOf(text).join("");
+      const count = occurrences(now, wanted);
+      return count > 0 && count >= occurrences(before, wanted);
+    };
+    return (revision.dropped ?? []).flatMap((passage) => {
+      const missing = isBack(passage) ? [] : passage.split("\n").filter((line) => !isBack(line));
+      return wordingOf(missing.join("\n")).length > 0 ? missing.join("\n").trimEnd() : [];
+    });
+  });
+  return [...new Set(passages)];
+}
+
+/** The letters and digits of each line that has any, without its numbering. */
+function wordingOf(text: string): string[] {
+  const lines = text.split("\n").map((line) => line.replace(NUMBERING, "").replace(/[^\p{L}\p{N}]/gu, ""));
+  return lines.filter(Boolean);
+}
+
+/** How many runs of whole lines spell the wanted text, wherever they are wrapped. */
+function occurrences(lines: readonly string[], wanted: string): number {
+  return lines.filter((_, first) => {
+    let matched = 0;
+    for (let index = first; matched < wanted.length; index++) {
+      const line = lines[index];
+      if (line === undefined || !wanted.startsWith(line, matched)) return false;
+      matched += line.length;
+    }
+    return matched > 0;
+  }).length;
+}

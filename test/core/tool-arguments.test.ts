@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { answerFrom, parseQuestions } from "../../src/core/questions.js";
+import { mendArguments, planInArgument } from "../../src/core/tool-arguments.js";
+
+const PLAN = '# Plan: x\n\n1. Say "hi".\n\n```sh\nls\n```';
+
+test.each([
+  ["tags", `<proposed_plan>\n${PLAN}\n</proposed_plan>\n`],
+  ["glued tags", `<proposed_plan>${PLAN}</proposed_plan>`],
+  ["a fence", `\`\`\`markdown\n${PLAN}\n\`\`\``],
+  ["a fence round tags", `~~~\n<proposed_plan>\n${PLAN}\n</proposed_plan>\n~~~`],
+  ["literal line breaks", PLAN.replaceAll("\n", "\\n")],
+  ["JSON escapes", JSON.stringify(PLAN).slice(1, -1)],
+])("a plan with %s is mended", (_, argument) => {
+  expect(planInArgument(argument, true)).toBe(PLAN);
+});
+
+test.each([
+  "# Plan: split on `\\n`",
+  '# Plan\n\nPrint "a\\n\\nb".',
+  "```\nls\n```\n\nThen:\n\n```\npwd\n```",
+  "Rename the flag.",
+])("%j is left alone", (plan) => expect(planInArgument(plan, false)).toBe(plan));
+
+test.each([
+  [null, false],
+  ["null", false],
+  ["See the plan above.", false],
+  ["计划见上文。", true],
+])("%j is refused", (argument, followsPlan) => {
+  expect(() => planInArgument(argument, followsPlan)).toThrow("must be the whole plan");
+});
+
+const options = ["A", "B", "C"].map((label) => ({ label, description: label }));
+const question = { id: "q", header: "H", question: "Which?", options };
+
+test.each([JSON.stringify([question]), question, [{ ...question, options: JSON.stringify(options), multiple: null }]])(
+  "questions sent as %j are mended",
+  (questions) => {
+    expect(parseQuestions(mendArguments({ questions }, ["questions", "options"]))).toEqual({ questions: [question] });
+  },
+);
+
+test("an answer with several choices keeps the fields of a single one", () => {
+  expect(answerFrom({ ...question, multiple: true }, { choices: [2, 3, 0], other: "D", note: "" })).toMatchObject({
+    answer: "A, C, D",
+    wasCustom: true,
+    optionIndex: 1,
+    optionIndexes: [1, 3],
+  });
+});
