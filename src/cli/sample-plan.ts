@@ -1,3 +1,5 @@
+import { applyEdits, type Edit } from "../core/edits.js";
+
 /** The plan of the demo scenes and of the scripted demo, before and after one round of feedback. */
 export const FIRST_PLAN = `# Plan: retry failed uploads
 
@@ -35,10 +37,14 @@ Uploads fail for good on a brief network error. Retry them, so that a nightly ba
 
 Resuming a partly sent file.`;
 
-export const SECOND_PLAN = FIRST_PLAN.replace(
-  "3 times, with a fixed delay of 1 second.",
-  "5 times, and double the delay after each try.",
-)
-  .replace("on **every** error.", "on **every** error.\n   - Start at 200 ms, so that one hiccup costs little.")
-  .replace("3. Log each failed try with its cause.\n", "")
-  .replace("Call the helper | low", "Call the helper | medium");
+export const SAMPLE_EDITS: readonly Edit[] = [
+  { oldText: "3 times, with a fixed delay of 1 second.", newText: "5 times, and double the delay after each try." },
+  {
+    oldText: "on **every** error.",
+    newText: "on **every** error.\n   - Start at 200 ms, so that one hiccup costs little.",
+  },
+  { oldText: "3. Log each failed try with its cause.\n", newText: "" },
+  { oldText: "Call the helper | low", newText: "Call the helper | medium" },
+];
+
+export const SECOND_PLAN = applyEdits(FIRST_PLAN, SAMPLE_EDITS);

@@ -104,10 +104,11 @@ function findBlocks(text: string, tags: readonly Tag[]): [Block, ...Block[]] | C
   const [opens, closes] = [false, true].map((closes) => unfenced.filter((tag) => tag.isAlone && tag.closes === closes));
   if (opens?.[1] || closes?.[1]) return "multiple";
   const glued = unfenced.filter((tag) => !tag.isAlone);
-  const open = opens?.[0] ?? (glued.length === 1 ? glued.find((tag) => !tag.closes) : undefined);
+  const onlyGlued = glued.length === 1 ? glued[0] : undefined;
+  const open = opens?.[0] ?? (onlyGlued?.closes ? undefined : onlyGlued);
   // Fences that a model nested wrongly hide the closing tag, so the last one counts even inside a fence.
   const lastClose = tags.findLast((tag) => tag.closes && tag.isAlone);
-  const gluedClose = only(glued.filter((tag) => tag.closes && tag.start > (lastClose?.start ?? 0)));
+  const gluedClose = onlyGlued?.closes && onlyGlued.start > (lastClose?.start ?? 0) ? onlyGlued : undefined;
   const close = closes?.[0] ?? gluedClose ?? lastClose;
 
   if (open && close && open.start < close.start && (open.isAlone || close.isAlone)) return [[open, close]];
@@ -162,8 +163,4 @@ function joinBlocks(blocks: readonly string[]): string {
 
 function paragraphs(...texts: string[]): string {
   return [...new Set(texts.map((text) => text.trim()).filter(Boolean))].join("\n\n");
-}
-
-function only<Item>(items: readonly Item[]): Item | undefined {
-  return items.length === 1 ? items[0] : undefined;
 }

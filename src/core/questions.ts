@@ -76,6 +76,11 @@ export function answerTo(question: Question, choice: number | string, note = "")
   return answerFrom(question, { choices: [index], other, note }) as Answer;
 }
 
+/** The person's own words in some replies, a line for each. */
+export function typedIn(replies: readonly QuestionReply[]): string {
+  return replies.flatMap(({ other, note }) => [other, note].filter(Boolean)).join("\n");
+}
+
 export function answerProblem(text: string): string | undefined {
   const { length } = [...text];
   return length > LONGEST_ANSWER ? `That is ${length} characters, and the limit is ${LONGEST_ANSWER}.` : undefined;

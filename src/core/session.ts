@@ -8,7 +8,7 @@ import { Journal, type PlanStore } from "./journal.js";
 import { approvalNotes, handoffMessage } from "./messages.js";
 import { type Note, noteOn } from "./notes.js";
 import { digestOf, formatBytes, LARGEST_PLAN_BYTES, wellFormed, withUnixNewlines } from "./plan-text.js";
-import { splitReplies } from "./prose-replies.js";
+import { type CommentReply, splitReplies } from "./prose-replies.js";
 import { replay } from "./records.js";
 import { messageOf, Refusal } from "./refusal.js";
 import {
@@ -181,13 +181,22 @@ export class PlanSession {
     this.modelSaid(withUnixNewlines(text), "standalone");
   }
 
-  /** Stores the prose of a message: paragraphs such as `Comment 2: …` as replies, and the rest for the note. */
-  modelSaid(prose: string, role?: EventOf<"said">["role"]): void {
-    const threadOf = (number: number) => this.round && threadNumbered(this.round, number);
-    const { replies, rest } = splitReplies(wellFormed(prose), (number) => threadOf(number) !== undefined);
+  /** Stores a message's prose: paragraphs such as `Comment 2: …` as replies, which it counts, and the rest as a note. */
+  modelSaid(prose: string, role?: EventOf<"said">["role"]): number {
+    const { round } = this;
+    const isKnown = (number: number): boolean => round !== undefined && threadNumbered(round, number) !== undefined;
+    const { replies, rest } = splitReplies(wellFormed(prose), isKnown);
     this.modelIsWriting([]);
-    for (const { comment, text } of replies) this.apply({ type: "replied", id: threadOf(comment)?.id ?? "", text });
+    for (const reply of replies) this.modelReplied(reply);
     if (rest || role === "replacement") this.apply({ type: "said", text: rest, ...(role && { role }) });
+    return replies.length;
+  }
+
+  /** A reply to a comment that the person has deleted meanwhile goes into the note. */
+  modelReplied(reply: CommentReply): void {
+    const id = this.round && threadNumbered(this.round, reply.comment)?.id;
+    const text = wellFormed(withUnixNewlines(reply.text)).trim();
+    this.apply(id ? { type: "replied", id, text } : { type: "said", text: `Comment ${reply.comment}: ${text}` });
   }
 
   /** Shows subscribers the text blocks of a message that is not finished. */
@@ -253,6 +262,11 @@ export class PlanSession {
     const feedback = feedbackOn(this.requirePlan().round, text.trim());
     this.heldFeedback.push(feedback);
     return feedback.message;
+  }
+
+  /** Whether a message that is about to start carries feedback from `composeFeedback`. */
+  isFeedback(message: string): boolean {
+    return this.heldFeedback.some((held) => message.includes(held.message));
   }
 
   /** Takes note that the host began a turn with this message from the user. */

@@ -10,7 +10,7 @@ const POINTING_WORDS = /\b(above|proposed_plan|(previous|last|earlier) (message|
  */
 export function planInArgument(value: unknown, followsPlan: boolean): string {
   if (typeof value !== "string" || /^\s*(null|undefined)\s*$/.test(value)) {
-    throw new Refusal("The argument holds no plan. It must be the whole plan, as Markdown.");
+    throw new Refusal("The argument holds no plan.");
   }
   const hasEscapedBreaks = !value.trim().includes("\n") && /\\n(\\n|\s*([-*+#]|\d+[.)]))|^#[^`]*\\n/.test(value);
   const unfenced = unpackPlan(hasEscapedBreaks ? withRealLineBreaks(value.trim()) : value);
@@ -18,7 +18,7 @@ export function planInArgument(value: unknown, followsPlan: boolean): string {
 
   const isBareSentence = /^[^\n]+$/.test(plan) && plan.length < LONGEST_POINTER && !/^(#|[-*+] |\d+[.)] )/.test(plan);
   if (isBareSentence && (followsPlan || POINTING_WORDS.test(plan))) {
-    throw new Refusal("The argument only points to a plan. It must be the whole plan, as Markdown.");
+    throw new Refusal("The argument only points to a plan.");
   }
   return plan;
 }

@@ -1,4 +1,4 @@
-import { FIRST_PLAN, SECOND_PLAN } from "../cli/sample-plan.js";
+import { FIRST_PLAN, SAMPLE_EDITS } from "../cli/sample-plan.js";
 import { type ChatRequest, type Reply, textOf } from "./scripted-model.js";
 
 export const TASK = "Retry uploads that fail";
@@ -33,12 +33,18 @@ export async function withRetry(action) {
 `;
 }
 
-/** In the plan itself, because the review covers the rest of the screen. */
-const DISCLAIMER = "> This demo's model is scripted.";
+const REPLY = "A real model would answer you here. Being scripted, I can only say: good point.";
 
-const proposal = (lead: string, plan: string): Reply => ({
-  text: `${lead}\n\n<proposed_plan>\n${plan.replace("\n", `\n\n${DISCLAIMER}\n`)}\n</proposed_plan>`,
-});
+/** Replies to each comment in the feedback, and the first time also edits the plan. */
+function revision(feedback: string, isFirst: boolean): Reply {
+  const numbers = [...feedback.matchAll(/^Comment (\d+), on /gm)].map(([, number]) => Number(number));
+  const replies = numbers.map((comment) => ({ comment, text: REPLY }));
+  const text = isFirst
+    ? "Being scripted, I make the same edits whatever you wrote. Press ] to step through them, d for the diff, a to approve."
+    : "My script has no more edits for this plan. Edit it yourself with e, or press a to approve.";
+  const input = isFirst ? { edits: SAMPLE_EDITS, replies } : { replies };
+  return isFirst || replies.length > 0 ? { text, calls: [{ name: "revise_plan", input }] } : { text };
+}
 
 /** The demo's fixed replies. It goes by where the conversation stands, and understands none of it. */
 export function tellStory({ messages }: ChatRequest): Reply {
@@ -68,16 +74,21 @@ export function tellStory({ messages }: ChatRequest): Reply {
     };
   }
   if (said("assistant", "<proposed_plan>")) {
-    return proposal(
-      "Being scripted, I make the same changes whatever you wrote. Press ] to step through them, d for the diff, a to approve.",
-      SECOND_PLAN,
+    // The edits fail if the person has changed the same lines, and the replies then go out alone.
+    const lastTurn = messages.findLastIndex(
+      (each) => each.role === "assistant" && (!followsTools || each !== messages.at(-2)),
     );
+    const feedback = messages
+      .slice(lastTurn)
+      .map(textOf)
+      .find((text) => text.startsWith("Feedback on"));
+    return revision(feedback ?? "", !said("assistant", "Being scripted"));
   }
-  if (followsTools)
-    return proposal(
-      "Plan Mode refused my write, as it should. In the review, try c to comment and f to send feedback.",
-      FIRST_PLAN,
-    );
+  if (followsTools) {
+    const note =
+      "This demo's model is scripted. Plan Mode refused my write, as it should. Try c to comment, then f to send.";
+    return { text: `${note}\n\n<proposed_plan>\n${FIRST_PLAN}\n</proposed_plan>` };
+  }
   return {
     text: "I am a scripted model. I will look at the code, and try to write too early.",
     calls: [

@@ -5,6 +5,7 @@ import {
   getAgentDir,
   SessionManager,
   SettingsManager,
+  stripFrontmatter,
   withFileMutationQueue,
 } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
@@ -16,6 +17,7 @@ export default function planReview(pi: ExtensionAPI): void {
     getAgentDir,
     SessionManager,
     SettingsManager,
+    stripFrontmatter,
     withFileMutationQueue,
     CURSOR_MARKER,
     Text,

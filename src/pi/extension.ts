@@ -7,13 +7,16 @@ import { PlanSession } from "../core/session.js";
 import { DiskPlanFiles } from "../io/plan-files.js";
 import { fileVerbs } from "./commands/file-verbs.js";
 import { infoVerbs } from "./commands/info-verbs.js";
+import { lastVerb } from "./commands/last-verb.js";
 import { PlanCommand } from "./commands/plan-command.js";
 import { reviewVerbs } from "./commands/review-verbs.js";
 import { roundVerbs } from "./commands/round-verbs.js";
-import { startHandler } from "./commands/start.js";
+import { Start } from "./commands/start.js";
 import { COMMAND_DESCRIPTION, completeVerb } from "./commands/verbs.js";
+import { textBlocksOf } from "./conversation/messages.js";
 import { ModelContext } from "./conversation/model-context.js";
 import { PlanReceiver } from "./conversation/plan-receiver.js";
+import { ReplyReader } from "./conversation/reply-reader.js";
 import { UserMessages } from "./conversation/user-messages.js";
 import { Gate } from "./gate/gate.js";
 import { PermissionPrompt } from "./gate/permission-prompt.js";
@@ -38,6 +41,7 @@ import { AfterRun } from "./review/after-run.js";
 import { Announcer } from "./review/announcer.js";
 import { Decisions } from "./review/decisions.js";
 import { FinalizationTurn } from "./review/finalization-turn.js";
+import { QuestionsAside } from "./review/questions-aside.js";
 import { Review } from "./review/review.js";
 import { reviewHost } from "./review/review-host.js";
 import { Screens } from "./review/screens.js";
@@ -46,6 +50,7 @@ import { SessionStore, secureRecords } from "./session/store.js";
 import { defineTool } from "./tools/define-tool.js";
 import { completePlanTool, draftPlanTool, publishPlanTool } from "./tools/plan-tools.js";
 import { questionTool } from "./tools/question-tool.js";
+import { revisePlanTool } from "./tools/revise-tool.js";
 
 export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   // The parts, from the bottom up. Each is handed what it uses.
@@ -62,7 +67,8 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     new DiskPlanFiles(host.ctx.cwd, settings.values.planDir, sdk.withFileMutationQueue);
 
   const modelContext = new ModelContext(session, settings);
-  const receiver = new PlanReceiver(session, notices, modelContext);
+  const receiver = new PlanReceiver(session, modelContext);
+  const reader = new ReplyReader(session, notices, receiver, () => mutex.isHeldByAnother());
 
   const mutex = new WorkflowMutex(host, session);
   const switcher = new ToolAndModelSwitcher(host, session, settings, notices);
@@ -79,18 +85,20 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   const typing = new TypingWatch();
   const screens = new Screens(host, session, settings, notices, typing, () => reviewHost(host, handoffs, planFiles()));
   const finalization = new FinalizationTurn(session, runs, planFiles);
-  const decisions = new Decisions(session, notices, runs, planMode, handoffs, finalization);
+  const decisions = new Decisions(host, session, notices, runs, planMode, handoffs, finalization);
   const review = new Review(host, footer, screens, decisions);
+  const questionsAside = new QuestionsAside(settings, notices, footer);
 
   const permissionPrompt = new PermissionPrompt(host, session, settings, notices, () => screens.makeWay());
   const gate = new Gate(host, session, settings, permissionPrompt);
 
   const info = infoVerbs(session, settings, notices, gate, planFiles);
-  const start = startHandler(session, notices, runs, planMode, review, info.status);
+  const start = new Start(host, session, notices, runs, planMode, review, questionsAside, info.status);
   const command = new PlanCommand(host, notices, runs, branches, start, {
     ...reviewVerbs(host, session, settings, planMode, review),
     ...roundVerbs(session, notices, runs, sameSession, decisions),
     ...fileVerbs(host, session, notices, runs, planMode, review, planFiles),
+    ...lastVerb(host, session, notices, runs, planMode, receiver, review),
     ...info,
   });
   const announcer = new Announcer(host, session, settings, notices, footer, screens, () =>
@@ -117,12 +125,13 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
 
   // What the model can call.
   const tools = [
-    questionTool(host, session, notices, screens),
+    questionTool(host, session, notices, screens, reader, questionsAside),
     completePlanTool(session, receiver),
+    revisePlanTool(session, receiver),
     draftPlanTool(session, receiver),
     publishPlanTool(session, finalization),
   ];
-  for (const tool of tools) pi.registerTool(defineTool(sdk, notices, tool));
+  for (const tool of tools) pi.registerTool(defineTool(sdk, notices, reader, tool));
 
   // Sessions and branches.
   pi.on("session_start", ({ reason }, ctx) => {
@@ -160,27 +169,32 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   });
   /** Stores the drafts of an open review, and whatever else is only in memory, while their branch is still active. */
   function leaveBranch(): Promise<void> {
+    questionsAside.abandon();
     const closed = screens.close();
     if (host.isLive) void notices.attempt(() => secureRecords(session, store));
     return closed;
   }
 
   // A prompt, and what the model is sent with it. A handler can add only one message, so there is one for each.
-  pi.on("input", () => notices.unpin());
+  pi.on("input", ({ text }) => {
+    notices.unpin();
+    return start.withAttachments(text);
+  });
   pi.on("before_agent_start", async ({ prompt }) => {
     if (!handoffs.isCarriedBy(prompt)) await notices.attempt(() => sameSession.backToPlanning());
     return { message: modelContext.contractDue(handoffs.isCarriedBy(prompt)) };
   });
-  pi.on("before_agent_start", ({ prompt }) => ({
-    message: handoffs.isCarriedBy(prompt) ? undefined : modelContext.planDue(),
+  pi.on("before_agent_start", async ({ prompt }) => ({
+    message: handoffs.isCarriedBy(prompt) ? undefined : await modelContext.planDue(prompt),
   }));
-  pi.on("context", (request) => {
-    const messages = modelContext.outbound(request.messages);
+  pi.on("context", async (request) => {
+    const messages = await modelContext.outbound(request.messages);
     return messages && { messages };
   });
 
   // Messages.
   const userMessages = new UserMessages(host, notices, (text) => {
+    reader.userSpoke(text);
     finalization.messageStarted(text);
     if (freshSession.isExpected) freshSession.accept(text);
     if (sameSession.isClaimedBy(text)) sameSession.accept(text);
@@ -189,9 +203,12 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.on("message_start", ({ message }) => {
     if (message.role === "assistant") userMessages.deliver();
   });
+  pi.on("message_update", ({ message }) => {
+    if (screens.isOpen && session.phase !== "off") session.modelIsWriting(textBlocksOf(message));
+  });
   pi.on("message_end", ({ message }) => {
     if (message.role === "user") userMessages.hold(message);
-    else receiver.readReply(message);
+    if (message.role === "assistant") void notices.attempt(() => reader.read(message));
   });
 
   // The gate.

@@ -28,7 +28,7 @@ test.each([
   ["See the plan above.", false],
   ["计划见上文。", true],
 ])("%j is refused", (argument, followsPlan) => {
-  expect(() => planInArgument(argument, followsPlan)).toThrow("must be the whole plan");
+  expect(() => planInArgument(argument, followsPlan)).toThrow(/holds no plan|only points to a plan/);
 });
 
 const options = ["A", "B", "C"].map((label) => ({ label, description: label }));

@@ -64,6 +64,7 @@ test("the demo says that its model is scripted, and ends with a changed file", a
   await demo.press(KEY.enter);
   await demo.seeReady("revision 1 ·");
   await demo.see("This demo's model is scripted.");
+  await demo.press(`GcWhy?${KEY.save}`, "Why?");
   await demo.press(`fBack off${KEY.save}`);
   await demo.seeReady("revision 2 ·");
   await demo.approve();

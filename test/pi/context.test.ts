@@ -1,18 +1,11 @@
 import { expect, test } from "vitest";
 import { onHosts } from "../support/on-hosts.js";
+import { expectAppendOnly } from "../support/requests.js";
 import { KEY } from "../support/terminal.js";
 import { calls, PLAN, proposes, REVISED, type World, writes } from "../support/world.js";
 
 const placesOf = (world: World, text: string) =>
   world.sent().flatMap((message, index) => (message.includes(text) ? index : []));
-
-function expectAppendOnly(requests: World["requests"]) {
-  for (const [index, request] of requests.slice(1).entries()) {
-    const { messages, tools } = requests[index];
-    expect(JSON.stringify(request.tools)).toBe(JSON.stringify(tools));
-    expect(JSON.stringify(request.messages.slice(0, messages.length))).toBe(JSON.stringify(messages));
-  }
-}
 
 onHosts((createWorld) => {
   test("from normal through planning and approval to normal, each request starts with the one before", async () => {
@@ -87,7 +80,7 @@ onHosts((createWorld) => {
     },
   );
 
-  test("a person's edit reaches the model once, with the next message", async () => {
+  test("a person's edit reaches the model once, as a diff with the next message", async () => {
     const world = await createWorld();
     const pi = await world.reviewing();
     await pi.press(`Ge${KEY.end} Thrice.${KEY.save}`, "Saved as revision 2");
@@ -96,7 +89,8 @@ onHosts((createWorld) => {
     await pi.submit("is that wise?", "First answer.");
     await pi.see("plan: ready");
     await pi.submit("sure?", "Second answer.");
-    expect(placesOf(world, `${PLAN} Thrice.`)).toHaveLength(1);
+    expect(placesOf(world, "\n-2. Check it twice.\n+2. Check it twice. Thrice.\n")).toHaveLength(1);
+    expect(placesOf(world, PLAN)).toHaveLength(1);
     expectAppendOnly(world.requests);
   });
 

@@ -23,12 +23,17 @@ onHosts((createWorld) => {
       calls("plan_mode_complete", { plan: PLAN }),
       calls("update_plan_draft", { content: PLAN, expectedRevision: 0 }),
       calls("create_plan", { revision: 1 }),
+      calls("revise_plan", { edits: [{ oldText: "a", newText: "b" }] }),
     );
     await pi.turn("hello");
     const [asked, ...others] = world.results;
     expect(JSON.parse(asked)).toMatchObject({ cancelled: true, reason: "plan_mode_inactive" });
-    expect(others).toEqual(Array(3).fill("Plan Mode is off, so this tool does nothing."));
+    expect(others).toEqual(Array(4).fill("Plan Mode is off, so this tool does nothing."));
     expect(world.records()).toEqual([]);
+    // All the definitions may take 3,600 characters, of which 450 are set aside for a progress tool.
+    const ours = world.requests[0].tools?.filter((tool) => tool.function.name.includes("plan"));
+    expect(ours).toHaveLength(5);
+    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(3600 - 450);
   });
 
   test("drafts need the latest revision number, and completing one promotes it and ends the turn", async () => {
@@ -75,6 +80,21 @@ onHosts((createWorld) => {
     world.reply(asks("tone"));
     await world.headless("-p", "/plan greet");
     expect(JSON.parse(world.results[0]).reason).toBe("ui_unavailable");
+  });
+
+  test("a question with multiple takes several choices over RPC, under the text that led to it", async () => {
+    const world = await createWorld();
+    const pi = await world.rpc("--plan");
+    const questions = JSON.stringify([{ ...question("tone"), multiple: true }]);
+    world.reply({ text: "I found two.", ...calls("plan_mode_question", { questions }) });
+    await pi.run(async () => {
+      pi.post("prompt", { message: "greet" });
+      expect((await pi.choose("Done")).title).toBe("I found two.\n\ntone: Which tone?");
+      for (const choice of ["Second", "Other", "First", "Done", "Third"]) await pi.choose(choice);
+    });
+    expect(JSON.parse(world.results[0]).answers).toMatchObject([
+      { answer: "First, Second, Third", wasCustom: true, optionIndex: 1, optionIndexes: [1, 2] },
+    ]);
   });
 
   test("questions are an Ink questionnaire in the terminal, and a short line in the transcript", async () => {

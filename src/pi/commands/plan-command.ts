@@ -3,6 +3,7 @@ import type { PiHost } from "../host/pi-host.js";
 import type { Runs } from "../host/runs.js";
 import { tryRunCommand } from "../host/versions.js";
 import type { BranchLoader } from "../mode/branch-loader.js";
+import type { Start } from "./start.js";
 import { COMMAND_DESCRIPTION, parseCommand, type VerbHandlers } from "./verbs.js";
 
 /** Parses `/plan <input>`, and passes it to its handler. */
@@ -12,8 +13,7 @@ export class PlanCommand {
     private readonly notices: Notices,
     private readonly runs: Runs,
     private readonly branches: BranchLoader,
-    /** For a bare `/plan`, and for one with a task. */
-    private readonly start: (task?: string) => Promise<void>,
+    private readonly start: Start,
     private readonly verbs: VerbHandlers,
   ) {}
 
@@ -24,7 +24,7 @@ export class PlanCommand {
       if (!this.host.ctx.hasUI) await this.runs.settled();
       this.branches.loadIfLockedOut();
       if (command.kind === "verb") await this.verbs[command.verb](command);
-      else await this.start(command.kind === "task" ? command.text : undefined);
+      else await (command.kind === "task" ? this.start.withTask(command.text) : this.start.bare());
     });
   }
 

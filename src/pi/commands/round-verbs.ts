@@ -19,7 +19,7 @@ export function roundVerbs(
       requirePlanMode(session);
       session.dispatch({ type: "continued" });
       await sameSession.backToPlanning();
-      if (argument) await runs.send(argument);
+      if (argument) await runs.sendTyped(argument);
       else notices.tell("Back to planning.");
     },
     finalize() {

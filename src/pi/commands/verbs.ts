@@ -14,6 +14,7 @@ export const VERBS = {
   diff: { about: "see what changed, or compare revisions A and B", takes: "A B" },
   continue: { about: "go back to planning, and send any feedback", takes: "<feedback>" },
   finalize: { about: "ask the model to finish the plan now" },
+  last: { about: "take the model's last reply as a revision" },
   implement: { about: "approve, to implement in this session" },
   "execute-fresh": { about: "approve, to implement in a fresh session" },
   retry: { about: "approve a pending handoff again" },

@@ -1,14 +1,15 @@
 import { capturePlan, tidyPlan } from "../../core/capture.js";
 import { withUnixNewlines } from "../../core/plan-text.js";
 import { latestOf, type Revision, type Round } from "../../core/state.js";
-import { type HiddenMessage, PLAN_TYPE } from "./contracts.js";
 import { type Message, textBlocksOf } from "./messages.js";
+import { mentionIn, trailOf } from "./plan-trail.js";
 
 const PLAN_ARGUMENTS: Record<string, string> = { plan_mode_complete: "plan", update_plan_draft: "content" };
 
-/** Outbound copies of the messages, with each superseded plan cut down to one line. */
+/** Outbound copies of the messages, with each superseded plan cut down to one line. The base of edits stays. */
 export function withoutSupersededPlans(messages: readonly Message[], round: Round): Message[] {
-  const superseded = round.revisions.filter(({ digest }) => digest !== latestOf(round)?.digest);
+  const needed = trailOf(messages, latestOf(round)?.digest ?? "");
+  const superseded = round.revisions.filter(({ digest }) => !needed.has(digest));
   const referenceTo = (matches: (revision: Revision) => boolean): string | undefined => {
     const revision = superseded.findLast(matches);
     return revision && `[Revision ${revision.number} of the plan is left out here: a later one supersedes it.]`;
@@ -16,8 +17,9 @@ export function withoutSupersededPlans(messages: readonly Message[], round: Roun
   const referenceFor = (plan: string): string | undefined => referenceTo(({ text }) => text === plan);
 
   return messages.map((message): Message => {
-    if (message.role === "custom" && message.customType === PLAN_TYPE) {
-      const reference = referenceTo(({ digest }) => digest === (message.details as HiddenMessage["details"]).digest);
+    if (message.role === "custom") {
+      const mention = mentionIn(message);
+      const reference = mention && !mention.base && referenceTo(({ digest }) => digest === mention.digest);
       return reference ? { ...message, content: reference } : message;
     }
     if (message.role !== "assistant" || message.content.some(isSealed)) return message;

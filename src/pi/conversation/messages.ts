@@ -1,7 +1,15 @@
-import type { ContextEvent } from "@mariozechner/pi-coding-agent";
+import type { ContextEvent, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { withUnixNewlines } from "../../core/plan-text.js";
 
 export type Message = ContextEvent["messages"][number];
+export type AssistantMessage = Extract<Message, { role: "assistant" }>;
+
+/** The model's messages on the active branch, oldest first. */
+export function repliesOn(ctx: ExtensionContext): AssistantMessage[] {
+  return ctx.sessionManager
+    .getBranch()
+    .flatMap((entry) => (entry.type === "message" && entry.message.role === "assistant" ? entry.message : []));
+}
 
 export function textBlocksOf(message: Message): string[] {
   if (!("content" in message)) return [];

@@ -1,22 +1,22 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
-import type { PlanRecord } from "../../core/records.js";
 import type { PlanSession } from "../../core/session.js";
 import { latestOf, type Revision, type Round } from "../../core/state.js";
 import type { LiveSettings } from "../host/live-settings.js";
-import { isRecord } from "../session/store.js";
 import {
   approvedPlanMessage,
   CONTRACT_TYPE,
   type ContractMode,
   contractMessage,
+  editedPlanMessage,
   type HiddenMessage,
   lastContractOn,
   modeOfContract,
-  PLAN_TYPE,
+  revisionNumberMessage,
   unapprovedPlanMessage,
 } from "./contracts.js";
 import { withoutSupersededPlans } from "./lean.js";
 import { type Message, showsPlan } from "./messages.js";
+import { lastMentionOn, missingBase, type PlanMention } from "./plan-trail.js";
 
 const PEER_CONTRACT_TYPE = "plan-mode-context";
 
@@ -28,8 +28,8 @@ const PEER_CONTRACT_TYPE = "plan-mode-context";
 export class ModelContext {
   /** The last contract that the model was given. */
   private told: ContractMode | "outdated" | undefined;
-  /** Digest of the last revision that the model wrote or was given. */
-  private shown: string | undefined;
+  /** The last revision that the model wrote or was given, with its number if the model was told that. */
+  private shown: PlanMention = {};
   private insertions: { index: number; message: HiddenMessage }[] = [];
   /** The stretch for which the messages were last searched. Searching on every request would not scale. */
   private searched: string | undefined;
@@ -42,7 +42,7 @@ export class ModelContext {
 
   restore(branch: readonly SessionEntry[]): void {
     this.told = lastContractOn(branch);
-    this.shown = branch.map(digestShownBy).findLast(Boolean);
+    this.shown = lastMentionOn(branch);
     this.hasPeerContracts = branch.some(
       (entry) => entry.type === "custom_message" && entry.customType === PEER_CONTRACT_TYPE,
     );
@@ -54,8 +54,12 @@ export class ModelContext {
     this.insertions = [];
   }
 
-  modelWrote({ digest }: Revision): void {
-    this.shown = digest;
+  modelWrote({ digest, number }: Revision, { knowsNumber }: { knowsNumber: boolean }): void {
+    this.shown = { digest, revision: knowsNumber ? number : undefined };
+  }
+
+  knows({ digest }: Revision): boolean {
+    return this.shown.digest === digest;
   }
 
   /** Unless the settings keep it, an approved plan is retained for one run only. */
@@ -72,17 +76,18 @@ export class ModelContext {
     return contractMessage(mode);
   }
 
-  /** The latest revision to append, if it is a person's and new to the model. */
-  planDue(): HiddenMessage | undefined {
-    // A round that was left counts too: the person may now ask for the plan as they edited it.
-    const latest = latestOf(this.session.state.stage.round);
-    if (!latest || latest.digest === this.shown) return undefined;
-    this.shown = latest.digest;
-    return unapprovedPlanMessage(latest);
+  /** What to append to a prompt so that the model knows the latest revision, and its number. */
+  async planDue(prompt: string): Promise<HiddenMessage | undefined> {
+    const edits = await this.editsDue();
+    const { phase, latest } = this.session;
+    if (edits || phase === "off" || !latest || latest.number === this.shown.revision) return edits;
+    this.shown = { digest: latest.digest, revision: latest.number };
+    // Feedback names the revision itself.
+    return this.session.isFeedback(prompt) && latest.author === "model" ? undefined : revisionNumberMessage(latest);
   }
 
   /** The messages of one request, or nothing when they are fine as they are. */
-  outbound(original: Message[]): Message[] | undefined {
+  async outbound(original: Message[]): Promise<Message[] | undefined> {
     const { session } = this;
     const { round } = session;
     if (!round && !this.told && !session.isGateShut) return undefined;
@@ -93,7 +98,7 @@ export class ModelContext {
     if (this.searched !== this.stretch()) this.insertWhatIsMissing(messages);
     // Queued messages and turns that other extensions start get no prompt hook. A handoff has had its own.
     if (!session.handoff) {
-      for (const message of [this.contractDue(false), this.planDue()]) {
+      for (const message of [this.contractDue(false), await this.editsDue()]) {
         if (message) this.insertions.push({ index: messages.length, message });
       }
     }
@@ -103,6 +108,23 @@ export class ModelContext {
     if (this.settings.values.context === "lean" && round && round.revisions.length > 1)
       messages = withoutSupersededPlans(messages, round);
     return messages === original ? undefined : messages;
+  }
+
+  /** The latest revision if it is new to the model: as a diff from the one that it knows, or else whole. */
+  private async editsDue(): Promise<HiddenMessage | undefined> {
+    // A round that was left counts too, and goes whole: the person may now ask for the plan as they edited it.
+    const { phase, round } = this.session.state.stage;
+    const latest = latestOf(round);
+    if (!latest || this.knows(latest)) return undefined;
+    const base = phase === "off" ? undefined : this.knownIn(round);
+    this.shown = { digest: latest.digest, revision: latest.number };
+    const diff = base && (await import("./plan-diff.js")).diffForModel(base, latest);
+    return base && diff ? editedPlanMessage(base, latest, diff) : unapprovedPlanMessage(latest);
+  }
+
+  private knownIn(round: Round): Revision | undefined {
+    const known = round.revisions.filter((revision) => this.knows(revision));
+    return known.find(({ number }) => number === this.shown.revision) ?? known.at(-1);
   }
 
   /** The round whose plan the model must have. */
@@ -121,30 +143,25 @@ export class ModelContext {
 
   private insertWhatIsMissing(messages: readonly Message[]): void {
     const { stage } = this.session.state;
-    const latest = latestOf(this.roundInForce());
+    const round = this.roundInForce();
+    const latest = latestOf(round);
     const missing: HiddenMessage[] = [];
 
     const contract = messages.findLast((message) => message.role === "custom" && message.customType === CONTRACT_TYPE);
     if (contract?.role === "custom") this.told = modeOfContract(contract.details);
     else if (this.told && this.told !== "outdated") missing.push(contractMessage(this.told));
 
-    if (latest && !messages.some((message) => showsPlan(message, latest.text))) {
-      this.shown = latest.digest;
-      missing.push(
-        stage.phase === "off"
-          ? approvedPlanMessage(latest, stage.implementation?.notes ?? "")
-          : unapprovedPlanMessage(latest),
-      );
+    if (latest && stage.phase === "off") {
+      if (!messages.some((message) => showsPlan(message, latest.text)))
+        missing.push(approvedPlanMessage(latest, stage.implementation?.notes ?? ""));
+    } else if (round && latest && !this.session.handoff) {
+      const known = this.knownIn(round) ?? latest;
+      const base = missingBase(messages, round, known);
+      if (base) missing.push(unapprovedPlanMessage(base));
+      if (base === known) this.shown = { digest: known.digest, revision: known.number };
     }
     const index = messages[0]?.role === "compactionSummary" ? 1 : 0;
     this.insertions = missing.map((message) => ({ index, message }));
     this.searched = this.stretch();
   }
-}
-
-function digestShownBy(entry: SessionEntry): string | undefined {
-  if (entry.type === "custom_message" && entry.customType === PLAN_TYPE)
-    return (entry.details as HiddenMessage["details"])?.digest;
-  const record = isRecord(entry) ? (entry.data as PlanRecord | undefined) : undefined;
-  return record?.type === "revised" && record.author === "model" ? String(record.digest) : undefined;
 }

@@ -3,8 +3,13 @@ import type { ToolInfo } from "@mariozechner/pi-coding-agent";
 const text = { type: "string" };
 const integer = { type: "integer" };
 
-function object(properties: Record<string, object>): object {
-  return { type: "object", properties, required: Object.keys(properties) };
+function object(required: Record<string, object>, optional: Record<string, object> = {}): object {
+  const names = Object.keys(required);
+  return { type: "object", properties: { ...required, ...optional }, ...(names.length > 0 && { required: names }) };
+}
+
+function list(items: object): object {
+  return { type: "array", items };
 }
 
 /** Every session carries these, planning or not, so they stay short. The contract says the rest. */
@@ -12,17 +17,14 @@ export const TOOLS = {
   plan_mode_question: {
     label: "Questions",
     description:
-      "Plan Mode only. Ask the user 1-3 multiple-choice questions with 2-4 options each, recommended option first. Other is added for you.",
+      "Plan Mode only. Ask the user 1-3 multiple-choice questions with 2-4 options each, recommended option first. Other is added for you. Set multiple to allow several choices.",
     parameters: object({
-      questions: {
-        type: "array",
-        items: object({
-          id: text,
-          header: text,
-          question: text,
-          options: { type: "array", items: object({ label: text, description: text }) },
-        }),
-      },
+      questions: list(
+        object(
+          { id: text, header: text, question: text, options: list(object({ label: text, description: text })) },
+          { multiple: { type: "boolean" } },
+        ),
+      ),
     }),
   },
   plan_mode_complete: {
@@ -30,6 +32,15 @@ export const TOOLS = {
     description:
       "Plan Mode only. Submit the whole finished plan as Markdown for review, instead of a <proposed_plan> block. Ends the turn.",
     parameters: object({ plan: text }),
+  },
+  revise_plan: {
+    label: "Revise plan",
+    description:
+      "Plan Mode only. Edit the latest revision, reply to the user's numbered comments, or both. Each oldText must match that revision exactly once. All or nothing. Ends the turn.",
+    parameters: object(
+      {},
+      { edits: list(object({ oldText: text, newText: text })), replies: list(object({ comment: integer, text })) },
+    ),
   },
   update_plan_draft: {
     label: "Plan draft",
@@ -47,6 +58,12 @@ export const TOOLS = {
 
 export type ToolName = keyof typeof TOOLS;
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
+
+/** The tools whose arguments hold a plan, or changes to one. */
+export const PLAN_TOOLS: readonly string[] = ["plan_mode_complete", "revise_plan", "update_plan_draft"];
+
+/** The arguments, of any of our tools, that are lists. */
+export const LIST_ARGUMENTS: readonly string[] = ["questions", "options", "edits", "replies"];
 
 /** By the very schema object that we registered, which another extension's tool of the same name does not have. */
 export function isOwnTool({ name, parameters }: ToolInfo): boolean {

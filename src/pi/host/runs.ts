@@ -2,6 +2,8 @@ import { EventEmitter, once } from "node:events";
 import { Refusal } from "../../core/refusal.js";
 import { currentModel, usableModel } from "./models.js";
 import type { PiHost } from "./pi-host.js";
+import { expandPromptFile, promptFileCall } from "./prompt-files.js";
+import { expandingOptions } from "./versions.js";
 
 const START_TIMEOUT_MS = 30_000;
 
@@ -38,12 +40,23 @@ export class Runs {
     this.events.off("started", stop);
   }
 
+  /** Sends words that the person typed after a command. They may call a skill or a prompt template. */
+  sendTyped(text: string): Promise<void> {
+    const call = promptFileCall(this.host, text);
+    if (!call) return this.send(text);
+    const expanding = expandingOptions(this.host.ctx);
+    return this.send(
+      expanding ? `/${call.command.name} ${call.argument}` : expandPromptFile(this.host, call),
+      expanding,
+    );
+  }
+
   /** Sends a message as the user. Without a UI it also waits for the run, because Pi would exit first. */
-  async send(text: string): Promise<void> {
+  async send(text: string, options: object = {}): Promise<void> {
     const { pi, ctx } = this.host;
     usableModel(this.host, currentModel(this.host));
     if (ctx.hasUI) {
-      pi.sendUserMessage(text, ctx.isIdle() ? undefined : { deliverAs: "followUp" });
+      pi.sendUserMessage(text, ctx.isIdle() ? options : { ...options, deliverAs: "followUp" });
       return;
     }
 
@@ -52,7 +65,7 @@ export class Runs {
     const waiting = new AbortController();
     const timer = setTimeout(() => waiting.abort(), START_TIMEOUT_MS);
     const started = once(this.events, "started", { signal: waiting.signal }).finally(() => clearTimeout(timer));
-    pi.sendUserMessage(text);
+    pi.sendUserMessage(text, options);
     await started.catch(() => {
       throw new Refusal("Pi did not start the message. Another extension may have taken it.");
     });

@@ -3,6 +3,7 @@ import type {
   getAgentDir,
   SessionManager,
   SettingsManager,
+  stripFrontmatter,
   withFileMutationQueue,
 } from "@mariozechner/pi-coding-agent";
 import type { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
@@ -13,6 +14,7 @@ export interface PiSdk {
   readonly getAgentDir: typeof getAgentDir;
   readonly SessionManager: typeof SessionManager;
   readonly SettingsManager: typeof SettingsManager;
+  readonly stripFrontmatter: typeof stripFrontmatter;
   readonly withFileMutationQueue: typeof withFileMutationQueue;
   readonly CURSOR_MARKER: typeof CURSOR_MARKER;
   readonly Text: typeof Text;

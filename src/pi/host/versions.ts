@@ -70,15 +70,20 @@ export class SettledFallback {
   }
 }
 
+/** The options with which `sendUserMessage` runs commands and expands skills and templates, on a host that can. */
+export function expandingOptions(ctx: ExtensionContext): object | undefined {
+  return reportedMode(ctx) && { expandPromptTemplates: true };
+}
+
 /** Runs a slash command, which is the way to a command context. Returns false where it would reach the model. */
 export function tryRunCommand(
   pi: Pick<ExtensionAPI, "sendUserMessage">,
   ctx: ExtensionContext,
   command: string,
 ): boolean {
-  if (!reportedMode(ctx)) return false;
-  pi.sendUserMessage(command, { expandPromptTemplates: true } as object);
-  return true;
+  const options = expandingOptions(ctx);
+  if (options) pi.sendUserMessage(command, options);
+  return options !== undefined;
 }
 
 /** MCP tools have the source `builtin` too, so the path has to match. */

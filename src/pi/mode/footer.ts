@@ -9,6 +9,7 @@ export class Footer {
   private status: string | undefined;
   private problem: string | undefined;
   private hasHint = false;
+  private areQuestionsWaiting = false;
 
   constructor(
     private readonly host: PiHost,
@@ -28,6 +29,11 @@ export class Footer {
     this.hasHint = false;
   }
 
+  setQuestionsWaiting(areWaiting: boolean): void {
+    this.areQuestionsWaiting = areWaiting;
+    this.update();
+  }
+
   update(): void {
     const { host } = this;
     const { phase, latest, isGateShut, problem } = this.session;
@@ -39,6 +45,7 @@ export class Footer {
     const parts = [
       phase === "off" ? "locked" : phase,
       latest && `revision ${latest.number}`,
+      this.areQuestionsWaiting && "questions wait: /plan",
       problem && "see /plan status",
     ];
     const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : undefined;

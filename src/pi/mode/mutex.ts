@@ -44,6 +44,12 @@ export class WorkflowMutex {
     return true;
   }
 
+  isHeldByAnother(): boolean {
+    const isFree = this.acquire();
+    this.unlockIfDone();
+    return !isFree;
+  }
+
   /** Gives the lock up, unless this session is live and still planning. */
   unlockIfDone(): void {
     if (!this.host.isLive || !this.session.isGateShut) this.heldFor = undefined;

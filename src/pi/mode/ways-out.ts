@@ -10,6 +10,11 @@ export const WAYS_OUT: PlanSession["waysOut"] = {
 
 export const PENDING_ADVICE = "/plan retry approves it again, and /plan cancel-handoff returns to the review.";
 
+/** Such as "/plan or Ctrl+Alt+P". */
+export function waysToOpen({ shortcut }: { shortcut: string }): string {
+  return shortcut === "none" ? "/plan" : `/plan or ${shortcut.replace(/\b\w/g, (letter) => letter.toUpperCase())}`;
+}
+
 export function requirePlanMode(session: PlanSession): void {
   if (session.phase === "off") throw new Refusal(session.problem ?? "Plan Mode is off. /plan starts it.");
 }

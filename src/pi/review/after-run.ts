@@ -23,6 +23,6 @@ export class AfterRun {
     session.runSettled();
     if (session.phase === "off") return;
     if (grant) this.notices.attemptAfterHook(() => this.review.finishPublishing(grant));
-    else if (session.phase === "ready") this.announcer.planIsReady(arrival);
+    else if (session.phase === "ready" || arrival === "reply") this.announcer.planIsReady(arrival);
   }
 }

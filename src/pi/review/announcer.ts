@@ -4,7 +4,7 @@ import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
 import type { Footer } from "../mode/footer.js";
-import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { PENDING_ADVICE, waysToOpen } from "../mode/ways-out.js";
 import type { Screens } from "./screens.js";
 
 /** Tells the person what is waiting for them, in the way that Pi's mode allows. */
@@ -28,7 +28,7 @@ export class Announcer {
     if (mode === "print" && arrival === "tool") printToStdout(`${revision.text}\n`);
     if (mode === "rpc" && arrival)
       this.notices.tell(
-        `Revision ${revision.number} is ready. /plan review shows it, and /plan implement approves it.`,
+        `${arrival === "reply" ? "The model has replied. " : ""}Revision ${revision.number} is ready. /plan review shows it, and /plan implement approves it.`,
       );
     if (mode !== "tui") return;
 
@@ -49,9 +49,9 @@ export class Announcer {
   }
 
   private hintAtReview(): void {
-    const { shortcut } = this.settings.values;
-    const key = shortcut === "none" ? "" : ` or ${shortcut.replace(/\b\w/g, (letter) => letter.toUpperCase())}`;
-    this.footer.hint(`Revision ${this.session.latest?.number} is ready: /plan${key} opens the review.`);
+    this.footer.hint(
+      `Revision ${this.session.latest?.number} is ready: ${waysToOpen(this.settings.values)} opens the review.`,
+    );
   }
 }
 

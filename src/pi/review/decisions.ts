@@ -1,7 +1,10 @@
 import type { PlanSession } from "../../core/session.js";
 import type { Outcome } from "../../review/host.js";
+import { repliesOn } from "../conversation/messages.js";
+import { slipIn } from "../conversation/slips.js";
 import type { Handoffs } from "../handoff/handoffs.js";
 import type { Notices } from "../host/notices.js";
+import type { PiHost } from "../host/pi-host.js";
 import type { Runs } from "../host/runs.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import type { FinalizationTurn } from "./finalization-turn.js";
@@ -12,6 +15,7 @@ const FINALIZE =
 /** Carries out what the person decided, on a screen or with a command. */
 export class Decisions {
   constructor(
+    private readonly host: PiHost,
     private readonly session: PlanSession,
     private readonly notices: Notices,
     private readonly runs: Runs,
@@ -34,7 +38,7 @@ export class Decisions {
       case "feedback":
         return this.runs.send(outcome.message);
       case "finalize":
-        return this.runs.send(FINALIZE);
+        return this.runs.send(this.finalizeMessage());
       case "finalize-and-publish":
         return this.finalization.start(outcome.step, outcome.thenExit);
       case "tools":
@@ -42,7 +46,15 @@ export class Decisions {
         this.notices.tell(`Allowed while planning in this session: ${outcome.names.join(", ") || "no further tools"}.`);
         return;
       case "answered":
+      case "aside":
         return;
     }
+  }
+
+  /** The model does not see our notices, so without the reason it would make the same slip again. */
+  private finalizeMessage(): string {
+    const reply = repliesOn(this.host.ctx).at(-1);
+    const slip = reply && slipIn(reply, this.session);
+    return slip ? `Your last reply made no revision: ${slip.why}\n\n${FINALIZE}` : FINALIZE;
   }
 }

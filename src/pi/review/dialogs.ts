@@ -1,5 +1,5 @@
 import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
-import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
+import { type Answer, answerFrom, answerProblem, type Question } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
 import { approvalFlow } from "../../review/flows/approval.js";
 import { exitFlow } from "../../review/flows/exit.js";
@@ -50,7 +50,7 @@ export async function showDialogs(
     case "exit":
       return ctx.hasUI ? exitFlow(flow) : { kind: "exit" };
     case "questions":
-      return prompter.askQuestions(opening.questions);
+      return prompter.askQuestions(opening.questions, opening.lead);
     case "tools":
       return prompter.pickTools(opening.tools.filter(({ isFixed }) => !isFixed));
   }
@@ -80,27 +80,43 @@ class SelectPrompter implements Prompter {
     this.showPlan();
   }
 
-  async askQuestions(questions: readonly Question[]): Promise<Outcome> {
+  async askQuestions(questions: readonly Question[], lead?: string): Promise<Outcome> {
     const answers: Answer[] = [];
     for (const question of questions) {
-      const title = `${question.header}: ${question.question}`;
+      const title = `${lead && answers.length === 0 ? `${lead}\n\n` : ""}${question.header}: ${question.question}`;
       const labels = question.options.map(({ label, description }, index) => `${index + 1}. ${label}: ${description}`);
-      const index = await this.select(title, [...labels, "Other"]);
-      const choice = index === labels.length ? await this.ownWords(title) : index;
-      if (choice === -1 || choice === undefined) return STAY;
-      answers.push(answerTo(question, choice));
+      labels.push("Other");
+      let choices: number[] | undefined;
+      do choices = question.multiple ? await this.tick(title, labels, "Done") : [await this.select(title, labels)];
+      while (choices?.length === 0);
+      const other = choices?.includes(labels.length - 1) ? await this.ownWords(title) : "";
+      const answer = choices && other !== undefined && answerFrom(question, { choices, other, note: "" });
+      if (!answer) return STAY;
+      answers.push(answer);
     }
     return { kind: "answered", answers };
   }
 
   async pickTools(tools: readonly ToolChoice[]): Promise<Outcome> {
-    const chosen = new Set(tools.filter(({ isChosen }) => isChosen).map(({ name }) => name));
+    const names = tools.map(({ name }) => name);
+    const before = tools.flatMap(({ isChosen }, index) => (isChosen ? index : []));
+    const chosen = await this.tick("Tools that run without a question while planning", names, "Save", before);
+    return chosen ? { kind: "tools", names: names.filter((_, index) => chosen.includes(index)) } : STAY;
+  }
+
+  /** A menu of tick boxes, shown again after each choice. Gives the ticked indexes, or nothing when cancelled. */
+  private async tick(
+    title: string,
+    labels: readonly string[],
+    done: string,
+    ticked: readonly number[] = [],
+  ): Promise<number[] | undefined> {
+    const chosen = new Set(ticked);
     for (;;) {
-      const boxes = tools.map(({ name }) => `${chosen.has(name) ? "[x]" : "[ ]"} ${name}`);
-      const index = await this.select("Tools that run without a question while planning", ["Save", ...boxes]);
-      const tool = tools[index - 1];
-      if (!tool) return index === 0 ? { kind: "tools", names: [...chosen] } : STAY;
-      if (!chosen.delete(tool.name)) chosen.add(tool.name);
+      const boxes = labels.map((label, index) => `${chosen.has(index) ? "[x]" : "[ ]"} ${label}`);
+      const index = await this.select(title, [done, ...boxes]);
+      if (index <= 0) return index === 0 ? [...chosen] : undefined;
+      if (!chosen.delete(index - 1)) chosen.add(index - 1);
     }
   }
 

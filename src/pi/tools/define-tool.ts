@@ -1,6 +1,8 @@
 import type { AgentToolResult, ToolDefinition } from "@mariozechner/pi-coding-agent";
+import { mendArguments } from "../../core/tool-arguments.js";
 import { visible } from "../../text/visible.js";
-import { TOOLS, type ToolName } from "../conversation/tool-definitions.js";
+import type { ReplyReader } from "../conversation/reply-reader.js";
+import { LIST_ARGUMENTS, TOOLS, type ToolName } from "../conversation/tool-definitions.js";
 import type { Notices } from "../host/notices.js";
 import type { PiSdk } from "../host/sdk.js";
 
@@ -24,13 +26,20 @@ export interface PlanTool {
 }
 
 /** One of our tools in the form that Pi registers, with its lines for the transcript. */
-export function defineTool(sdk: PiSdk, notices: Notices, { name, run, subject = () => "" }: PlanTool): ToolDefinition {
+export function defineTool(
+  sdk: PiSdk,
+  notices: Notices,
+  reader: ReplyReader,
+  { name, run, subject = () => "" }: PlanTool,
+): ToolDefinition {
   return {
     name,
     ...TOOLS[name],
     executionMode: "sequential",
-    async execute(_id, input, signal): Promise<AgentToolResult<object>> {
+    prepareArguments: (input) => mendArguments(input, LIST_ARGUMENTS),
+    async execute(id, input, signal): Promise<AgentToolResult<object>> {
       try {
+        reader.refuseIfCutOff(id);
         const { text, summary, details, endsTurn } = await run(input as Arguments, signal);
         return { content: [{ type: "text", text }], details: { ...details, summary }, terminate: endsTurn };
       } catch (error) {

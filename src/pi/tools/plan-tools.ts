@@ -1,6 +1,7 @@
 import { shortDigest, sizeOf, titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
+import { planInArgument } from "../../core/tool-arguments.js";
 import type { PlanReceiver } from "../conversation/plan-receiver.js";
 import type { FinalizationTurn } from "../review/finalization-turn.js";
 import type { PlanTool } from "./define-tool.js";
@@ -11,7 +12,7 @@ export function completePlanTool(session: PlanSession, receiver: PlanReceiver): 
     subject: ({ plan }) => titleIn(plan),
     run({ plan }) {
       requirePlanning(session);
-      const { number, digest, text } = receiver.receive(String(plan), "complete", "tool");
+      const { number, digest, text } = receiver.receive(planIn(plan, session, receiver), "complete", "tool");
       const summary = `Revision ${number} is ready for review (${sizeOf(text)}).`;
       return {
         text: `${summary} Stop here and wait for the user.`,
@@ -38,7 +39,7 @@ export function draftPlanTool(session: PlanSession, receiver: PlanReceiver): Pla
           `Nothing was stored: expectedRevision ${expectedRevision} is stale.\nThe latest revision is ${current}`,
         );
       }
-      const { number: revision, digest } = receiver.receive(String(content), "draft", "tool");
+      const { number: revision, digest } = receiver.receive(planIn(content, session, receiver), "draft", "tool");
       return {
         text: JSON.stringify({ revision, digest }),
         summary: `Stored as revision ${revision} (${shortDigest(digest)}).`,
@@ -59,7 +60,18 @@ export function publishPlanTool(session: PlanSession, finalization: Finalization
   };
 }
 
-function requirePlanning(session: PlanSession): void {
+function planIn(argument: unknown, session: PlanSession, { hasPlan }: PlanReceiver): string {
+  try {
+    return planInArgument(argument, hasPlan);
+  } catch (error) {
+    const next = hasPlan
+      ? `Revision ${session.latest?.number} has already arrived, so stop here and wait for the user.`
+      : "Send the whole plan, as Markdown.";
+    throw error instanceof Refusal ? new Refusal(`Nothing was stored. ${error.message} ${next}`) : error;
+  }
+}
+
+export function requirePlanning(session: PlanSession): void {
   if (session.phase === "off") throw new Refusal("Plan Mode is off, so this tool does nothing.");
 }
 

@@ -1,11 +1,36 @@
-import { type Answer, parseQuestions } from "../../core/questions.js";
+import { type Answer, parseQuestions, type Question, type QuestionReply, typedIn } from "../../core/questions.js";
 import type { PlanSession } from "../../core/session.js";
+import type { Outcome } from "../../review/host.js";
+import type { ReplyReader } from "../conversation/reply-reader.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
+import type { QuestionsAside } from "../review/questions-aside.js";
 import type { Screens } from "../review/screens.js";
 import type { PlanTool, Reply } from "./define-tool.js";
 
-export function questionTool(host: PiHost, session: PlanSession, notices: Notices, screens: Screens): PlanTool {
+export function questionTool(
+  host: PiHost,
+  session: PlanSession,
+  notices: Notices,
+  screens: Screens,
+  reader: ReplyReader,
+  aside: QuestionsAside,
+): PlanTool {
+  /** Shows the questions again each time that the person comes back to them. */
+  async function ask(questions: readonly Question[], signal?: AbortSignal): Promise<Outcome> {
+    const lead = reader.takeLastWords() || undefined;
+    let replies: readonly QuestionReply[] | undefined;
+    await screens.makeWay();
+    for (;;) {
+      const outcome = await screens.show({ screen: "questions", questions, lead, replies }, signal);
+      if (outcome.kind !== "aside") return outcome;
+      replies = outcome.replies;
+      if (await aside.wait(signal)) continue;
+      const typed = typedIn(replies);
+      return { kind: "closed", notice: typed && `Not sent:\n${typed}` };
+    }
+  }
+
   return {
     name: "plan_mode_question",
     async run(input, signal) {
@@ -18,8 +43,7 @@ export function questionTool(host: PiHost, session: PlanSession, notices: Notice
           "ui_unavailable",
           "There is no UI to ask in. Choose what you recommend, and note it in the plan as an assumption.",
         );
-      await screens.makeWay();
-      const outcome = await screens.show({ screen: "questions", questions: parsed.questions }, signal);
+      const outcome = await ask(parsed.questions, signal);
       if (outcome.kind === "closed" && outcome.notice) notices.tell(outcome.notice);
       return outcome.kind === "answered"
         ? answered(outcome.answers)

@@ -1,0 +1,66 @@
+// The model may know a revision without ever having been sent all of it: from a base, and the changes since.
+
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { PlanRecord } from "../../core/records.js";
+import type { Revision, Round } from "../../core/state.js";
+import { isRecord } from "../session/store.js";
+import { PLAN_TYPE } from "./contracts.js";
+import { type Message, showsPlan } from "./messages.js";
+import { TOOL_NAMES } from "./tool-definitions.js";
+
+/** The `details` of a hidden message or a tool result that tells the model of a revision. */
+export interface PlanMention {
+  readonly digest?: string;
+  readonly revision?: number;
+  /** The digest of the text that it builds on. Without one, the model has the whole text right there. */
+  readonly base?: string;
+}
+
+export function mentionIn(message: Message): PlanMention | undefined {
+  const isOurs =
+    (message.role === "custom" && message.customType === PLAN_TYPE) ||
+    (message.role === "toolResult" && TOOL_NAMES.some((name) => name === message.toolName));
+  const mention = isOurs ? (message.details as PlanMention | undefined) : undefined;
+  return mention?.digest ? mention : undefined;
+}
+
+/** The last revision that the model wrote or was told of on a branch. A block of its own comes without a number. */
+export function lastMentionOn(branch: readonly SessionEntry[]): PlanMention {
+  const mentionOf = (entry: SessionEntry): PlanMention | undefined => {
+    if (entry.type === "message") return mentionIn(entry.message);
+    if (entry.type === "custom_message") return mentionIn({ ...entry, role: "custom", timestamp: 0 });
+    const record = isRecord(entry) ? (entry.data as PlanRecord | undefined) : undefined;
+    return record?.type === "revised" && record.author === "model" ? { digest: String(record.digest) } : undefined;
+  };
+  const last = branch.findLast(mentionOf);
+  return (last && mentionOf(last)) ?? {};
+}
+
+/**
+ * The revision that the model must be given whole before it can piece this one together, if any.
+ * After a compaction that is the one which was current then, so it stays the same as more changes follow.
+ */
+export function missingBase(messages: readonly Message[], round: Round, revision: Revision): Revision | undefined {
+  const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
+  let needed: Revision | undefined = revision;
+  let missing = revision;
+  for (const message of messages.toReversed()) {
+    const { digest, base } = mentionIn(message) ?? {};
+    if (digest === needed.digest && !base) return undefined;
+    if (digest === needed.digest) needed = round.revisions.findLast((each) => each.digest === base);
+    else if (showsPlan(message, needed.text)) return undefined;
+    if (!needed) break;
+    if (message.timestamp > compactedAt) missing = needed;
+  }
+  return missing;
+}
+
+/** The digests of a revision and of every text that the model pieces it together from. */
+export function trailOf(messages: readonly Message[], digest: string): Set<string> {
+  const trail = [digest];
+  for (const message of messages.toReversed()) {
+    const mention = mentionIn(message);
+    if (mention?.base && mention.digest === trail.at(-1)) trail.push(mention.base);
+  }
+  return new Set(trail);
+}

@@ -1,0 +1,77 @@
+import { readReply } from "../../core/capture.js";
+import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { Notices } from "../host/notices.js";
+import { type AssistantMessage, textBlocksOf } from "./messages.js";
+import type { PlanReceiver } from "./plan-receiver.js";
+import { cutOffCall, type Slip, slipIn } from "./slips.js";
+import { PLAN_TOOLS } from "./tool-definitions.js";
+
+/** Reads each of the model's messages for its plan, its note and its replies, and tells the person of a slip. */
+export class ReplyReader {
+  private answersFeedback = false;
+  private lastWords = "";
+  private cutOffCallId: string | undefined;
+
+  constructor(
+    private readonly session: PlanSession,
+    private readonly notices: Notices,
+    private readonly receiver: PlanReceiver,
+    /** Whether another extension's workflow is on. The plan may then be meant for that one. */
+    private readonly isPeerActive: () => boolean,
+  ) {}
+
+  /** Call it before the session hears of the message. */
+  userSpoke(text: string): void {
+    this.answersFeedback = this.session.isFeedback(text);
+    this.lastWords = "";
+  }
+
+  /** What the model last said in this turn. It is given out once, for the questions that follow it. */
+  takeLastWords(): string {
+    const { lastWords } = this;
+    this.lastWords = "";
+    return lastWords;
+  }
+
+  refuseIfCutOff(callId: string): void {
+    if (callId !== this.cutOffCallId) return;
+    throw new Refusal("Nothing was done: the output limit cut this call off. Make it shorter, and send it again.");
+  }
+
+  read(message: AssistantMessage): void {
+    const { session, receiver } = this;
+    const { stopReason, content } = message;
+    const { capture, prose } = readReply(textBlocksOf(message));
+    this.cutOffCallId = cutOffCall(message)?.id;
+    if (session.phase === "off") {
+      if (capture.kind === "plan" && stopReason === "stop" && !this.isPeerActive())
+        this.notices.tell("That reply holds a plan, but Plan Mode is off. /plan last opens it for review.");
+      return;
+    }
+
+    const calls = content.filter((block) => block.type === "toolCall");
+    const goesOn = calls.length > 0 && capture.kind === "none" && !calls.some(({ name }) => PLAN_TOOLS.includes(name));
+    // Pi retries a provider's error, and the model then says it all again.
+    const replies = session.modelSaid(stopReason === "error" ? "" : prose, goesOn ? "interim" : undefined);
+    const answersFeedback = this.answersFeedback && prose !== "" && stopReason === "stop";
+    this.lastWords = prose || this.lastWords;
+
+    const slip = slipIn(message, session);
+    // The review would cover the notice of a slip.
+    if (slip) this.report(slip, message);
+    else if (capture.kind === "plan") receiver.receive(capture.plan, "complete", "block");
+    else if (stopReason !== "aborted" && (replies > 0 || answersFeedback)) receiver.noteReply();
+  }
+
+  private report({ kind, why }: Slip, message: AssistantMessage): void {
+    if (kind === "unmarked") {
+      if (!this.receiver.hasPlan) this.notices.tell("That reply looks like a plan. /plan last takes it as a revision.");
+      return;
+    }
+    // The run may go on after these, so they are no failure of the whole of it.
+    const level = message.stopReason === "error" || cutOffCall(message) ? "warning" : "error";
+    const offer = kind === "malformed" ? ", and /plan last takes it as it is" : "";
+    this.notices.tell(`No revision was made: ${why} /plan finalize asks again${offer}.`, level);
+  }
+}
