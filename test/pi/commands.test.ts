@@ -4,7 +4,7 @@ import { until } from "../support/until.js";
 import { calls, PLAN, proposes, REVISED, writes } from "../support/world.js";
 
 onHosts((createWorld) => {
-  test("a session that never plans gets our four tools and nothing else", async () => {
+  test("a session that never plans gets our five tools and nothing else", async () => {
     const world = await createWorld();
     const pi = await world.rpc();
     world.reply(proposes(PLAN));
@@ -14,8 +14,9 @@ onHosts((createWorld) => {
     expect(world.sent().slice(1)).toEqual(["hello"]);
     expect(JSON.stringify(world.entries())).not.toContain("pi-plan-review");
     const ours = world.requests[0].tools?.filter((tool) => tool.function.name.includes("plan"));
-    expect(ours).toHaveLength(4);
-    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(2500);
+    expect(ours).toHaveLength(5);
+    // All the definitions may take 3,600 characters, of which 450 are set aside for a progress tool.
+    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(3600 - 450);
   });
 
   test("verbs work bare and as flags, a task may start with one, and an unknown flag is never sent", async () => {

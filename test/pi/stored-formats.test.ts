@@ -5,6 +5,7 @@ import { loadSettings } from "../../src/io/settings.js";
 import { keyProblems } from "../../src/review/keymap.js";
 import { ROOT } from "../support/hosts.js";
 import { onHosts, worldFor } from "../support/on-hosts.js";
+import { sessionWith } from "../support/review.js";
 
 const sample = (name: string) => readFileSync(`${ROOT}/test/fixtures/formats/${name}`, "utf8");
 
@@ -21,6 +22,23 @@ onHosts((createWorld) => {
     await pi.press("h", /revision 3 you .* revision 2 model .* revision 1 model/);
     await pi.press("qf", "Half a typed thought");
   });
+});
+
+test("a session with version 2 records opens whole: threads, the note, a drop and a comment on a file", () => {
+  const entries = sample("session-v2.jsonl")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const session = sessionWith();
+  session.restore(entries.flatMap(({ customType, data }) => (customType === "pi-plan-review/record" ? data : [])));
+  expect([session.problem, session.phase, session.latest?.number]).toEqual([undefined, "ready", 3]);
+  expect(session.note()).toMatchObject({ text: "Mind the encoding.", earlier: ["Let me look."], revision: 2 });
+  expect(session.round?.comments).toMatchObject([
+    { number: 1, isResolved: true, replies: [{ text: "Done.", isNew: false }] },
+    { number: 2, answer: "Once will do.", replies: [{ text: "Once may be luck.", isNew: true }] },
+    { number: 3, sent: false, file: { path: "hello.txt", quote: "hello" } },
+  ]);
+  expect(session.composeFeedback("")).toContain("do not implement it:\n\n> 2. Check it twice.");
 });
 
 test("version 1 settings apply as written", async () => {

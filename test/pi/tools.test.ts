@@ -30,10 +30,6 @@ onHosts((createWorld) => {
     expect(JSON.parse(asked)).toMatchObject({ cancelled: true, reason: "plan_mode_inactive" });
     expect(others).toEqual(Array(4).fill("Plan Mode is off, so this tool does nothing."));
     expect(world.records()).toEqual([]);
-    // All the definitions may take 3,600 characters, of which 450 are set aside for a progress tool.
-    const ours = world.requests[0].tools?.filter((tool) => tool.function.name.includes("plan"));
-    expect(ours).toHaveLength(5);
-    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(3600 - 450);
   });
 
   test("drafts need the latest revision number, and completing one promotes it and ends the turn", async () => {

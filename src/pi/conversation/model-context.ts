@@ -82,8 +82,9 @@ export class ModelContext {
     const { phase, latest } = this.session;
     if (edits || phase === "off" || !latest || latest.number === this.shown.revision) return edits;
     this.shown = { digest: latest.digest, revision: latest.number };
-    // Feedback names the revision itself.
-    return this.session.isFeedback(prompt) && latest.author === "model" ? undefined : revisionNumberMessage(latest);
+    // Our own messages, such as feedback, name the revision themselves.
+    const isNamed = latest.author === "model" && new RegExp(`revision ${latest.number}\\b`).test(prompt);
+    return isNamed ? undefined : revisionNumberMessage(latest);
   }
 
   /** The messages of one request, or nothing when they are fine as they are. */

@@ -17,9 +17,10 @@ export interface PlanMention {
 }
 
 export function mentionIn(message: Message): PlanMention | undefined {
+  // Earlier extensions had tools of the same names, but only our results have a summary.
   const isOurs =
     (message.role === "custom" && message.customType === PLAN_TYPE) ||
-    (message.role === "toolResult" && TOOL_NAMES.some((name) => name === message.toolName));
+    (message.role === "toolResult" && TOOL_NAMES.some((name) => name === message.toolName) && message.details?.summary);
   const mention = isOurs ? (message.details as PlanMention | undefined) : undefined;
   return mention?.digest ? mention : undefined;
 }

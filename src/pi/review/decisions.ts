@@ -55,6 +55,11 @@ export class Decisions {
   private finalizeMessage(): string {
     const reply = repliesOn(this.host.ctx).at(-1);
     const slip = reply && slipIn(reply, this.session);
-    return slip ? `Your last reply made no revision: ${slip.why}\n\n${FINALIZE}` : FINALIZE;
+    const { latest } = this.session;
+    const parts = [
+      slip && `Your last reply made no revision: ${slip.why}`,
+      latest && `The latest is revision ${latest.number}.`,
+    ];
+    return [...parts, FINALIZE].filter(Boolean).join(" ");
   }
 }
