@@ -4,12 +4,13 @@ import { messageOf, Refusal } from "../core/refusal.js";
 export const HELP = `Review a Markdown plan in the terminal: comment, edit, see what changed, approve.
 
 Usage
-  plan-review FILE [--against OLD] [--json] [--write]
+  plan-review FILE [--against OLD] [--note NOTE] [--json] [--write]
   plan-review FILE --print [--width N] [--against OLD]
   plan-review demo [SCENE]
 
   FILE           UTF-8 Markdown, up to 1 MiB; - reads standard input
   --against OLD  mark what changed since OLD
+  --note NOTE    show the agent's words from the file NOTE above the plan
   --json         print {decision, digest, plan, feedback, comments}
   --write        save your edits to FILE when you approve or send feedback
   --print        print the rendered plan, or the diff, and exit
@@ -24,6 +25,7 @@ The screen uses the terminal, and standard output gets only the result.
 export interface FileArguments {
   readonly file: string;
   readonly against?: string;
+  readonly note?: string;
 }
 
 export type Invocation =
@@ -34,6 +36,7 @@ export type Invocation =
 
 const OPTIONS = {
   against: { type: "string" },
+  note: { type: "string" },
   json: { type: "boolean", default: false },
   write: { type: "boolean", default: false },
   print: { type: "boolean" },
@@ -53,19 +56,21 @@ export function parseArguments(args: string[]): Invocation {
   } catch (error) {
     throw misuse(messageOf(error).split(/\.\s/, 1)[0] ?? "");
   }
-  const { against, json, write, print, width, help, version } = parsed.values;
+  const { against, note, json, write, print, width, help, version } = parsed.values;
   const [file, ...rest] = parsed.positionals;
 
   if (help || version) return { kind: help ? "help" : "version" };
   if (file === "demo" && rest.length <= 1) return { kind: "demo", scene: rest[0] };
   if (file === undefined || rest.length > 0) throw misuse("Name one file");
-  if (file === "-" && (write || against === "-"))
-    throw misuse(write ? "--write needs a file" : "Only one plan can come from standard input");
+  if (file === "-" && write) throw misuse("--write needs a file");
+  if ([file, against, note].filter((path) => path === "-").length > 1)
+    throw misuse("Only one file can come from standard input");
   if (!print) {
     if (width !== undefined) throw misuse("--width goes with --print");
-    return { kind: "review", file, against, json, write };
+    return { kind: "review", file, against, note, json, write };
   }
   if (json || write) throw misuse("--print goes with neither --json nor --write");
+  if (note !== undefined) throw misuse("--note goes with a review, not with --print");
   if (width !== undefined && !(/^\d+$/.test(width) && Number(width) >= 20 && Number(width) <= 1000)) {
     throw misuse("--width takes a whole number from 20 to 1000");
   }

@@ -10,23 +10,35 @@ export interface Result {
   readonly digest: string;
   readonly plan: string;
   readonly feedback: string;
-  readonly comments: readonly { startLine: number; endLine: number; heading: string; quote: string; text: string }[];
+  readonly comments: readonly ResultComment[];
+}
+
+interface ResultComment {
+  readonly number: number;
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly heading: string;
+  readonly quote: string;
+  /** What the person has not sent before: the comment, or their answer in its thread. */
+  readonly text: string;
 }
 
 export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }: Revision): Result {
-  const sendsComments = outcome.kind === "feedback" || (outcome.kind === "approved" && outcome.handoff.notes !== "");
+  const threads =
+    outcome.kind === "feedback" ? unsentComments(round) : outcome.kind === "approved" ? outcome.handoff.comments : [];
   return {
     decision:
       outcome.kind === "approved" ? "approved" : outcome.kind === "feedback" ? "changes_requested" : "cancelled",
     digest,
     plan,
     feedback: outcome.kind === "feedback" ? outcome.text : "",
-    comments: (sendsComments ? unsentComments(round) : []).map((comment) => ({
+    comments: threads.map((comment) => ({
+      number: comment.number,
       startLine: comment.start + 1,
       endLine: comment.end + 1,
       heading: comment.heading,
       quote: passageOf(round, comment),
-      text: comment.text,
+      text: [!comment.sent && comment.text, comment.answer].filter(Boolean).join("\n\n"),
     })),
   };
 }

@@ -81,7 +81,7 @@ export async function reviewFile(
 }
 
 /** The stored review of this file, brought up to date with what the file says now. */
-function resume(store: FileStore, { plan, old }: PlanInput): { session: PlanSession; notice?: string } {
+function resume(store: FileStore, { plan, old, note }: PlanInput): { session: PlanSession; notice?: string } {
   const session = new PlanSession(store);
   session.restore(store.read());
   if (session.state.damage) throw new Refusal(`${session.state.damage} Delete ${store.path} to start afresh.`);
@@ -98,6 +98,7 @@ function resume(store: FileStore, { plan, old }: PlanInput): { session: PlanSess
     session.revise(plan.text, "model");
   }
   session.revise(latest.text, latest.author);
+  if (note) session.addNote(note);
 
   const before = latestOf(round);
   const setAside = [

@@ -19,8 +19,9 @@ export async function approvalFlow(
   if (!destination || destination.problem) throw new Refusal(destination?.problem);
 
   const { revision } = ticket;
-  const { identity, warnings, notes } = approvalFacts(session.requirePlan().round, revision);
-  show(notes ? `${revision.text}\n\nNotes:\n\n${notes.text}` : revision.text);
+  const { identity, warnings, notes, drops } = approvalFacts(session.requirePlan().round, revision);
+  const extras = [drops, notes?.text].filter(Boolean).join("\n\n");
+  show(extras ? `${revision.text}\n\nNotes:\n\n${extras}` : revision.text);
   const where = `${destination.label}, with ${destination.model}.`;
   const first = await prompter.choose({
     title: `Step 1 of 2: approve ${identity}`,

@@ -147,11 +147,13 @@ class ApprovalScreen implements Screen {
     if (!notes) return [];
     return this.withNotes
       ? [paragraph(`To go along as notes: ${notes.count}`), paragraph(span("quiet", notes.text)), GAP]
-      : [paragraph(span("warning", `Dropped: ${notes.count} that the model will not see`)), GAP];
+      : [paragraph(span("warning", `Left out: ${notes.count} that the model will not see`)), GAP];
   }
 
   private firstStep(): DialogContent {
-    const text = [...this.summary(), ...this.notes()];
+    const { drops } = this.facts;
+    const dropped = drops ? [paragraph("The model is also told:"), paragraph(span("quiet", drops)), GAP] : [];
+    const text = [...this.summary(), ...dropped, ...this.notes()];
     const choices = this.destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
     if (choices.length > 1) return { text, choices };
     const where = this.destinations[0]?.model ? [paragraph(choices)] : [];
@@ -159,7 +161,8 @@ class ApprovalScreen implements Screen {
   }
 
   private secondStep({ label, model }: Destination): DialogContent {
-    const notes = this.withNotes && this.facts.notes ? `, and ${this.facts.notes.count} as notes` : "";
+    const extras = [this.withNotes && this.facts.notes?.count, this.facts.drops && "what you dropped"].filter(Boolean);
+    const notes = extras.length > 0 ? `, and ${extras.join(" and ")} as notes` : "";
     const consequence = model
       ? `${label}: ${model} gets exactly this text${notes}, and may then change your files.`
       : `You approve exactly this text${notes}.`;

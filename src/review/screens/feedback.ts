@@ -1,8 +1,9 @@
 import { FEEDBACK_FIELD } from "../../core/drafts.js";
+import { droppedPassages } from "../../core/drops.js";
 import { lineRange, passageOf } from "../../core/messages.js";
 import { plural } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
-import { type Round, unsentComments } from "../../core/state.js";
+import { hasOwnEdits, type Round, type Thread, unsentComments } from "../../core/state.js";
 import { phrase, span } from "../../text/phrase.js";
 import { memo } from "../parts/memo.js";
 import { GAP, type Paragraph, paragraph, quote, title } from "../parts/paragraphs.js";
@@ -15,8 +16,8 @@ export function openFeedback(context: ScreenContext): void {
   const opened = session.requirePlan();
   // The plan can change under an open form, and what is listed must be what is sent.
   const now = (): typeof opened => (session.latest ? session.requirePlan() : opened);
-  const hasComments = unsentComments(opened.round).length > 0;
   const describe = memo(describeUnsent);
+  const hasMore = describe(opened.round).length > 0;
   const keep = (text: string): void =>
     session.dispatch({
       type: "drafted",
@@ -39,14 +40,13 @@ export function openFeedback(context: ScreenContext): void {
         const none = `No comments. In the plan, ${context.keyOf("comment")} comments on a passage.`;
         return comments.length > 0 ? comments : [paragraph(span("quiet", none))];
       },
-      label: hasComments ? "Anything else" : "Your feedback",
-      placeholder: hasComments ? "Optional" : "What should change?",
+      label: hasMore ? "Anything else" : "Your feedback",
+      placeholder: hasMore ? "Optional" : "What should change?",
       verb: "send",
       text: opened.round.drafts[FEEDBACK_FIELD]?.text ?? "",
       keep,
       submit(text) {
-        const { round, revision } = session.requirePlan();
-        if (text.trim() === "" && unsentComments(round).length === 0 && revision.author !== "person") {
+        if (text.trim() === "" && describe(session.requirePlan().round).length === 0) {
           throw new Refusal("There is nothing to send yet.");
         }
         // Sending can fail without a word, so the text is kept until the message is seen to start.
@@ -57,12 +57,22 @@ export function openFeedback(context: ScreenContext): void {
   );
 }
 
-/** Each unsent comment under its passage, as the model will get it. */
-export function describeUnsent(round: Round): Paragraph[] {
-  return unsentComments(round).flatMap((comment, index) => [
-    ...(index > 0 ? [GAP] : []),
-    title(`${index + 1}. ${[comment.heading, lineRange(comment)].filter(Boolean).join(", ")}`),
-    quote(passageOf(round, comment)),
-    paragraph(span("own", comment.text)),
-  ]);
+/** All that goes to the model besides the free text. */
+function describeUnsent(round: Round): Paragraph[] {
+  const edits = hasOwnEdits(round) ? [[paragraph("Your own edits to the plan go along.")]] : [];
+  const drops = droppedPassages(round, round.lastFeedbackOn).map((passage) => [title("Dropped"), quote(passage)]);
+  const parts = [...edits, ...drops, ...unsentComments(round).map((thread) => describeThread(round, thread))];
+  return parts.flatMap((part, index) => (index > 0 ? [GAP, ...part] : part));
+}
+
+function describeThread(round: Round, thread: Thread): Paragraph[] {
+  const { number, heading, file, text, sent, replies, answer } = thread;
+  const place = file ? [file.path, lineRange(file)] : [heading, lineRange(thread)];
+  return [
+    title(`#${number} ${place.filter(Boolean).join(", ")}`),
+    quote(file?.quote ?? passageOf(round, thread)),
+    paragraph(span(sent ? "quiet" : "own", text)),
+    ...replies.map((reply) => paragraph(span("quiet", `${reply.author === "model" ? "Model" : "You"}: ${reply.text}`))),
+    ...(answer ? [paragraph(span("own", answer))] : []),
+  ];
 }
