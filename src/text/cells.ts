@@ -101,7 +101,7 @@ function endOfRow(units: readonly string[], first: number, width: number): numbe
 }
 
 /** Cuts ascending ranges of the unstyled text out of styled text, each with the styles in force there. */
-function cut(styled: string, ranges: readonly Range[]): string[] {
+export function cut(styled: string, ranges: readonly Range[]): string[] {
   if (!styled.includes("\x1b")) return ranges.map(([start, end]) => styled.slice(start, end));
   const text = stripStyles(styled);
   let skipped = 0;

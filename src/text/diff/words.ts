@@ -6,7 +6,7 @@ const MAX_EDITS = 200;
 /** Below this share of kept text the line was rewritten, and highlights would only be noise. */
 const MIN_KEPT = 0.25;
 /** An ideograph, a word, a run of spaces or a symbol, with whatever joins it into whole graphemes. */
-const WORD =
+export const WORD =
   /(?:\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{N}_]\p{M}*)+| +|\p{RI}{2}|.)(?:\p{M}|\p{EMod}|[\u{e0020}-\u{e007f}]|\u200d\p{ExtPict}?)*/gsu;
 
 /** One side of a rewritten line, with the words that the other side lacks painted. */

@@ -6,13 +6,18 @@ import { expandTabs } from "./code.js";
 import { plainText } from "./inline.js";
 import type { Item } from "./items.js";
 import { type ParsedPlan, parsePlan } from "./parse.js";
-import { isBorder, itemDrawer, type PlanRow } from "./rows.js";
+import { type ItemDrawer, isBorder, itemDrawer, type PlanRow } from "./rows.js";
 
 export type { PlanRow };
 
 export interface PlanLayout extends Blocks<PlanRow> {
   /** The first non-blank row of the item that holds a source line, or else of the next item, or else of the last. */
   positionOf(line: number): Position;
+}
+
+/** Block N is item N of the parsed plan. */
+export interface RenderedLayout extends PlanLayout {
+  readonly drawer: ItemDrawer;
 }
 
 export interface OutlineEntry {
@@ -31,12 +36,19 @@ export interface RenderOptions {
 const READABLE_WIDTH = 88;
 
 /** The plan as formatted Markdown, one block for each paragraph, heading, table row or line of code. */
-export function renderedLayout(text: string, width: number, palette: Palette, options: RenderOptions = {}): PlanLayout {
+export function renderedLayout(
+  text: string,
+  width: number,
+  palette: Palette,
+  options: RenderOptions = {},
+): RenderedLayout {
   const plan = parsePlan(text);
   const { proseWidth = READABLE_WIDTH } = options;
-  const blocks = lazyBlocks(plan.items.length, itemDrawer(plan, width, Math.min(width, proseWidth), palette));
+  const drawer = itemDrawer(plan, width, Math.min(width, proseWidth), palette);
+  const blocks = lazyBlocks(plan.items.length, drawer.draw);
   return {
     ...blocks,
+    drawer,
     positionOf(line) {
       const block = itemAt(plan.items, line);
       const row = blocks.rows(block).findIndex(({ blank }) => !blank);

@@ -11,6 +11,16 @@ export interface Drawn {
   readonly below?: string | undefined;
 }
 
+/** A table's styled cells, before a width is chosen. */
+export interface Grid {
+  readonly titles: readonly string[];
+  readonly align: Tokens.Table["align"];
+  readonly rowCount: number;
+  /** The rows that the columns are sized on. */
+  readonly measured: readonly number[];
+  cellsOf(row: number): readonly string[];
+}
+
 export interface TableLayout {
   head(): Drawn;
   row(index: number): Drawn;
@@ -23,18 +33,27 @@ const MIN_PROSE_WIDTH = 10;
 const LONGEST_WHOLE_WORD = 20;
 const UNESCAPED_PIPE = /\|(?<=(?:^|[^\\])(?:\\\\)*\|)/;
 
-export function tableLayout(table: Table, width: number, inline: Inline, palette: Palette): TableLayout {
+export function gridOf(table: Table, inline: Inline, palette: Palette): Grid {
   const { header, rows, align } = table.token;
-  const titles = header.map((cell) => palette.bold(inline.text(cell.text)));
   const rendered: string[][] = [];
-  const cellsOf = (index: number): string[] => (rendered[index] ??= sourceCells(table, index).map(inline.text));
-  const room = width - (3 * titles.length + 1);
-  if (room < 2 * titles.length) return stacked(titles, cellsOf, width, palette);
+  return {
+    titles: header.map((cell) => palette.bold(inline.text(cell.text))),
+    align,
+    rowCount: rows.length,
+    measured: measuredRows(table),
+    cellsOf: (row) => (rendered[row] ??= sourceCells(table, row).map(inline.text)),
+  };
+}
 
-  const sample = [titles, ...measuredRows(table).map(cellsOf)];
+export function tableLayout(grid: Grid, width: number, palette: Palette): TableLayout {
+  const { titles, align, rowCount, measured, cellsOf } = grid;
+  const room = width - (3 * titles.length + 1);
+  if (room < 2 * titles.length) return stacked(grid, width, palette);
+
+  const sample = [titles, ...measured.map(cellsOf)];
   const columns = titles.map((_, column) => measure(sample.map((cells) => cells[column] ?? "")));
   const widths = fit(columns, room);
-  if (!widths) return stacked(titles, cellsOf, width, palette);
+  if (!widths) return stacked(grid, width, palette);
 
   const bar = palette.border("│");
   const border = (left: string, joint: string, right: string): string =>
@@ -49,16 +68,16 @@ export function tableLayout(table: Table, width: number, inline: Inline, palette
     });
   };
   return {
-    head: () => ({ above: border("┌", "┬", "┐"), rows: draw(titles), below: rows.length > 0 ? divider : bottom }),
+    head: () => ({ above: border("┌", "┬", "┐"), rows: draw(titles), below: rowCount > 0 ? divider : bottom }),
     row: (index) => ({
       above: ruled && index > 0 ? divider : undefined,
       rows: draw(cellsOf(index)),
-      below: index === rows.length - 1 ? bottom : undefined,
+      below: index === rowCount - 1 ? bottom : undefined,
     }),
   };
 }
 
-function stacked(titles: string[], cellsOf: (index: number) => string[], width: number, palette: Palette): TableLayout {
+function stacked({ titles, cellsOf }: Grid, width: number, palette: Palette): TableLayout {
   const field = (cell: string, column: number): string[] => {
     if (cell === "") return [];
     const text = titles[column] ? `${titles[column]}${palette.muted(":")} ${cell}` : cell;
@@ -74,7 +93,7 @@ function stacked(titles: string[], cellsOf: (index: number) => string[], width: 
 }
 
 /** Markdown drops the cells that have no header, but the model reads them: they join the last column. */
-function sourceCells({ token, lines }: Table, index: number): string[] {
+export function sourceCells({ token, lines }: Table, index: number): string[] {
   const cells = token.rows[index]?.map((cell) => cell.text) ?? [];
   const written = (lines[index + 2] ?? "").split(UNESCAPED_PIPE).map((cell) => cell.trim());
   if (written[0] === "") written.shift();
