@@ -4,8 +4,12 @@ import { chmodSync, existsSync, rmSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { build } from "esbuild";
 
-/** Parts of Ink that must not run inside a host. */
 const STUBS = {
+  // marked-terminal imports these for code, tables and emoji, which it is never asked to draw.
+  "cli-highlight": "export const highlight = undefined;",
+  "cli-table3": "export default undefined;",
+  "node-emoji": "export const get = undefined;",
+  // Parts of Ink that must not run inside a host.
   "react-devtools-core": "export default {};",
   ws: "export default {};",
   // The hosts own the process and its signals. This would end it before they had restored the terminal.

@@ -17,7 +17,7 @@ async function run(invocation: Invocation): Promise<Report> {
       return (await import("./demo.js")).runDemo(invocation.scene);
     case "print": {
       const input = await readInput(invocation);
-      return { output: (await import("./print.js")).printed(input, invocation.width), exitCode: 0 };
+      return { output: await (await import("./print.js")).printed(input, invocation.width), exitCode: 0 };
     }
     case "review": {
       const input = await readInput(invocation);

@@ -28,10 +28,12 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The first heading outside a code fence, or else the first line, without its marks and the customary `Plan:`. */
+/** The name in the front matter, the first heading outside a code fence, or else the first line, without its marks and the customary `Plan:`. */
 export function titleOf(text: string): string {
-  const opening = text.slice(0, 4096).replace(/^(```|~~~).*?^\1/gms, "");
-  const line = /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
+  const [frontMatter = ""] = /^--- *\n[\w-]+:.*?\n--- *(?=\n|$)/s.exec(text) ?? [];
+  const name = /^(?:name|title): *(["']?)([^\s>|].*?)\1 *$/m.exec(frontMatter)?.[2];
+  const opening = text.slice(frontMatter.length, frontMatter.length + 4096).replace(/^(```|~~~).*?^\1/gms, "");
+  const line = name ?? /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
   const title = line.replace(/^plan\s*[:：]/i, "").replace(/`|\*\*| #+$/g, "");
   return title.trim() || "Plan";
 }

@@ -38,19 +38,19 @@ function expectFaithful(text: string, width: number, layout: PlanLayout): void {
   ).toEqual([]);
 
   for (const [line, source] of lines.entries()) {
-    // A list item may start with its marker alone.
-    if (lettersOf(source.replace(/^[\s>\d.-]*/, "")).length === 0) continue;
+    // A list item may start with its marker alone, and the tags of a details element are not shown.
+    if (lettersOf(source.replace(/^[\s>\d.-]*|<\/?details>/g, "")).length === 0) continue;
     const { block, row } = layout.positionOf(line);
     const own = layout.rows(block).filter(({ blank }) => !blank);
     const { start = -1, end = -1 } = layout.rows(block)[row] ?? {};
     expect(layout.rows(block)[row]).toBe(own[0]);
     expect(start <= line && line <= end, `line ${line} is in ${start}-${end}`).toBe(true);
-    const shown = stripStyles(own.map((r) => r.text).join(""));
+    const shown = stripStyles(own.map((r) => r.wide?.text ?? r.text).join(""));
     // Steps that are all numbered "1." are counted up.
     const written = lines
       .slice(start, end + 1)
       .join("\n")
-      .replace(/\b1\. /g, "");
+      .replace(/\b1\. |<\/?details>/g, "");
     expect(missingLetters(written, shown), `line ${line}`).toEqual([]);
     if (source.includes("|")) continue;
     for (const word of source.match(/w\d+n\d+z/g) ?? []) expect(shown.replace(/\W/g, "")).toContain(word);

@@ -7,6 +7,7 @@ import {
   renderedLayout,
   sourceLayout,
 } from "../../src/text/markdown/layout.js";
+import { loadLanguages } from "../../src/text/markdown/libraries.js";
 import { ansiPalette, type Palette, plainPalette } from "../../src/text/palette.js";
 
 const rowsOf = (layout: PlanLayout): PlanRow[] => Array.from({ length: layout.count }, (_, i) => layout.rows(i)).flat();
@@ -74,15 +75,6 @@ describe("rendered Markdown", () => {
     ]);
   });
 
-  it("highlights a known language with the palette, and guesses none", () => {
-    const warn = vi.spyOn(console, "error");
-    const code = (language: string): string =>
-      draw(`\`\`\`${language}\nconst a = 1;\n\`\`\``, 40, ansiPalette)[1] ?? "";
-    expect(code("ts")).toContain(`${ansiPalette.syntaxKeyword("const")} a = ${ansiPalette.syntaxNumber("1")};`);
-    expect([code(""), code("mermaid")]).toEqual(Array(2).fill(`${ansiPalette.border("│")} const a = 1;`));
-    expect(warn).not.toHaveBeenCalled();
-  });
-
   it("draws a block the same whichever was drawn before it", () => {
     const text = "x <a href=y> z\n\nhttp://example.com";
     expect(draw(text, 40, ansiPalette).at(-1)).toBe(ansiPalette.link(ansiPalette.underline("http://example.com")));
@@ -110,7 +102,8 @@ describe("rendered Markdown", () => {
     ["list", "- `a`\n".repeat(5000)],
     ["table", `| a |\n|-|\n${"| `a` |\n".repeat(5000)}`],
     ["fence", `\`\`\`ts\n${'"a";\n'.repeat(5000)}\`\`\``],
-  ])("lays out little of a huge %s to reach a line in it", (_, text) => {
+  ])("lays out little of a huge %s to reach a line in it", async (_, text) => {
+    await loadLanguages(["ts"]);
     const paint = vi.fn(ansiPalette.code);
     const layout = renderedLayout(text, 76, { ...ansiPalette, code: paint, syntaxString: paint });
     const { block, row } = layout.positionOf(4000);

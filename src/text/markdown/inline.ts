@@ -5,27 +5,43 @@ import TerminalRenderer from "marked-terminal";
 import { stripStyles } from "../cells.js";
 import type { Palette } from "../palette.js";
 import { visible } from "../visible.js";
+import type { Alert } from "./items.js";
+import { ALERT_ROLES } from "./margin.js";
 import type { ParsedPlan } from "./parse.js";
 
 /** Turns inline Markdown into styled text that is safe to draw and not yet wrapped. */
 export interface Inline {
   text(source: string): string;
   heading(source: string, depth: number): string;
+  /** The summary of a `<details>` element, or an alert's name and title. */
+  label(source: string, alert: Alert | undefined): string;
 }
 
-export function inlineOf(plan: ParsedPlan, palette: Palette): Inline {
+/** Adds to styled text what is known about the files that its source names. */
+export type Annotate = (styled: string, source: string) => string;
+
+const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
+
+export function inlineOf(plan: ParsedPlan, palette: Palette, annotate: Annotate = (styled) => styled): Inline {
   const renderer = new PlanRenderer(palette);
   const parser = new Parser({ ...getDefaults(), renderer });
   const render = (source: string, draw: (tokens: Token[]) => string): string => {
     try {
-      return draw(keepLiteralDelimiters(plan.spans(source)));
+      return annotate(draw(keepLiteralDelimiters(plan.spans(source))), source);
     } catch {
       // Emphasis can nest deeper than the stack.
       return visible(source);
     }
   };
+  const text = (source: string): string => render(source, (tokens) => parser.parseInline(tokens));
   return {
-    text: (source) => render(source, (tokens) => parser.parseInline(tokens)),
+    text,
+    label(source, alert) {
+      const words = text(source.replace(/<\/?(?:b|strong)>/gi, "").replace(/<\/?code>/gi, "`"));
+      if (!alert) return palette.bold(words);
+      const name = palette.bold(palette[ALERT_ROLES[alert]](alert.charAt(0).toUpperCase() + alert.slice(1)));
+      return words ? `${name}: ${words}` : name;
+    },
     heading: (text, depth) =>
       render(text, (tokens) => renderer.heading({ type: "heading", raw: text, text, depth, tokens }).trimEnd()),
   };
@@ -86,9 +102,21 @@ class PlanRenderer extends TerminalRenderer {
     const { link, underline } = this.#palette;
     if (!raw.startsWith("[")) return link(underline(oneLine(text)));
     const label = this.parser.parseInline(tokens);
-    const saysItAll = !title && stripStyles(label) === href;
-    return link(underline(label)) + (saysItAll ? "" : ` ${target(href, title, this.#palette)}`);
+    const once = title ? undefined : saidOnce(stripStyles(label).replace(/^`(.*)`$/, "$1"), href);
+    return once ? link(underline(oneLine(once))) : `${link(underline(label))} ${target(href, title, this.#palette)}`;
   }
+}
+
+/** When a link's text only repeats its target, or the end of it, one spelling that says all that both do. */
+function saidOnce(label: string, href: string): string | undefined {
+  if (label === href) return href;
+  const split = (text: string): string[] =>
+    /^(?:file:\/\/|\.\/)?(.*?)((?::|#L)\d[\dL,:-]*)?$/s.exec(text)?.slice(1) ?? [];
+  const [[name, labelLines], [path, hrefLines]] = [split(label), split(href)];
+  const numbers = (lines: string): string => String(lines.match(/\d+/g));
+  if (labelLines && hrefLines && numbers(labelLines) !== numbers(hrefLines)) return undefined;
+  const isRepeated = name && !path?.includes("://") && `/${path}`.endsWith(`/${name}`);
+  return isRepeated ? path + (labelLines ?? hrefLines ?? "") : undefined;
 }
 
 function target(href: string, title: string | null | undefined, palette: Palette): string {
@@ -112,6 +140,8 @@ function keepLiteralDelimiters(tokens: readonly Token[]): Token[] {
     const children = keepLiteralDelimiters(token.tokens);
     const literal =
       (token.type === "em" || token.type === "strong") &&
+      // CJK text has no spaces, so there emphasis does touch the next word.
+      !CJK.test(token.raw) &&
       (/^__\w+__$|^\*+[/.]|\/\*\*?$/.test(token.raw) ||
         /[a-z\d]/i.test(tokens[index - 1]?.raw.at(-1) ?? "") ||
         /^\.?[a-z\d]/i.test(tokens[index + 1]?.raw ?? ""));

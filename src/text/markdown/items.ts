@@ -1,10 +1,20 @@
 import type { MarkedToken, Token, Tokens } from "marked";
+import { isDrawing } from "./drawing.js";
+import type { FrontMatter } from "./front-matter.js";
+import { entriesOf } from "./markers.js";
+import { fieldsOf, isUnfencedDrawing } from "./paragraphs.js";
+import type { DetailsTag } from "./tokenizer.js";
 
-/** A quote or a list item, which puts something in front of every row inside it. */
+export type Alert = "note" | "tip" | "important" | "warning" | "caution";
+
+/** A quote, a list item or a `<details>` element, which puts something in front of every row inside it. */
 export interface Container {
   readonly parent: Container | undefined;
-  readonly kind: "quote" | "entry";
+  readonly kind: "quote" | "entry" | "details";
   readonly marker: string;
+  /** The character in a task's box. */
+  readonly box?: string | undefined;
+  readonly alert?: Alert | undefined;
   /** Index of the item whose first row shows the marker. */
   readonly firstItem: number;
 }
@@ -12,6 +22,8 @@ export interface Container {
 export interface Code {
   readonly language: string;
   readonly lines: readonly string[];
+  /** For a tree or a text diagram, which is never wrapped: the source line where it starts. */
+  readonly drawing?: number | undefined;
 }
 
 export interface Table {
@@ -20,7 +32,13 @@ export interface Table {
 }
 
 export type Content =
-  | { readonly kind: "paragraph" | "literal"; readonly text: string }
+  /** `aside` holds the other fields of a todo in the front matter. */
+  | { readonly kind: "paragraph"; readonly text: string; readonly aside?: string }
+  /** Source text as written: one line of it, or the fields of the front matter. */
+  | { readonly kind: "literal" | "fields"; readonly text: string }
+  /** The title of an alert, or the summary of a `<details>` element. */
+  | { readonly kind: "label"; readonly text: string; readonly alert?: Alert }
+  | { readonly kind: "diagram"; readonly code: Code }
   | { readonly kind: "heading"; readonly text: string; readonly depth: number }
   | { readonly kind: "rule" }
   | { readonly kind: "fence"; readonly edge: "top" | "bottom"; readonly info: string }
@@ -39,11 +57,13 @@ export interface Item {
 }
 
 const ONLY_QUOTE_MARKS = /^[ \t>]*$/;
-const BULLETS = ["•", "◦", "▪"];
+const ALERT = /^ {0,3}> ?\[!(note|tip|important|warning|caution)\]/i;
+/** A longer Mermaid block is left as code: laying it out would hold up a key. */
+const MAX_DIAGRAM_LINES = 150;
 
 /** Flattens marked's tree to items in source order. Never empty. */
-export function itemsOf(tokens: readonly Token[], text: string): Item[] {
-  const items: Item[] = [];
+export function itemsOf(tokens: readonly Token[], text: string, frontMatter?: FrontMatter): Item[] {
+  const items: Item[] = [...(frontMatter?.items ?? [])];
   const sourceLines = text.split("\n");
   let startsSection = false;
 
@@ -55,8 +75,9 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
   }
 
   /** marked strips markers and indentation from nested tokens but keeps their line ends, so lines can be counted. */
-  function addAll(children: readonly Token[], container: Container | undefined, first: number, last: number): void {
-    const before = items.length;
+  function addAll(children: readonly Token[], parent: Container | undefined, first: number, last: number): void {
+    const before = parent ? items.length : 0;
+    let container = parent;
     let line = first;
     let firstFree = first;
     let previousType = "";
@@ -68,7 +89,12 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
         line = Math.min(line, last);
         const end = Math.min(line + lineEnds(token.raw.trimEnd()), last);
         if (!container) startsSection = token.type !== "def" || previousType !== "def";
-        addToken(token as MarkedToken, container, line, end, last);
+        const { details, summary = "" } = token as Partial<DetailsTag>;
+        if (details === "open") {
+          container = { parent: container, kind: "details", marker: "▾", firstItem: items.length };
+          add({ kind: "label", text: summary.trim() || "Details" }, container, line, end);
+        } else if (details === "close" && container !== parent) container = container?.parent;
+        else addToken(token as MarkedToken, container, line, end, last);
         firstFree = end + 1;
         previousType = token.type;
       }
@@ -80,13 +106,14 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
   function addToken(token: MarkedToken, parent: Container | undefined, start: number, end: number, last: number): void {
     if (token.type === "paragraph" || token.type === "text") {
       const box = token.tokens?.[0]?.type === "checkbox" ? token.tokens[0].raw : "";
-      add({ kind: "paragraph", text: token.text.slice(box.length) }, parent, start, end);
+      addParagraph(token.text.slice(box.length), parent, start, end);
     } else if (token.type === "heading") {
       add({ kind: "heading", text: token.text, depth: token.depth }, parent, start, end);
     } else if (token.type === "hr") {
       add({ kind: "rule" }, parent, start);
     } else if (token.type === "blockquote") {
-      addAll(token.tokens, { parent, kind: "quote", marker: "▌", firstItem: items.length }, start, end);
+      const alert = ALERT.exec(token.raw)?.[1]?.toLowerCase() as Alert | undefined;
+      addAll(token.tokens, { parent, kind: "quote", marker: "▌", alert, firstItem: items.length }, start, end);
     } else if (token.type === "list") {
       addList(token, parent, start, end);
     } else if (token.type === "code") {
@@ -104,11 +131,35 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
     }
   }
 
+  function addParagraph(text: string, parent: Container | undefined, start: number, end: number): void {
+    if (parent?.alert && parent.firstItem === items.length) {
+      const [title = "", ...body] = text.split("\n");
+      add({ kind: "label", text: title.slice(title.indexOf("]") + 1).trim(), alert: parent.alert }, parent, start);
+      if (body.length > 0) addParagraph(body.join("\n"), parent, Math.min(start + 1, end), end);
+    } else if (isUnfencedDrawing(text)) {
+      addLines({ language: "", lines: text.split("\n") }, parent, start, end);
+    } else {
+      let line = start;
+      for (const field of fieldsOf(text)) {
+        add({ kind: "paragraph", text: field }, parent, Math.min(line, end), Math.min(line + lineEnds(field), end));
+        line += lineEnds(field) + 1;
+      }
+    }
+  }
+
+  function addLines({ language, lines }: Code, parent: Container | undefined, first: number, last: number): void {
+    const code: Code = { language, lines, drawing: isDrawing(language, lines) ? first : undefined };
+    if (language === "mermaid" && lines.length > 0 && lines.length <= MAX_DIAGRAM_LINES) {
+      add({ kind: "diagram", code }, parent, Math.min(first, last), Math.min(first + lines.length - 1, last));
+    } else {
+      for (const index of lines.keys()) add({ kind: "code", code, index }, parent, Math.min(first + index, last));
+    }
+  }
+
   function addList(list: Tokens.List, parent: Container | undefined, start: number, end: number): void {
-    const markers = markersOf(list, parent);
     let line = start;
-    for (const [index, entry] of list.items.entries()) {
-      const container: Container = { parent, kind: "entry", marker: markers[index] ?? "", firstItem: items.length };
+    for (const { marker, box, ...entry } of entriesOf(list, parent)) {
+      const container: Container = { parent, kind: "entry", marker, box, firstItem: items.length };
       addAll(entry.tokens, container, line, Math.min(line + lineEnds(entry.raw.replace(/\n$/, "")), end));
       line = Math.min(line + lineEnds(entry.raw), end);
     }
@@ -118,31 +169,15 @@ export function itemsOf(tokens: readonly Token[], text: string): Item[] {
     const lines = token.text === "" ? [] : token.text.replace(/\n$/, "").split("\n");
     const fenced = token.codeBlockStyle !== "indented";
     const info = fenced ? (/^ *(?:`+|~+)(.*)/.exec(token.raw)?.[1]?.trim() ?? "") : "";
-    const code: Code = { language: /^[\w+#-]*/.exec(info)?.[0] ?? "", lines };
+    const language = /^[\w+#-]*/.exec(info.toLowerCase())?.[0] ?? "";
     const first = fenced ? start + 1 : start;
     if (fenced) add({ kind: "fence", edge: "top", info }, parent, start);
-    for (const index of lines.keys()) add({ kind: "code", code, index }, parent, Math.min(first + index, last));
+    addLines({ language, lines }, parent, first, last);
     if (fenced && end >= first + lines.length) add({ kind: "fence", edge: "bottom", info: "" }, parent, end);
   }
 
-  addAll(tokens, undefined, 0, sourceLines.length - 1);
+  addAll(tokens, undefined, lineEnds(text.slice(0, frontMatter?.length ?? 0)), sourceLines.length - 1);
   return items;
-}
-
-/** Steps keep the numbers they were written with, as feedback cites them; only "1. 1. 1." is counted up. */
-function markersOf(list: Tokens.List, parent: Container | undefined): string[] {
-  const box = (entry: Tokens.ListItem): string => (entry.checked ? "[x]" : "[ ]");
-  if (!list.ordered) {
-    let depth = 0;
-    for (let outer = parent; outer; outer = outer.parent) if (BULLETS.includes(outer.marker)) depth++;
-    return list.items.map((entry) => (entry.task ? box(entry) : (BULLETS[depth % BULLETS.length] ?? "")));
-  }
-  let labels = list.items.map((entry) => /\d+[.)]/.exec(entry.raw)?.[0] ?? "");
-  if (list.start === 1 && labels.every((label) => label === labels[0])) {
-    labels = labels.map((label, index) => (index === 0 ? label : `${index + 1}${label.at(-1)}`));
-  }
-  const widest = labels.reduce((width, label) => Math.max(width, label.length), 0);
-  return list.items.map((entry, index) => labels[index]?.padStart(widest) + (entry.task ? ` ${box(entry)}` : ""));
 }
 
 function firstLine(text: string): string {

@@ -6,7 +6,7 @@ import { expandTabs } from "./code.js";
 import { plainText } from "./inline.js";
 import type { Item } from "./items.js";
 import { type ParsedPlan, parsePlan } from "./parse.js";
-import { type ItemDrawer, isBorder, itemDrawer, type PlanRow } from "./rows.js";
+import { type DrawOptions, type ItemDrawer, isBorder, itemDrawer, type PlanRow } from "./rows.js";
 
 export type { PlanRow };
 
@@ -27,24 +27,15 @@ export interface OutlineEntry {
   readonly line: number;
 }
 
-export interface RenderOptions {
-  /** The most cells that a row of prose may take. Tables and code may use the whole width. */
-  readonly proseWidth?: number | undefined;
-}
-
-/** On longer rows the eye loses its way back to the start of the next one. */
-const READABLE_WIDTH = 88;
-
 /** The plan as formatted Markdown, one block for each paragraph, heading, table row or line of code. */
 export function renderedLayout(
   text: string,
   width: number,
   palette: Palette,
-  options: RenderOptions = {},
+  options: DrawOptions = {},
 ): RenderedLayout {
   const plan = parsePlan(text);
-  const { proseWidth = READABLE_WIDTH } = options;
-  const drawer = itemDrawer(plan, width, Math.min(width, proseWidth), palette);
+  const drawer = itemDrawer(plan, width, palette, options);
   const blocks = lazyBlocks(plan.items.length, drawer.draw);
   return {
     ...blocks,

@@ -1,4 +1,5 @@
-import { getDefaults, Lexer, type Token, Tokenizer, type Tokens, type TokensList } from "marked";
+import { getDefaults, Lexer, type Token, type TokensList } from "marked";
+import { PlanTokenizer } from "./tokenizer.js";
 
 /** Containers nested deeper than this are left as source text; marked would overflow the stack in the end. */
 const MAX_DEPTH = 16;
@@ -8,14 +9,6 @@ const MAX_INLINE_LENGTH = 16_384;
 const WORK_PER_CHARACTER = MAX_DEPTH + 4;
 const WORK_PER_INLINE_RUN = 16;
 const WORK_PER_COPIED_CHARACTER = 1 / 32;
-const UNDERLINE_AHEAD = /^(?:[^\n]+\n){1,8} {0,3}(?:=+|-+)[ \t]*(?:\n|$)/;
-
-class PlanTokenizer extends Tokenizer {
-  /** marked looks for an underline to the end of the paragraph from each line of a list item, which is quadratic. */
-  override lheading(source: string): Tokens.Heading | undefined {
-    return UNDERLINE_AHEAD.test(source) ? super.lheading(source) : undefined;
-  }
-}
 
 /** marked's lexer with bounded work, and with inline markup left until a block is drawn. */
 export class PlanLexer extends Lexer {

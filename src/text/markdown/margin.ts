@@ -1,6 +1,6 @@
 import { wrap } from "../cells.js";
-import type { Palette } from "../palette.js";
-import type { Container } from "./items.js";
+import type { ColorRole, Palette } from "../palette.js";
+import type { Alert, Container } from "./items.js";
 
 /** What an item's containers put to the left of its rows. */
 export interface Margin {
@@ -13,6 +13,14 @@ export interface Margin {
   /** Markers that did not fit beside the item, as rows to go above it. */
   readonly overflow: readonly string[];
 }
+
+export const ALERT_ROLES: Readonly<Record<Alert, ColorRole>> = {
+  note: "link",
+  tip: "success",
+  important: "accent",
+  warning: "warning",
+  caution: "error",
+};
 
 const MIN_TEXT_WIDTH = 10;
 
@@ -30,8 +38,7 @@ export function marginOf(innermost: Container | undefined, item: number, width: 
   const lost: string[] = [];
   for (; outer?.firstItem === item; outer = outer.parent) lost.unshift(outer.marker.trim());
 
-  const marker = ({ kind, marker }: Container): string =>
-    `${(kind === "quote" ? palette.quote : marker.endsWith("[x]") ? palette.success : palette.bullet)(marker)} `;
+  const marker = (container: Container): string => `${palette[roleOf(container)](container.marker)} `;
   const under = (container: Container): string =>
     container.kind === "quote" ? marker(container) : " ".repeat(container.marker.length + 1);
   const draw = (opening: (container: Container) => string): string =>
@@ -43,4 +50,9 @@ export function marginOf(innermost: Container | undefined, item: number, width: 
     gap: draw(() => "").trimEnd(),
     overflow: lost.length > 0 ? wrap(palette.bullet(lost.join(" ")), width) : [],
   };
+}
+
+function roleOf({ kind, alert, box }: Container): ColorRole {
+  if (kind === "quote") return alert ? ALERT_ROLES[alert] : "quote";
+  return box === "x" ? "success" : "bullet";
 }

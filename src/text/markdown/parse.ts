@@ -1,5 +1,6 @@
 import type { Token } from "marked";
 import { visibleWithTabs } from "../visible.js";
+import { frontMatterOf } from "./front-matter.js";
 import { type Item, itemsOf } from "./items.js";
 import { PlanLexer } from "./lexer.js";
 
@@ -8,9 +9,6 @@ export interface ParsedPlan {
   readonly items: readonly Item[];
   spans(source: string): Token[];
 }
-
-/** Markdown would read YAML front matter as a rule and a heading. */
-const FRONT_MATTER = /^---\n[\w-]+:.*\n(?:.*\n){0,200}?---\n/;
 
 const PLANS_KEPT = 4;
 const recent = new Map<string, ParsedPlan>();
@@ -29,9 +27,8 @@ function parse(text: string): ParsedPlan {
   const lexer = new PlanLexer();
   const spans = (source: string): Token[] => lexer.spans(source);
   try {
-    const [frontMatter = ""] = FRONT_MATTER.exec(safe) ?? [];
-    const asWritten = frontMatter ? [{ type: "html", raw: frontMatter }] : [];
-    return { items: itemsOf([...asWritten, ...lexer.blocks(safe.slice(frontMatter.length))], safe), spans };
+    const frontMatter = frontMatterOf(safe);
+    return { items: itemsOf(lexer.blocks(safe.slice(frontMatter.length)), safe, frontMatter), spans };
   } catch {
     return { items: itemsOf([{ type: "html", raw: safe }], safe), spans };
   }
