@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
+import { alignment } from "./alignment.js";
 import { diffs } from "./diffs.js";
 import { bursts, keys } from "./keys.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
@@ -23,7 +24,16 @@ if (LATEST_PI.missing) console.log(`The targets are set for ${LATEST_PI.name}, b
 const node = execFileSync(HOST.node, ["--version"], { encoding: "utf8" }).trim();
 console.log(`${HOST.name} on Node ${node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0].model}\n`);
 console.log("| Measure | Ours | Baseline | Ratio | At most | Target |\n|---|---|---|---|---|---|");
-for (const [name, measure] of Object.entries({ keys, bursts, firstFrame, startUp, diffs, hooks, reopening })) {
+for (const [name, measure] of Object.entries({
+  keys,
+  bursts,
+  firstFrame,
+  startUp,
+  diffs,
+  alignment,
+  hooks,
+  reopening,
+})) {
   if (isWanted(name)) for (const row of await measure()) console.log(line(row));
 }
 if (isWanted("bytes")) console.log(`\n${await bytes()}`);

@@ -1,0 +1,36 @@
+import type { Node } from "./structure.js";
+
+/** The ways in which an item can change with none of its words changing, each worded as what it was. */
+export function formerly(before: Node, after: Node): string[] {
+  const notes: string[] = [];
+  const [was, is] = [kindOf(before), kindOf(after)];
+  if (was !== is) notes.push(`was ${was}`);
+  else if (before.entry && after.entry && before.entry.box !== after.entry.box) notes.push(`was ${before.entry.box}`);
+
+  // The lines of a code block and the rows of a table are indented with it, and it is marked once.
+  if (["code", "tableRow"].includes(after.content.kind) && after.parent && !after.parent.entry) return notes;
+  if (after.content.kind === "fence" && after.content.edge === "bottom") return notes;
+  const [outerWas, outerIs] = [nestingOf(before), nestingOf(after)];
+  if (outerWas.lists !== outerIs.lists) notes.push(`was indented ${outerWas.lists < outerIs.lists ? "less" : "more"}`);
+  if (outerWas.quotes !== outerIs.quotes)
+    notes.push(outerWas.quotes < outerIs.quotes ? "was not quoted" : "was quoted");
+  if (before.content.kind === "tableHead" && after.content.kind === "tableHead") {
+    const [from, to] = [before.content.table.token.align, after.content.table.token.align];
+    const isRealigned = from.some((side, column) => (side ?? "left") !== (to[column] ?? "left"));
+    if (from.length === to.length && isRealigned) notes.push("was aligned differently");
+  }
+  return notes;
+}
+
+function kindOf({ content, entry }: Node): string {
+  if (content.kind === "heading") return `a level ${content.depth} heading`;
+  if (!entry) return "plain text";
+  return entry.number === undefined ? (entry.box ? "a task" : "a bullet") : `a numbered ${entry.box ? "task" : "item"}`;
+}
+
+/** What lies round an item, not counting the list entry that it starts. */
+function nestingOf({ container, entry }: Node): { lists: number; quotes: number } {
+  const nesting = { lists: entry ? -1 : 0, quotes: 0 };
+  for (let outer = container; outer; outer = outer.parent) nesting[outer.kind === "entry" ? "lists" : "quotes"]++;
+  return nesting;
+}

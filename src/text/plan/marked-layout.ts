@@ -1,0 +1,117 @@
+import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
+import { stripStyles, truncate } from "../cells.js";
+import type { PlanLayout, PlanRow, RenderedLayout } from "../markdown/layout.js";
+import type { Palette } from "../palette.js";
+import { type Alignment, isSeen, type Mark } from "./alignment.js";
+import { changeDrawer, type DrawnChange } from "./marked-items.js";
+import { type Slot, slotsOf } from "./slots.js";
+import type { Lines, Node } from "./structure.js";
+
+/** A removed row has the lines of the item before it. */
+export interface MarkedRow extends PlanRow {
+  readonly mark?: Mark | undefined;
+  /** The lines that a removed row had in the old plan. */
+  readonly removed?: Lines;
+  /** The key that unfolds the rest of a long removal, or folds it again. */
+  readonly fold?: string;
+}
+
+export interface MarkedLayout extends Blocks<MarkedRow> {
+  positionOf(line: number): Position;
+  /** The blocks at which a run of one mark begins, ascending. */
+  readonly stops: readonly number[];
+  /** The block that shows a line of the old plan as removed, or that folds it away. */
+  removalOf(line: number): number | undefined;
+}
+
+/** Sets marks and removed items into the layout of the new plan. Both layouts are rendered, or both are source. */
+export function markedLayout(
+  alignment: Alignment,
+  before: PlanLayout,
+  after: PlanLayout,
+  width: number,
+  palette: Palette,
+  unfolded: ReadonlySet<string>,
+): MarkedLayout {
+  const drawers = isRendered(before) && isRendered(after) && { before: before.drawer, after: after.drawer };
+  const blocksOf = (node: Node): Lines => (drawers ? { start: node.index, end: node.index } : node);
+  const slots = slotsOf(alignment, blocksOf, after.count, unfolded);
+  const drawChange = drawers && changeDrawer(slots, drawers, width, palette);
+
+  function drawSource({ block, follows }: Slot): DrawnChange {
+    if (!follows) return { old: [], rows: after.rows(block) };
+    return {
+      old: before.rows(block).map((row) => ({ ...row, text: palette.removed(stripStyles(row.text)) })),
+      rows: [],
+    };
+  }
+
+  function layOut(position: number): MarkedRow[] {
+    const slot = slots[position] as Slot;
+    const { change, fold } = slot;
+    const { start = 0, end = 0 } = slot.follows ?? change?.after ?? {};
+    if (fold) {
+      const text = palette.removed(truncate(`${fold.isOpen ? "▾" : "▸"} ${fold.count} more removed`, width));
+      return [{ text, start, end, blank: false, mark: "removed", fold: fold.key, removed: change?.before }];
+    }
+    const { old, rows } = drawChange ? drawChange(position) : drawSource(slot);
+    const removed = (row: PlanRow): MarkedRow => ({
+      ...row,
+      start,
+      end,
+      mark: row.blank ? undefined : "removed",
+      removed: row,
+    });
+    const marked = (row: PlanRow): MarkedRow => ({ ...row, mark: row.blank ? undefined : change?.mark });
+    return [...old.map(removed), ...(drawers ? respaced(rows, position) : rows).map(marked)];
+  }
+
+  /** When the first entry of a list is removed, the blank row before the list stays before the removed entry. */
+  function respaced(rows: readonly PlanRow[], position: number): readonly PlanRow[] {
+    const [previous, { change }] = [slots[position - 1], slots[position] as Slot];
+    const [gone, node] = [previous?.follows && previous.change?.before, change?.after];
+    if (!gone || !node || !rows[0]) return rows;
+    const wasSpaced = previous?.fold !== undefined || alignment.before.nodes[gone.index + 1]?.spaced;
+    if (node.index === 0 && wasSpaced) return [{ ...rows[0], text: "", blank: true }, ...rows];
+    return node.spaced && node.entry && gone.container && !(wasSpaced && change?.before) ? rows.slice(1) : rows;
+  }
+
+  const blocks = lazyBlocks(slots.length, layOut);
+  const positions: number[] = [];
+  const stops: number[] = [];
+  let lastMark: Mark | undefined;
+  for (const [position, { block, change, follows }] of slots.entries()) {
+    if (!follows) positions[block] = position;
+    if (!change || !isSeen(change)) continue;
+    const startsItem = change !== slots[position - 1]?.change;
+    if (change.mark && (change.mark !== lastMark || (change.mark === "changed" && startsItem))) stops.push(position);
+    lastMark = change.mark;
+  }
+  return {
+    ...blocks,
+    stops,
+    positionOf(line) {
+      const block = positions[after.positionOf(line).block] ?? 0;
+      return {
+        block,
+        row: Math.max(
+          0,
+          blocks.rows(block).findIndex(({ blank, removed }) => !blank && !removed),
+        ),
+      };
+    },
+    removalOf(line) {
+      let found: number | undefined;
+      let foundLine = -1;
+      for (const [position, { change, follows }] of slots.entries()) {
+        const start = follows && change?.before && isSeen(change) ? change.before.start : -1;
+        if (start <= line && start >= Math.max(0, foundLine)) [found, foundLine] = [position, start];
+      }
+      return found;
+    },
+  };
+}
+
+function isRendered(layout: PlanLayout): layout is RenderedLayout {
+  return "drawer" in layout;
+}

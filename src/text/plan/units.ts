@@ -1,0 +1,116 @@
+import { sourceCells } from "../markdown/table.js";
+import { isInFence, type Node, proseOf, type Structure } from "./structure.js";
+
+/** An item as it is compared between revisions. */
+export interface Unit {
+  readonly node: Node;
+  /** Only units of one family can be versions of each other. */
+  readonly family: string;
+  /** What it says, without its number, its line breaks or its padding. */
+  readonly text: string;
+  /** What it is recognised by. For a fence that includes the code. */
+  readonly key: string;
+  /** Its version in the other revision. */
+  partner: Unit | undefined;
+  words: ReadonlyMap<string, number> | undefined;
+  weight: number;
+}
+
+/** Words are compared this far into an item. */
+const COMPARED_CHARACTERS = 2_000;
+/** A word counts by its length, up to this, so that "the" counts for less than "backup". */
+const HEAVIEST_WORD = 6;
+const CODE_SPAN = /((?<!`)`{1,3}[^`]+`{1,3})/;
+/** These scripts have no spaces between words, so a line may break anywhere. */
+const SPACE_IN_CJK = / (?=[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef])|(?<=[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]) /g;
+
+export function unitsOf(structure: Structure): Unit[] {
+  return structure.nodes.map((node) => {
+    const { content } = node;
+    const isProse = content.kind === "heading" || content.kind === "paragraph" || content.kind === "literal";
+    const family = isProse ? "prose" : content.kind === "fence" ? content.edge : content.kind;
+    const text = textOf(node, structure);
+    const body = family === "top" ? node.children.map((line) => textOf(line, structure)).join("\n") : text;
+    return { node, family, text, key: `${family} ${body}`, partner: undefined, words: undefined, weight: 0 };
+  });
+}
+
+function textOf(node: Node, { lines }: Structure): string {
+  const { content, label } = node;
+  switch (content.kind) {
+    case "heading":
+    case "paragraph":
+      return flowed(label ? `${label.before}#${label.after}` : content.text);
+    case "literal":
+      return content.text.trim();
+    case "rule":
+      return "";
+    case "fence":
+      return content.info;
+    case "code":
+      return content.code.lines[content.index] ?? "";
+    case "tableHead":
+      return content.table.token.header.map(({ text }) => flowed(text)).join("\t");
+    case "tableRow":
+      return sourceCells(content.table, content.index).map(flowed).join("\t");
+    default:
+      return lines.slice((node as Node).start, (node as Node).end + 1).join("\n");
+  }
+}
+
+/** Spaces count only inside code spans. */
+function flowed(text: string): string {
+  const parts = text.includes("`") ? text.trim().split(CODE_SPAN) : [text.trim()];
+  return parts
+    .map((part, index) =>
+      index % 2 === 1
+        ? part.replace(/\n[ \t]*/g, " ")
+        : part.replace(/[ \t\n]{2,}|[\t\n]/g, " ").replace(SPACE_IN_CJK, ""),
+    )
+    .join("");
+}
+
+/** Whether two versions of an item say the same. Whether its number is a label can depend on the rest of the plan. */
+export function saysTheSame(before: Unit, after: Unit): boolean {
+  if (before.text === after.text) return true;
+  const [was, is] = [proseOf(before.node), proseOf(after.node)];
+  return was !== undefined && is !== undefined && flowed(was) === flowed(is);
+}
+
+/** A border, a rule or a lone brace turns up everywhere, so finding it elsewhere means nothing. */
+export function isDistinctive({ key, family }: Unit): boolean {
+  return /[\p{L}\p{N}]/u.test(key.slice(family.length));
+}
+
+export function isLoose({ node }: Unit): boolean {
+  return !isInFence(node);
+}
+
+/** Each word with its weight. */
+export function wordsOf(unit: Unit): ReadonlyMap<string, number> {
+  if (unit.words) return unit.words;
+  const text = unit.node.label?.title ?? unit.key.slice(unit.family.length);
+  const words = new Map<string, number>();
+  const opening = text.slice(0, COMPARED_CHARACTERS).toLowerCase();
+  for (const word of opening.match(/\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{M}\p{N}])+/gu) ?? []) {
+    words.set(word, Math.min(Math.max(word.length, 2), HEAVIEST_WORD));
+  }
+  for (const weight of words.values()) unit.weight += weight;
+  unit.words = words;
+  return words;
+}
+
+/** From 0 to about 1, by the words that two items share. An item that only grew or shrank is still much like itself. */
+export function likeness(before: Unit, after: Unit): number {
+  if (before.family !== after.family) return 0;
+  const [was, is] = [wordsOf(before), wordsOf(after)];
+  if (was.size === 0 || is.size === 0) return before.text.trim() === after.text.trim() && was.size === is.size ? 1 : 0;
+  const [fewer, more] = was.size < is.size ? [was, is] : [is, was];
+  let shared = 0;
+  for (const [word, weight] of fewer) if (more.has(word)) shared += weight;
+  const overlap = (2 * shared) / (before.weight + after.weight);
+  const containment = shared / Math.min(before.weight, after.weight);
+  // A row is about what its first cell names.
+  const subject = before.family === "tableRow" ? /^[^\t]*\p{L}[^\t]*\t/u.exec(before.text)?.[0] : undefined;
+  return 0.7 * overlap + 0.3 * containment + (subject && after.text.startsWith(subject) ? 0.3 : 0);
+}

@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { stepsOf } from "../../src/text/plan/steps.js";
+import { ROOT } from "../support/hosts.js";
+
+/** Each plan opens with `=== name => how each step's title starts +children | ...`. The labels are model-labelled. */
+function misread(file: string) {
+  const plans = readFileSync(`${ROOT}/test/fixtures/steps/${file}`, "utf8").split(/^=== /m).slice(1);
+  const wrong = plans.flatMap((plan) => {
+    const [, name, labels, text] = /^(.*) =>(.*)\n([\s\S]*)/.exec(plan);
+    const expected = labels.trim() === "" ? [] : labels.split("|").map((label) => label.trim().split(" +"));
+    const steps = stepsOf(text);
+    const isRight =
+      steps.length === expected.length &&
+      expected.every(
+        ([title, count = 0], at) => steps[at].title.startsWith(title) && steps[at].children.length === +count,
+      );
+    return isRight ? [] : `${name}: ${steps.map(({ title, children }) => `${title} +${children.length}`).join(" | ")}`;
+  });
+  return { total: plans.length, wrong };
+}
+
+describe("steps", () => {
+  it("are read rightly in the plans that the rules were written for", () => {
+    expect(misread("tuning.txt")).toEqual({ total: 20, wrong: [] });
+  });
+
+  it("are read rightly in 95% of all the plans, half of which were written after the rules", () => {
+    const { total, wrong } = misread("later.txt");
+    expect(total).toBe(20);
+    expect(wrong.length, wrong.join("\n")).toBeLessThanOrEqual(2);
+  });
+
+  it("have the lines of everything under them", () => {
+    const plan = "# Plan\n\n## Step 1: A\n\ntext\n\n1. one\n   more\n2. two\n\n## Step 2: B\n\n## Risks\n";
+    expect(stepsOf(plan)).toMatchObject([
+      {
+        number: 1,
+        title: "A",
+        start: 2,
+        end: 8,
+        children: [
+          { start: 6, end: 7 },
+          { number: 2, title: "two" },
+        ],
+      },
+      { number: 2, title: "B", start: 10, end: 10 },
+    ]);
+  });
+
+  it("keep the plan's numbers, unless those repeat", () => {
+    const numbers = (plan: string) => stepsOf(plan).map(({ number }) => number);
+    expect(numbers("## Phase 0: A\n## Phase 1: B\n## Phase 3: C")).toEqual([0, 1, 3]);
+    expect(numbers("## Server\n1. a\n2. b\n## Client\n1. c")).toEqual([1, 2, 3]);
+  });
+
+  it("have titles that cannot drive the terminal", () => {
+    expect(stepsOf("1. red \x1b[31m&#27;[0m\n2. b")[0].title).toBe("red ␛[31m␛[0m");
+  });
+});
