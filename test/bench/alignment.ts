@@ -1,5 +1,4 @@
-import { align } from "../../src/text/plan/alignment.js";
-import { structureOf } from "../../src/text/plan/structure.js";
+import { alignmentOf } from "../../src/text/plan/alignment.js";
 import { timed } from "./diffs.js";
 import type { Row } from "./support.js";
 
@@ -13,14 +12,24 @@ function timeFor(items: number) {
   const edited = (index: number) =>
     line(index % 50 === 7 ? (index + items / 2) % items : index) + (index % 20 === 3 ? " today" : "");
   const [before, after] = [line, edited].map((write) =>
-    structureOf(Array.from({ length: items }, (_, index) => write(index)).join("\n")),
+    Array.from({ length: items }, (_, index) => write(index)).join("\n"),
   );
-  const { moved, changed } = align(before, after).counts;
+  const { moved, changed } = alignmentOf(before, after).counts;
   if (moved !== items / 50 || changed !== items / 20) throw new Error(`The marks of ${items} items are wrong.`);
-  return timed(() => align(before, after));
+  // A new title each time, so that nothing comes from a cache.
+  let run = 0;
+  return timed(() => alignmentOf(`# ${++run}\n${before}`, `# ${run}\n${after}`));
 }
 
 export async function alignment(): Promise<Row[]> {
   const [ours, baseline] = [timeFor(10_000), timeFor(1_000)];
-  return [{ measure: "Marks of 640 KiB with moves, against 64 KiB", ours, baseline, unit: "ms", ratio: 10 }];
+  return [
+    {
+      measure: "Parsing and aligning two plans of 640 KiB with moves, against 64 KiB",
+      ours,
+      baseline,
+      unit: "ms",
+      ratio: 10,
+    },
+  ];
 }

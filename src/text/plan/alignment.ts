@@ -46,7 +46,7 @@ export function alignmentOf(before: string, after: string): Alignment {
   return entry.alignment;
 }
 
-export function align(before: Structure, after: Structure): Alignment {
+function align(before: Structure, after: Structure): Alignment {
   const [was, is] = [unitsOf(before), unitsOf(after)];
   pairUp(was, is);
   const stayed = unitsThatStayed(was, is);

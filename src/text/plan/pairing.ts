@@ -77,11 +77,17 @@ function pair(before: Unit | undefined, after: Unit | undefined): void {
 
 function pairEqual(before: readonly Unit[], after: readonly Unit[], which: "unique" | "any"): void {
   if (!before.some(isFree)) return;
-  const candidates = grouped(after.filter(isFree), ({ key }) => [key]);
-  for (const [key, was] of grouped(before.filter(isFree), ({ key }) => [key])) {
-    const is = candidates.get(key) ?? [];
-    if (which === "unique" && (was.length > 1 || is.length > 1)) continue;
-    for (const [index, unit] of was.entries()) if (isDistinctive(unit)) pair(unit, is[index]);
+  const groups = new Map<string, { waiting: Unit[]; wanted: number }>();
+  for (const unit of after.filter(isFree).reverse()) {
+    const group = groups.get(unit.key);
+    if (group) group.waiting.push(unit);
+    else groups.set(unit.key, { waiting: [unit], wanted: 0 });
+  }
+  const found = before.map((unit) => (isFree(unit) && isDistinctive(unit) ? groups.get(unit.key) : undefined));
+  for (const group of found) if (group) group.wanted++;
+  for (const [index, group] of found.entries()) {
+    if (which === "any" || (group?.wanted === 1 && group.waiting.length === 1))
+      pair(before[index], group?.waiting.pop());
   }
 }
 
@@ -145,21 +151,15 @@ function pairElsewhere(before: readonly Unit[], after: readonly Unit[]): void {
 
 /** Returns a function that gives the positions of the units that share a rare word with another unit. */
 function finderByWords(units: readonly Unit[]): (unit: Unit) => number[] {
-  const index = grouped([...units.keys()], (position) => wordsOf(units[position] as Unit).keys());
+  const index = new Map<string, number[]>();
+  for (const [position, unit] of units.entries()) {
+    for (const word of wordsOf(unit).keys()) {
+      const positions = index.get(word) ?? [];
+      if (positions.push(position) === 1) index.set(word, positions);
+    }
+  }
   return (unit) => {
     const lists = [...wordsOf(unit).keys()].map((word) => index.get(word) ?? []).filter(({ length }) => length <= RARE);
     return [...new Set(lists.sort((a, b) => a.length - b.length).flat())].slice(0, MOST_FOUND_BY_WORDS);
   };
-}
-
-function grouped<T>(members: readonly T[], namesOf: (member: T) => Iterable<string>): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const member of members) {
-    for (const name of namesOf(member)) {
-      const group = groups.get(name);
-      if (group) group.push(member);
-      else groups.set(name, [member]);
-    }
-  }
-  return groups;
 }

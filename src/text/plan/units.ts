@@ -8,7 +8,7 @@ export interface Unit {
   readonly family: string;
   /** What it says, without its number, its line breaks or its padding. */
   readonly text: string;
-  /** What it is recognised by. For a fence that includes the code. */
+  /** What it is recognised by: its text, or a fence's code, after the family unless that is prose. */
   readonly key: string;
   /** Its version in the other revision. */
   partner: Unit | undefined;
@@ -31,7 +31,15 @@ export function unitsOf(structure: Structure): Unit[] {
     const family = isProse ? "prose" : content.kind === "fence" ? content.edge : content.kind;
     const text = textOf(node, structure);
     const body = family === "top" ? node.children.map((line) => textOf(line, structure)).join("\n") : text;
-    return { node, family, text, key: `${family} ${body}`, partner: undefined, words: undefined, weight: 0 };
+    return {
+      node,
+      family,
+      text,
+      key: isProse ? body : `\0${family}\0${body}`,
+      partner: undefined,
+      words: undefined,
+      weight: 0,
+    };
   });
 }
 
@@ -60,8 +68,10 @@ function textOf(node: Node, { lines }: Structure): string {
 
 /** Spaces count only inside code spans. */
 function flowed(text: string): string {
-  const parts = text.includes("`") ? text.trim().split(CODE_SPAN) : [text.trim()];
-  return parts
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
+  return text
+    .trim()
+    .split(CODE_SPAN)
     .map((part, index) =>
       index % 2 === 1
         ? part.replace(/\n[ \t]*/g, " ")
@@ -78,10 +88,15 @@ export function saysTheSame(before: Unit, after: Unit): boolean {
 }
 
 /** A border, a rule or a lone brace turns up everywhere, so finding it elsewhere means nothing. */
-export function isDistinctive({ key, family }: Unit): boolean {
-  return /[\p{L}\p{N}]/u.test(key.slice(family.length));
+export function isDistinctive(unit: Unit): boolean {
+  return /[\p{L}\p{N}]/u.test(bodyOf(unit));
 }
 
+function bodyOf({ key }: Unit): string {
+  return key.slice(key.indexOf("\0", 1) + 1);
+}
+
+/** Whether an item can be paired wherever it stands, and not only within its code block. */
 export function isLoose({ node }: Unit): boolean {
   return !isInFence(node);
 }
@@ -89,7 +104,7 @@ export function isLoose({ node }: Unit): boolean {
 /** Each word with its weight. */
 export function wordsOf(unit: Unit): ReadonlyMap<string, number> {
   if (unit.words) return unit.words;
-  const text = unit.node.label?.title ?? unit.key.slice(unit.family.length);
+  const text = unit.node.label?.title ?? bodyOf(unit);
   const words = new Map<string, number>();
   const opening = text.slice(0, COMPARED_CHARACTERS).toLowerCase();
   for (const word of opening.match(/\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{M}\p{N}])+/gu) ?? []) {
