@@ -24,6 +24,8 @@ const drawn = (before, after, options?) =>
   rowsOf(before, after, options).map(({ mark, text }) => `${SIGNS[mark] ?? " "} ${text}`.trimEnd());
 const marked = (before, after) => drawn(before, after).filter((row) => /^\S/.test(row));
 
+const todo = (status) => `---\ntodos:\n  - content: Ship\n    status: ${status}\n---\n`;
+
 describe("marks by item", () => {
   it.each([
     ["list numbers", "1. a\n2. b", "3) a\n4) b"],
@@ -54,6 +56,13 @@ describe("marks by item", () => {
     ],
     ["a quantity", "- 1.5 seconds at most", "- 2.5 seconds at most", "~ • [-1-]{+2+}.5 seconds at most"],
     ["words beside a new number", "## Step 1: Test it", "## Step 2: Test it all", "~ ## Step 2: Test it {+all+}"],
+    ["a todo's status", todo("pending"), todo("completed"), "~ [x] Ship  (was [ ])"],
+    [
+      "a todo's other fields",
+      todo("pending\n    owner: ann"),
+      todo("pending\n    owner: bob"),
+      "~ [ ] Ship (owner: [-ann-]{+bob+})",
+    ],
     ["ideographs", "先备份数据库", "先删除数据库", "~ 先[-备份-]{+删除+}数据库"],
   ])("marks %s", (_, before, after, row) => {
     expect(marked(before, after)).toEqual([row]);
@@ -106,6 +115,16 @@ describe("marks by item", () => {
       "  └───────┴─────────┴─────────────────┘",
       "",
       "- Ask first.  (removed)",
+    ]);
+  });
+
+  it("shows the old version of a diagram whole", () => {
+    const diagram = (to) => `\`\`\`mermaid\ngraph TD\n  api --> ${to}\n\`\`\``;
+    expect(marked(diagram("db"), diagram("cache"))).toEqual([
+      "- │ graph TD",
+      "- │   api --> db",
+      "~ │ graph TD",
+      "~ │   api --> cache",
     ]);
   });
 

@@ -13,6 +13,8 @@ export interface Dropped {
   readonly passages: readonly Passage[];
 }
 
+const BLANK = /^[\s>]*$/;
+
 /** Takes out the step at a line, or the items of a selection, with all that they own, and renumbers what follows. */
 export function drop(text: string, range: Lines): Dropped {
   const structure = structureOf(text);
@@ -24,7 +26,8 @@ export function drop(text: string, range: Lines): Dropped {
   for (const node of chosen) {
     // A block that has lost its closing fence would swallow the rest of the plan.
     if (isDropped[node.index] || (node.content.kind === "fence" && isInFence(node))) continue;
-    const joined = isDropped[node.index - 1] ? extents.pop() : undefined;
+    const between = structure.lines.slice((extents.at(-1)?.end ?? node.start) + 1, node.start);
+    const joined = between.every((line) => BLANK.test(line)) ? extents.pop() : undefined;
     isDropped.fill(true, node.index, node.last + 1);
     extents.push({ start: (joined ?? node).start, end: extentOf(structure, node).end });
   }
@@ -56,7 +59,7 @@ function stepAt(node: Node, steps: readonly Step[]): Node {
 
 /** Of the blank lines before and after a passage, one set goes with it, so that the spacing round the gap stays. */
 function withSpacing(lines: readonly string[], { start, end }: Lines): Lines {
-  const isBlank = (line: number): boolean => /^[\s>]*$/.test(lines[line] ?? "x");
+  const isBlank = (line: number): boolean => BLANK.test(lines[line] ?? "x");
   let [first, last] = [start, end];
   while (isBlank(first - 1)) first--;
   while (isBlank(last + 1)) last++;

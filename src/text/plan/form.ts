@@ -1,4 +1,4 @@
-import type { Node } from "./structure.js";
+import { isInFence, type Node } from "./structure.js";
 
 /** The ways in which an item can change with none of its words changing, each worded as what it was. */
 export function formerly(before: Node, after: Node): string[] {
@@ -8,8 +8,7 @@ export function formerly(before: Node, after: Node): string[] {
   else if (before.entry && after.entry && before.entry.box !== after.entry.box) notes.push(`was ${before.entry.box}`);
 
   // The lines of a code block and the rows of a table are indented with it, and it is marked once.
-  if (["code", "tableRow"].includes(after.content.kind) && after.parent && !after.parent.entry) return notes;
-  if (after.content.kind === "fence" && after.content.edge === "bottom") return notes;
+  if (isInFence(after) || after.content.kind === "tableRow") return notes;
   const [outerWas, outerIs] = [nestingOf(before), nestingOf(after)];
   if (outerWas.lists !== outerIs.lists) notes.push(`was indented ${outerWas.lists < outerIs.lists ? "less" : "more"}`);
   if (outerWas.quotes !== outerIs.quotes)
@@ -31,6 +30,8 @@ function kindOf({ content, entry }: Node): string {
 /** What lies round an item, not counting the list entry that it starts. */
 function nestingOf({ container, entry }: Node): { lists: number; quotes: number } {
   const nesting = { lists: entry ? -1 : 0, quotes: 0 };
-  for (let outer = container; outer; outer = outer.parent) nesting[outer.kind === "entry" ? "lists" : "quotes"]++;
+  for (let outer = container; outer; outer = outer.parent) {
+    if (outer.kind !== "details") nesting[outer.kind === "entry" ? "lists" : "quotes"]++;
+  }
   return nesting;
 }

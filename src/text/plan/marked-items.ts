@@ -66,9 +66,11 @@ export function changeDrawer(
     const row = rows[last];
     if (!row || note === "") return rows;
     const text = palette.muted(palette.italic(`(${note})`));
-    if (widthOf(row.text) + 2 + widthOf(text) <= width)
+    if (!row.wide && widthOf(row.text) + 2 + widthOf(text) <= width)
       return rows.with(last, { ...row, text: `${row.text}  ${text}` });
-    return isNeeded ? rows.toSpliced(last + 1, 0, ...wrap(text, width).map((each) => ({ ...row, text: each }))) : rows;
+    return isNeeded
+      ? rows.toSpliced(last + 1, 0, ...wrap(text, width).map((each) => ({ ...row, text: each, wide: undefined })))
+      : rows;
   }
 
   return (position) => {
@@ -79,7 +81,7 @@ export function changeDrawer(
     const table = "table" in node.content ? tableOf(position, change) : undefined;
     if (!after) {
       const rows = drawers.before.draw(node.index, { table });
-      const old = rows.map((row) => ({ ...row, text: palette.removed(stripStyles(row.text)) }));
+      const old = asRemoved(rows, palette);
       return { old: withNote(old, node.entry || previous?.mark !== "removed" ? "removed" : "", false), rows: [] };
     }
 
@@ -96,10 +98,19 @@ export function changeDrawer(
         ? rows.map((row) => ({ ...row, blank: row.start < after.start }))
         : rows;
     return {
-      old: old.map((row) => ({ ...row, text: palette.removed(stripStyles(row.text)) })),
+      old: asRemoved(old, palette),
       rows: withNote(shown, notes.join(", "), isNeeded),
     };
   };
+}
+
+export function asRemoved(rows: readonly PlanRow[], palette: Palette): PlanRow[] {
+  const paint = (text: string): string => palette.removed(stripStyles(text));
+  return rows.map(({ wide, ...row }) => ({
+    ...row,
+    text: paint(row.text),
+    wide: wide && { ...wide, margin: paint(wide.margin), text: paint(wide.text) },
+  }));
 }
 
 function nodeOf(change: Change | undefined): Node | undefined {

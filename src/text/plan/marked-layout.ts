@@ -1,9 +1,9 @@
 import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
-import { stripStyles, truncate } from "../cells.js";
+import { truncate } from "../cells.js";
 import type { PlanLayout, PlanRow, RenderedLayout } from "../markdown/layout.js";
 import type { Palette } from "../palette.js";
 import { type Alignment, isSeen, type Mark } from "./alignment.js";
-import { changeDrawer, type DrawnChange } from "./marked-items.js";
+import { asRemoved, changeDrawer, type DrawnChange } from "./marked-items.js";
 import { type Slot, slotsOf } from "./slots.js";
 import type { Lines, Node } from "./structure.js";
 
@@ -12,8 +12,6 @@ export interface MarkedRow extends PlanRow {
   readonly mark?: Mark | undefined;
   /** The lines that a removed row had in the old plan. */
   readonly removed?: Lines;
-  /** The key that unfolds the rest of a long removal, or folds it again. */
-  readonly fold?: string;
 }
 
 export interface MarkedLayout extends Blocks<MarkedRow> {
@@ -41,7 +39,7 @@ export function markedLayout(
   function drawSource({ block, follows }: Slot): DrawnChange {
     if (!follows) return { old: [], rows: after.rows(block) };
     return {
-      old: before.rows(block).map((row) => ({ ...row, text: palette.removed(stripStyles(row.text)) })),
+      old: asRemoved(before.rows(block), palette),
       rows: [],
     };
   }
@@ -72,7 +70,7 @@ export function markedLayout(
     const [gone, node] = [previous?.follows && previous.change?.before, change?.after];
     if (!gone || !node || !rows[0]) return rows;
     const wasSpaced = previous?.fold !== undefined || alignment.before.nodes[gone.index + 1]?.spaced;
-    if (node.index === 0 && wasSpaced) return [{ ...rows[0], text: "", blank: true }, ...rows];
+    if (node.index === 0 && wasSpaced) return [{ text: "", start: node.start, end: node.start, blank: true }, ...rows];
     return node.spaced && node.entry && gone.container && !(wasSpaced && change?.before) ? rows.slice(1) : rows;
   }
 

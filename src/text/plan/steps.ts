@@ -30,13 +30,12 @@ export function stepsOf(text: string): readonly Step[] {
   return steps;
 }
 
-function topSteps({ roots, lines }: Structure): readonly Node[] {
-  const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
-  const todos = outermost(roots, (node) => node.start < frontMatterEnd && Boolean(node.entry?.box));
+function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
+  const todos = roots.filter(({ start, entry }) => start < bodyStart && entry);
   if (todos.length > 0) return todos;
 
   // A title such as "Phase 2: Implementation plan" is neither a step nor a section of steps.
-  const [title, ...others] = roots.filter(SECTION);
+  const [title, ...others] = roots.filter((node) => SECTION(node) && node.start >= bodyStart);
   const isTitle = title?.content.kind === "heading" && others.length === 0 && title.children.length > 0;
   const body = isTitle ? roots.flatMap((node) => (node === title ? node.children : node)) : roots;
 

@@ -36,6 +36,8 @@ export interface Structure {
   /** One for each item, in the same order. */
   readonly nodes: readonly Node[];
   readonly roots: readonly Node[];
+  /** The first line after the front matter. */
+  readonly bodyStart: number;
 }
 
 type Draft = { -readonly [Key in keyof Node]: Node[Key] } & { parent: Draft | undefined; children: Draft[] };
@@ -113,14 +115,18 @@ function build(plan: ParsedPlan, lines: readonly string[]): Structure {
       label: labels[index],
     }),
   );
-  findParents(nodes);
+  const bodyStart =
+    plan.items[0]?.start && lines[0]?.trim() === "---"
+      ? lines.findIndex((line, at) => at > 0 && line.trim() === "---") + 1
+      : 0;
+  findParents(nodes, bodyStart);
   adoptUnindentedBodies(nodes);
   for (const node of nodes) {
     node.parent?.children.push(node);
     node.depth = node.parent ? node.parent.depth + 1 : 0;
   }
   for (const { parent, last } of nodes.toReversed()) if (parent) parent.last = Math.max(parent.last, last);
-  return { plan, lines, nodes, roots: nodes.filter(({ parent }) => !parent) };
+  return { plan, lines, nodes, roots: nodes.filter(({ parent }) => !parent), bodyStart };
 }
 
 function entryOf({ container }: Item, index: number): Entry | undefined {
@@ -134,12 +140,13 @@ function entryOf({ container }: Item, index: number): Entry | undefined {
   };
 }
 
-function findParents(nodes: readonly Draft[]): void {
+function findParents(nodes: readonly Draft[], bodyStart: number): void {
   const sections: { node: Draft; rank: number }[] = [];
   let box: Draft | undefined;
   let leadIn: Draft | undefined;
   for (const node of nodes) {
     const { content, container, label } = node;
+    if (node.start < bodyStart) continue;
     const continuesBox = content.kind === "tableRow" || (content.kind === "fence" && content.edge === "bottom");
     if (box && (continuesBox || ("code" in content && box.content.kind === "fence"))) {
       node.parent = box;

@@ -48,7 +48,7 @@ function textOf(node: Node, { lines }: Structure): string {
   switch (content.kind) {
     case "heading":
     case "paragraph":
-      return flowed(label ? `${label.before}#${label.after}` : content.text);
+      return flowed(label ? `${label.before}#${label.after}` : content.text) + asideOf(node);
     case "literal":
       return content.text.trim();
     case "rule":
@@ -61,9 +61,15 @@ function textOf(node: Node, { lines }: Structure): string {
       return content.table.token.header.map(({ text }) => flowed(text)).join("\t");
     case "tableRow":
       return sourceCells(content.table, content.index).map(flowed).join("\t");
+    case "diagram":
+      return content.code.lines.join("\n");
     default:
-      return lines.slice((node as Node).start, (node as Node).end + 1).join("\n");
+      return lines.slice(node.start, node.end + 1).join("\n");
   }
+}
+
+function asideOf({ content }: Node): string {
+  return ("aside" in content && content.aside) || "";
 }
 
 /** Spaces count only inside code spans. */
@@ -84,7 +90,9 @@ function flowed(text: string): string {
 export function saysTheSame(before: Unit, after: Unit): boolean {
   if (before.text === after.text) return true;
   const [was, is] = [proseOf(before.node), proseOf(after.node)];
-  return was !== undefined && is !== undefined && flowed(was) === flowed(is);
+  return (
+    was !== undefined && is !== undefined && flowed(was) + asideOf(before.node) === flowed(is) + asideOf(after.node)
+  );
 }
 
 /** A border, a rule or a lone brace turns up everywhere, so finding it elsewhere means nothing. */
