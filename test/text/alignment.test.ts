@@ -5,6 +5,7 @@ import { renderedLayout, sourceLayout } from "../../src/text/markdown/layout.js"
 import { ansiPalette, monochromePalette, plainPalette } from "../../src/text/palette.js";
 import { alignmentOf, follow } from "../../src/text/plan/alignment.js";
 import { markedLayout } from "../../src/text/plan/marked-layout.js";
+import { markWords } from "../../src/text/plan/marked-words.js";
 import { rowsFrom, START } from "../../src/text/viewport.js";
 import { editedPlans } from "../support/plan-edits.js";
 
@@ -126,6 +127,30 @@ describe("marks by item", () => {
       "~ │ graph TD",
       "~ │   api --> cache",
     ]);
+  });
+
+  it("keeps a rewritten phrase in one piece", () => {
+    expect(
+      marked(
+        "Workers restart quickly on the hour and keep their queue",
+        "Workers drain slowly on deploys and keep their queue",
+      ),
+    ).toEqual(["~ Workers [-restart quickly on the hour-]{+drain slowly on deploys+} and keep", "~ their queue"]);
+  });
+
+  it("gives both versions of any text exactly, but for a space beside a mark", () => {
+    const text = fc
+      .array(fc.constantFrom("a", "bb", "cache", " ", " ", ",", "字"), { maxLength: 30, size: "max" })
+      .map((parts) => parts.join(""));
+    const bare = (each: string) => each.replaceAll(" ", "");
+    fc.assert(
+      fc.property(text, text, (before, after) => {
+        const both = markWords(before, after, plainPalette);
+        expect(bare(both.replace(/\{\+.*?\+\}|\[-|-\]/g, ""))).toBe(bare(before));
+        expect(bare(both.replace(/\[-.*?-\]|\{\+|\+\}/g, ""))).toBe(bare(after));
+      }),
+      { seed: 14 },
+    );
   });
 
   it("tells old words from new without colour", () => {

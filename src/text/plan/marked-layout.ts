@@ -53,14 +53,17 @@ export function markedLayout(
       return [{ text, start, end, blank: false, mark: "removed", fold: fold.key, removed: change?.before }];
     }
     const { old, rows } = drawChange ? drawChange(position) : drawSource(slot);
+    const node = change?.after ?? change?.before;
+    // The borders of a code block come and go with it, while those of a table are shared between its rows.
+    const isBare = (row: PlanRow): boolean => row.blank && (node?.content.kind !== "fence" || row.start < node.start);
     const removed = (row: PlanRow): MarkedRow => ({
       ...row,
       start,
       end,
-      mark: row.blank ? undefined : "removed",
+      mark: isBare(row) ? undefined : "removed",
       removed: row,
     });
-    const marked = (row: PlanRow): MarkedRow => ({ ...row, mark: row.blank ? undefined : change?.mark });
+    const marked = (row: PlanRow): MarkedRow => ({ ...row, mark: isBare(row) ? undefined : change?.mark });
     return [...old.map(removed), ...(drawers ? respaced(rows, position) : rows).map(marked)];
   }
 

@@ -4,12 +4,13 @@ import { WORD } from "../diff/words.js";
 import type { Palette } from "../palette.js";
 
 const MOST_EDITS = 200;
+/** Kept text up to this long is not worth breaking a changed phrase for. */
+const LONGEST_BRIDGE = 16;
 
-/** A stretch of the new text, and what the old text had there if that differs. */
+/** A stretch of the old text, and what stands for it in the new. */
 interface Stretch {
-  start: number;
-  end: number;
-  was: string | undefined;
+  was: string;
+  is: string;
 }
 
 /**
@@ -17,26 +18,29 @@ interface Stretch {
  * where the terminal cannot strike text out, the old words would read as part of the plan.
  */
 export function markWords(before: string, after: string, palette: Palette): string {
-  const [was, is] = [stripStyles(before), stripStyles(after)];
-  if (was === is) return after;
-  const hasColor = palette.added("x") !== "x";
-  const stretches = stretchesOf(was.match(WORD) ?? [], is.match(WORD) ?? []);
-  const pieces = cut(
-    after,
-    stretches.map(({ start, end }) => [start, end]),
-  );
+  const [oldText, newText] = [stripStyles(before), stripStyles(after)];
+  if (oldText === newText) return after;
+  const { added, removed, bold, underline, strike } = palette;
+  const paintOld = (text: string): string => text && removed(`[-${strike(text)}-]`);
+  const paintNew = (text: string): string =>
+    text && (added("x") === "x" ? `{+${bold(text)}+}` : added(bold(underline(text))));
+
+  const stretches = asPhrases(stretchesOf(oldText.match(WORD) ?? [], newText.match(WORD) ?? []));
+  let end = 0;
+  const ranges = stretches.map(({ is }): [number, number] => {
+    end += is.length;
+    return [end - is.length, end];
+  });
+  const styled = cut(after, ranges);
   return stretches
-    .map(({ start, end, was }, index) => {
-      if (was === undefined) return pieces[index];
-      const words = is.slice(start, end);
-      const paintOld = (text: string): string => palette.removed(`[-${palette.strike(text)}-]`);
-      const paintNew = (text: string): string =>
-        hasColor ? palette.added(palette.bold(palette.underline(text))) : `{+${palette.bold(text)}+}`;
+    .map(({ was, is }, index) => {
+      if (was === is) return styled[index];
       // A space that only parts the words from their neighbours stays outside the marks.
-      const lead = [was, words].some((text) => /^ \S/.test(text)) && (was === "" || words === "") ? " " : "";
-      const trail = !lead && [was, words].some((text) => /\S $/.test(text)) && (was === "" || words === "") ? " " : "";
+      const allHave = (space: RegExp): boolean => [was, is].every((text) => text === "" || space.test(text));
+      const lead = allHave(/^ \S/) ? " " : "";
+      const trail = allHave(/\S $/) && (!lead || (was && is)) ? " " : "";
       const inner = (text: string): string => text.slice(lead.length, text.length - trail.length);
-      return lead + (was && paintOld(inner(was))) + (words && paintNew(inner(words))) + trail;
+      return lead + paintOld(inner(was)) + paintNew(inner(is)) + trail;
     })
     .join("");
 }
@@ -47,28 +51,29 @@ function stretchesOf(before: readonly string[], after: readonly string[]): Stret
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const [was, is] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
-  const edits = diffArrays(was, is, { maxEditLength: MOST_EDITS }) ?? [
-    { value: was, removed: true, added: false },
-    { value: is, removed: false, added: true },
-  ];
+  const middle = diffArrays(was, is, { maxEditLength: MOST_EDITS })?.map(({ value, added, removed }) => ({
+    was: added ? "" : value.join(""),
+    is: removed ? "" : value.join(""),
+  })) ?? [{ was: was.join(""), is: is.join("") }];
+  const kept = (words: readonly string[]): Stretch => ({ was: words.join(""), is: words.join("") });
+  return [kept(after.slice(0, head)), ...middle, kept(after.slice(after.length - tail))];
+}
 
-  const stretches: Stretch[] = [];
-  let end = 0;
-  const extend = (was: string | undefined, is: string): void => {
-    const last = stretches.at(-1);
-    end += is.length;
-    if (last?.was !== undefined && was !== undefined) Object.assign(last, { end, was: last.was + was });
-    else stretches.push({ start: end - is.length, end, was });
-  };
-  extend(undefined, after.slice(0, head).join(""));
-  for (const [index, { value, added, removed }] of edits.entries()) {
-    const text = value.join("");
-    // A space or a comma between two changes is part of one changed phrase.
-    const bridges = index > 0 && index < edits.length - 1 && text.length < 3 && !/[\p{L}\p{N}]/u.test(text);
-    if (added) extend("", text);
-    else if (removed) extend(text, "");
-    else extend(bridges ? text : undefined, text);
+/** Joins changes that only a word or two keeps apart, as a sentence cut into scraps cannot be read in either version. */
+function asPhrases(stretches: readonly Stretch[]): Stretch[] {
+  const phrases: Stretch[] = [];
+  const sizeOf = (each: Stretch | undefined): number =>
+    each && each.was !== each.is ? Math.max(each.was.length, each.is.length) : 0;
+  for (const stretch of stretches) {
+    phrases.push(stretch);
+    while (sizeOf(phrases.at(-1)) > 0) {
+      const gap = sizeOf(phrases.at(-2)) > 0 ? undefined : phrases.at(-2);
+      const count = gap ? 3 : 2;
+      const smaller = Math.min(sizeOf(phrases.at(-count)), sizeOf(phrases.at(-1)), LONGEST_BRIDGE);
+      if (smaller === 0 || (gap?.is.length ?? 0) > smaller) break;
+      const parts = phrases.splice(-count);
+      phrases.push({ was: parts.map(({ was }) => was).join(""), is: parts.map(({ is }) => is).join("") });
+    }
   }
-  extend(undefined, after.slice(after.length - tail).join(""));
-  return stretches;
+  return phrases;
 }

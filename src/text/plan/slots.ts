@@ -35,16 +35,15 @@ export function slotsOf(
 
   function endRemoval(): void {
     const seen = removal.filter(isSeen);
-    const firstFolded = seen.length > LONGEST_UNFOLDED ? seen[SHOWN_WHEN_FOLDED] : undefined;
+    const lastShown = seen.length > LONGEST_UNFOLDED ? seen[SHOWN_WHEN_FOLDED - 1] : undefined;
     for (const change of removal) {
       const { start, end } = blocksOf(change.before as Node);
-      if (change === firstFolded) {
-        const key = `removed:${change.before?.start}`;
-        const fold = { key, count: seen.length - SHOWN_WHEN_FOLDED, isOpen: unfolded.has(key) };
-        slots.push({ block: start, change, follows, fold });
-        if (!fold.isOpen) break;
-      }
       for (let block = start; block <= end; block++) slots.push({ block, change, follows });
+      if (change !== lastShown) continue;
+      const key = `removed:${change.before?.start}`;
+      const fold = { key, count: seen.length - SHOWN_WHEN_FOLDED, isOpen: unfolded.has(key) };
+      slots.push({ block: end, change: seen[SHOWN_WHEN_FOLDED], follows, fold });
+      if (!fold.isOpen) break;
     }
     removal = [];
   }
