@@ -39,7 +39,7 @@ function expectFaithful(text: string, width: number, layout: PlanLayout): void {
 
   for (const [line, source] of lines.entries()) {
     // A list item may start with its marker alone, and the tags of a details element are not shown.
-    if (lettersOf(source.replace(/^[\s>\d.-]*|<\/?details>/g, "")).length === 0) continue;
+    if (lettersOf(source.replace(/<\/?details>|^[\s>\d.-]+/g, "")).length === 0) continue;
     const { block, row } = layout.positionOf(line);
     const own = layout.rows(block).filter(({ blank }) => !blank);
     const { start = -1, end = -1 } = layout.rows(block)[row] ?? {};

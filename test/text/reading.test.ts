@@ -130,6 +130,7 @@ describe("markup beyond CommonMark", () => {
     ["a closing tag with no opening", "</details>", ["0-0 </details>"]],
     ["other task boxes", "1. [-] a\n2. [X] b\n3. [~] c", ["0-0 1. [-] a", "1-1 2. [x] b", "2-2 3. [~] c"]],
     ["labels with wrapped values", "**A:** b\nc\n**D**: e", ["0-1 A: b c", "2-2 D: e"]],
+    ["steps that go on after a label", "**UI**\n3. a\n4. b", ["0-0 UI", "1-1 3. a", "2-2 4. b"]],
     ["plain labels", "Owner: me\nRisk: low", ["0-0 Owner: me", "1-1 Risk: low"]],
     ["status lines", "✅ a\n⚠️ b", ["0-0 ✅ a", "1-1 ⚠️ b"]],
     ["bold in Chinese", "**注意：**Redis 和**“缓存”**层", ["0-0 注意：Redis 和“缓存”层"]],

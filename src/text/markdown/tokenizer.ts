@@ -9,6 +9,7 @@ export interface DetailsTag extends Tokens.HTML {
 }
 
 const UNDERLINE_AHEAD = /^(?:[^\n]+\n){1,8} {0,3}(?:=+|-+)[ \t]*(?:\n|$)/;
+const STEP_AFTER_LABEL = /(?<=\*\*|[:：])\n {0,3}\d{1,3}[.)] /;
 const DETAILS_OPEN = /^ {0,3}<details(?: open)?>(?:\s{0,20}<summary>([^\0]{0,500}?)<\/summary>)?[ \t]*(?=\n|$)/i;
 const DETAILS_CLOSE = /^ {0,3}<\/details>[ \t]*(?=\n|$)/i;
 const cjkEmphasis = cjkFriendly().tokenizer?.emStrong;
@@ -18,6 +19,13 @@ export class PlanTokenizer extends Tokenizer {
   /** marked looks for an underline to the end of the paragraph from each line of a list item, which is quadratic. */
   override lheading(source: string): Tokens.Heading | undefined {
     return UNDERLINE_AHEAD.test(source) ? super.lheading(source) : undefined;
+  }
+
+  /** Markdown lets a list interrupt a paragraph only at 1, but plans number their steps on across labels. */
+  override paragraph(source: string): Tokens.Paragraph | undefined {
+    const usual = super.paragraph(source);
+    const step = usual && STEP_AFTER_LABEL.exec(usual.raw);
+    return step ? super.paragraph(source.slice(0, step.index)) : usual;
   }
 
   override fences(source: string): Tokens.Code | undefined {

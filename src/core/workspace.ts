@@ -1,0 +1,22 @@
+/** What the workspace has under a name. Each `path` is relative to the working folder, unless it is outside. */
+export type Location =
+  | { readonly kind: "file"; readonly path: string; readonly modifiedAt: number }
+  | { readonly kind: "folder" | "outside"; readonly path: string }
+  /** More than one file ends with the name. */
+  | { readonly kind: "several"; readonly paths: readonly string[] }
+  | { readonly kind: "absent"; readonly hasFirstFolder: boolean };
+
+export type Opened =
+  | { readonly kind: "file"; readonly text: string }
+  /** The name of a folder inside ends with a slash. */
+  | { readonly kind: "folder"; readonly names: readonly string[] };
+
+/** The code that a plan is about. Nothing here writes, or keeps the event loop for long. */
+export interface Workspace {
+  /** Looks afresh each time, and reads no file. A name that it cannot be sure about is left out. */
+  locate(names: readonly string[]): Promise<ReadonlyMap<string, Location>>;
+  /** Throws a Refusal of one line for whatever is not a folder or a text file of a sensible size. */
+  open(path: string): Promise<Opened>;
+  /** The files that best match part of a path. */
+  complete(query: string, limit: number, signal: AbortSignal): Promise<string[]>;
+}

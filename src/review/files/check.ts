@@ -1,0 +1,119 @@
+import type { Location, Workspace } from "../../core/workspace.js";
+import { parsePlan } from "../../text/markdown/parse.js";
+import { type Reference, referencesAt } from "../../text/references/references.js";
+
+type Named = Pick<Reference, "path" | "lines" | "certainty">;
+
+/** What the workspace says of one reference. */
+export type Finding =
+  /** `paths` can be opened. There are several when the plan gave only the end of a path. */
+  | { readonly kind: "found"; readonly paths: readonly string[] }
+  /** The file is there, but has only `lineCount` lines. */
+  | { readonly kind: "short"; readonly paths: readonly string[]; readonly lineCount: number }
+  | { readonly kind: "new" | "missing" };
+
+export interface Citation extends Reference {
+  readonly finding: Finding;
+}
+
+/** One revision, as checked against the workspace. */
+export interface PlanCheck {
+  /** In the plan's order, without whatever only looked like a path. */
+  readonly citations: readonly Citation[];
+  /** Each missing path, and each citation of lines past the end, once. */
+  readonly missing: readonly Citation[];
+  /** The cited files that were modified after the plan was written. */
+  readonly changed: readonly string[];
+  findingOf(named: Named): Finding | undefined;
+}
+
+/** Further names are left unmarked, so that the check of a generated plan still ends soon. */
+const MOST_NAMES = 2000;
+const ITEMS_PER_TURN = 50;
+
+/** Works in short turns, so that keys are answered meanwhile. `writtenAt` is in milliseconds since 1970. */
+export async function checkPlan(text: string, workspace: Workspace, writtenAt: number): Promise<PlanCheck> {
+  const references = await referencesOf(text);
+  const locations = await workspace.locate([...new Set(references.map(({ path }) => path))].slice(0, MOST_NAMES));
+  const lineCounts = await countLines(references, locations, workspace);
+  const isCreated = createdPaths(references);
+
+  function findingOf({ path, lines, certainty }: Named): Finding | undefined {
+    const location = locations.get(path);
+    if (!location) return undefined;
+    if (location.kind === "several") return { kind: "found", paths: location.paths };
+    if (location.kind === "absent") {
+      const isPath = certainty === "sure" || (certainty === "likely" && location.hasFirstFolder);
+      return isPath ? { kind: isCreated(path) ? "new" : "missing" } : undefined;
+    }
+    if (location.kind === "outside" && certainty !== "sure") return undefined;
+    const lineCount = lineCounts.get(location.path) ?? Number.POSITIVE_INFINITY;
+    const paths = [location.path];
+    return lines.some(({ end }) => end >= lineCount) ? { kind: "short", paths, lineCount } : { kind: "found", paths };
+  }
+
+  const citations = references.flatMap((reference) => {
+    const finding = findingOf(reference);
+    return finding ? { ...reference, finding } : [];
+  });
+  const missing = new Map<string, Citation>();
+  for (const citation of citations) {
+    const { kind } = citation.finding;
+    const key = kind === "short" ? spelling(citation) : citation.path;
+    if ((kind === "missing" || kind === "short") && !missing.has(key)) missing.set(key, citation);
+  }
+  const changed = [...locations.values()].flatMap((at) =>
+    at.kind === "file" && at.modifiedAt > writtenAt ? at.path : [],
+  );
+  return { citations, missing: [...missing.values()], changed: [...new Set(changed)], findingOf };
+}
+
+/** A reference as `path:12-30,40`. */
+export function spelling({ path, lines }: Pick<Reference, "path" | "lines">): string {
+  const ranges = lines.map(({ start, end }) => (end > start ? `${start + 1}-${end + 1}` : start + 1));
+  return ranges.length > 0 ? `${path}:${ranges.join(",")}` : path;
+}
+
+async function referencesOf(text: string): Promise<Reference[]> {
+  const plan = parsePlan(text);
+  const references: Reference[] = [];
+  for (const index of plan.items.keys()) {
+    if (index % ITEMS_PER_TURN === 0) await new Promise((resolve) => setImmediate(resolve));
+    references.push(...referencesAt(plan, index));
+  }
+  return references;
+}
+
+/** Reads only the files inside the workspace whose lines are cited. */
+async function countLines(
+  references: readonly Reference[],
+  locations: ReadonlyMap<string, Location>,
+  workspace: Workspace,
+): Promise<Map<string, number>> {
+  const counts = new Map<string, number>();
+  for (const { path, lines } of references) {
+    const location = locations.get(path);
+    if (lines.length === 0 || location?.kind !== "file" || counts.has(location.path)) continue;
+    // Why a file cannot be read is told when the person opens it.
+    const opened = await workspace.open(location.path).catch(() => undefined);
+    counts.set(location.path, opened?.kind === "file" ? linesOf(opened.text).length : Number.POSITIVE_INFINITY);
+  }
+  return counts;
+}
+
+export function linesOf(fileText: string): string[] {
+  return fileText.replace(/\n$/, "").split("\n");
+}
+
+/** A plan says once that it creates `src/cache/lru.ts`, and then also speaks of `lru.ts` and of `src/cache/`. */
+function createdPaths(references: readonly Reference[]): (path: string) => boolean {
+  const partsOf = (path: string): string[] => path.split("/").filter(Boolean);
+  const ends = (parts: string[]): string[] => parts.map((_, from) => parts.slice(from).join("/"));
+  const pieces = (parts: string[]): string[] => parts.flatMap((_, last) => ends(parts.slice(0, last + 1)));
+  const created = references
+    .filter(({ isCreated, certainty }) => isCreated && certainty !== "guess")
+    .map(({ path }) => partsOf(path));
+  const whole = new Set(created.map((parts) => parts.join("/")));
+  const partial = new Set(created.flatMap(pieces));
+  return (path) => partial.has(partsOf(path).join("/")) || ends(partsOf(path)).some((end) => whole.has(end));
+}
