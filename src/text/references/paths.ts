@@ -9,16 +9,18 @@ const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 /** Endings that are rarely the name of a property or of a domain. */
 const FILE_ENDINGS =
   words(`ts tsx mts cts js jsx mjs cjs vue svelte astro py pyi ipynb rb erb go rs java kt kts swift cs
-  csproj cpp cc hpp php ex exs erl hs scala clj dart lua zig sh bash ps1 bat sql prisma graphql gql proto tf tfvars hcl
+  csproj cpp cc hpp php ex exs erl hs scala clj dart lua zig sh bash ps1 bat sql prisma graphql gql tf tfvars hcl
   nix md mdx mdc rst txt json jsonc yaml yml toml ini xml plist gradle html css scss sass less`);
 /** These make a path of `src/a.log`, but not of `console.log`. */
 const OTHER_ENDINGS =
   words(`c h m r pl env log lock mod sum conf cfg config properties example csv tsv jsonl snap svg png
-  jpg jpeg gif webp ico pdf db sqlite patch tmpl j2 hbs ejs service`);
+  jpg jpeg gif webp ico pdf db sqlite patch tmpl j2 proto hbs ejs service`);
 const NAMES_WITHOUT_ENDING = /^(?:(?:Docker|Make|Gem|Rake|Proc|Jenkins|Just|Caddy)file(?:\.\w+)?|LICENSE|CODEOWNERS)$/;
 const DOT_FILE = /^\.(?:env(?:\.\w+)*|\w+(?:rc|ignore)|editorconfig|gitattributes)$/;
-const PRODUCT =
-  /^(?:node|next|nuxt|nest|vue|react|angular|ember|solid|alpine|express|three|chart|d3|p5|pixi|moment|day|highlight|video|pdf|hls|fuse|auth|nextauth|discord|ethers|web3|transformers|tensorflow|mermaid|plotly|anime|llama|whisper|bun|docs|crates)\.(?:js|cpp|sh|rs)$|^(?:discord|web3)\.py$/i;
+const PRODUCT = /^(?:node\.js|(?:llama|whisper)\.cpp|bun\.sh|docs\.rs|(?:discord|web3)\.py)$/i;
+/** Any one word before `.js` may be a library, unless it is one that projects name their own files by. */
+const MAYBE_LIBRARY =
+  /^(?!(?:index|main|app|server|config|utils?|helpers?|routes|api|cli)\.)[A-Za-z][a-z\d]*\.js$|^[A-Z]+\.js$/;
 const MEMBER =
   /^(?:this|self|res|resp|response|req|request|result|ctx|express|props)\.\w+$|^(?:\w|\w+(?:Response|Request))\.json$|^(?:router|history)\.go$/;
 const DOMAIN = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|app|ai|co|in|land)\//i;
@@ -34,12 +36,12 @@ export function certaintyOf(path: string, isCode: boolean): Certainty | undefine
   const name = parts.at(-1) ?? "";
   if (parts.length === 1) return bareCertainty(name);
   if (DOMAIN.test(path)) return undefined;
-  if (PLACEHOLDER.test(path) || /\s|^@/.test(path)) return "guess";
+  if (PLACEHOLDER.test(path) || /\s|^@|^application\//.test(path)) return "guess";
   if (SYSTEM_FOLDER.test(path)) return "sure";
   // This may be a route, which is told from a file by whether the workspace holds it.
   if (path.startsWith("/")) return FILE_ENDINGS.has(endingOf(name)) && !WEB_ENDING.test(name) ? "sure" : "likely";
   // Either a list, as in `React/Next.js` and `a.ts/b.ts`, or an import that is relative to some other file.
-  const isList = parts.slice(0, -1).some(isFileName) || (PRODUCT.test(name) && !isCode);
+  const isList = parts.slice(0, -1).some(isFileName) || (!isCode && /^[A-Z][\w.]*\/[A-Z]\w*\.js$/.test(path));
   if (isList || /^\.\.?\/.*\.js$/.test(path)) return "guess";
   if (isFileName(name)) return "sure";
   if (!isCode || path.startsWith(".")) return "guess";
@@ -48,8 +50,8 @@ export function certaintyOf(path: string, isCode: boolean): Certainty | undefine
 
 function bareCertainty(name: string): Certainty | undefined {
   if (PRODUCT.test(name) || !isFileName(name)) return undefined;
-  // `.test.ts` is an ending, and `Stripe.js` a product.
-  const isDoubtful = /^[._-]\w*\.|^\.|\s/.test(name.replace(/^__/, "")) || /^[A-Z][a-z]*\.js$/.test(name);
+  // `.test.ts` is an ending, not a name.
+  const isDoubtful = /^[._-]\w*\.|^\.|\s/.test(name.replace(/^__/, "")) || MAYBE_LIBRARY.test(name);
   const isSure = FILE_ENDINGS.has(endingOf(name)) && !isDoubtful && !MEMBER.test(name) && !PLACEHOLDER.test(name);
   return isSure ? "sure" : "guess";
 }
