@@ -1,7 +1,7 @@
-import { titleOf } from "./plan-text.js";
+import { plural, titleOf } from "./plan-text.js";
 import { Refusal } from "./refusal.js";
 import type { PlanSession } from "./session.js";
-import type { Revision, Round } from "./state.js";
+import { type Revision, type Round, unsentComments } from "./state.js";
 
 export type FileState =
   | { kind: "absent" }
@@ -98,7 +98,15 @@ export async function publish(session: PlanSession, files: PlanFiles, step: Publ
 
   const fileDigest = action === "unchanged" && expected ? expected : await files.write(path, revision.text, expected);
   if (session.phase !== "off") session.dispatch({ type: "published", path, digest: revision.digest, fileDigest });
-  return action === "unchanged"
-    ? `${path} already holds revision ${revision.number}.`
-    : `Saved revision ${revision.number} to ${path}.`;
+  const saved =
+    action === "unchanged"
+      ? `${path} already holds revision ${revision.number}.`
+      : `Saved revision ${revision.number} to ${path}.`;
+  return [saved, leftBehind(session.round)].filter(Boolean).join(" ");
+}
+
+/** A file holds the plan alone, which would surprise someone who saves in order to go on elsewhere. */
+export function leftBehind(round: Round | undefined): string | undefined {
+  const count = round ? unsentComments(round).length : 0;
+  return count > 0 ? `The file is the plan alone: ${plural(count, "unsent comment")} will stay behind.` : undefined;
 }

@@ -19,13 +19,11 @@ export interface ExternalEdit {
 export type LendTerminal = <Result>(use: (stdio: readonly number[]) => Promise<Result>) => Promise<Result>;
 
 export async function editExternally(text: string, lendTerminal: LendTerminal): Promise<ExternalEdit> {
-  const editor = process.env.VISUAL || process.env.EDITOR;
-  if (!editor) throw new Refusal("Set $VISUAL or $EDITOR to use an editor of your own.");
-
+  const editor = chosenEditor();
   const folder = await mkdtemp(join(tmpdir(), "plan-review-"));
   const path = join(folder, "plan.md");
   await writeFile(path, text, { mode: 0o600 });
-  const failure = await lendTerminal((stdio) => runEditor(editor, path, stdio));
+  const failure = await lendTerminal((stdio) => runEditor(editor, [path], stdio));
   const saved = await readTextFile(path, "The edited file", LARGEST_EDIT).catch((error) => {
     throw new Refusal(`${messageOf(error)} It is kept at ${path}`);
   });
@@ -34,12 +32,41 @@ export async function editExternally(text: string, lendTerminal: LendTerminal): 
   return { text: text.endsWith("\n") ? saved.text : saved.text.replace(/\n$/, ""), failure };
 }
 
-async function runEditor(editor: string, path: string, stdio: readonly number[]): Promise<string | undefined> {
+/** Opens a file of the workspace, by its absolute path, at a line that counts from 0. */
+export async function editFile(path: string, line: number, lendTerminal: LendTerminal): Promise<void> {
+  const editor = chosenEditor();
+  if (process.platform === "win32" && /["%]/.test(path))
+    throw new Refusal(`${path} cannot be passed to an editor safely.`);
+  const failure = await lendTerminal((stdio) => runEditor(editor, argumentsFor(editor, path, line + 1), stdio));
+  if (failure) throw new Refusal(failure);
+}
+
+/** Terminal editors take `+12 file`; the graphical ones each have a way of their own. */
+function argumentsFor(editor: string, path: string, line: number): string[] {
+  const isOneOf = (names: string): boolean =>
+    new RegExp(`(?:^|[/\\\\])(?:${names})(?:\\.\\w+)?(?:["' ]|$)`).test(editor);
+  if (isOneOf("code|code-insiders|codium|cursor|windsurf")) return ["--goto", `${path}:${line}`];
+  if (isOneOf("subl|zed|hx")) return [`${path}:${line}`];
+  if (isOneOf("idea|webstorm|pycharm|goland|mate|kate")) return ["--line", String(line), path];
+  return isOneOf("notepad|open") ? [path] : [`+${line}`, path];
+}
+
+function chosenEditor(): string {
+  const editor = process.env.VISUAL || process.env.EDITOR;
+  if (!editor) throw new Refusal("Set $VISUAL or $EDITOR to use an editor of your own.");
+  return editor;
+}
+
+async function runEditor(
+  editor: string,
+  words: readonly string[],
+  stdio: readonly number[],
+): Promise<string | undefined> {
   // As with git, the setting is the person's own shell text, while the path is only ever an argument.
   const child =
     process.platform === "win32"
-      ? spawn(`${editor} "${path}"`, { shell: true, stdio: [...stdio] })
-      : spawn("/bin/sh", ["-c", `${editor} "$@"`, "editor", path], { stdio: [...stdio] });
+      ? spawn([editor, ...words.map((word) => `"${word}"`)].join(" "), { shell: true, stdio: [...stdio] })
+      : spawn("/bin/sh", ["-c", `${editor} "$@"`, "editor", ...words], { stdio: [...stdio] });
   // Ctrl+C in the editor reaches this process too, and must not end it.
   const ignore = (): void => {};
   process.on("SIGINT", ignore);

@@ -1,9 +1,9 @@
 import { lstat, mkdir, readdir, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { digestOf } from "../core/plan-text.js";
 import type { FileState, PlanFiles } from "../core/publication.js";
 import { Refusal } from "../core/refusal.js";
+import { absolutePath, isWithin } from "./paths.js";
 import { replaceFile } from "./replace-file.js";
 import { causeOf, encodeLike, readTextFile, type TextFile } from "./text-file.js";
 
@@ -25,9 +25,8 @@ export class DiskPlanFiles implements PlanFiles {
   }
 
   normalize(path: string): string {
-    const absolute = resolve(this.cwd, path.replace(/^~(?=$|\/)/, homedir));
-    const inside = relative(this.cwd, absolute);
-    return inside.split(sep)[0] === ".." || isAbsolute(inside) ? absolute : inside || ".";
+    const absolute = absolutePath(this.cwd, path);
+    return isWithin(this.cwd, absolute) ? relative(this.cwd, absolute) || "." : absolute;
   }
 
   read(path: string): Promise<TextFile> {

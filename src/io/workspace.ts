@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../core/refusal.js";
 import type { Location, Opened, Workspace } from "../core/workspace.js";
 import { type FileList, listFiles, visit } from "./file-list.js";
+import { absolutePath, isWithin } from "./paths.js";
 import { causeOf, readTextFile } from "./text-file.js";
 
 const LARGEST_FILE = 2 * 1024 * 1024;
@@ -48,7 +48,7 @@ export class DiskWorkspace implements Workspace {
   }
 
   async open(path: string): Promise<Opened> {
-    const absolute = this.absolute(path);
+    const absolute = absolutePath(this.cwd, path);
     const refuse = (error: unknown): never => {
       throw new Refusal(`Cannot read ${path}: ${causeOf(error)}.`);
     };
@@ -81,10 +81,6 @@ export class DiskWorkspace implements Workspace {
     return best.map(({ path }) => this.shown(join(this.root, path)));
   }
 
-  absolute(path: string): string {
-    return resolve(this.cwd, path.replace(/^~(?=\/)/, homedir));
-  }
-
   private files(): Promise<FileList> {
     this.list ??= listFiles(this.root);
     return this.list;
@@ -92,7 +88,7 @@ export class DiskWorkspace implements Workspace {
 
   /** Plans give paths from the working folder or from the repository's root, now and then behind an `@` or a slash. */
   private async atExactPath(name: string): Promise<Location | undefined> {
-    const absolute = this.absolute(name);
+    const absolute = absolutePath(this.cwd, name);
     const here = await this.at(absolute);
     if (here && here.kind !== "outside") return here;
     const fromRoot = join(this.root, name.replace(/^@\/?/, ""));
@@ -149,9 +145,4 @@ async function pathsEndingWith(names: readonly string[], list: FileList): Promis
 function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
-}
-
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

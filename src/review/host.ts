@@ -2,6 +2,7 @@ import type { HandoffTarget } from "../core/events.js";
 import type { Handoff } from "../core/handoff.js";
 import type { PlanFiles, PublishStep } from "../core/publication.js";
 import type { Answer, Question, QuestionReply } from "../core/questions.js";
+import type { Workspace } from "../core/workspace.js";
 
 /** A place where an approved plan can go. */
 export interface Destination {
@@ -22,6 +23,12 @@ export interface ReviewHost {
   /** Whether a model stands by that can finalize a plan, as in Pi. Without one the review speaks of no planning. */
   readonly hasModel?: boolean;
   readonly files?: PlanFiles;
+  /** The code that the plan's file references are checked against, and opened from. */
+  readonly workspace?: Workspace;
+  /** When the plan was written, in milliseconds since 1970, if that was before it became a revision. */
+  readonly writtenAt?: number;
+  /** Opens a file of the workspace in the person's editor, at a line that counts from 0. */
+  editFile?(path: string, line: number): Promise<void>;
   /** Puts text on the clipboard. */
   copy?(text: string): void | Promise<void>;
   /** Keys that never reach the review, because a multiplexer takes them. Hints name another key. */

@@ -134,6 +134,22 @@ onHosts((createWorld) => {
     expect(pi.footer).toBe("plan: ready · revision 1");
   });
 
+  test("in the terminal a file opens without a model turn, and saving says that comments stay behind", async () => {
+    const world = await createWorld();
+    world.write("old.md", PLAN);
+    const pi = await world.tui();
+    await pi.submit("/plan --open old.md", "without a model turn");
+    await pi.press(KEY.enter);
+    await pi.seeReady("a approve");
+    await pi.press("c", "Comment on line 1");
+    await pi.press(`Why?${KEY.save}`, "not sent");
+    await pi.press("q", "plan: ready");
+    await pi.submit("/plan --save new.md", "1 unsent comment will stay behind");
+    expect(world.requests).toEqual([]);
+    await pi.submit("go on", "Done.");
+    expect(world.sent().filter((text) => text.includes(PLAN))).toHaveLength(1);
+  });
+
   test("in the terminal x starts on continuing, and publishing from it leaves Plan Mode", async () => {
     const world = await createWorld();
     const pi = await world.reviewing();

@@ -13,6 +13,9 @@ import { requirePlanMode } from "../mode/ways-out.js";
 import type { Review } from "../review/review.js";
 import type { VerbHandlers } from "./verbs.js";
 
+const READ_IT = "Review it now, without a model turn";
+const CHECK_IT = "Have the model check it against the code first";
+
 /** A path as people type it: perhaps in quotes, or behind the @ of Pi's file completion. */
 function pathIn(argument: string): string {
   return argument.replace(/^@/, "").replace(/^(["'])(.*)\1$/s, "$2");
@@ -64,10 +67,15 @@ export function fileVerbs(
         const replace = "Start a new round from the file";
         if ((await host.ctx.ui.select("A round is under way.", ["Stay with this plan", replace])) !== replace) return;
       }
+      // Programs that drive Pi over RPC do not expect this question.
+      const way =
+        host.mode === "tui" ? await host.ctx.ui.select(`Open ${visible(path)}`, [READ_IT, CHECK_IT]) : CHECK_IT;
+      if (way === undefined) return;
       await runs.settled();
       await planMode.enter({ isNewRound: true });
       const { digest } = session.revise(text, "person");
       session.dispatch({ type: "published", path, digest, fileDigest });
+      if (way === READ_IT) return review.open({ screen: "review" });
       await runs.send(
         `I opened the plan in ${JSON.stringify(path)} as revision 1. Check it against the code as it is today. If it still holds, say so briefly; if not, send a revised plan.`,
       );

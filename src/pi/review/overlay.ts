@@ -1,8 +1,10 @@
 import type { Component, KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import { type MountedReview, mountReview } from "../../../components/mount.js";
 import { reportBug } from "../../io/bug-log.js";
-import { editExternally, type LendTerminal } from "../../io/external-editor.js";
+import { editExternally, editFile, type LendTerminal } from "../../io/external-editor.js";
+import { absolutePath } from "../../io/paths.js";
 import type { Settings } from "../../io/settings-schema.js";
+import { DiskWorkspace } from "../../io/workspace.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
 import type { Outcome } from "../../review/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
@@ -21,6 +23,7 @@ export async function showOverlay(
 ): Promise<Outcome> {
   const { ctx } = piHost;
   let overlay: ReviewOverlay | undefined;
+  const lendTerminal: LendTerminal = (use) => (overlay as ReviewOverlay).lendTerminal(use);
   const controller = createReview({
     ...settings,
     session,
@@ -28,7 +31,9 @@ export async function showOverlay(
     palette: paletteOf(ctx.ui.theme),
     host: {
       ...host,
-      editExternally: (text) => editExternally(text, (use) => (overlay as ReviewOverlay).lendTerminal(use)),
+      workspace: new DiskWorkspace(ctx.cwd),
+      editExternally: (text) => editExternally(text, lendTerminal),
+      editFile: (path, line) => editFile(absolutePath(ctx.cwd, path), line, lendTerminal),
     },
   });
   const close = (): void => controller.dispatch({ type: "close" });

@@ -2,6 +2,7 @@ import {
   assess,
   defaultPath,
   freePathBeside,
+  leftBehind,
   type PlanFiles,
   type PublishObstacle,
   type PublishStep,
@@ -52,7 +53,7 @@ async function offer(
   const movedOn = session.round?.movedOn === true && host.hasModel === true;
   const choice = await prompter.choose({
     title: "Publish the plan",
-    text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON),
+    text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON, leftBehind(session.round)),
     options: {
       stay: stayLabel(host),
       preview: "Preview",
