@@ -37,7 +37,7 @@ export function plural(count: number, noun: string): string {
 /** The front matter's name, the first heading outside a fence or the first line, without marks and `Plan:`. */
 export function titleOf(text: string): string {
   const [frontMatter = ""] = /^--- *\n[\w-]+:.*?\n--- *(?=\n|$)/s.exec(text) ?? [];
-  const name = /^(?:name|title): *(["']?)([^\s>|].*?)\1 *$/m.exec(frontMatter)?.[2];
+  const name = /^(?:name|title): *(["']?)([^\s>|].{0,300}?)\1 *$/m.exec(frontMatter)?.[2];
   const lines = text.slice(frontMatter.length, frontMatter.length + 4096).split("\n");
   const fenced = fencedLines(lines);
   const opening = lines.filter((_, index) => !fenced[index]).join("\n");

@@ -6,7 +6,7 @@ const HEADING = /^#{2,6} \S/;
 const STEP = /^\d+\. \S/;
 const PROSE_LANGUAGE = /^(?:markdown|mdx?|text|txt|)$/i;
 /** A fence that runs on for longer than this is read by Markdown's rules alone. */
-const LOOK_AHEAD = 16 * 1024;
+export const LOOK_AHEAD = 16 * 1024;
 
 /**
  * Reads the fenced block at the start of `source` as its author meant it, where Markdown would not: models nest fences

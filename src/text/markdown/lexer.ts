@@ -4,7 +4,7 @@ import { PlanTokenizer } from "./tokenizer.js";
 /** Containers nested deeper than this are left as source text; marked would overflow the stack in the end. */
 const MAX_DEPTH = 16;
 /** Longer runs are left as source text, since inline lexing is worse than linear. */
-const MAX_INLINE_LENGTH = 16_384;
+export const MAX_INLINE_LENGTH = 16_384;
 /** Work is counted in characters lexed, not in time, so that a plan looks the same on every machine. */
 const WORK_PER_CHARACTER = MAX_DEPTH + 4;
 const WORK_PER_INLINE_RUN = 16;

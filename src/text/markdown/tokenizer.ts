@@ -1,6 +1,6 @@
 import { Tokenizer, type Tokens } from "marked";
 import cjkFriendly from "marked-cjk-friendly";
-import { mendedFence } from "./fences.js";
+import { LOOK_AHEAD, mendedFence } from "./fences.js";
 
 /** The tags of a `<details>` element. What stands between them is Markdown, with or without empty lines. */
 export interface DetailsTag extends Tokens.HTML {
@@ -16,6 +16,9 @@ const cjkEmphasis = cjkFriendly().tokenizer?.emStrong;
 
 /** marked's tokenizer, corrected for the ways in which plans are really written. */
 export class PlanTokenizer extends Tokenizer {
+  /** In characters. Each mended fence has the text after it read again, which must not become quadratic. */
+  #mendingLeft = 8_000_000;
+
   /** marked looks for an underline to the end of the paragraph from each line of a list item, which is quadratic. */
   override lheading(source: string): Tokens.Heading | undefined {
     return UNDERLINE_AHEAD.test(source) ? super.lheading(source) : undefined;
@@ -30,7 +33,9 @@ export class PlanTokenizer extends Tokenizer {
 
   override fences(source: string): Tokens.Code | undefined {
     const usual = super.fences(source);
-    return usual && (mendedFence(source, usual) ?? usual);
+    if (!usual) return undefined;
+    this.#mendingLeft -= usual.raw.length + LOOK_AHEAD;
+    return (this.#mendingLeft > 0 && mendedFence(source, usual)) || usual;
   }
 
   override html(source: string): Tokens.HTML | DetailsTag | undefined {

@@ -1,3 +1,4 @@
+import { MAX_INLINE_LENGTH } from "../markdown/lexer.js";
 import { type Certainty, certaintyOf } from "./paths.js";
 
 /** Lines of a cited file, from 0 and inclusive. */
@@ -43,9 +44,8 @@ const PATTERN_AFTER = /^(?:[/._-](?:[{<]|\*(?!\*(?!\/)))|.\*+[./]\w|.\\\w|\w\()/
 
 /** Finds the mentions in code spans, link targets and prose, in order. */
 export function mentionsIn(source: string): Mention[] {
-  return /[./]|file\b|LICENSE|CODEOWNERS/.test(source)
-    ? [...source.matchAll(PIECE)].flatMap((piece) => read(piece, source))
-    : [];
+  if (source.length > MAX_INLINE_LENGTH || !/[./]|file\b|LICENSE|CODEOWNERS/.test(source)) return [];
+  return [...source.matchAll(PIECE)].flatMap((piece) => read(piece, source));
 }
 
 function read({ 0: piece, index: from, groups = {} }: RegExpExecArray, source: string): Mention[] {
