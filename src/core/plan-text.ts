@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { fencedLines } from "./fences.js";
 
 export const LARGEST_PLAN_BYTES = 1024 * 1024;
 
@@ -12,6 +13,11 @@ export function shortDigest(digest: string): string {
 
 export function withUnixNewlines(text: string): string {
   return text.replace(/\r\n?/g, "\n");
+}
+
+/** Half a surrogate pair has no UTF-8 form, so it could be neither digested nor sent as it is. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\ufffd");
 }
 
 export function formatBytes(bytes: number): string {
@@ -28,11 +34,13 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The name in the front matter, the first heading outside a code fence, or else the first line, without its marks and the customary `Plan:`. */
+/** The front matter's name, the first heading outside a fence or the first line, without marks and `Plan:`. */
 export function titleOf(text: string): string {
   const [frontMatter = ""] = /^--- *\n[\w-]+:.*?\n--- *(?=\n|$)/s.exec(text) ?? [];
-  const name = /^(?:name|title): *(["']?)([^\s>|].*?)\1 *$/m.exec(frontMatter)?.[2];
-  const opening = text.slice(frontMatter.length, frontMatter.length + 4096).replace(/^(```|~~~).*?^\1/gms, "");
+  const name = /^(?:name|title): *(["']?)([^\s>|].{0,300}?)\1 *$/m.exec(frontMatter)?.[2];
+  const lines = text.slice(frontMatter.length, frontMatter.length + 4096).split("\n");
+  const fenced = fencedLines(lines);
+  const opening = lines.filter((_, index) => !fenced[index]).join("\n");
   const line = name ?? /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
   const title = line.replace(/^plan\s*[:：]/i, "").replace(/`|\*\*| #+$/g, "");
   return title.trim() || "Plan";
