@@ -56,8 +56,8 @@ async function offer(
     text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON, leftBehind(session.round)),
     options: {
       stay: stayLabel(host),
-      preview: "Preview",
       write: VERBS[step.action] + (thenExit ? " and exit" : ""),
+      preview: "Preview",
       finalize: movedOn && "Have the model check it first, then publish",
       elsewhere: "Choose another path",
     },
