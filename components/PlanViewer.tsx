@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { CommentRow, MarkdownRow, PlanContent } from "../src/review/content.js";
 import { highlight } from "../src/text/cells.js";
+import { MARK_SIGNS } from "../src/text/plan/alignment.js";
 import { Passages, type PassagesProps, paintComment } from "./Passages.js";
 
 interface Props extends PassagesProps {
@@ -11,15 +12,10 @@ interface Props extends PassagesProps {
 /** The plan behind a gutter: one cell for the cursor or selection, and one for the change mark. */
 export function PlanViewer({ content, ...props }: Props): ReactNode {
   const palette = usePalette();
-  const marks = { added: palette.added("+"), changed: palette.warning("~"), removed: palette.removed("−") };
+  const paints = { added: palette.added, changed: palette.warning, moved: palette.accent, removed: palette.removed };
   const paintRow = (row: MarkdownRow | CommentRow): string => {
-    const text =
-      row.kind === "comment"
-        ? paintComment(row, palette)
-        : row.kind === "removed"
-          ? palette.removed(row.text)
-          : row.text;
-    const mark = row.kind !== "comment" && row.mark ? marks[row.mark] : " ";
+    const text = row.kind === "comment" ? paintComment(row, palette) : row.text;
+    const mark = row.kind !== "comment" && row.mark ? paints[row.mark](MARK_SIGNS[row.mark]) : " ";
     return `${mark} ${highlight(text, content.query, palette.inverse)}`;
   };
   return <Passages content={content} paintRow={paintRow} {...props} />;

@@ -1,9 +1,9 @@
 import type { Comment } from "../core/events.js";
 import { passageOf } from "../core/messages.js";
 import { type Revision, type Round, revisionOf } from "../core/state.js";
-import { type FollowedLines, followLines } from "../text/diff/changes.js";
-import { diffTexts, type TextDiff } from "../text/diff/lines.js";
-import { type Phrase, phrase, span } from "../text/phrase.js";
+import type { TextDiff } from "../text/diff/lines.js";
+import { type Phrase, phrase, type Span, span } from "../text/phrase.js";
+import { alignmentOf, type Followed, follow } from "../text/plan/alignment.js";
 
 export interface LineRange {
   readonly start: number;
@@ -15,9 +15,11 @@ export interface PlacedComment extends LineRange {
   readonly comment: Comment;
   readonly state: "unfinished" | "not sent" | "sent";
   /** Missing in the revision that it was written on. */
-  readonly status?: FollowedLines["status"];
+  readonly status?: Followed["status"];
   /** What it was about, when that is gone. */
   readonly passage?: string;
+  /** The last line of that passage in the revision that the marks compare with, if it is shown as removed. */
+  readonly removedLine?: number;
 }
 
 const COMMENT_FIELD = "comment:";
@@ -26,10 +28,12 @@ export function draftFieldOf(commentId: string): string {
   return COMMENT_FIELD + commentId;
 }
 
-export const FATES: Record<FollowedLines["status"], string> = {
-  same: "passage is the same",
-  changed: "passage changed",
-  gone: "passage is gone",
+/** Only a change suggests that a comment was acted on. */
+export const FATES: Record<Followed["status"], Span> = {
+  same: span("warning", "passage is the same"),
+  changed: span("good", "passage changed"),
+  moved: span("accent", "passage moved"),
+  gone: span("removed", "passage is gone"),
 };
 
 export function changeCount({ added, removed }: TextDiff): Phrase {
@@ -37,7 +41,7 @@ export function changeCount({ added, removed }: TextDiff): Phrase {
 }
 
 /** Half-typed comments count too, in place of their saved form. */
-export function placeComments(round: Round, revision: Revision): PlacedComment[] {
+export function placeComments(round: Round, revision: Revision, baseline?: Revision): PlacedComment[] {
   const unfinished = Object.entries(round.drafts).flatMap(([field, { lines, ...draft }]) =>
     lines ? { ...draft, ...lines, id: field.slice(COMMENT_FIELD.length), heading: "", sent: false } : [],
   );
@@ -47,10 +51,11 @@ export function placeComments(round: Round, revision: Revision): PlacedComment[]
     const state = !saved.includes(comment) ? "unfinished" : comment.sent ? "sent" : "not sent";
     if (!origin || origin.number > revision.number) return [];
     if (origin.number === revision.number) return [{ comment, state, start: comment.start, end: comment.end }];
-    const followed = followLines(diffTexts(origin.text, revision.text), comment.start, comment.end);
-    return [
-      { comment, state, ...followed, passage: followed.status === "gone" ? passageOf(round, comment) : undefined },
-    ];
+    const followed = follow(alignmentOf(origin.text, revision.text), comment);
+    if (followed.status !== "gone") return [{ comment, state, ...followed }];
+    const then = baseline && follow(alignmentOf(origin.text, baseline.text), comment);
+    const removedLine = then?.status === "gone" ? undefined : then?.end;
+    return [{ comment, state, ...followed, passage: passageOf(round, comment), removedLine }];
   });
   return placed.sort((a, b) => a.start - b.start);
 }

@@ -1,8 +1,8 @@
 import type { Position } from "../text/blocks.js";
-import type { ChangeMark } from "../text/diff/changes.js";
 import type { DiffRow } from "../text/diff/layout.js";
 import type { Cell } from "../text/keys.js";
 import type { Phrase } from "../text/phrase.js";
+import type { Mark } from "../text/plan/alignment.js";
 import type { Command } from "./commands.js";
 
 /** What one screen shows. It says what things are, and leaves their look to the front end. */
@@ -66,9 +66,9 @@ export interface DiffContent extends Passages<DiffRow> {
 
 export interface MarkdownRow {
   readonly kind: "plan" | "removed";
-  /** A plan's row is laid out and styled as Markdown. */
+  /** Laid out and styled as Markdown. */
   readonly text: string;
-  readonly mark?: ChangeMark;
+  readonly mark?: Mark;
 }
 
 export interface CommentRow {

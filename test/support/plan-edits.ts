@@ -82,4 +82,5 @@ export const editedPlans = fc
       }
     }
     return { before, after: write(sections, styles[1]), marks, oldWords };
-  });
+  })
+  .filter(({ before, after }) => before !== after);

@@ -68,8 +68,8 @@ function commentRow({ indent, words }: CommentRow, palette: Palette): string {
 function viewerRows({ rows, query }: PlanContent, palette: Palette): ViewerRow[] {
   return rows.map(({ row, isCursor, isSelected }) => {
     if (row.kind === "comment") return { kind: row.kind, text: commentRow(row, palette), isCursor, isSelected };
-    const text = highlight(row.kind === "removed" ? palette.removed(row.text) : row.text, query, palette.inverse);
-    return { kind: row.kind, text, mark: row.mark, isCursor, isSelected };
+    const text = highlight(row.text, query, palette.inverse);
+    return { kind: row.kind, text, mark: row.mark === "moved" ? "changed" : row.mark, isCursor, isSelected };
   });
 }
 

@@ -70,7 +70,7 @@ export class Commenting<Row> {
     if (anchor) return undefined;
     const isOnItem = ({ state, status, start, end }: PlacedComment): boolean =>
       state !== "sent" && status !== "gone" && start === row.start && end === row.end;
-    return row.comment ?? this.pane.comments().find(isOnItem);
+    return row.comment ?? (row.removed ? undefined : this.pane.comments().find(isOnItem));
   }
 
   /** A comment that is edited is unsent again. */

@@ -8,20 +8,28 @@ import type { PageRow } from "../parts/page.js";
 const WIDEST = 86;
 
 /** A comment's rows, for a page to set in under the item that has these lines. */
-export function commentRows(placed: PlacedComment, item: LineRange, indent: number, width: number): PageRow<never>[] {
+export function commentRows(
+  placed: PlacedComment,
+  item: LineRange & { removed?: LineRange },
+  indent: number,
+  width: number,
+): PageRow<never>[] {
   const { comment, state, status, passage } = placed;
   const room = Math.min(width, WIDEST) - indent;
   const facts = [
     comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
     span(state === "unfinished" ? "warning" : "quiet", state),
-    status && span(status === "same" ? "warning" : "good", FATES[status]),
+    status && FATES[status],
   ];
   const words = phrase(span("own", comment.text), "  ", joined(facts, span("quiet", " · ")));
   const rows: Phrase[] = wrapPhrase(words, room);
-  if (passage) rows.push([span("quiet", truncate(`on: ${visible(passage.trim().replace(/\s+/g, " "))}`, room))]);
+  // Under the removed item itself, a quote would only repeat it.
+  if (passage && !item.removed)
+    rows.push([span("quiet", truncate(`on: ${visible(passage.trim().replace(/\s+/g, " "))}`, room))]);
   return rows.map((row) => ({
     start: item.start,
     end: item.end,
+    removed: item.removed,
     blank: false,
     text: plainOf(row),
     comment: placed,

@@ -10,13 +10,17 @@ export interface PageRow<Row> extends LineRange {
   readonly text: string;
   /** A gap or a border, which the cursor passes over. */
   readonly blank: boolean;
-  /** Set on a row that stands after the passage and its comments, such as a removed line. */
-  readonly isAfterPassage?: boolean;
+  /** For a removed item and its comments, its lines in the old plan. `start` and `end` are then only nearby. */
+  readonly removed?: LineRange | undefined;
+  /** The key of the fold that the row opens and closes. */
+  readonly fold?: string | undefined;
   readonly comment?: PlacedComment;
 }
 
 export interface Page<Row> extends Blocks<PageRow<Row>> {
   positionOf(line: number): Position;
+  /** The block that shows a line of the old plan as removed, or with a key the block of that fold. */
+  removalOf?(line: number, fold?: string): number | undefined;
 }
 
 /** The cursor keeps its row of the screen, and its share of the way through its paragraph or comment. */
@@ -30,10 +34,11 @@ export function carriedOver<Row>(
   const alike = (page: Page<Row>, block: number): number[] =>
     page
       .rows(block)
-      .flatMap(({ blank, isAfterPassage, comment }, index) =>
-        !blank && isAfterPassage === old.isAfterPassage && comment?.comment.id === old.comment?.comment.id ? index : [],
+      .flatMap(({ blank, removed, comment }, index) =>
+        !blank && !removed === !old.removed && comment?.comment.id === old.comment?.comment.id ? index : [],
       );
-  const start = after.positionOf(old.start);
+  const removal = old.removed && after.removalOf?.(old.removed.start, old.fold);
+  const start = removal === undefined ? after.positionOf(old.start) : { block: removal, row: 0 };
   const [oldRows, newRows] = [alike(before, cursor.block), alike(after, start.block)];
   const row = newRows[Math.floor((oldRows.indexOf(cursor.row) * newRows.length) / oldRows.length)] ?? start.row;
   const screenRow = rowsFrom(before, top, height).findIndex(({ at }) => compare(at, cursor) === 0);

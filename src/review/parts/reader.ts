@@ -66,10 +66,10 @@ export class Reader<Row> {
     const { page, cursor } = this;
     const height = this.height();
     const selected = fieldOn ?? (this.anchor && this.selection);
-    const [first = 0, last = -1] = selected
-      ? [selected.start, selected.end].map((line) => page.positionOf(line).block)
-      : [];
-    const isPassage = ({ blank, isAfterPassage }: PageRow<Row>): boolean => !blank && !isAfterPassage;
+    const isOnRemoval = fieldOn !== undefined && this.row.removed !== undefined && fieldOn.start === this.row.start;
+    const blockOf = (line: number): number => (isOnRemoval ? cursor : page.positionOf(line)).block;
+    const [first = 0, last = -1] = selected ? [selected.start, selected.end].map(blockOf) : [];
+    const isPassage = ({ blank, removed }: PageRow<Row>): boolean => !blank && (isOnRemoval || !removed);
     const fieldAt = fieldOn && { block: last, row: Math.max(0, page.rows(last).findLastIndex(isPassage)) };
     const { top } = fieldAt ? reveal(page, { ...this.viewport, cursor: fieldAt }, height) : this.viewport;
     const rows = rowsFrom(page, top, height);
@@ -106,6 +106,23 @@ export class Reader<Row> {
   showFrom(line: number): void {
     const cursor = this.page.positionOf(line);
     this.moveTo({ top: cursor, cursor });
+  }
+
+  /** Scrolls the cursor up to the middle of the window, if it is below that. */
+  makeRoomBelow(): void {
+    const { top, cursor } = this.viewport;
+    const wanted = step(this.page, cursor, -Math.floor(this.height() / 2));
+    this.moveTo({ top: compare(wanted, top) > 0 ? wanted : top, cursor });
+  }
+
+  /** Goes to the nearest of some ascending blocks, going round at the ends. */
+  goToNextOf(blocks: readonly number[], direction: 1 | -1): void {
+    const at = this.cursor.block;
+    const block =
+      direction === 1
+        ? (blocks.find((each) => each > at) ?? blocks[0])
+        : (blocks.findLast((each) => each < at) ?? blocks.at(-1));
+    if (block !== undefined) this.goTo(offBlankRows(this.page, { block, row: 0 }, 1));
   }
 
   /** Scrolls a comment under a line into view, as far as the cursor can stay in view too. */

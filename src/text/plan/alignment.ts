@@ -7,6 +7,8 @@ import { isLoose, saysTheSame, type Unit, unitsOf } from "./units.js";
 /** An item that was both moved and reworded is `changed`, and its `Change` says that it moved too. */
 export type Mark = "added" | "changed" | "moved" | "removed";
 
+export const MARK_SIGNS: Readonly<Record<Mark, string>> = { added: "+", changed: "~", moved: "↕", removed: "−" };
+
 /** What became of one item. An added one has no `before`, and a removed one no `after`. */
 export interface Change {
   readonly before: Node | undefined;

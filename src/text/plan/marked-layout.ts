@@ -5,7 +5,7 @@ import type { Palette } from "../palette.js";
 import { type Alignment, isSeen, type Mark } from "./alignment.js";
 import { asRemoved, changeDrawer, type DrawnChange } from "./marked-items.js";
 import { type Slot, slotsOf } from "./slots.js";
-import type { Lines, Node } from "./structure.js";
+import { type Lines, type Node, nodesIn } from "./structure.js";
 
 /** A removed row has the lines of the item before it. */
 export interface MarkedRow extends PlanRow {
@@ -18,8 +18,8 @@ export interface MarkedLayout extends Blocks<MarkedRow> {
   positionOf(line: number): Position;
   /** The blocks at which a run of one mark begins, ascending. */
   readonly stops: readonly number[];
-  /** The block that shows a line of the old plan as removed, or that folds it away. */
-  removalOf(line: number): number | undefined;
+  /** The block that shows a line of the old plan as removed, or that folds it away. With a key, the block of that fold. */
+  removalOf(line: number, fold?: string): number | undefined;
 }
 
 /** Sets marks and removed items into the layout of the new plan. Both layouts are rendered, or both are source. */
@@ -101,16 +101,21 @@ export function markedLayout(
         ),
       };
     },
-    removalOf(line) {
-      let found: number | undefined;
-      let foundLine = -1;
-      for (const [position, { change, follows }] of slots.entries()) {
-        const start = follows && change?.before && isSeen(change) ? change.before.start : -1;
-        if (start <= line && start >= Math.max(0, foundLine)) [found, foundLine] = [position, start];
-      }
-      return found;
+    removalOf(line, fold) {
+      const [node] = nodesIn(alignment.before, { start: line, end: line });
+      const change = alignment.changes[alignment.positionsBefore[node?.index ?? -1] ?? -1];
+      if (!change || change.after) return undefined;
+      const shown = slots.findIndex((slot) => (fold ? slot.fold?.key === fold : slot.change === change && !slot.fold));
+      const position =
+        shown >= 0 ? shown : slots.findLastIndex((slot) => slot.fold && (slot.change?.before?.start ?? 0) <= line);
+      return position >= 0 ? position : undefined;
     },
   };
+}
+
+/** For a plan that has nothing to be compared with. */
+export function unmarked(layout: PlanLayout): MarkedLayout {
+  return { ...layout, stops: [], removalOf: () => undefined };
 }
 
 function isRendered(layout: PlanLayout): layout is RenderedLayout {

@@ -1,8 +1,6 @@
 import { PLAN_FIELD } from "../../../core/drafts.js";
 import type { Revision } from "../../../core/state.js";
-import { followLines } from "../../../text/diff/changes.js";
-import { diffTexts } from "../../../text/diff/lines.js";
-import type { LineRange } from "../../changes.js";
+import { alignmentOf, follow } from "../../../text/plan/alignment.js";
 import { exitFlow } from "../../flows/exit.js";
 import { publishFlow } from "../../flows/publish.js";
 import type { Handlers, HintWords, ScreenContext } from "../../screen.js";
@@ -11,6 +9,7 @@ import { EditorScreen } from "../editor.js";
 import { openFeedback } from "../feedback.js";
 import { HistoryScreen } from "../history.js";
 import { runFlow } from "../prompter.js";
+import { Dropping } from "./dropping.js";
 import { ViewerScreen } from "./viewer.js";
 
 /** The viewer on the latest revision, with everything a person can do about it. */
@@ -18,6 +17,7 @@ export class ReviewScreen extends ViewerScreen {
   protected override readonly isReadOnly = false;
   /** The last revision that was on screen while this had the focus. One behind a form has not been read. */
   private lastSeen: Revision | undefined;
+  private readonly dropping = new Dropping(this.context, this.reader);
 
   constructor(context: ScreenContext) {
     super(context, context.session.requirePlan().revision);
@@ -60,6 +60,7 @@ export class ReviewScreen extends ViewerScreen {
       ...hints,
       ...this.commenting.hints(),
       history: this.round.revisions.length > 1 && "history",
+      drop: this.reader.anchor !== undefined && "drop",
       externalEditor: false,
       back: hints.back === "back" ? "close" : hints.back,
     };
@@ -67,9 +68,11 @@ export class ReviewScreen extends ViewerScreen {
 
   protected override actions(): Handlers {
     const { context } = this;
+    const commenting = this.commenting.handlers();
     return {
       approve: () => openApproval(context),
-      ...this.commenting.handlers(),
+      ...commenting,
+      ...this.dropping.handlers(commenting.undo),
       feedback: () => openFeedback(context),
       edit: () => void this.openEditor(),
     };
@@ -87,13 +90,12 @@ export class ReviewScreen extends ViewerScreen {
 
   /** The cursor, and a comment that is being typed, stay on their passages. */
   private moveOnTo(revision: Revision): void {
-    const diff = diffTexts(this.revision.text, revision.text);
-    const follow = ({ start, end }: LineRange): LineRange => followLines(diff, start, end);
-    const line = follow({ start: this.reader.row.start, end: this.reader.row.start }).start;
+    const alignment = alignmentOf(this.revision.text, revision.text);
+    const line = follow(alignment, this.reader.row).start;
     // An edit of the person's own must not wipe the marks that they are still working through.
     if (revision.author === "model" || !this.baseline) this.baseline = this.lastSeen ?? this.baseline;
     this.revision = revision;
-    this.commenting.moveField(follow);
+    this.commenting.moveField((lines) => follow(alignment, lines));
     this.reader.anchor = undefined;
     this.reader.goToLine(line);
   }

@@ -1,12 +1,11 @@
 import { plural, titleOf } from "../../../core/plan-text.js";
 import { Refusal } from "../../../core/refusal.js";
 import { previousOf, type Revision, type Round, unsentComments } from "../../../core/state.js";
-import { removedAt } from "../../../text/diff/changes.js";
-import { diffTexts, type TextDiff } from "../../../text/diff/lines.js";
-import { outlineOf } from "../../../text/markdown/layout.js";
 import { type Phrase, phrase } from "../../../text/phrase.js";
+import type { Alignment } from "../../../text/plan/alignment.js";
+import { outlineWithSteps } from "../../../text/plan/outline.js";
 import { visible } from "../../../text/visible.js";
-import { baselineFor, changeCount, type PlacedComment, placeComments } from "../../changes.js";
+import { baselineFor, type PlacedComment, placeComments } from "../../changes.js";
 import { Commenting } from "../../comments/commenting.js";
 import type { MarkdownRow, ScreenView, Target } from "../../content.js";
 import { copyMarkdown } from "../../copy.js";
@@ -15,9 +14,10 @@ import { Reader } from "../../parts/reader.js";
 import { Search } from "../../parts/search.js";
 import { revisionsToCompare } from "../../revision-pair.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js";
-import type { Themed } from "../../themed.js";
 import { DiffScreen } from "../diff/diff.js";
 import { HelpScreen } from "../help.js";
+import { Folds } from "./folds.js";
+import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
 import { OutlineScreen } from "./outline.js";
 import { createPage, type PlanPage } from "./page.js";
 
@@ -32,15 +32,15 @@ export class ViewerScreen implements Screen {
   protected baseline: Revision | undefined;
   private readonly search: Search<MarkdownRow>;
   private readonly outlineScreen: OutlineScreen;
+  private readonly folds: Folds;
   private isSource = false;
 
   private readonly title = memo((text: string) => visible(titleOf(text)));
   private readonly lineCount = memo((text: string) => text.split("\n").length);
-  private readonly entries = memo(outlineOf);
-  private readonly diffOf = memo((from: Revision | undefined, to: Revision) => from && diffTexts(from.text, to.text));
-  private readonly layOut = memo((text: string, width: number, themed: Themed, isSource: boolean) =>
-    isSource ? themed.source(text, width) : themed.rendered(text, width),
-  );
+  private readonly entries = memo(outlineWithSteps);
+  private readonly aligned = memo(alignmentSince);
+  private readonly markedLines = memo(markedLines);
+  private readonly layOut = memo(layOutWithMarks);
   private readonly placed = memo(placeComments);
   private readonly pageOf = memo(createPage);
 
@@ -57,18 +57,24 @@ export class ViewerScreen implements Screen {
     );
     const comments = (): PlacedComment[] => this.comments;
     this.reader = reader;
+    this.folds = new Folds(reader);
     this.search = new Search(context, this, reader, () => this.revision.text);
     this.commenting = new Commenting(context, {
       screen: this,
       reader,
       comments,
-      passageAt: ({ start, end }) => ({ revision: this.revision, start, end }),
+      passageAt: ({ start, end }) => {
+        const removed = !reader.anchor && reader.row.removed;
+        return removed && this.baseline
+          ? { revision: this.baseline, start: removed.start, end: removed.end }
+          : { revision: this.revision, start, end };
+      },
     });
     this.outlineScreen = new OutlineScreen(context, {
       reader,
       comments,
       entries: () => this.entries(this.revision.text),
-      changes: () => this.page.changes,
+      changes: () => this.markedLines(this.alignment),
     });
   }
 
@@ -90,6 +96,7 @@ export class ViewerScreen implements Screen {
 
   point(target: Target, isDrag: boolean): void {
     this.reader.point(target, isDrag);
+    if (!isDrag && "line" in target) void this.folds.toggle?.();
   }
 
   leave(): void {
@@ -101,11 +108,12 @@ export class ViewerScreen implements Screen {
     if (search.field) return search.typingHandlers(search.field);
 
     const { stops } = this.page;
-    const goToStop = (direction: 1 | -1) => (): void => reader.goToLine(reader.nearest(stops, direction) ?? 0);
+    const goToStop = (direction: 1 | -1) => (): void => reader.goToNextOf(stops, direction);
     const { search: startSearch, ...matchHandlers } = search.handlers();
     const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
       ...matchHandlers,
+      confirm: this.folds.toggle,
       ...this.actions(),
       // With a selection, copying is hinted early.
       ...(reader.anchor && { copy }),
@@ -119,7 +127,7 @@ export class ViewerScreen implements Screen {
       select: () => reader.toggleSelection(),
       search: startSearch,
       outline: () => {
-        if (!this.outline) throw new Refusal("This plan has no headings.");
+        if (!this.outline) throw new Refusal("This plan has no headings or steps.");
         context.push(this.outline);
       },
       source: () => {
@@ -135,6 +143,7 @@ export class ViewerScreen implements Screen {
   hints(): HintWords {
     if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
     return {
+      confirm: this.folds.hint,
       diff: previousOf(this.round, this.revision) !== undefined && "diff",
       outline: this.context.placeOf(this.outlineScreen) !== "outline" && "outline",
       source: this.isSource ? "rendered" : "source",
@@ -164,18 +173,25 @@ export class ViewerScreen implements Screen {
   }
 
   private get comments(): PlacedComment[] {
-    return this.placed(this.round, this.revision);
+    return this.placed(this.round, this.revision, this.baseline);
   }
 
-  private get diff(): TextDiff | undefined {
-    return this.diffOf(this.baseline, this.revision);
+  private get alignment(): Alignment | undefined {
+    return this.aligned(this.baseline, this.revision);
   }
 
   private get page(): PlanPage {
     const { themed, layout } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
-    const plan = this.layOut(this.revision.text, width, themed, this.isSource);
-    return this.pageOf(plan, this.diff, this.commenting.closed, width, layout.gutters);
+    const plan = this.layOut(
+      this.baseline?.text,
+      this.revision.text,
+      width,
+      themed,
+      this.isSource,
+      this.folds.unfolded,
+    );
+    return this.pageOf(plan, this.commenting.closed, width, layout.gutters);
   }
 
   private copy(): Promise<void> {
@@ -190,22 +206,18 @@ export class ViewerScreen implements Screen {
   }
 
   private facts(): Phrase[] {
-    const { revision, baseline, diff } = this;
+    const { revision, baseline, alignment } = this;
     const since = baseline && baseline.number !== revision.number - 1 && ` since ${baseline.number}`;
     return [
       phrase(`revision ${revision.number}`, revision.kind === "draft" && " (draft)"),
-      ...(diff ? [phrase(changeCount(diff), since)] : []),
+      ...(alignment ? [phrase(markCount(alignment), since)] : []),
       phrase(`line ${this.reader.row.start + 1}/${this.lineCount(revision.text)}`),
     ];
   }
 
   private status(): string | undefined {
-    const { row, anchor } = this.reader;
-    if (anchor) return "move to extend the selection";
+    if (this.reader.anchor) return "move to extend the selection";
     if (this.search.status) return this.search.status;
-    const isMarked = row.shown.kind === "plan" && row.shown.mark;
-    const before = this.diff && isMarked ? removedAt(this.diff, row.start, row.end) : [];
-    if (before.length > 0) return `was: ${visible(before.map((line) => line.trim()).join(" ")) || "other spacing"}`;
     const unfinished = this.comments.filter(({ state }) => state === "unfinished").length;
     if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;
     const unsent = unsentComments(this.round).length;

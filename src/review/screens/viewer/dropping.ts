@@ -1,0 +1,62 @@
+import { plural } from "../../../core/plan-text.js";
+import { Refusal } from "../../../core/refusal.js";
+import { drop } from "../../../text/plan/drop.js";
+import type { MarkdownRow } from "../../content.js";
+import type { Reader } from "../../parts/reader.js";
+import type { Handler, Handlers, ScreenContext } from "../../screen.js";
+
+interface Drop {
+  readonly before: string;
+  readonly after: string;
+  readonly line: number;
+  /** What else could be undone at the time. Anything other than that has happened since, and is undone first. */
+  readonly olderUndo: Handlers["undo"];
+}
+
+/** Drops steps from the latest revision, and brings them back. Each of those is a revision of the person's. */
+export class Dropping {
+  private readonly drops: Drop[] = [];
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly reader: Reader<MarkdownRow>,
+  ) {}
+
+  handlers(otherUndo: Handlers["undo"]): Handlers {
+    const { row, anchor } = this.reader;
+    const last = this.drops.at(-1);
+    const isUndoable =
+      last && last.after === this.context.session.latest?.text && (!otherUndo || otherUndo === last.olderUndo);
+    return {
+      drop: (anchor !== undefined || !(row.removed || row.comment)) && (() => this.drop(otherUndo)),
+      undo: isUndoable ? this.undoing(last) : otherUndo,
+    };
+  }
+
+  private drop(olderUndo: Handlers["undo"]): void {
+    const { context, reader } = this;
+    const before = context.session.requirePlan().revision.text;
+    const { text, passages } = drop(before, reader.selection);
+    const [first] = passages;
+    if (!first) throw new Refusal("There is nothing to drop here.");
+    if (text.trim() === "") throw new Refusal("That would drop the whole plan.");
+
+    const after = context.session.drop(
+      text,
+      passages.map((passage) => passage.text),
+    ).text;
+    this.drops.push({ before, after, line: first.start, olderUndo });
+    reader.goToLine(first.start);
+    const lines = passages.reduce((count, { start, end }) => count + end - start + 1, 0);
+    context.say("success", `Dropped ${plural(lines, "line")}. ${context.keyOf("undo")} undoes that.`);
+  }
+
+  private undoing({ before, line }: Drop): Handler {
+    return () => {
+      this.context.session.revise(before, "person");
+      this.drops.pop();
+      this.reader.goToLine(line);
+      this.context.say("success", "Brought back what was dropped.");
+    };
+  }
+}
