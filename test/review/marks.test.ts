@@ -15,7 +15,15 @@ function revised(before: string, after: string, commentsOn: string[] = [], rows 
   const session = sessionWith(before);
   for (const [index, words] of commentsOn.entries()) {
     const line = before.split("\n").findIndex((each) => each.includes(words));
-    const comment = { id: `c${index}`, revision: 1, start: line, end: line, heading: "", text: `note${index}`, sent: false };
+    const comment = {
+      id: `c${index}`,
+      revision: 1,
+      start: line,
+      end: line,
+      heading: "",
+      text: `note${index}`,
+      sent: false,
+    };
     session.dispatch({ type: "commented", comment });
   }
   session.revise(after, "model");
@@ -25,7 +33,9 @@ function revised(before: string, after: string, commentsOn: string[] = [], rows 
 const planOf = (review) => review.controller.getSnapshot().panes.main.content.rows.map(({ row }) => row);
 const drawn = (review): string[] =>
   planOf(review).map((row) =>
-    row.kind === "comment" ? `┃ ${row.words.map(({ text }) => text).join("")}` : `${SIGNS[row.mark] ?? " "} ${row.text}`,
+    row.kind === "comment"
+      ? `┃ ${row.words.map(({ text }) => text).join("")}`
+      : `${SIGNS[row.mark] ?? " "} ${row.text}`,
   );
 const marked = (review) => drawn(review).filter((row) => /^[+~↕−]/.test(row));
 const commented = (review, name = "note0") => {
@@ -40,10 +50,14 @@ const EXPECTED = {
     marks: [
       "~ 1. Create the new orders table {+with an index+}.",
       "− 2. Take a full backup first.  (removed)",
-      "− 3. Ask the on-call engineer to confirm.  (removed)",
+      "− 3. Ask the on-call engineer to confirm.",
     ],
   },
-  renumbered: { count: "+1", marks: ["+ 1. Read the config"], comment: ["  3. Drop the users table", "passage is the same"] },
+  renumbered: {
+    count: "+1",
+    marks: ["+ 1. Read the config"],
+    comment: ["  3. Drop the users table", "passage is the same"],
+  },
   moved: {
     count: "↕1",
     marks: ["↕ 4. Drop the users table  (moved)"],
@@ -84,7 +98,9 @@ describe("marks", () => {
       fc.asyncProperty(editedPlans, fc.nat(), async ({ before, after, marks, oldWords }, pick) => {
         const oldNames = [...marks].filter(([, mark]) => mark !== "added").map(([name]) => name);
         const edited = oldNames.filter((name) => marks.get(name));
-        const subjects = [oldNames[pick % oldNames.length], ...edited.slice(-3)].filter((name, at, all) => all.indexOf(name) === at);
+        const subjects = [oldNames[pick % oldNames.length], ...edited.slice(-3)].filter(
+          (name, at, all) => all.indexOf(name) === at,
+        );
         const review = revised(before, after, subjects);
         for (let guard = 0; drawn(review).some((row) => row.includes("▸")) && guard < 200; guard++) {
           await review.press(review.cursorRow.text.includes("▸") ? ENTER : "j");
@@ -92,11 +108,19 @@ describe("marks", () => {
 
         const rows = drawn(review);
         for (const [name, mark] of marks) {
-          expect(rows.filter((row) => row.includes(name)).map((row) => row[0]), name).toEqual([SIGNS[mark] ?? " "]);
+          expect(
+            rows.filter((row) => row.includes(name)).map((row) => row[0]),
+            name,
+          ).toEqual([SIGNS[mark] ?? " "]);
         }
         for (const word of oldWords.values()) expect(rows.join("\n")).toContain(`[-${word}-]{+reworded+}`);
-        const counts = Object.entries(SIGNS).map(([mark, sign]) => [sign, [...marks.values()].filter((each) => each === mark).length]);
-        expect(review.view.facts[1]).toBe(counts.flatMap(([sign, count]) => (count ? `${sign}${count}` : [])).join(" ") || "same content");
+        const counts = Object.entries(SIGNS).map(([mark, sign]) => [
+          sign,
+          [...marks.values()].filter((each) => each === mark).length,
+        ]);
+        expect(review.view.facts[1]).toBe(
+          counts.flatMap(([sign, count]) => (count ? `${sign}${count}` : [])).join(" ") || "same content",
+        );
         for (const [index, name] of subjects.entries()) {
           const fate = { changed: "changed", moved: "moved", removed: "is gone" }[marks.get(name)] ?? "is the same";
           const at = rows.findIndex((row) => row.includes(`note${index}`));
@@ -125,7 +149,7 @@ describe("a removal", () => {
 
   test("folds when it is long, and Enter or a click opens it without moving the cursor", async () => {
     const review = revised(list("abcdefghij"), list("aj"), ["step ggg"]);
-    expect(marked(review).slice(2)).toEqual(["− • step ddd  (removed)", "− ▸ 5 more removed"]);
+    expect(marked(review).slice(2)).toEqual(["− • step ddd", "− ▸ 5 more removed"]);
     expect(commented(review)).toEqual(["− ▸ 5 more removed", "passage is gone"]);
     await review.press("]", "]");
     expect(review.hints).toContain("Enter unfold");
@@ -167,10 +191,15 @@ describe("dropping", () => {
       dropped: ["2. Drop the table\n   - in production"],
     });
     expect([review.view.facts[1], review.cursorRow.text]).toEqual(["−2", "2. Tell support"]);
+    expect(review.notice).toBe('Dropped "2. Drop the table" and 1 more line. Ctrl+Z undoes that.');
     await review.press("-");
     expect(review.session.latest.text).toBe("# Plan\n\n1. Back up\n2. Rest");
     await review.press(UNDO, UNDO, UNDO);
-    expect([review.session.latest.text, marked(review), review.cursorRow.text]).toEqual([PLAN, [], "2. Drop the table"]);
+    expect([review.session.latest.text, marked(review), review.cursorRow.text]).toEqual([
+      PLAN,
+      [],
+      "2. Drop the table",
+    ]);
   });
 
   test("takes a selection, but neither the whole plan nor what is already removed", async () => {
@@ -194,5 +223,24 @@ describe("dropping", () => {
 test("the outline lists the steps under their heading", async () => {
   const review = drive(sessionWith("# Plan\n## Steps\n1. **Back up** first\n2. Migrate\n## Risks\n1. Locks"));
   await review.press("o");
-  expect(review.view.choices.map(({ text }) => text)).toEqual(["Plan", "  Steps", "    1. Back up first", "    2. Migrate", "  Risks"]);
+  expect(review.view.choices.map(({ text }) => text)).toEqual([
+    "Plan",
+    "  Steps",
+    "    1. Back up first",
+    "    2. Migrate",
+    "  Risks",
+  ]);
+});
+
+test("the outline counts a mark for a step only if it is in that step", async () => {
+  const plan = (detail, rest) => `# Plan\n## Steps\n1. Back up\n${detail}2. Migrate\n\n${rest}`;
+  const review = revised(plan("   - twice\n", "Then rest.\n## Risks\n- Locks"), plan("", "Then rest well."));
+  await review.press("o");
+  const { content } = Object.values(review.controller.getSnapshot().panes).find(({ hasFocus }) => hasFocus);
+  expect(content.rows.map(({ title, changes }) => `${title} ${changes}`)).toEqual([
+    "Plan 2",
+    "Steps 1",
+    "1. Back up 1",
+    "2. Migrate 0",
+  ]);
 });

@@ -45,6 +45,11 @@ describe("dropping", () => {
     expect(dropped(before).text).toBe(after);
   });
 
+  it("takes only the paragraph of a step when that is selected", () => {
+    const plan = "## Step 1: A\n\nWhy\n\nHow\n\n## Step 2: B";
+    expect(drop(plan, { start: 2, end: 2 }, true).text).toBe("## Step 1: A\n\nHow\n\n## Step 2: B");
+  });
+
   it("returns what went, as it was written", () => {
     expect(dropped("1. a\n2. b^\n   - c\n3. d").passages).toEqual([{ start: 1, end: 2, text: "2. b\n   - c" }]);
     expect(dropped("a\n^\nb")).toEqual({ text: "a\n\nb", passages: [] });

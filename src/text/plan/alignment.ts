@@ -24,9 +24,8 @@ export interface Alignment {
   readonly after: Structure;
   /** Every item of the new plan in order, with the removed ones where they would stand. */
   readonly changes: readonly Change[];
-  /** For each item of the old plan, and of the new, its position in `changes`. */
+  /** For each item of the old plan, its position in `changes`. */
   readonly positionsBefore: readonly number[];
-  readonly positionsAfter: readonly number[];
   /** How many items carry each mark. Borders do not count. */
   readonly counts: Readonly<Record<Mark, number>>;
 }
@@ -55,11 +54,10 @@ function align(before: Structure, after: Structure): Alignment {
   const removals = placeRemovals(was, is, stayed);
 
   const changes: Change[] = [];
-  const [positionsBefore, positionsAfter] = [was.map(() => 0), is.map(() => 0)];
+  const positionsBefore = was.map(() => 0);
   const counts = { added: 0, changed: 0, moved: 0, removed: 0 };
   const add = (change: Change): void => {
     if (change.before) positionsBefore[change.before.index] = changes.length;
-    if (change.after) positionsAfter[change.after.index] = changes.length;
     if (change.mark && isSeen(change)) counts[change.mark]++;
     changes.push(change);
   };
@@ -70,7 +68,12 @@ function align(before: Structure, after: Structure): Alignment {
     const unit = is[place];
     if (unit) add(changeOf(unit, stayed));
   }
-  return { before, after, changes, positionsBefore, positionsAfter, counts };
+  return { before, after, changes, positionsBefore, counts };
+}
+
+/** What became of an item of the old plan. */
+export function changeTo({ changes, positionsBefore }: Alignment, before: Node): Change {
+  return changes[positionsBefore[before.index] ?? 0] as Change;
 }
 
 /** A bare fence is only a border, unless it has just lost its language. */
@@ -80,11 +83,12 @@ export function isSeen({ before, after, mark }: Change): boolean {
 }
 
 /** Finds a passage of the old plan in the new. One that is gone gets the line of the item before its place. */
-export function follow({ before, after, changes, positionsBefore }: Alignment, lines: Lines): Followed {
+export function follow(alignment: Alignment, lines: Lines): Followed {
+  const { before, after, changes, positionsBefore } = alignment;
   const inside = nodesIn(before, lines);
   // A blank line goes with the item before it.
   const passage = inside.length > 0 ? inside : nodesIn(before, { start: 0, end: lines.end }).slice(-1);
-  const fates = passage.map(({ index }) => changes[positionsBefore[index] ?? 0] as Change);
+  const fates = passage.map((node) => changeTo(alignment, node));
   const left = fates.filter((fate) => fate.after && !isBorder(fate.after, fate.after.index));
   // A passage that was torn apart is where its unmoved part is.
   const together = left.some(({ isMoved }) => !isMoved) ? left.filter(({ isMoved }) => !isMoved) : left;

@@ -16,10 +16,10 @@ export interface Dropped {
 const BLANK = /^[\s>]*$/;
 
 /** Takes out the step at a line, or the items of a selection, with all that they own, and renumbers what follows. */
-export function drop(text: string, range: Lines): Dropped {
+export function drop(text: string, range: Lines, isSelection = false): Dropped {
   const structure = structureOf(text);
   const inRange = nodesIn(structure, range);
-  const chosen = inRange.length === 1 ? inRange.map((node) => stepAt(node, stepsOf(text))) : inRange;
+  const chosen = inRange.length === 1 && !isSelection ? inRange.map((node) => stepAt(node, stepsOf(text))) : inRange;
 
   const isDropped = structure.nodes.map(() => false);
   const extents: Lines[] = [];

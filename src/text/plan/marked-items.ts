@@ -82,7 +82,7 @@ export function changeDrawer(
     if (!after) {
       const rows = drawers.before.draw(node.index, { table });
       const old = asRemoved(rows, palette);
-      return { old: withNote(old, node.entry || previous?.mark !== "removed" ? "removed" : "", false), rows: [] };
+      return { old: withNote(old, previous?.mark !== "removed" ? "removed" : "", false), rows: [] };
     }
 
     const { old, rows } =

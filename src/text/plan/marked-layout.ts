@@ -2,7 +2,7 @@ import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
 import { truncate } from "../cells.js";
 import type { PlanLayout, PlanRow, RenderedLayout } from "../markdown/layout.js";
 import type { Palette } from "../palette.js";
-import { type Alignment, isSeen, type Mark } from "./alignment.js";
+import { type Alignment, changeTo, isSeen, type Mark } from "./alignment.js";
 import { asRemoved, changeDrawer, type DrawnChange } from "./marked-items.js";
 import { type Slot, slotsOf } from "./slots.js";
 import { type Lines, type Node, nodesIn } from "./structure.js";
@@ -103,7 +103,7 @@ export function markedLayout(
     },
     removalOf(line, fold) {
       const [node] = nodesIn(alignment.before, { start: line, end: line });
-      const change = alignment.changes[alignment.positionsBefore[node?.index ?? -1] ?? -1];
+      const change = node && changeTo(alignment, node);
       if (!change || change.after) return undefined;
       const shown = slots.findIndex((slot) => (fold ? slot.fold?.key === fold : slot.change === change && !slot.fold));
       const position =

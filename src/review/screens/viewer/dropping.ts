@@ -1,9 +1,13 @@
 import { plural } from "../../../core/plan-text.js";
 import { Refusal } from "../../../core/refusal.js";
+import { truncate } from "../../../text/cells.js";
 import { drop } from "../../../text/plan/drop.js";
+import { visible } from "../../../text/visible.js";
 import type { MarkdownRow } from "../../content.js";
 import type { Reader } from "../../parts/reader.js";
 import type { Handler, Handlers, ScreenContext } from "../../screen.js";
+
+const LONGEST_QUOTE = 30;
 
 interface Drop {
   readonly before: string;
@@ -36,7 +40,7 @@ export class Dropping {
   private drop(olderUndo: Handlers["undo"]): void {
     const { context, reader } = this;
     const before = context.session.requirePlan().revision.text;
-    const { text, passages } = drop(before, reader.selection);
+    const { text, passages } = drop(before, reader.selection, reader.anchor !== undefined);
     const [first] = passages;
     if (!first) throw new Refusal("There is nothing to drop here.");
     if (text.trim() === "") throw new Refusal("That would drop the whole plan.");
@@ -48,7 +52,9 @@ export class Dropping {
     this.drops.push({ before, after, line: first.start, olderUndo });
     reader.goToLine(first.start);
     const lines = passages.reduce((count, { start, end }) => count + end - start + 1, 0);
-    context.say("success", `Dropped ${plural(lines, "line")}. ${context.keyOf("undo")} undoes that.`);
+    const opening = truncate(visible(first.text.trim().split("\n", 1)[0] ?? ""), LONGEST_QUOTE);
+    const rest = lines > 1 ? ` and ${plural(lines - 1, "more line")}` : "";
+    context.say("success", `Dropped "${opening}"${rest}. ${context.keyOf("undo")} undoes that.`);
   }
 
   private undoing({ before, line }: Drop): Handler {

@@ -1,7 +1,15 @@
 import type { Revision } from "../../../core/state.js";
 import type { PlanLayout } from "../../../text/markdown/layout.js";
 import { joined, type Phrase, phrase, span } from "../../../text/phrase.js";
-import { type Alignment, alignmentOf, isSeen, MARK_SIGNS, type Mark } from "../../../text/plan/alignment.js";
+import {
+  type Alignment,
+  alignmentOf,
+  type Change,
+  changeTo,
+  isSeen,
+  MARK_SIGNS,
+  type Mark,
+} from "../../../text/plan/alignment.js";
 import { type MarkedLayout, unmarked } from "../../../text/plan/marked-layout.js";
 import type { Themed } from "../../themed.js";
 
@@ -33,13 +41,10 @@ export function markCount({ counts }: Alignment): Phrase {
   );
 }
 
-/** A line for each marked item, ascending. A removed one has the line of the item before it. */
+/** A line for each marked item. A removed one has the line of the step or section that it was in. */
 export function markedLines(alignment: Alignment | undefined): number[] {
-  const lines: number[] = [];
-  let line = 0;
-  for (const change of alignment?.changes ?? []) {
-    line = change.after?.start ?? line;
-    if (change.mark && isSeen(change)) lines.push(line);
-  }
-  return lines;
+  if (!alignment) return [];
+  const lineOf = ({ before, after }: Change): number =>
+    after?.start ?? (before?.parent ? lineOf(changeTo(alignment, before.parent)) : 0);
+  return alignment.changes.filter((change) => change.mark && isSeen(change)).map(lineOf);
 }

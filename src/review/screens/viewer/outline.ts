@@ -1,5 +1,5 @@
-import type { OutlineEntry } from "../../../text/markdown/layout.js";
 import { phrase } from "../../../text/phrase.js";
+import type { Landmark } from "../../../text/plan/outline.js";
 import type { PlacedComment } from "../../changes.js";
 import type { MarkdownRow, OutlineContent, ScreenView, Target } from "../../content.js";
 import { memo } from "../../parts/memo.js";
@@ -10,13 +10,13 @@ import { HelpScreen } from "../help.js";
 /** The plan that an outline is of. */
 export interface Outlined {
   readonly reader: Reader<MarkdownRow>;
-  entries(): readonly OutlineEntry[];
-  /** The line where each change starts. */
+  entries(): readonly Landmark[];
+  /** A line for each marked item. */
   changes(): readonly number[];
   comments(): readonly PlacedComment[];
 }
 
-interface Section extends OutlineEntry {
+interface Section extends Landmark {
   changes: number;
   comments: number;
 }
@@ -106,7 +106,7 @@ export class OutlineScreen implements Screen {
 }
 
 /** Text before the first heading counts to the first section. */
-function sectionAt(entries: readonly OutlineEntry[], line: number): number {
+function sectionAt(entries: readonly Landmark[], line: number): number {
   let low = 0;
   for (let high = entries.length - 1; low < high; ) {
     const middle = (low + high + 1) >>> 1;
@@ -117,14 +117,21 @@ function sectionAt(entries: readonly OutlineEntry[], line: number): number {
 }
 
 function countInSections(
-  entries: readonly OutlineEntry[],
+  entries: readonly Landmark[],
   changes: readonly number[],
   comments: readonly PlacedComment[],
 ): Section[] {
   const outermost = entries.reduce((least, { depth }) => Math.min(least, depth), Infinity);
   const sections = entries.map((entry) => ({ ...entry, depth: entry.depth - outermost, changes: 0, comments: 0 }));
+  let heading: Section | undefined;
+  const headings = sections.map((section) => {
+    if (section.end === undefined) heading = section;
+    return heading;
+  });
   const count = (line: number, what: "changes" | "comments"): void => {
-    const section = sections[sectionAt(entries, line)];
+    const index = sectionAt(entries, line);
+    // What follows the last step is not part of it.
+    const section = line > (sections[index]?.end ?? line) ? headings[index] : sections[index];
     if (section) section[what]++;
   };
   for (const line of changes) count(line, "changes");
@@ -137,6 +144,6 @@ function windowOn(sections: readonly Section[], current: number, height: number)
   const top = Math.max(0, Math.min(current - Math.floor(height / 2), sections.length - height));
   const rows = sections
     .slice(top, top + height)
-    .map(({ line, ...section }, index) => ({ ...section, isCurrent: top + index === current, target: { line } }));
+    .map(({ line, end, ...section }, index) => ({ ...section, isCurrent: top + index === current, target: { line } }));
   return { kind: "outline", rows };
 }
