@@ -76,6 +76,14 @@ describe("marks by item", () => {
     ]);
   });
 
+  it("takes a table's column of row numbers for numbering", () => {
+    const table = (...rows) => `|#|Risk|\n|-|-|\n${rows.map((row, at) => `|${at + 1}|${row}|`).join("\n")}`;
+    expect(marked(table("locks", "lost mail", "slow copy job"), table("lost mail", "slow copy"))).toEqual([
+      "- │ 1  │ locks             │  (removed)",
+      "~ │ 2  │ slow copy [-job-] │",
+    ]);
+  });
+
   it("finds an item that was both moved and reworded", () => {
     expect(marked("- Drop the legacy users table\n- a\n- b", "- a\n- b\n- Drop the legacy users table later")).toEqual([
       "~ • Drop the legacy users table {+later+}  (moved)",

@@ -29,11 +29,13 @@ describe("dropping", () => {
     ["only the bullet at the cursor", "## Step 1: A\n- a^\n- b\n## Step 2: B", "## Step 1: A\n- b\n## Step 2: B"],
     ["a numbered task", "- [ ] 1. a^\n- [ ] 2. b\n  - [ ] 2.1 c", "- [ ] 1. b\n  - [ ] 1.1 c"],
     ["a task, but keeps the names of others", "- [ ] T001 a^\n- [ ] T002 b", "- [ ] T002 b"],
+    ["an option, but keeps the names of others", "## Option A: x^\n## Option B: y", "## Option B: y"],
     ["half of a step", "## Step 1a: A^\n## Step 1b: B\n## Step 2: C", "## Step 1b: B\n## Step 2: C"],
     ["among Han numerals", "## 第一步：甲^\n## 第二步：乙", "## 第一步：乙"],
     ["among Roman numerals", "## Phase III: A^\n## Phase IV: B", "## Phase III: B"],
     ["a heading that only looks numbered", "## Node 20: A^\n## Node 21: B", "## Node 21: B"],
     ["a table row", "|a|\n|-|\n|b^|\n|c|", "|a|\n|-|\n|c|"],
+    ["a numbered table row", "|#|a|\n|-|-|\n| 1 |b^|\n| 2 |c 2|", "|#|a|\n|-|-|\n| 1 |c 2|"],
     ["a selection", "1. a\n2. b^\n3. c^\n   - d\n4. e", "1. a\n2. e"],
     ["a selection out of a code block, but not its fence", "```\na\nb^\n```\n\nc^\n\nd", "```\na\n```\n\nd"],
     [

@@ -1,6 +1,7 @@
 import { writtenLike } from "./labels.js";
 import { type Step, stepsOf } from "./steps.js";
 import { extentOf, isInFence, type Lines, type Node, nodesIn, type Structure, structureOf } from "./structure.js";
+import { isAlternativeWord } from "./vocabulary.js";
 
 export interface Passage extends Lines {
   readonly text: string;
@@ -111,8 +112,12 @@ function renumbered({ nodes }: Structure, original: readonly string[], isDropped
     const [, indent = "", digits] = /^([\s>]*)(\d+)[.)]/.exec(lines[start] ?? "") ?? [];
     if (entry && digits)
       rewrite(indent, digits, [Number(digits)], count(node, `list ${nesting}`, [Number(digits)], false));
-    // "T004" is a name that other lines cite, and not a position.
-    if (label && !/^[A-Z]+-?0/.test(label.before.replace(/^\W+/, "") + label.written)) {
+    // "T004" and "Option B" are names that other lines cite, and not positions.
+    if (
+      label &&
+      !isAlternativeWord(label.word) &&
+      !/^[A-Z]+-?0/.test(label.before.replace(/^\W+/, "") + label.written)
+    ) {
       const kind = `${label.word} ${nesting} ${content.kind === "heading" ? content.depth : ""}`;
       rewrite(label.before, label.written, label.path, count(node, kind, label.path, /^[a-z]\b/.test(label.after)));
     }

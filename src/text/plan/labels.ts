@@ -73,6 +73,12 @@ export function labelOf(text: string, isTitle: boolean): Label | undefined {
   return undefined;
 }
 
+/** The first cell of a table's row, if it only counts the rows. */
+export function rowLabel(cell: string, row: number): Label | undefined {
+  if (cell !== String(row + 1)) return undefined;
+  return { word: "row", path: [row + 1], before: "", written: cell, after: "", title: "", isCertain: true };
+}
+
 /** Writes a path in the numerals of another label. */
 export function writtenLike(written: string, path: readonly number[]): string {
   const numerals = NUMERALS.find((each) => each.includes(written));

@@ -50,7 +50,12 @@ export function markedGrid(
     }),
     cellsOf(row) {
       const { before, after, isReworded } = rows[row] ?? head;
-      return merged(cellsIn(drawers.before, isReworded || !after ? before : undefined), cellsIn(drawers.after, after));
+      const [was, is] = [
+        cellsIn(drawers.before, isReworded || !after ? before : undefined),
+        cellsIn(drawers.after, after),
+      ];
+      const isRenumbered = before?.label && after?.label;
+      return merged(isRenumbered ? was?.with(0, is?.[0] ?? "") : was, is);
     },
   };
 }

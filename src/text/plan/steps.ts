@@ -13,8 +13,8 @@ export interface Step extends Lines {
 
 /** The ways to write steps, from the surest. Each says whether a node is written that way. */
 const NAMED = ({ label, entry }: Node): boolean => label !== undefined && !entry && isStepWord(label.word);
-const NUMBERED_SECTION = ({ label, container }: Node): boolean =>
-  label !== undefined && !container && !isAlternativeWord(label.word);
+const NUMBERED_SECTION = ({ label, container, content }: Node): boolean =>
+  label !== undefined && !container && content.kind !== "tableRow" && !isAlternativeWord(label.word);
 const LISTED = ({ entry, label }: Node): boolean =>
   entry !== undefined && (entry.number !== undefined || entry.box !== "" || isStepWord(label?.word ?? ""));
 const SECTION = ({ content }: Node): boolean => content.kind === "heading";

@@ -1,7 +1,7 @@
 import type { Item } from "../markdown/items.js";
 import { type ParsedPlan, parsePlan } from "../markdown/parse.js";
 import { visibleWithTabs } from "../visible.js";
-import { confirmed, type Label, labelOf } from "./labels.js";
+import { confirmed, type Label, labelOf, rowLabel } from "./labels.js";
 
 /** Source lines, from 0 and inclusive. */
 export interface Lines {
@@ -93,11 +93,7 @@ export function firstWhere<T>(list: readonly T[], test: (each: T) => boolean): n
 
 function build(plan: ParsedPlan, lines: readonly string[]): Structure {
   const entries = plan.items.map(entryOf);
-  const labels = confirmed(
-    plan.items.map((item, index) =>
-      labelOf(proseOf(item) ?? "", item.content.kind === "heading" || Boolean(entries[index]?.box)),
-    ),
-  );
+  const labels = confirmed(plan.items.map((item, index) => labelIn(item, entries[index])));
   const nodes = plan.items.map(
     ({ content, container, start, end, spaced }, index): Draft => ({
       // Spreading the item here would make every later step several times slower.
@@ -127,6 +123,13 @@ function build(plan: ParsedPlan, lines: readonly string[]): Structure {
   }
   for (const { parent, last } of nodes.toReversed()) if (parent) parent.last = Math.max(parent.last, last);
   return { plan, lines, nodes, roots: nodes.filter(({ parent }) => !parent), bodyStart };
+}
+
+function labelIn(item: Item, entry: Entry | undefined): Label | undefined {
+  const { content } = item;
+  if (content.kind === "tableRow")
+    return rowLabel(content.table.token.rows[content.index]?.[0]?.text ?? "", content.index);
+  return labelOf(proseOf(item) ?? "", content.kind === "heading" || Boolean(entry?.box));
 }
 
 function entryOf({ container }: Item, index: number): Entry | undefined {
@@ -169,7 +172,8 @@ function findParents(nodes: readonly Draft[], bodyStart: number): void {
 function adoptUnindentedBodies(nodes: readonly Draft[]): void {
   let step: Draft | undefined;
   for (const node of nodes) {
-    if (!node.container && (node.content.kind === "heading" || node.label)) step = undefined;
+    if (!node.container && (node.content.kind === "heading" || (node.label && node.content.kind === "paragraph")))
+      step = undefined;
     if (node.entry?.number === undefined || node.container?.parent) continue;
     // A lead-in such as "**Frontend**" divides one long list, and is no part of the step before it.
     const isDivided = step && node.parent && node.parent.index > step.index;

@@ -1,5 +1,6 @@
 import { sourceCells } from "../markdown/table.js";
-import { isInFence, type Node, proseOf, type Structure } from "./structure.js";
+import type { Label } from "./labels.js";
+import { isInFence, type Node, type Structure } from "./structure.js";
 
 /** An item as it is compared between revisions. */
 export interface Unit {
@@ -8,6 +9,8 @@ export interface Unit {
   readonly family: string;
   /** What it says, without its number, its line breaks or its padding. */
   readonly text: string;
+  /** The same with its number. */
+  readonly numbered: string;
   /** What it is recognised by: its text, or a fence's code, after the family unless that is prose. */
   readonly key: string;
   /** Its version in the other revision. */
@@ -29,12 +32,14 @@ export function unitsOf(structure: Structure): Unit[] {
     const { content } = node;
     const isProse = content.kind === "heading" || content.kind === "paragraph" || content.kind === "literal";
     const family = isProse ? "prose" : content.kind === "fence" ? content.edge : content.kind;
-    const text = textOf(node, structure);
+    const numbered = textOf(node, structure);
+    const text = node.label ? textOf(node, structure, node.label) : numbered;
     const body = family === "top" ? node.children.map((line) => textOf(line, structure)).join("\n") : text;
     return {
       node,
       family,
       text,
+      numbered,
       key: isProse ? body : `\0${family}\0${body}`,
       partner: undefined,
       words: undefined,
@@ -43,12 +48,15 @@ export function unitsOf(structure: Structure): Unit[] {
   });
 }
 
-function textOf(node: Node, { lines }: Structure): string {
-  const { content, label } = node;
+/** With a label, its number is left out. */
+function textOf(node: Node, { lines }: Structure, label?: Label): string {
+  const { content } = node;
   switch (content.kind) {
     case "heading":
     case "paragraph":
-      return flowed(label ? `${label.before}#${label.after}` : content.text) + asideOf(node);
+      return (
+        flowed(label ? `${label.before}#${label.after}` : content.text) + (("aside" in content && content.aside) || "")
+      );
     case "literal":
       return content.text.trim();
     case "rule":
@@ -60,16 +68,15 @@ function textOf(node: Node, { lines }: Structure): string {
     case "tableHead":
       return content.table.token.header.map(({ text }) => flowed(text)).join("\t");
     case "tableRow":
-      return sourceCells(content.table, content.index).map(flowed).join("\t");
+      return sourceCells(content.table, content.index)
+        .slice(label ? 1 : 0)
+        .map(flowed)
+        .join("\t");
     case "diagram":
       return content.code.lines.join("\n");
     default:
       return lines.slice(node.start, node.end + 1).join("\n");
   }
-}
-
-function asideOf({ content }: Node): string {
-  return ("aside" in content && content.aside) || "";
 }
 
 /** Spaces count only inside code spans. */
@@ -88,11 +95,7 @@ function flowed(text: string): string {
 
 /** Whether two versions of an item say the same. Whether its number is a label can depend on the rest of the plan. */
 export function saysTheSame(before: Unit, after: Unit): boolean {
-  if (before.text === after.text) return true;
-  const [was, is] = [proseOf(before.node), proseOf(after.node)];
-  return (
-    was !== undefined && is !== undefined && flowed(was) + asideOf(before.node) === flowed(is) + asideOf(after.node)
-  );
+  return before.text === after.text || before.numbered === after.numbered;
 }
 
 /** A border, a rule or a lone brace turns up everywhere, so finding it elsewhere means nothing. */
@@ -112,7 +115,7 @@ export function isLoose({ node }: Unit): boolean {
 /** Each word with its weight. */
 export function wordsOf(unit: Unit): ReadonlyMap<string, number> {
   if (unit.words) return unit.words;
-  const text = unit.node.label?.title ?? bodyOf(unit);
+  const text = (unit.family === "prose" ? unit.node.label?.title : undefined) ?? bodyOf(unit);
   const words = new Map<string, number>();
   const opening = text.slice(0, COMPARED_CHARACTERS).toLowerCase();
   for (const word of opening.match(/\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{M}\p{N}])+/gu) ?? []) {
