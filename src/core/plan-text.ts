@@ -34,12 +34,14 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The first heading outside a code fence, or else the first line, without its marks and the customary `Plan:`. */
+/** The front matter's name, the first heading outside a fence or the first line, without marks and `Plan:`. */
 export function titleOf(text: string): string {
-  const lines = text.slice(0, 4096).split("\n");
+  const [frontMatter = ""] = /^--- *\n[\w-]+:.*?\n--- *(?=\n|$)/s.exec(text) ?? [];
+  const name = /^(?:name|title): *(["']?)([^\s>|].{0,300}?)\1 *$/m.exec(frontMatter)?.[2];
+  const lines = text.slice(frontMatter.length, frontMatter.length + 4096).split("\n");
   const fenced = fencedLines(lines);
   const opening = lines.filter((_, index) => !fenced[index]).join("\n");
-  const line = /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
+  const line = name ?? /^#{1,6}[ \t]+(\S.*)/m.exec(opening)?.[1] ?? /\S.*/.exec(opening)?.[0] ?? "";
   const title = line.replace(/^plan\s*[:：]/i, "").replace(/`|\*\*| #+$/g, "");
   return title.trim() || "Plan";
 }
