@@ -40,6 +40,8 @@ export function PaneContent({ pane: { content, room, hasFocus, hasField }, inlin
       return <Menu {...content} width={width} />;
     case "help":
       return <Rows rows={content.rows.map((row) => paint(row, palette))} width={width} />;
+    case "prose":
+      return <Rows rows={content.rows} width={width} />;
     case "blank":
       return null;
   }

@@ -3,6 +3,7 @@ import { usePalette } from "../hooks/use-palette.js";
 import type { CommentRow, MarkdownRow, PlanContent } from "../src/review/content.js";
 import { highlight } from "../src/text/cells.js";
 import { MARK_SIGNS } from "../src/text/plan/alignment.js";
+import { Note } from "./Note.js";
 import { Passages, type PassagesProps, paintComment } from "./Passages.js";
 
 interface Props extends PassagesProps {
@@ -18,5 +19,10 @@ export function PlanViewer({ content, ...props }: Props): ReactNode {
     const mark = row.kind !== "comment" && row.mark ? paints[row.mark](MARK_SIGNS[row.mark]) : " ";
     return `${mark} ${highlight(text, content.query, palette.inverse)}`;
   };
-  return <Passages content={content} paintRow={paintRow} {...props} />;
+  return (
+    <>
+      {content.note && <Note note={content.note} width={props.width} />}
+      <Passages content={content} paintRow={paintRow} {...props} />
+    </>
+  );
 }

@@ -51,7 +51,7 @@ export const PANES: Layout = {
       rows: Math.max(1, Math.min(INLINE_FIELD.rows, Math.floor((rows - CHROME.frame.rows) / 2))),
     }),
   },
-  gutters: { plan: 4, diff: 2, comment: 2, choice: 2, warning: 2, quote: 2 },
+  gutters: { plan: 4, diff: 2, comment: 2, note: 10, choice: 2, warning: 2, quote: 2 },
   diffTextWidth,
 };
 

@@ -6,6 +6,10 @@ export function commentColor(palette: Palette): Paint {
   return palette.syntaxKeyword;
 }
 
+export function modelColor(palette: Palette): Paint {
+  return palette.syntaxFunction;
+}
+
 /** The look of each role that the controller gives to words. */
 export function paint(words: Phrase, palette: Palette): string {
   return paintPhrase(words, {
@@ -15,7 +19,6 @@ export function paint(words: Phrase, palette: Palette): string {
     warning: palette.warning,
     accent: palette.accent,
     own: palette.italic,
-    speaker: (text) => palette.bold(commentColor(palette)(text)),
     added: palette.added,
     changed: palette.warning,
     removed: palette.removed,

@@ -45,16 +45,25 @@ const TOOLS: ToolChoice[] = [
   { name: "write", about: "refused", isChosen: false, isFixed: true },
 ];
 
+const SECOND_NOTE = `The delay now doubles, and I left out the logging step: \`send()\` already logs each failure.
+
+Comment 2: Yes. The server stores an upload under its checksum, so a second copy replaces the first.`;
+
 const COMMENT = ["/every\r", "\x1b", "c", "Not on a 4xx reply: that would never succeed."];
 
 /** Every screen on sample data, for `plan-review demo`, the snapshot tests and the README's pictures. */
 export const SCENES = {
-  viewer: { about: "a second revision, with change marks and comments", keys: ["]"] },
+  viewer: { about: "a second revision, with change marks, comments and a reply", keys: ["]"] },
   source: { about: "the exact source", keys: ["m"] },
   search: { about: "searching", keys: ["/upload"] },
   outline: { about: "the headings", keys: ["o"] },
   comment: { about: "commenting on one step", keys: COMMENT },
   select: { about: "selecting lines, to comment on them or copy them", keys: ["]", "vjj"] },
+  thread: {
+    about: "answering the model under its reply",
+    keys: ["/send(file)\r", "\x1b", "jj", "c", "Then drop that risk."],
+  },
+  note: { about: "all of the model's words", keys: ["w"] },
   feedback: { about: "the feedback form", keys: [...COMMENT, "\x13", "f", "Please keep the logging step."] },
   editor: { about: "editing the plan", keys: ["]", "e"] },
   diff: { about: "what changed", keys: ["d"] },
@@ -115,6 +124,8 @@ function sampleSession(): PlanSession {
   comment("send(file)", "Steps", "Is sending twice safe?");
   session.messageStarted(session.composeFeedback(""));
   session.revise(SECOND_PLAN, "model");
+  session.addNote(SECOND_NOTE);
+  session.dispatch({ type: "replies_read", id: "send(file)" });
   return session;
 }
 

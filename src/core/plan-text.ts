@@ -30,8 +30,8 @@ export function sizeOf(text: string): string {
   return formatBytes(Buffer.byteLength(text));
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
 }
 
 /** The front matter's name, the first heading outside a fence or the first line, without marks and `Plan:`. */

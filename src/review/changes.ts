@@ -1,6 +1,6 @@
 import type { Comment } from "../core/events.js";
 import { passageOf } from "../core/messages.js";
-import { type Revision, type Round, revisionOf } from "../core/state.js";
+import { type Revision, type Round, revisionOf, type Thread } from "../core/state.js";
 import type { TextDiff } from "../text/diff/lines.js";
 import { type Phrase, phrase, type Span, span } from "../text/phrase.js";
 import { alignmentOf, type Followed, follow } from "../text/plan/alignment.js";
@@ -14,6 +14,10 @@ export interface LineRange {
 export interface PlacedComment extends LineRange {
   readonly comment: Comment;
   readonly state: "unfinished" | "not sent" | "sent";
+  /** Missing until the comment has been saved. */
+  readonly thread?: Thread;
+  /** What the person has written in the thread since it was sent. */
+  readonly answer?: { readonly text: string; readonly state: "unfinished" | "not sent" };
   /** Missing in the revision that it was written on. */
   readonly status?: Followed["status"];
   /** What it was about, when that is gone. */
@@ -26,6 +30,10 @@ const COMMENT_FIELD = "comment:";
 
 export function draftFieldOf(commentId: string): string {
   return COMMENT_FIELD + commentId;
+}
+
+export function answerFieldOf(commentId: string): string {
+  return `answer:${commentId}`;
 }
 
 /** Only a change suggests that a comment was acted on. */
@@ -57,7 +65,16 @@ export function placeComments(round: Round, revision: Revision, baseline?: Revis
     const removedLine = then?.status === "gone" ? undefined : then?.end;
     return [{ comment, state, ...followed, passage: passageOf(round, comment), removedLine }];
   });
-  return placed.sort((a, b) => a.start - b.start);
+  const threads = new Map(round.comments.map((thread) => [thread.id, thread]));
+  return placed
+    .map((each) => ({ ...each, ...conversationOf(round, threads.get(each.comment.id)) }))
+    .sort((a, b) => a.start - b.start);
+}
+
+function conversationOf({ drafts }: Round, thread: Thread | undefined): Pick<PlacedComment, "thread" | "answer"> {
+  const draft = thread && drafts[answerFieldOf(thread.id)];
+  if (draft) return { thread, answer: { text: draft.text, state: "unfinished" } };
+  return { thread, answer: thread?.answer ? { text: thread.answer, state: "not sent" } : undefined };
 }
 
 /** What the gutter compares with: the last revision that the person saw before this, or else the last complete one. */

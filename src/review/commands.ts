@@ -10,7 +10,12 @@ export interface CommandInfo {
 export const COMMAND_GROUPS = {
   Review: {
     approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
-    comment: { keys: ["c"], about: "comment on the item at the cursor, or edit its comment", hint: "comment" },
+    comment: {
+      keys: ["c"],
+      about: "comment on the item at the cursor; on a comment, edit it or answer",
+      hint: "comment",
+    },
+    resolve: { keys: ["r"], about: "resolve the thread at the cursor, or reopen it", hint: "resolve" },
     select: { keys: ["v"], about: "select a range, to comment on it or copy it" },
     copy: { keys: ["y"], about: "copy the selection, or the whole plan, as Markdown", hint: "copy" },
     deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
@@ -30,8 +35,9 @@ export const COMMAND_GROUPS = {
     pageDown: { keys: ["pagedown", "space"], about: "a page down" },
     top: { keys: ["g", "home"], about: "to the top" },
     bottom: { keys: ["G", "end"], about: "to the end" },
-    nextChange: { keys: ["]"], about: "next change or comment", hint: "next" },
-    previousChange: { keys: ["["], about: "previous change or comment" },
+    nextChange: { keys: ["]"], about: "next new reply, or else change or comment", hint: "next" },
+    previousChange: { keys: ["["], about: "the same, backwards" },
+    note: { keys: ["w"], about: "all of the model's words about this revision" },
     search: { keys: ["/"], about: "search", hint: "search" },
     nextMatch: { keys: ["n"], about: "next match", hint: "next match" },
     previousMatch: { keys: ["N"], about: "previous match" },

@@ -27,6 +27,8 @@ export type Content =
   | ({ readonly kind: "approval"; readonly step: 1 | 2 } & ChoiceList)
   | { readonly kind: "editor"; readonly field: FieldView }
   | { readonly kind: "help"; readonly rows: readonly Phrase[] }
+  /** Rows that are laid out and styled as Markdown. */
+  | { readonly kind: "prose"; readonly rows: readonly string[] }
   | { readonly kind: "blank" };
 
 /** Something that a person can point at. */
@@ -56,6 +58,7 @@ export interface PlanContent extends Passages<MarkdownRow> {
   readonly kind: "plan";
   /** The words that are being searched for. */
   readonly query: string;
+  readonly note?: NoteBand;
 }
 
 export interface DiffContent extends Passages<DiffRow> {
@@ -75,7 +78,24 @@ export interface CommentRow {
   readonly kind: "comment";
   /** Cells that line the comment up with its passage. */
   readonly indent: number;
+  readonly speaker: "person" | "model";
+  /** The comment's number or who speaks, padded to the same width on every row of a thread. It may be empty. */
+  readonly label: string;
   readonly words: Phrase;
+  /** In place of `words`, a row of the model's reply, laid out and styled as Markdown. */
+  readonly markdown?: string;
+  readonly isResolved: boolean;
+}
+
+/** The model's note, above the plan. */
+export interface NoteBand {
+  /** Laid out and styled as Markdown. */
+  readonly rows: readonly string[];
+  /** Whether one more row sets it off from the plan. */
+  readonly hasRule: boolean;
+  /** How to read the rest, if there is more. */
+  readonly more?: string;
+  readonly target: Target;
 }
 
 export interface OutlineContent {

@@ -23,7 +23,7 @@ export interface Layout {
   /** The most room for a field within another pane, and the rows of its frame. Without this it opens as a dialog. */
   readonly inline?: { room(within: Size): Size; readonly frameRows: number };
   /** The cells that a row of each kind loses to its pointer, marks and margins. */
-  readonly gutters: Readonly<Record<"plan" | "diff" | "comment" | "choice" | "warning" | "quote", number>>;
+  readonly gutters: Readonly<Record<"plan" | "diff" | "comment" | "note" | "choice" | "warning" | "quote", number>>;
   /** The width that is left for a line's text in a diff row of this width, or undefined if it cannot be split. */
   diffTextWidth(width: number, digits: number, isSplit: boolean): number | undefined;
 }

@@ -11,8 +11,6 @@ export type Role =
   | "accent"
   /** What the person wrote. */
   | "own"
-  /** Who is speaking in a comment. */
-  | "speaker"
   | "added"
   | "changed"
   | "removed"

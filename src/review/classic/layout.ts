@@ -6,7 +6,7 @@ export const ONE_SCREEN: Layout = {
     const inset = { ...body, columns: body.columns - 4 };
     return open.dialog ? { dialog: inset } : open.second ? { second: inset } : { main: body };
   },
-  gutters: { plan: 4, diff: 3, comment: 2, choice: 2, warning: 2, quote: 2 },
+  gutters: { plan: 4, diff: 3, comment: 2, note: 12, choice: 2, warning: 2, quote: 2 },
   diffTextWidth: (width, digits, isSplit) =>
     isSplit ? (width < 37 ? undefined : Math.floor((width - 3) / 2) - digits - 3) : Math.max(1, width - 2 * digits - 4),
 };

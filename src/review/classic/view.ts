@@ -2,7 +2,7 @@ import { highlight, padEnd, truncate } from "../../text/cells.js";
 import { type DiffPart, SIGNS } from "../../text/diff/layout.js";
 import type { Palette } from "../../text/palette.js";
 import { type Phrase, paintPhrase } from "../../text/phrase.js";
-import type { ChoiceList, CommentRow, DiffContent, PlanContent, TextRow } from "../content.js";
+import type { ChoiceList, CommentRow, DiffContent, NoteBand, PlanContent, TextRow } from "../content.js";
 import type { Pane } from "../view.js";
 import { ONE_SCREEN } from "./layout.js";
 import type { DialogView, View, ViewerRow } from "./types.js";
@@ -12,11 +12,18 @@ export function classicView({ title, facts, status, search, content, room }: Pan
   const heading = { title, facts: facts?.map((fact) => paint(fact, palette)), status };
   switch (content.kind) {
     case "plan":
-      return { ...heading, screen: "viewer", rows: viewerRows(content, palette), search };
+      return {
+        ...heading,
+        screen: "viewer",
+        rows: [...(content.note ? noteRows(content.note, palette) : []), ...viewerRows(content, palette)],
+        search,
+      };
     case "diff":
       return { ...heading, screen: "diff", rows: diffRows(content, room.columns - ONE_SCREEN.gutters.diff, palette) };
     case "help":
       return { ...heading, screen: "help", rows: content.rows.map((row) => paint(row, palette)) };
+    case "prose":
+      return { ...heading, screen: "help", rows: content.rows };
     case "editor":
       return { ...heading, screen: "editor", field: content.field };
     case "form": {
@@ -43,7 +50,7 @@ export function classicView({ title, facts, status, search, content, room }: Pan
 function paint(words: Phrase, palette: Palette): string {
   const { bold, muted, success, warning, accent, added, removed, inverse } = palette;
   return paintPhrase(words, {
-    ...{ strong: bold, quiet: muted, good: success, warning, accent, own: accent, speaker: bold },
+    ...{ strong: bold, quiet: muted, good: success, warning, accent, own: accent },
     ...{ added, changed: warning, removed, differs: inverse },
   });
 }
@@ -61,8 +68,20 @@ function dialog({ text, choices }: ChoiceList, palette: Palette): DialogView {
   };
 }
 
-function commentRow({ indent, words }: CommentRow, palette: Palette): string {
-  return `${" ".repeat(indent)}${palette.accent("┃")} ${paint(words, palette)}`;
+function commentRow({ indent, label, words, markdown }: CommentRow, palette: Palette): string {
+  return `${" ".repeat(indent)}${palette.accent("┃")} ${label && `${palette.bold(label)} `}${markdown ?? paint(words, palette)}`;
+}
+
+function noteRows({ rows, hasRule, more }: NoteBand, palette: Palette): ViewerRow[] {
+  const lines = rows.map(
+    (row, index) => `${palette.accent("┃")} ${index === 0 ? palette.bold("Model") : "     "} ${row}`,
+  );
+  return [...lines, ...(hasRule ? [palette.muted(more ?? "")] : [])].map((text) => ({
+    kind: "comment",
+    text,
+    isCursor: false,
+    isSelected: false,
+  }));
 }
 
 function viewerRows({ rows, query }: PlanContent, palette: Palette): ViewerRow[] {

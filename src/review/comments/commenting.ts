@@ -1,19 +1,12 @@
-import { randomUUID } from "node:crypto";
-import { lineRange, passageOf } from "../../core/messages.js";
-import { type Revision, revisionOf } from "../../core/state.js";
-import { outlineOf } from "../../text/markdown/layout.js";
-import { phrase } from "../../text/phrase.js";
-import { draftFieldOf, type LineRange, type PlacedComment } from "../changes.js";
+import { revisionOf, type Thread } from "../../core/state.js";
+import { answerFieldOf, draftFieldOf, type LineRange, type PlacedComment } from "../changes.js";
 import { memo } from "../parts/memo.js";
-import { quote, title } from "../parts/paragraphs.js";
 import type { Reader } from "../parts/reader.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 import { FormScreen } from "../screens/form.js";
+import { answerForm, commentForm, type Passage } from "./forms.js";
 
-/** Some lines of a revision. */
-export interface Passage extends LineRange {
-  readonly revision: Revision;
-}
+export type { Passage };
 
 /** A pane that comments can be written in. Its line numbers are its own, and `passageAt` translates them. */
 export interface Commentable<Row> {
@@ -23,13 +16,16 @@ export interface Commentable<Row> {
   passageAt(lines: LineRange): Passage;
 }
 
-/** Writing, editing and deleting the comments of one pane. */
+/** Writing, answering, resolving and deleting the comments of one pane. */
 export class Commenting<Row> {
   /** The comment whose field is open, and the pane's lines that it is under. */
   private open: { readonly id: string; readonly lines: LineRange } | undefined;
   private undoDeletion: Handler | undefined;
   private readonly without = memo((comments: readonly PlacedComment[], id: string | undefined) =>
-    comments.filter(({ comment }) => comment.id !== id),
+    comments.flatMap((placed) => {
+      if (placed.comment.id !== id) return placed;
+      return isSent(placed) ? { ...placed, answer: undefined } : [];
+    }),
   );
 
   constructor(
@@ -41,7 +37,7 @@ export class Commenting<Row> {
     return this.open?.lines;
   }
 
-  /** The comments to draw: the open one is in its field. */
+  /** The comments to draw, without the text that is in the open field. */
   get closed(): readonly PlacedComment[] {
     return this.without(this.pane.comments(), this.open?.id);
   }
@@ -55,13 +51,21 @@ export class Commenting<Row> {
     const existing = this.atCursor();
     return {
       comment: () => this.write(existing),
+      resolve: existing && isSent(existing) && (() => this.toggleResolved(existing.thread)),
       deleteComment: this.pane.reader.row.comment && existing && (() => this.delete(existing)),
       undo: this.undoDeletion,
     };
   }
 
   hints(): HintWords {
-    return { comment: this.atCursor() ? "edit comment" : "comment", undo: false };
+    const existing = this.atCursor();
+    if (!existing || !isSent(existing)) return { comment: existing ? "edit comment" : "comment", undo: false };
+    return {
+      comment: existing.answer ? "edit answer" : "answer",
+      resolve: existing.thread.isResolved ? "reopen" : "resolve",
+      deleteComment: existing.answer !== undefined && "delete",
+      undo: false,
+    };
   }
 
   /** The comment under the cursor, or an unsent one on just this item. A selection always starts a new one. */
@@ -73,65 +77,58 @@ export class Commenting<Row> {
     return row.comment ?? (row.removed ? undefined : this.pane.comments().find(isOnItem));
   }
 
-  /** A comment that is edited is unsent again. */
   private write(existing: PlacedComment | undefined): void {
     const { context, pane } = this;
-    const { session } = context;
-    const { round } = session.requirePlan();
     const lines = existing ?? pane.reader.selection;
-    // A passage that is gone can only be quoted from the revision that had it.
-    const origin = existing?.status === "gone" && revisionOf(round, existing.comment.revision);
-    const { revision, start, end } =
-      existing && origin ? { ...existing.comment, revision: origin } : pane.passageAt(lines);
-    const id = existing?.comment.id ?? randomUUID().slice(0, 8);
-    const field = draftFieldOf(id);
-    const saved = round.comments.find((comment) => comment.id === id);
-    const heading = outlineOf(revision.text).findLast(({ line }) => line <= start)?.title ?? "";
-    const comment = { id, revision: revision.number, start, end, heading, text: "", sent: false };
-    const keep = (text: string): void => {
-      const isWorthKeeping = text.trim() !== "" && text !== saved?.text;
-      const draft = isWorthKeeping ? { text, revision: revision.number, lines: { start, end } } : undefined;
-      session.dispatch({ type: "drafted", field, draft });
+    const { id, ...form } =
+      existing && isSent(existing)
+        ? answerForm(context.session, existing.thread)
+        : commentForm(context.session, this.passageOf(existing, lines), existing?.comment.id);
+    const leave = (): void => {
+      const { end } = this.fieldOn ?? lines;
+      this.open = undefined;
+      pane.reader.revealComment(id, end);
     };
-
     pane.reader.anchor = undefined;
     this.open = { id, lines };
-    context.push(
-      new FormScreen(context, {
-        place: { within: pane.screen },
-        heading: () => ({ title: `Comment on ${lineRange(comment)}`, facts: [phrase(`revision ${revision.number}`)] }),
-        about: () => [...(heading ? [title(heading)] : []), quote(passageOf(round, comment))],
-        label: "Your comment",
-        placeholder: "What should change here?",
-        verb: "save",
-        text: round.drafts[field]?.text ?? saved?.text ?? "",
-        keep,
-        submit(text) {
-          if (text.trim() !== "") session.dispatch({ type: "commented", comment: { ...comment, text: text.trim() } });
-          else if (saved) session.dispatch({ type: "comment_deleted", id });
-          keep("");
-        },
-        leave: () => {
-          const { end } = this.fieldOn ?? lines;
-          this.open = undefined;
-          pane.reader.revealComment(id, end);
-        },
-      }),
-    );
+    context.push(new FormScreen(context, { ...form, place: { within: pane.screen }, leave }));
   }
 
-  private delete({ comment: { id } }: PlacedComment): void {
+  /** A passage that is gone can only be quoted from the revision that had it. */
+  private passageOf(existing: PlacedComment | undefined, lines: LineRange): Passage {
+    const origin = existing?.status === "gone" && revisionOf(this.context.session.round, existing.comment.revision);
+    return existing && origin ? { ...existing.comment, revision: origin } : this.pane.passageAt(lines);
+  }
+
+  private toggleResolved({ id, isResolved }: Thread): void {
+    this.context.session.dispatch({ type: isResolved ? "reopened" : "resolved", id });
+  }
+
+  /** In a thread with an unsent answer, only the answer goes. */
+  private delete({ comment: { id }, answer }: PlacedComment): void {
     const { session } = this.context;
     const { round } = session.requirePlan();
-    const field = draftFieldOf(id);
-    const [comment, draft] = [round.comments.find((each) => each.id === id), round.drafts[field]];
-    if (comment) session.dispatch({ type: "comment_deleted", id });
+    const field = answer ? answerFieldOf(id) : draftFieldOf(id);
+    const [thread, draft] = [round.comments.find((each) => each.id === id), round.drafts[field]];
+    if (answer) session.dispatch({ type: "answered", id, text: "" });
+    else if (thread) session.dispatch({ type: "comment_deleted", id });
     session.dispatch({ type: "drafted", field });
     this.undoDeletion = () => {
-      if (comment) session.dispatch({ type: "commented", comment });
+      if (answer) session.dispatch({ type: "answered", id, text: thread?.answer ?? "" });
+      else if (thread) session.dispatch({ type: "commented", comment: commentOf(thread) });
       session.dispatch({ type: "drafted", field, draft });
       this.undoDeletion = undefined;
     };
-    this.context.say("success", `Deleted the comment. ${this.context.keyOf("undo")} brings it back.`);
+    const what = answer ? "your answer" : "the comment";
+    this.context.say("success", `Deleted ${what}. ${this.context.keyOf("undo")} brings it back.`);
   }
+}
+
+function isSent(placed: PlacedComment): placed is PlacedComment & { thread: Thread } {
+  return placed.state === "sent" && placed.thread !== undefined;
+}
+
+/** The replies come back by themselves, and must not be stored a second time. */
+function commentOf({ id, revision, start, end, heading, text, sent, file }: Thread): PlacedComment["comment"] {
+  return { id, revision, start, end, heading, text, sent, file };
 }

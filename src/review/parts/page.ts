@@ -15,6 +15,7 @@ export interface PageRow<Row> extends LineRange {
   /** The key of the fold that the row opens and closes. */
   readonly fold?: string | undefined;
   readonly comment?: PlacedComment;
+  readonly isNewReply?: boolean;
 }
 
 export interface Page<Row> extends Blocks<PageRow<Row>> {

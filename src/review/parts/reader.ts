@@ -18,8 +18,9 @@ import type { Handlers } from "../screen.js";
 import { memo } from "./memo.js";
 import { carriedOver, offBlankRows, type Page, type PageRow, rowAt } from "./page.js";
 
-/** A viewport and the page that its positions belong to, or before the first move only a line to start on. */
-type Place<Row> = { readonly page: Page<Row>; readonly viewport: Viewport } | { readonly line: number };
+/** A viewport and the page that its positions belong to, or before the first move only where to start. */
+type Place<Row> =
+  { readonly page: Page<Row>; readonly viewport: Viewport } | { readonly line: number; find?(): Position | undefined };
 
 const SCROLL_MARGIN = 2;
 
@@ -27,6 +28,8 @@ const SCROLL_MARGIN = 2;
 export class Reader<Row> {
   /** The item where a selection began. */
   anchor: LineRange | undefined;
+  /** How many moves have scrolled the window. */
+  scrolls = 0;
   /** Where the person last moved to. What is on screen is worked out from it, so that drawing changes nothing. */
   private place: Place<Row> = { line: 0 };
   private readonly fitted = memo(fit<Row>);
@@ -84,9 +87,9 @@ export class Reader<Row> {
     };
   }
 
-  /** Forgets the window, and opens anew around a line. */
-  startAt(line: number): void {
-    this.place = { line };
+  /** Forgets the window, and opens anew around a line, or around the row that `find` gives once there is a page. */
+  startAt(line: number, find?: () => Position | undefined): void {
+    this.place = { line, find };
     this.anchor = undefined;
   }
 
@@ -199,6 +202,7 @@ export class Reader<Row> {
   }
 
   private moveTo(viewport: Viewport): void {
+    if (compare(viewport.top, this.viewport.top) !== 0) this.scrolls++;
     this.place = { page: this.page, viewport };
   }
 }
@@ -206,7 +210,7 @@ export class Reader<Row> {
 function fit<Row>(place: Place<Row>, page: Page<Row>, height: number): Viewport {
   const { top, cursor } =
     "line" in place
-      ? jump(page, AT_START, place.line === 0 ? START : page.positionOf(place.line), height)
+      ? jump(page, AT_START, place.find?.() ?? (place.line === 0 ? START : page.positionOf(place.line)), height)
       : place.page === page
         ? place.viewport
         : carriedOver(place.viewport, place.page, page, height);

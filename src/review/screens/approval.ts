@@ -96,7 +96,7 @@ class ApprovalScreen implements Screen {
   hints(): HintWords {
     return {
       confirm: this.destination ? "confirm" : "go on",
-      notes: this.withNotes ? "drop notes" : "keep notes",
+      notes: this.withNotes ? "leave notes out" : "keep notes",
       back: "cancel",
     };
   }

@@ -5,7 +5,7 @@ import { visibleWithTabs } from "../visible.js";
 import { expandTabs } from "./code.js";
 import { plainText } from "./inline.js";
 import type { Item } from "./items.js";
-import { type ParsedPlan, parsePlan } from "./parse.js";
+import { type ParsedPlan, parse, parsePlan } from "./parse.js";
 import { type DrawOptions, type ItemDrawer, isBorder, itemDrawer, type PlanRow } from "./rows.js";
 
 export type { PlanRow };
@@ -46,6 +46,13 @@ export function renderedLayout(
       return { block, row: Math.max(0, row) };
     },
   };
+}
+
+/** Any Markdown as finished rows, with nothing folded or cut. */
+export function proseRows(text: string, width: number, palette: Palette): string[] {
+  const parsed = parse(text);
+  const drawer = itemDrawer(parsed, Math.max(1, width), palette, { isStatic: true });
+  return parsed.items.flatMap((_, index) => drawer.draw(index).map((row) => row.text));
 }
 
 /** The plan as written, one block for each line. Empty lines are lines like any other: no row is `blank`. */

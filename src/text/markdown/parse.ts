@@ -21,7 +21,8 @@ export function parsePlan(text: string): ParsedPlan {
   return plan;
 }
 
-function parse(text: string): ParsedPlan {
+/** For a text that is drawn once, and must not push a plan out of the cache. */
+export function parse(text: string): ParsedPlan {
   // Marks go in first: marked would trim some control characters away and take others for line ends.
   const safe = visibleWithTabs(text);
   const lexer = new PlanLexer();

@@ -35,7 +35,13 @@ export class DiffScreen implements Screen {
   ) {
     this.reader = new Reader(
       () =>
-        this.pageOf(this.layout, this.commenting.closed, this.textColumn, this.width - context.layout.gutters.comment),
+        this.pageOf(
+          this.layout,
+          this.commenting.closed,
+          this.textColumn,
+          this.width - context.layout.gutters.comment,
+          context.themed,
+        ),
       () => context.roomOf(this).rows,
     );
     const { round: opened } = context.session.requirePlan();

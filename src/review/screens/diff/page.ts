@@ -7,6 +7,7 @@ import { type LineRange, type PlacedComment, placeComments } from "../../changes
 import type { Passage } from "../../comments/commenting.js";
 import { commentRows } from "../../comments/rows.js";
 import type { Page, PageRow } from "../../parts/page.js";
+import type { Themed } from "../../themed.js";
 
 /** A diff has lines of two texts, so its page numbers them anew. This number rises with every line of a diff. */
 function numberOf({ oldLine, newLine }: DiffLine): number {
@@ -24,6 +25,7 @@ export function createDiffPage(
   comments: readonly PlacedComment[],
   indent: number,
   width: number,
+  themed: Themed,
 ): Page<DiffRow> {
   const blockOf = new Map(
     layout.blocks.flatMap((_, block) => linesIn(layout, block).map((line) => [numberOf(line), block])),
@@ -35,7 +37,7 @@ export function createDiffPage(
     return [
       ...layout.rows(block).map((shown) => ({ ...lines, shown, text: "", blank: !line })),
       ...comments.flatMap((comment) =>
-        blockOf.get(comment.end) === block ? commentRows(comment, lines, indent, width) : [],
+        blockOf.get(comment.end) === block ? commentRows(comment, lines, { indent, width, themed }) : [],
       ),
     ];
   }
@@ -43,7 +45,7 @@ export function createDiffPage(
   return { ...lazyBlocks(layout.count, layOut), positionOf: (line) => ({ block: blockOf.get(line) ?? 0, row: 0 }) };
 }
 
-/** The comments on lines that the diff shows, by the page's numbers. One on removed text stands under that text. */
+/** The open comments on lines that the diff shows, by the page's numbers. One on removed text stands under that text. */
 export function placeOnDiff(round: Round, from: Revision, to: Revision, layout: DiffLayout): PlacedComment[] {
   const shown = layout.blocks.flatMap((_, block) => linesIn(layout, block));
   const on = (placed: PlacedComment, covers: (line: DiffLine) => boolean): PlacedComment[] => {
@@ -59,7 +61,7 @@ export function placeOnDiff(round: Round, from: Revision, to: Revision, layout: 
   const onNew = placeComments(round, to)
     .filter(({ comment, status }) => status !== "gone" && !onOld.some((old) => old.comment.id === comment.id))
     .flatMap((placed) => on(placed, ({ kind, newLine }) => kind !== "removed" && within(placed, newLine)));
-  return [...onOld, ...onNew];
+  return [...onOld, ...onNew].filter(({ thread }) => !thread?.isResolved);
 }
 
 /** What some blocks are about: their lines of the new text, or of the old one when all of them were removed. */

@@ -135,7 +135,7 @@ function countInSections(
     if (section) section[what]++;
   };
   for (const line of changes) count(line, "changes");
-  for (const { start } of comments) count(start, "comments");
+  for (const { start, thread } of comments) if (!thread?.isResolved) count(start, "comments");
   return sections;
 }
 

@@ -1,16 +1,21 @@
-import { lazyBlocks } from "../../../text/blocks.js";
+import { hasNewReply } from "../../../core/threads.js";
+import { lazyBlocks, type Position } from "../../../text/blocks.js";
 import { stripStyles } from "../../../text/cells.js";
 import type { MarkedLayout, MarkedRow } from "../../../text/plan/marked-layout.js";
+import { compare } from "../../../text/viewport.js";
 import type { PlacedComment } from "../../changes.js";
 import { commentRows } from "../../comments/rows.js";
 import type { MarkdownRow } from "../../content.js";
 import type { Layout } from "../../layout.js";
 import type { Page, PageRow } from "../../parts/page.js";
+import type { Themed } from "../../themed.js";
 
 /** The laid-out plan with its change marks, and with comments set in below their passages. */
 export interface PlanPage extends Page<MarkdownRow> {
   /** The blocks that `]` and `[` stop at, ascending. */
   readonly stops: readonly number[];
+  /** Where the new replies start in each thread that has some, from the top. */
+  newReplies(): { readonly id: string; readonly at: Position }[];
 }
 
 type Row = PageRow<MarkdownRow>;
@@ -20,6 +25,8 @@ export function createPage(
   comments: readonly PlacedComment[],
   width: number,
   gutters: Layout["gutters"],
+  themed: Themed,
+  unfolded: ReadonlySet<string>,
 ): PlanPage {
   const commentBlocks = comments.map(
     ({ end, removedLine }) =>
@@ -32,7 +39,12 @@ export function createPage(
     const item = rows[last];
     const notes = comments.flatMap((comment, index) =>
       item && commentBlocks[index] === block
-        ? commentRows(comment, item, indentOf(item, width), width - gutters.comment)
+        ? commentRows(comment, item, {
+            indent: indentOf(item, width),
+            width: width - gutters.comment,
+            themed,
+            unfolded,
+          })
         : [],
     );
     return rows
@@ -42,11 +54,23 @@ export function createPage(
       .toSpliced(last + 1, 0, ...notes);
   }
 
+  const blocks = lazyBlocks(layout.count, layOut);
+  const newReplies: PlanPage["newReplies"] = () =>
+    comments
+      .flatMap(({ thread }, index) => {
+        if (!thread || !hasNewReply(thread)) return [];
+        const block = commentBlocks[index] ?? 0;
+        const row = blocks.rows(block).findIndex(({ comment, isNewReply }) => isNewReply && comment?.thread === thread);
+        return { id: thread.id, at: { block, row: Math.max(0, row) } };
+      })
+      .sort((a, b) => compare(a.at, b.at));
+  const openComments = commentBlocks.filter((_, index) => !comments[index]?.thread?.isResolved);
   return {
-    ...lazyBlocks(layout.count, layOut),
+    ...blocks,
+    newReplies,
     positionOf: (line) => layout.positionOf(line),
     removalOf: (line, fold) => layout.removalOf(line, fold),
-    stops: [...layout.stops, ...commentBlocks].sort((a, b) => a - b),
+    stops: [...layout.stops, ...openComments].sort((a, b) => a - b),
   };
 }
 

@@ -22,12 +22,14 @@ export class ReviewScreen extends ViewerScreen {
   constructor(context: ScreenContext) {
     super(context, context.session.requirePlan().revision);
     const { seen, place, drafts } = this.round;
-    if (place && seen[0] === this.revision.number) this.reader.startAt(place);
+    const line = seen[0] === this.revision.number ? (place ?? 0) : 0;
+    this.reader.startAt(line, () => this.page.newReplies()[0]?.at);
     if (drafts[PLAN_FIELD])
       context.say("warning", `An unsaved edit is kept: ${context.keyOf("edit")} goes on with it.`);
   }
 
   shown(): void {
+    this.newReplies.followCursor();
     if (this.lastSeen?.number === this.revision.number) return;
     this.lastSeen = this.revision;
     this.context.session.dispatch({ type: "seen", revision: this.revision.number });
@@ -36,18 +38,17 @@ export class ReviewScreen extends ViewerScreen {
   sessionChanged(): void {
     const { round, latest } = this.context.session;
     this.round = round ?? this.round;
-    if (!latest || latest === this.revision) return;
-    if (latest.digest === this.revision.digest && latest.number === this.revision.number) {
-      this.revision = latest;
-      return;
+    if (latest && latest !== this.revision) {
+      if (latest.digest === this.revision.digest && latest.number === this.revision.number) this.revision = latest;
+      else this.moveOnTo(latest);
     }
-    this.moveOnTo(latest);
-    if (latest.author === "model") this.context.say("warning", `Revision ${latest.number} has just arrived.`);
+    this.note.update(this.revision);
   }
 
   /** Stores the cursor's line, for the next review to open on. */
   override leave(): void {
     const { session } = this.context;
+    this.newReplies.leave();
     const isInReview = session.phase === "ready" || session.phase === "planning";
     if (isInReview && session.latest === this.revision && this.lastSeen?.number === this.revision.number) {
       session.dispatch({ type: "seen", revision: this.revision.number, line: this.reader.lastLine });
@@ -98,6 +99,7 @@ export class ReviewScreen extends ViewerScreen {
     this.commenting.moveField((lines) => follow(alignment, lines));
     this.reader.anchor = undefined;
     this.reader.goToLine(line);
+    if (revision.author === "model") this.context.say("warning", `Revision ${revision.number} has just arrived.`);
   }
 
   private openEditor(): EditorScreen {

@@ -18,14 +18,18 @@ import { DiffScreen } from "../diff/diff.js";
 import { HelpScreen } from "../help.js";
 import { Folds } from "./folds.js";
 import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
+import { ModelNote } from "./note.js";
 import { OutlineScreen } from "./outline.js";
 import { createPage, type PlanPage } from "./page.js";
+import { NewReplies } from "./replies.js";
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen implements Screen {
   readonly place = "main";
   protected readonly reader: Reader<MarkdownRow>;
   protected readonly commenting: Commenting<MarkdownRow>;
+  protected readonly note: ModelNote;
+  protected readonly newReplies: NewReplies;
   protected readonly isReadOnly: boolean = true;
   protected round: Round;
   /** The revision that the change marks compare with. */
@@ -53,10 +57,13 @@ export class ViewerScreen implements Screen {
     this.baseline = baselineFor(this.round, revision);
     const reader = new Reader(
       () => this.page,
-      () => context.roomOf(this).rows,
+      () => context.roomOf(this).rows - this.note.height,
     );
     const comments = (): PlacedComment[] => this.comments;
     this.reader = reader;
+    this.note = new ModelNote(context, this, reader);
+    this.note.update(revision);
+    this.newReplies = new NewReplies(context, reader, () => this.page);
     this.folds = new Folds(reader);
     this.search = new Search(context, this, reader, () => this.revision.text);
     this.commenting = new Commenting(context, {
@@ -108,7 +115,11 @@ export class ViewerScreen implements Screen {
     if (search.field) return search.typingHandlers(search.field);
 
     const { stops } = this.page;
-    const goToStop = (direction: 1 | -1) => (): void => reader.goToNextOf(stops, direction);
+    const goToStop = (direction: 1 | -1) => (): void => {
+      const reply = this.isReadOnly ? undefined : this.newReplies.next(direction);
+      if (reply) reader.goTo(reply);
+      else reader.goToNextOf(stops, direction);
+    };
     const { search: startSearch, ...matchHandlers } = search.handlers();
     const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
@@ -124,6 +135,7 @@ export class ViewerScreen implements Screen {
       nextChange: stops.length > 0 && goToStop(1),
       previousChange: stops.length > 0 && goToStop(-1),
       ...this.lesserActions(),
+      note: this.note.exists && (() => this.note.open()),
       select: () => reader.toggleSelection(),
       search: startSearch,
       outline: () => {
@@ -159,7 +171,12 @@ export class ViewerScreen implements Screen {
       facts: this.isTyping && search.status ? [phrase(search.status)] : this.facts(),
       status: this.status(),
       search: search.field?.view(),
-      content: { kind: "plan", query: visible(search.query), ...this.reader.passages(this.commenting.fieldOn) },
+      content: {
+        kind: "plan",
+        query: visible(search.query),
+        note: this.note.band(),
+        ...this.reader.passages(this.commenting.fieldOn),
+      },
     };
   }
 
@@ -180,7 +197,7 @@ export class ViewerScreen implements Screen {
     return this.aligned(this.baseline, this.revision);
   }
 
-  private get page(): PlanPage {
+  protected get page(): PlanPage {
     const { themed, layout } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
     const plan = this.layOut(
@@ -191,7 +208,7 @@ export class ViewerScreen implements Screen {
       this.isSource,
       this.folds.unfolded,
     );
-    return this.pageOf(plan, this.commenting.closed, width, layout.gutters);
+    return this.pageOf(plan, this.commenting.closed, width, layout.gutters, themed, this.folds.unfolded);
   }
 
   private copy(): Promise<void> {
@@ -218,7 +235,9 @@ export class ViewerScreen implements Screen {
   private status(): string | undefined {
     if (this.reader.anchor) return "move to extend the selection";
     if (this.search.status) return this.search.status;
-    const unfinished = this.comments.filter(({ state }) => state === "unfinished").length;
+    const replies = !this.isReadOnly && this.newReplies.status;
+    if (replies) return replies;
+    const unfinished = this.comments.filter(({ state, answer }) => (answer ?? { state }).state === "unfinished").length;
     if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;
     const unsent = unsentComments(this.round).length;
     return unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined;
