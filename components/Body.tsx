@@ -1,5 +1,5 @@
 import { Box } from "ink";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import { PaneContext } from "../hooks/use-surface.js";
 import type { Size } from "../src/review/layout.js";
@@ -45,7 +45,8 @@ function PaneBox({ pane, inline, margin = 0 }: PaneProps & { readonly margin?: n
   );
 }
 
-function SidePane({ pane, inline }: PaneProps): ReactNode {
+/** Scrolling the plan mostly leaves the outline as it is, and then this is not rendered again. */
+const SidePane = memo(function SidePane({ pane, inline }: PaneProps): ReactNode {
   const { border } = usePalette();
   return (
     <>
@@ -56,6 +57,11 @@ function SidePane({ pane, inline }: PaneProps): ReactNode {
       </Box>
     </>
   );
+}, showSame);
+
+function showSame({ pane: a }: PaneProps, { pane: b }: PaneProps): boolean {
+  const isSameSize = a.room.columns === b.room.columns && a.room.rows === b.room.rows;
+  return a.content === b.content && a.facts === b.facts && a.hasFocus === b.hasFocus && isSameSize;
 }
 
 function LowerPane({ pane, inline }: PaneProps): ReactNode {

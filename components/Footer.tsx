@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { Target } from "../src/review/content.js";
 import type { Hint } from "../src/review/view.js";
@@ -14,7 +14,7 @@ interface Props {
 const GAP = "  ";
 
 /** The keys that apply now. Each can be clicked. */
-export function Footer({ hints, width }: Props): ReactNode {
+export const Footer = memo(function Footer({ hints, width }: Props): ReactNode {
   const { accent, bold, muted } = usePalette();
   const drawn = hints.map(({ key, label }) => `${bold(accent(key))} ${muted(label)}`);
   const targetAt = ({ column }: Cell): Target | undefined => {
@@ -27,4 +27,4 @@ export function Footer({ hints, width }: Props): ReactNode {
     return undefined;
   };
   return <Rows rows={[` ${drawn.join(GAP)}`]} width={width} targetAt={targetAt} />;
-}
+});

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { FieldView } from "../src/review/content.js";
 import type { Snapshot } from "../src/review/view.js";
@@ -14,9 +14,9 @@ interface Props {
 }
 
 /** The line under the body: a notice, or else a query that is being typed, or else a rule with a quiet word. */
-export function StatusLine({ notice, search, status, width }: Props): ReactNode {
+export const StatusLine = memo(function StatusLine({ notice, search, status, width }: Props): ReactNode {
   const palette = usePalette();
   if (notice) return <Rows rows={notice.rows.map((row) => ` ${palette[notice.tone](row)}`)} width={width} />;
   if (search) return <MultilineEditor field={search} prompt=" /" width={width} />;
   return <Rule label={status && palette.muted(status)} width={width} />;
-}
+});

@@ -19,10 +19,11 @@ export function titleBar(
   paintTitle: Paint,
   paintRule: Paint,
 ): string {
-  let count = facts.length;
-  while (count > 1 && widthOf(paintFacts(facts.slice(0, count), palette)) > width - TITLE_CELLS) count--;
-
-  const right = truncate(paintFacts(facts.slice(0, count), palette), width);
+  let right = paintFacts(facts, palette);
+  for (let count = facts.length - 1; count > 0 && widthOf(right) > width - TITLE_CELLS; count--) {
+    right = paintFacts(facts.slice(0, count), palette);
+  }
+  right = truncate(right, width);
   const room = width - widthOf(right);
   const left = truncate(title.replaceAll("\n", " "), right ? room - 2 : room);
   const gap = room - widthOf(left);

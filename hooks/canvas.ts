@@ -25,6 +25,8 @@ interface Piece {
 export class Canvas {
   root: DOMElement | null = null;
   readonly leaves: WeakMap<DOMElement, Leaf> = new WeakMap();
+  /** The widths of the last frame's rows. After a scroll nearly all of them are on screen again. */
+  private widths = new Map<string, number>();
 
   spotAt({ column, row }: Cell): { pane?: PaneId; target?: Target } | undefined {
     for (const { leaf, at } of this.placed().reverse()) {
@@ -42,13 +44,22 @@ export class Canvas {
       const [from, to] = [at.column, at.column + leaf.width];
       for (let row = 0; row < leaf.height && at.row + row < height; row++) {
         const under = lines[at.row + row] as Piece[];
-        const isCovering = under.some((piece) => piece.from < to && piece.to > from);
-        const line = isCovering ? under.flatMap((piece) => outside(piece, from, to)) : under;
-        line.push({ from, to, text: leaf.rows[row] ?? "" });
-        lines[at.row + row] = line;
+        const piece = { from, to, text: leaf.rows[row] ?? "" };
+        if ((under.at(-1)?.to ?? 0) <= from) under.push(piece);
+        else
+          lines[at.row + row] = [...under.flatMap((each) => outside(each, from, to)), piece].sort(
+            (a, b) => a.from - b.from,
+          );
       }
     }
-    return lines.map((pieces) => join(pieces, marker));
+    const known = this.widths;
+    this.widths = new Map();
+    const measure = (text: string): number => {
+      const width = known.get(text) ?? widthOf(text.replace(marker, ""));
+      this.widths.set(text, width);
+      return width;
+    };
+    return lines.map((pieces) => join(pieces, measure));
   }
 
   private placed(): { leaf: Leaf; at: Cell }[] {
@@ -73,12 +84,12 @@ function outside(piece: Piece, from: number, to: number): Piece[] {
   return [...part(piece.from, from), ...part(to, piece.to)];
 }
 
-function join(pieces: readonly Piece[], marker: string): string {
+function join(pieces: readonly Piece[], measure: (text: string) => number): string {
   let line = "";
   let last: Piece | undefined;
-  for (const piece of pieces.filter(({ text }) => text !== "").sort((a, b) => a.from - b.from)) {
-    const reached = last ? last.from + widthOf(last.text.replace(marker, "")) : 0;
-    line += " ".repeat(Math.max(0, piece.from - reached)) + piece.text;
+  for (const piece of pieces) {
+    if (piece.text === "") continue;
+    line += " ".repeat(Math.max(0, piece.from - (last ? last.from + measure(last.text) : 0))) + piece.text;
     last = piece;
   }
   return line;

@@ -7,7 +7,7 @@ import {
   SettingsManager,
   withFileMutationQueue,
 } from "@mariozechner/pi-coding-agent";
-import { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { CURSOR_MARKER, Text } from "@mariozechner/pi-tui";
 import { register } from "./extension.js";
 
 export default function planReview(pi: ExtensionAPI): void {
@@ -19,7 +19,5 @@ export default function planReview(pi: ExtensionAPI): void {
     withFileMutationQueue,
     CURSOR_MARKER,
     Text,
-    truncateToWidth,
-    visibleWidth,
   });
 }

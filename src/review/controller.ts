@@ -9,7 +9,7 @@ import type { View } from "./classic/types.js";
 import { classicView } from "./classic/view.js";
 import type { Command } from "./commands.js";
 import type { Target } from "./content.js";
-import { hintsFor } from "./hints.js";
+import { hintFinder } from "./hints.js";
 import type { Opening, Outcome, ReviewHost } from "./host.js";
 import { KeyPause } from "./key-pause.js";
 import { commandFor, createKeymap, type Keymap, type KeySettings, keyLabel } from "./keymap.js";
@@ -82,6 +82,7 @@ class Controller implements ReviewController, ScreenContext {
   private palette: Palette;
   private size: Size;
   private readonly stack: ScreenStack;
+  private readonly hintsFor: ReturnType<typeof hintFinder>;
   private readonly pause: KeyPause;
   private readonly listeners = new Set<() => void>();
   private readonly stopWatching: () => void;
@@ -95,6 +96,7 @@ class Controller implements ReviewController, ScreenContext {
     this.session = session;
     this.host = host;
     this.keymap = createKeymap(options, host.takenKeys);
+    this.hintsFor = hintFinder(this.keymap);
     this.palette = options.palette ?? plainPalette;
     this.themed = themed(this.palette);
     this.size = options.size ?? { columns: 80, rows: 24 };
@@ -135,7 +137,7 @@ class Controller implements ReviewController, ScreenContext {
         return view;
       },
       notice: notice && { tone: notice.tone, rows: this.noticeRows() },
-      hints: isShown ? hintsFor(screen, enabled(this.handlersOf(screen)), this.keymap, body.columns - 2) : [],
+      hints: isShown ? this.hintsFor(screen, enabled(this.handlersOf(screen)), body.columns - 2) : [],
     };
     // Only now, so that a layout that throws is not hidden behind the frame before it.
     this.isStale = false;
@@ -246,8 +248,8 @@ class Controller implements ReviewController, ScreenContext {
     if (!screen) return;
     if (input.type === "paste") this.pause.notePaste();
     const typed = input.type === "paste" || (input.type === "key" && screen.isTyping) ? input.text : undefined;
-    const command =
-      input.type === "command" ? input.name : input.type === "key" && !typed && this.commandOf(input, screen);
+    const handlers = typed === undefined ? this.handlersOf(screen) : {};
+    const command = input.type === "command" ? input.name : input.type === "key" && this.commandOf(input, handlers);
 
     // A paste that types nothing is let through, so that the approval learns of it.
     const isHarmless = input.type === "paste" && !screen.isTyping;
@@ -256,7 +258,7 @@ class Controller implements ReviewController, ScreenContext {
     if (this.isTooSmall && command !== "back" && command !== "close") return;
 
     this.notice = undefined;
-    if (command) return this.perform(command, screen);
+    if (command) return perform(handlers, command);
     if (typed !== undefined) return screen.insert?.(typed, input.type === "paste" ? "paste" : "type");
     if (input.type === "point") return this.point(input, screen);
     if (input.type !== "wheel") return;
@@ -264,21 +266,15 @@ class Controller implements ReviewController, ScreenContext {
     (under ?? screen).wheel?.(input.rows);
   }
 
-  private commandOf({ name, base }: Key, screen: Screen): Command | undefined {
-    const commands = enabled(this.handlersOf(screen));
+  private commandOf({ name, base }: Key, handlers: Handlers): Command | undefined {
+    const commands = enabled(handlers);
     return (base && commandFor(this.keymap, base, commands)) || commandFor(this.keymap, name, commands);
-  }
-
-  private perform(command: Command, screen: Screen): void | Promise<void> {
-    const handlers = this.handlersOf(screen);
-    const handler = Object.hasOwn(handlers, command) && handlers[command];
-    if (handler) return handler();
   }
 
   private point({ target, pane, isDrag = false }: Intent & { type: "point" }, active: Screen): void | Promise<void> {
     if (target && "command" in target) {
       const isClickable = !isDrag && (active.clickableCommands?.includes(target.command) ?? true);
-      return isClickable ? this.perform(target.command, active) : undefined;
+      return isClickable ? perform(this.handlersOf(active), target.command) : undefined;
     }
     const screen = pane ? this.stack.screenIn(pane) : active;
     if (screen && screen !== active) {
@@ -352,6 +348,11 @@ class Controller implements ReviewController, ScreenContext {
 function dismiss(screen: Screen): void {
   screen.keepDraft?.();
   screen.leave?.();
+}
+
+function perform(handlers: Handlers, command: Command): void | Promise<void> {
+  const handler = Object.hasOwn(handlers, command) && handlers[command];
+  if (handler) return handler();
 }
 
 function enabled(handlers: Handlers): Command[] {

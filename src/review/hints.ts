@@ -1,20 +1,32 @@
 import { widthOf } from "../text/cells.js";
 import { COMMANDS, type Command } from "./commands.js";
 import { type Keymap, keyLabel } from "./keymap.js";
+import { memo } from "./parts/memo.js";
 import type { Screen } from "./screen.js";
 import type { Hint } from "./view.js";
 
 const GAP = 2;
 
-/** As many hints as fit, in the screen's order. The ways back, to help and to the other pane are the last to go. */
-export function hintsFor(screen: Screen, commands: readonly Command[], keymap: Keymap, width: number): Hint[] {
-  const words = screen.hints?.() ?? {};
-  const hints = commands.flatMap((command) => {
-    const label = words[command] ?? COMMANDS[command].hint;
-    const key = keymap.keys[command].find((name) => !screen.isTyping || name.length > 1);
-    return label && key ? { command, key: command === "next" ? "↑↓" : keyLabel(key), label } : [];
-  });
+/** Returns the same list for as long as the same hints apply, so that a footer need not be drawn again. */
+export function hintFinder(keymap: Keymap): (screen: Screen, commands: readonly Command[], width: number) => Hint[] {
+  const fitted = memo((labels: string, isTyping: boolean, width: number) =>
+    fit(
+      (JSON.parse(labels) as [Command, string][]).flatMap(([command, label]) => {
+        const key = keymap.keys[command].find((name) => !isTyping || name.length > 1);
+        return key ? { command, key: command === "next" ? "↑↓" : keyLabel(key), label } : [];
+      }),
+      width,
+    ),
+  );
+  return (screen, commands, width) => {
+    const words = screen.hints?.() ?? {};
+    const labels = commands.map((command) => [command, words[command] ?? COMMANDS[command].hint]);
+    return fitted(JSON.stringify(labels.filter(([, label]) => label)), screen.isTyping === true, width);
+  };
+}
 
+/** As many hints as fit, in the screen's order. The ways back, to help and to the other pane are the last to go. */
+function fit(hints: readonly Hint[], width: number): Hint[] {
   const hintOf = (wanted: Command): Hint[] => hints.filter(({ command }) => command === wanted);
   const pinned: Hint[] = [...hints.slice(0, 1), ...hintOf("back"), ...hintOf("help"), ...hintOf("focus")];
   const kept = new Set<Hint>();

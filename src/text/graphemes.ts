@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 
-/** Latin, punctuation, arrows, control marks and box drawing: one cell each, and never joined to one another. */
-const NARROW = String.raw`\x20-\x7e\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2400-\u2426\u2500-\u25fc`;
+/** Latin, punctuation, arrows, control marks, box drawing and our pointers: one cell each, and never joined to one another. */
+const NARROW = String.raw`\x20-\x7e\xa0-\xac\xae-\u02ff\u2010-\u2027\u203a\u2190-\u21ff\u2212\u2400-\u2426\u2500-\u25fc\u276f`;
 export const NOT_NARROW = new RegExp(`[^${NARROW}]`);
 const MAY_JOIN = new RegExp(String.raw`[^${NARROW}\u3001\u3002\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\uff01-\uff5e]`);
 

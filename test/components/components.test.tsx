@@ -1,8 +1,8 @@
 import { cleanup, render } from "ink-testing-library";
 import { afterEach, expect, test, vi } from "vitest";
 import { ApprovalDialog } from "../../components/ApprovalDialog.js";
+import { Body } from "../../components/Body.js";
 import { DiffPane } from "../../components/DiffPane.js";
-import { Footer } from "../../components/Footer.js";
 import { Header } from "../../components/Header.js";
 import { MultilineEditor } from "../../components/MultilineEditor.js";
 import { PlanViewer } from "../../components/PlanViewer.js";
@@ -17,8 +17,8 @@ import { until } from "../support/until.js";
 
 afterEach(cleanup);
 
-// Counts renders: the footer is drawn once in each.
-vi.mock("../../components/Footer.js", { spy: true });
+// Counts renders: the body is rendered once in each.
+vi.mock("../../components/Body.js", { spy: true });
 
 const inColour = (element) => render(<PaletteContext value={ansiPalette}>{element}</PaletteContext>).lastFrame();
 const passages = (...rows) => ({
@@ -98,11 +98,11 @@ test("Header gives up facts from the end before it gives up the title", () => {
 test("React renders once for a key, and once for a burst of them", async () => {
   const review = onScreen(sessionWith("- one\n- two\n- three"));
   for (const keys of ["j", "jkjk"]) {
-    vi.mocked(Footer).mockClear();
+    vi.mocked(Body).mockClear();
     await review.press(keys);
     review.ink.frame();
     await new Promise(setImmediate);
-    expect(Footer).toHaveBeenCalledTimes(1);
+    expect(Body).toHaveBeenCalledTimes(1);
   }
 });
 

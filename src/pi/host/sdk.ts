@@ -5,7 +5,7 @@ import type {
   SettingsManager,
   withFileMutationQueue,
 } from "@mariozechner/pi-coding-agent";
-import type { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import type { CURSOR_MARKER, Text } from "@mariozechner/pi-tui";
 
 /** The values that come from the running Pi. Only the entry file can import them: see docs/architecture.md. */
 export interface PiSdk {
@@ -16,6 +16,4 @@ export interface PiSdk {
   readonly withFileMutationQueue: typeof withFileMutationQueue;
   readonly CURSOR_MARKER: typeof CURSOR_MARKER;
   readonly Text: typeof Text;
-  readonly truncateToWidth: typeof truncateToWidth;
-  readonly visibleWidth: typeof visibleWidth;
 }

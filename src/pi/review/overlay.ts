@@ -89,12 +89,9 @@ class ReviewOverlay implements Component {
   }
 
   render(width: number): string[] {
-    const { visibleWidth, truncateToWidth } = this.host.sdk;
     this.fitTo(width);
-    // Pi exits on a line that is too wide by its own measure, so that measure has the last word.
-    return (this.mounted?.frame() ?? []).map((line) =>
-      visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
-    );
+    // Pi cuts an overlay's rows to the width by its own measure, so none can be too wide for it.
+    return [...(this.mounted?.frame() ?? [])];
   }
 
   handleInput(data: string): void {
