@@ -54,7 +54,7 @@ export function parseQuestions(input: unknown): { questions: Question[] } | { pr
 }
 
 /** The answer for the model, or nothing while the reply holds none. */
-export function answerFrom(
+export function answerTo(
   { options, ...question }: Question,
   { choices, other, note }: QuestionReply,
 ): Answer | undefined {
@@ -69,11 +69,6 @@ export function answerFrom(
     ...(question.multiple && { optionIndexes: chosen.map(({ number }) => number) }),
     ...(note && { note }),
   };
-}
-
-export function answerTo(question: Question, choice: number | string, note = ""): Answer {
-  const [index, other] = typeof choice === "string" ? [question.options.length, choice] : [choice, ""];
-  return answerFrom(question, { choices: [index], other, note }) as Answer;
 }
 
 /** The person's own words in some replies, a line for each. */

@@ -54,6 +54,7 @@ export const COMMAND_GROUPS = {
     nextTab: { keys: ["tab", "right"], about: "next question", hint: "next" },
     previousTab: { keys: ["shift+tab", "left"], about: "previous question" },
     notes: { keys: ["n"], about: "add a note to an answer; keep or drop an approval's notes", hint: "note" },
+    later: { keys: ["l"], about: "put the questions aside without skipping them", hint: "later" },
   },
   "Text fields": {
     submit: { keys: ["ctrl+s", "alt+s"], about: "save or send", hint: "save" },

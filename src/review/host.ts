@@ -39,6 +39,16 @@ export interface ToolChoice {
   readonly isFixed: boolean;
 }
 
+export interface Questionnaire {
+  readonly questions: readonly Question[];
+  /** The model's text that led to the questions. */
+  readonly lead?: string;
+  /** Whether the host handles the outcome `aside`. Without this it is not offered. */
+  readonly canPutAside?: boolean;
+  /** From that outcome. */
+  readonly replies?: readonly QuestionReply[];
+}
+
 /** The screen that a review opens on. */
 export type Opening =
   | { screen: "review"; notice?: string }
@@ -46,8 +56,7 @@ export type Opening =
   | { screen: "publish"; path?: string; thenExit?: boolean }
   | { screen: "diff"; from?: number; to?: number }
   | { screen: "approval"; target: HandoffTarget }
-  /** `lead` is the model's text that led to the questions. `replies` come from an earlier `aside`. */
-  | { screen: "questions"; questions: readonly Question[]; lead?: string; replies?: readonly QuestionReply[] }
+  | ({ screen: "questions" } & Questionnaire)
   | { screen: "tools"; tools: readonly ToolChoice[] };
 
 /** How a review ended. The host acts on it; `notice` is for the person. */

@@ -30,7 +30,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
       return undefined;
     case "questions":
       showPlanBehind(context);
-      context.push(new QuestionsScreen(context, opening.questions));
+      context.push(new QuestionsScreen(context, opening));
       return undefined;
     case "tools":
       showPlanBehind(context);

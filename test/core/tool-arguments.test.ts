@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answerFrom, parseQuestions } from "../../src/core/questions.js";
+import { answerTo, parseQuestions } from "../../src/core/questions.js";
 import { mendArguments, planInArgument } from "../../src/core/tool-arguments.js";
 
 const PLAN = '# Plan: x\n\n1. Say "hi".\n\n```sh\nls\n```';
@@ -42,7 +42,7 @@ test.each([JSON.stringify([question]), question, [{ ...question, options: JSON.s
 );
 
 test("an answer with several choices keeps the fields of a single one", () => {
-  expect(answerFrom({ ...question, multiple: true }, { choices: [2, 3, 0], other: "D", note: "" })).toMatchObject({
+  expect(answerTo({ ...question, multiple: true }, { choices: [2, 3, 0], other: "D", note: "" })).toMatchObject({
     answer: "A, C, D",
     wasCustom: true,
     optionIndex: 1,

@@ -107,6 +107,31 @@ onHosts((createWorld) => {
     expect(JSON.parse(world.results[0]).answers[0]).toMatchObject({ answer: "First", note: "be brief" });
   });
 
+  test("questions that are put aside keep the model waiting, come back half answered, and end with an abort", async () => {
+    const world = await createWorld();
+    const pi = await world.tui(["--plan"]);
+    world.reply({ text: "I found two.", ...asks("tone", "place") }, asks("size"));
+    await pi.submit("greet");
+    await pi.seeReady(/Which tone\?.*I found two\./);
+    await pi.press(KEY.down + KEY.enter, "Which place?");
+    await pi.press("l", /\/plan or Ctrl\+Alt\+P goes back.*questions wait/);
+    await pi.press(KEY.shortcut);
+    await pi.seeReady(/tone ✓.*Which place\?/);
+    await pi.press("l", "questions wait");
+    await pi.submit("/plan");
+    await pi.seeReady("Which place?");
+    expect(world.requests).toHaveLength(1);
+    await pi.press(KEY.enter, "Send the answers");
+    await pi.press(KEY.enter);
+    await pi.seeReady("Which size?");
+    expect(JSON.parse(world.results[0]).answers).toMatchObject([{ answer: "Second" }, { answer: "First" }]);
+
+    await pi.press(`nkeep it small${KEY.save}`, "Note: keep it small");
+    await pi.press("l", "questions wait");
+    await pi.press(KEY.escape, "Not sent: keep it small");
+    await pi.seeNo("questions wait");
+  });
+
   test("when --tools hides them, entering says so and a streamed plan still arrives", async () => {
     const world = await createWorld();
     const pi = await world.rpc("--tools", "read");

@@ -44,3 +44,38 @@ test("closing in the middle of an answer hands the text back", async () => {
   await review.press("G", KEY.enter, "half an ans", KEY.ctrlC);
   expect(review.outcome).toEqual({ kind: "closed", notice: "Not sent:\nhalf an ans" });
 });
+
+const several = { id: "a", header: "a", question: "a?", options, multiple: true };
+const open = (more: object) =>
+  drive(sessionWith(), { opening: { screen: "questions", questions: [several], ...more } });
+
+test("with multiple, Space ticks and unticks, Other asks for words, and Enter takes what is ticked", async () => {
+  const review = open({});
+  await review.press(" ", KEY.down, " ", KEY.up, " ", "G", " ", "Maybe", KEY.save);
+  expect(review.outcome).toBeUndefined();
+  await review.press(KEY.enter);
+  expect(review.outcome).toMatchObject({ answers: [{ answer: "No, Maybe", wasCustom: true, optionIndexes: [2] }] });
+});
+
+test("with nothing ticked, Enter takes the selected choice", async () => {
+  const review = open({});
+  await review.press(KEY.down, KEY.enter);
+  expect(review.outcome).toMatchObject({ answers: [{ answer: "No", optionIndexes: [2] }] });
+});
+
+test("a long lead leaves the question in view, can be read to its end, and passes on no escape", async () => {
+  const review = open({ lead: `\x1b[31m${"Because.\n".repeat(30)}The end.` });
+  await review.press();
+  expect(JSON.stringify(review.view)).toMatch(/a\?.*␛\[31mBecause/);
+  await review.press(...Array(8).fill(KEY.pageDown));
+  expect(JSON.stringify(review.view)).toContain("The end.");
+});
+
+test("questions come back from aside as they were left, and only where the host offers that", async () => {
+  const first = open({ canPutAside: true });
+  await first.press(" ", "n", "half a no", KEY.escape, "l");
+  expect(first.outcome).toEqual({ kind: "aside", replies: [{ choices: [0], other: "", note: "half a no" }] });
+  const second = open({ replies: first.outcome.replies });
+  await second.press("l", KEY.enter);
+  expect(second.outcome).toMatchObject({ answers: [{ answer: "Yes", note: "half a no" }] });
+});

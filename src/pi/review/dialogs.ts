@@ -1,5 +1,5 @@
 import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
-import { type Answer, answerFrom, answerProblem, type Question } from "../../core/questions.js";
+import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
 import { approvalFlow } from "../../review/flows/approval.js";
 import { exitFlow } from "../../review/flows/exit.js";
@@ -90,7 +90,7 @@ class SelectPrompter implements Prompter {
       do choices = question.multiple ? await this.tick(title, labels, "Done") : [await this.select(title, labels)];
       while (choices?.length === 0);
       const other = choices?.includes(labels.length - 1) ? await this.ownWords(title) : "";
-      const answer = choices && other !== undefined && answerFrom(question, { choices, other, note: "" });
+      const answer = choices && other !== undefined && answerTo(question, { choices, other, note: "" });
       if (!answer) return STAY;
       answers.push(answer);
     }

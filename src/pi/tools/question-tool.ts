@@ -22,7 +22,7 @@ export function questionTool(
     let replies: readonly QuestionReply[] | undefined;
     await screens.makeWay();
     for (;;) {
-      const outcome = await screens.show({ screen: "questions", questions, lead, replies }, signal);
+      const outcome = await screens.show({ screen: "questions", questions, lead, replies, canPutAside: true }, signal);
       if (outcome.kind !== "aside") return outcome;
       replies = outcome.replies;
       if (await aside.wait(signal)) continue;

@@ -42,6 +42,11 @@ export class Dialog {
     this.index = Math.max(0, Math.min(index, this.content().choices.length - 1));
   }
 
+  /** Back to the start of the text, for when it is replaced. */
+  rewind(): void {
+    this.pager.goTo(START);
+  }
+
   hasChoice(index: number): boolean {
     return this.content().choices[index] !== undefined;
   }

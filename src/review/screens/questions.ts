@@ -1,69 +1,87 @@
-import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
+import { answerProblem, answerTo, NO_REPLY, type Question, type QuestionReply, typedIn } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
 import { joined, phrase, span } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
+import type { Command } from "../commands.js";
+import type { Questionnaire } from "../host.js";
 import type { DialogContent } from "../parts/dialog.js";
-import { GAP, type Paragraph, paragraph, title } from "../parts/paragraphs.js";
+import { GAP, type Paragraph, paragraph, quote, title } from "../parts/paragraphs.js";
 import type { Handlers, HintWords, ScreenContext } from "../screen.js";
 import { FormScreen } from "./form.js";
 import { type Heading, ListScreen } from "./list.js";
 
-interface Reply {
+interface Tab {
   readonly question: Question;
-  /** The index of an option; one past the last is Other. */
-  choice?: number;
-  other: string;
-  note: string;
+  reply: QuestionReply;
 }
 
 /** The model's questions: a tab for each, and with several a summary to send them from. */
 export class QuestionsScreen extends ListScreen {
-  private readonly replies: readonly Reply[];
-  private tab = 0;
+  private readonly tabs: readonly Tab[];
+  private index = 0;
   private wasWarned = false;
 
-  constructor(context: ScreenContext, questions: readonly Question[]) {
+  constructor(
+    context: ScreenContext,
+    private readonly questionnaire: Questionnaire,
+  ) {
     super(context, "dialog");
-    this.replies = questions.map((question) => ({ question, other: "", note: "" }));
+    const { questions, replies = [] } = questionnaire;
+    this.tabs = questions.map((question, index) => ({ question, reply: replies[index] ?? NO_REPLY }));
+    const unanswered = this.tabs.findIndex(({ question, reply }) => !answerTo(question, reply));
+    if (this.tabs.length > 1) this.index = unanswered < 0 ? this.tabs.length : unanswered;
   }
 
   hints(): HintWords {
-    return { confirm: this.reply ? "choose" : "send", back: "skip the questions" };
+    const confirm = !this.tab ? "send" : this.tab.question.multiple ? "done" : "choose";
+    return { confirm, toggle: "tick", back: "skip the questions" };
   }
 
   unsaved(): string {
-    return this.replies.flatMap(({ other, note }) => [other, note].filter(Boolean)).join("\n");
+    return typedIn(this.tabs.map(({ reply }) => reply));
   }
 
   protected heading(): Heading {
-    const { reply, replies, tab } = this;
-    if (replies.length === 1) return { title: visible(reply?.question.header ?? "") };
-    return { title: "Questions", facts: [phrase(reply ? `${tab + 1} of ${replies.length}` : "summary")] };
+    const { tab, tabs, index } = this;
+    if (tabs.length === 1) return { title: visible(tab?.question.header ?? "") };
+    return { title: "Questions", facts: [phrase(tab ? `${index + 1} of ${tabs.length}` : "summary")] };
   }
 
   protected content(): DialogContent {
-    const { reply } = this;
-    const tabs = this.replies.length > 1 ? [this.tabBar(), GAP] : [];
-    if (!reply) return { text: [...tabs, ...this.replies.flatMap(summaryOf)], choices: [phrase("Send the answers")] };
+    const bar = this.tabs.length > 1 ? [this.tabBar(), GAP] : [];
+    if (!this.tab) return { text: [...bar, ...this.tabs.flatMap(summaryOf)], choices: [phrase("Send the answers")] };
 
+    const { question, reply } = this.tab;
+    const { lead } = this.questionnaire;
     const other = { label: "Other", description: reply.other || "Answer in your own words" };
     const note = reply.note ? [paragraph(span("quiet", `Note: ${reply.note}`))] : [];
     return {
-      text: [...tabs, title(reply.question.question), ...note, GAP],
-      choices: [...reply.question.options, other].map(({ label, description }, index) =>
-        phrase(label, index === reply.choice && span("good", " ✓"), "\n", span("quiet", description)),
-      ),
+      // The question comes first, so that a long lead cannot push it out of sight.
+      text: [...bar, title(question.question), ...note, ...(lead ? [quote(lead)] : []), GAP],
+      choices: [...question.options, other].map(({ label, description }, index) => {
+        const isChosen = reply.choices.includes(index);
+        const name = question.multiple
+          ? `${isChosen ? "[x]" : "[ ]"} ${label}`
+          : [label, isChosen && span("good", " ✓")];
+        return phrase(name, "\n", span("quiet", description));
+      }),
     };
   }
 
+  protected override clickCommand(): Command {
+    return this.tab?.question.multiple ? "toggle" : "confirm";
+  }
+
   protected actions(): Handlers {
-    const { reply } = this;
-    const hasTabs = this.replies.length > 1;
+    const { tab, tabs } = this;
+    const putAside = (): void => this.context.finish({ kind: "aside", replies: tabs.map(({ reply }) => reply) });
     return {
-      confirm: () => (reply ? this.choose(reply) : this.send()),
-      nextTab: hasTabs && (() => this.openTab(this.tab + 1)),
-      previousTab: hasTabs && (() => this.openTab(this.tab - 1)),
-      notes: reply && (() => this.write(reply, "note", () => {})),
+      toggle: tab?.question.multiple && (() => this.toggle(tab)),
+      confirm: () => (tab ? this.choose(tab) : this.send()),
+      nextTab: tabs.length > 1 && (() => this.openTab(this.index + 1)),
+      previousTab: tabs.length > 1 && (() => this.openTab(this.index - 1)),
+      later: this.questionnaire.canPutAside && putAside,
+      notes: tab && (() => this.write(tab, "note", () => {})),
       // Left and right belong to the tabs here, so up and down alone move the selection.
       next: false,
       previous: false,
@@ -71,39 +89,54 @@ export class QuestionsScreen extends ListScreen {
     };
   }
 
-  private get reply(): Reply | undefined {
-    return this.replies[this.tab];
+  /** Missing on the summary. */
+  private get tab(): Tab | undefined {
+    return this.tabs[this.index];
   }
 
-  private openTab(tab: number): void {
-    const count = this.replies.length + 1;
-    this.tab = (tab + count) % count;
-    this.dialog.select(this.reply?.choice ?? 0);
+  private openTab(index: number): void {
+    const count = this.tabs.length + 1;
+    this.index = (index + count) % count;
+    this.dialog.select(this.tab?.reply.choices[0] ?? 0);
+    this.dialog.rewind();
   }
 
-  private choose(reply: Reply): void {
+  /** With `multiple`, it takes what is ticked, or else the selected choice. */
+  private choose(tab: Tab): void {
+    const goOn = (): void => (this.tabs.length === 1 ? this.send() : this.openTab(this.index + 1));
+    if (tab.question.multiple && answerTo(tab.question, tab.reply)) goOn();
+    else this.addChoice(tab, [], goOn);
+  }
+
+  private toggle(tab: Tab): void {
+    const others = tab.reply.choices.filter((choice) => choice !== this.dialog.index);
+    if (others.length < tab.reply.choices.length) tab.reply = { ...tab.reply, choices: others };
+    else this.addChoice(tab, others, () => {});
+  }
+
+  /** Other asks for its words first. */
+  private addChoice(tab: Tab, kept: readonly number[], then: () => void): void {
     const { index } = this.dialog;
-    const accept = (): void => {
-      reply.choice = index;
-      if (this.replies.length === 1) this.send();
-      else this.openTab(this.tab + 1);
+    const add = (): void => {
+      tab.reply = { ...tab.reply, choices: [...kept, index] };
+      then();
     };
-    if (index < reply.question.options.length) accept();
-    else this.write(reply, "other", accept);
+    if (index < tab.question.options.length) add();
+    else this.write(tab, "other", add);
   }
 
-  private write(reply: Reply, part: "other" | "note", then: () => void): void {
+  private write(tab: Tab, part: "other" | "note", then: () => void): void {
     const keep = (text: string): void => {
-      reply[part] = text.trim();
+      tab.reply = { ...tab.reply, [part]: text.trim() };
     };
     this.context.push(
       new FormScreen(this.context, {
         place: "dialog",
-        heading: () => ({ title: visible(reply.question.header) }),
-        about: () => [title(reply.question.question)],
+        heading: () => ({ title: visible(tab.question.header) }),
+        about: () => [title(tab.question.question)],
         label: part === "other" ? "Your answer" : "Your note",
         verb: "save",
-        text: reply[part],
+        text: tab.reply[part],
         keep,
         submit(text) {
           const problem =
@@ -117,13 +150,13 @@ export class QuestionsScreen extends ListScreen {
   }
 
   private send(): void {
-    const answers = this.replies.map((reply, tab) => {
-      const answer = answerOf(reply);
+    const answers = this.tabs.map(({ question, reply }, index) => {
+      const answer = answerTo(question, reply);
       const problem = answer
-        ? (answerProblem(answer.answer) ?? answerProblem(reply.note))
+        ? (answerProblem(answer.wasCustom ? reply.other : "") ?? answerProblem(reply.note))
         : "This question still needs an answer.";
       if (answer && !problem) return answer;
-      this.openTab(tab);
+      this.openTab(index);
       throw new Refusal(problem);
     });
     this.context.finish({ kind: "answered", answers });
@@ -142,26 +175,20 @@ export class QuestionsScreen extends ListScreen {
   }
 
   private tabBar(): Paragraph {
-    const names = [...this.replies.map((reply) => reply.question.header + (answerOf(reply) ? " ✓" : "")), "Summary"];
-    const tabs = names.map((name, tab) =>
-      tab === this.tab ? span("accent", `[${name}]`) : span("quiet", ` ${name} `),
+    const headers = this.tabs.map(({ question, reply }) => question.header + (answerTo(question, reply) ? " ✓" : ""));
+    const tabs = [...headers, "Summary"].map((name, index) =>
+      index === this.index ? span("accent", `[${name}]`) : span("quiet", ` ${name} `),
     );
     return paragraph(joined(tabs, " "));
   }
 }
 
-function summaryOf(reply: Reply): Paragraph[] {
-  const answer = answerOf(reply)?.answer;
+function summaryOf({ question, reply }: Tab): Paragraph[] {
+  const answer = answerTo(question, reply)?.answer;
   return [
-    paragraph(reply.question.question),
+    paragraph(question.question),
     paragraph("  ", answer ? span("own", answer) : span("warning", "No answer yet")),
     ...(reply.note ? [paragraph(span("quiet", `  Note: ${reply.note}`))] : []),
     GAP,
   ];
-}
-
-function answerOf({ question, choice, other, note }: Reply): Answer | undefined {
-  if (choice === undefined) return undefined;
-  if (choice < question.options.length) return answerTo(question, choice, note);
-  return other ? answerTo(question, other, note) : undefined;
 }
