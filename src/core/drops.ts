@@ -11,16 +11,17 @@ export function droppedPassages(round: Round, after = 0): string[] {
   const drops = round.revisions.filter(({ number, dropped }) => dropped && number > after);
   if (drops.length === 0) return [];
   const now = wordingOf(latestOf(round)?.text ?? "");
+  const linesNow = tally(now);
   const passages = drops.flatMap((revision) => {
     const before = wordingOf(previousOf(round, revision)?.text ?? "");
+    const linesBefore = tally(before);
     // Counting tells a restored passage from a twin of it that was there all along.
-    const isBack = (text: string): boolean => {
-      const wanted = wordingOf(text).join("");
-      const count = occurrences(now, wanted);
-      return count > 0 && count >= occurrences(before, wanted);
-    };
+    const isLineBack = (line: string): boolean =>
+      wordingOf(line).some((words) => (linesNow.get(words) ?? 0) >= (linesBefore.get(words) ?? 1));
     return (revision.dropped ?? []).flatMap((passage) => {
-      const missing = isBack(passage) ? [] : passage.split("\n").filter((line) => !isBack(line));
+      const wanted = wordingOf(passage).join("");
+      if (occurrences(now, wanted) >= Math.max(1, occurrences(before, wanted))) return [];
+      const missing = passage.split("\n").filter((line) => !isLineBack(line));
       return wordingOf(missing.join("\n")).length > 0 ? missing.join("\n").trimEnd() : [];
     });
   });
@@ -31,6 +32,12 @@ export function droppedPassages(round: Round, after = 0): string[] {
 function wordingOf(text: string): string[] {
   const lines = text.split("\n").map((line) => line.replace(NUMBERING, "").replace(/[^\p{L}\p{N}]/gu, ""));
   return lines.filter(Boolean);
+}
+
+function tally(lines: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
 }
 
 /** How many runs of whole lines spell the wanted text, wherever they are wrapped. */

@@ -57,7 +57,8 @@ function workOnlyIn(left: Round, current: Round | undefined): string[] {
     ({ author, digest }) => author === "person" && !current?.revisions.some((other) => other.digest === digest),
   );
   const comments = unsentComments(left).filter(
-    ({ id, text }) => !current?.comments.some((other) => other.id === id && other.text === text),
+    ({ id, text, answer }) =>
+      !current?.comments.some((other) => other.id === id && other.text === text && other.answer === answer),
   );
   const drafts = Object.entries(left.drafts).filter(([field, { text }]) => current?.drafts[field]?.text !== text);
   return Object.entries({ "saved edit": edits, "unsent comment": comments, draft: drafts }).flatMap(
