@@ -139,7 +139,7 @@ onHosts((createWorld) => {
     const faults = [
       ["revised", (line) => line.replace("twice", "never"), /digest does not match/],
       ["revised", (line) => line.replace('"author":"model"', '"author":7'), /"author" is corrupt/],
-      ["started", (line) => line.replace('"v":1', '"v":99'), /newer version.*format 99/],
+      ["started", (line) => line.replace(/"v":\d+/, '"v":99'), /newer version.*format 99/],
       ["revised", (line) => line.slice(0, 60), /lost an entry/],
     ] satisfies [string, (line: string) => string, RegExp][];
 
