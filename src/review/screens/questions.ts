@@ -63,7 +63,7 @@ export class QuestionsScreen extends ListScreen {
         const name = question.multiple
           ? `${isChosen ? "[x]" : "[ ]"} ${label}`
           : [label, isChosen && span("good", " ✓")];
-        return phrase(name, "\n", span("quiet", description));
+        return phrase(name, question.multiple ? "\n    " : "\n", span("quiet", description));
       }),
     };
   }
