@@ -16,7 +16,8 @@ export function MultilineEditor({ field, width, prompt = "" }: Props): ReactNode
   const { accent, inverse, muted } = usePalette();
   const marker = useSurface()?.host?.caretMarker ?? "";
   const marginCells = field.numberWidth > 0 ? field.numberWidth + 1 : prompt.length;
-  const drawn = field.rows.map(({ text, lineNumber, caret }) => {
+  const drawn = field.rows.map(({ text, lineNumber, caret, offer }) => {
+    if (offer) return offer.isSelected ? accent(`❯ ${text}`) : muted(`  ${text}`);
     const number = String(lineNumber ?? "").padStart(field.numberWidth);
     const margin = field.numberWidth > 0 ? `${(caret ? accent : muted)(number)} ` : accent(prompt);
     if (!caret) return margin + text;

@@ -18,6 +18,9 @@ interface Props<Row> extends PassagesProps {
   paintRow(row: Row | CommentRow): string;
 }
 
+/** After the pointer, a mark and a space. */
+const TEXT_COLUMN = 3;
+
 /** Rows with a cursor and a selection, which the plan and the diff share. */
 export function Passages<Row>({ content, width, hasFocus, field, paintRow }: Props<Row>): ReactNode {
   const { accent, bold, muted } = usePalette();
@@ -28,7 +31,7 @@ export function Passages<Row>({ content, width, hasFocus, field, paintRow }: Pro
         ({ row, isCursor, isSelected }) => (isCursor ? cursor : isSelected ? accent("▌") : " ") + paintRow(row),
       )}
       width={width}
-      targetAt={({ row }) => rows[row]?.target}
+      targetAt={({ row, column }) => rows[row]?.target && { ...rows[row].target, column: column - TEXT_COLUMN }}
     />
   );
   return (

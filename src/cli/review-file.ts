@@ -1,14 +1,15 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf, Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
 import { latestOf, unsentComments } from "../core/state.js";
 import { reportBug } from "../io/bug-log.js";
-import { editExternally } from "../io/external-editor.js";
+import { editExternally, editFile } from "../io/external-editor.js";
 import { DiskPlanFiles } from "../io/plan-files.js";
 import { loadSettings } from "../io/settings.js";
 import { takenKeys } from "../io/taken-keys.js";
+import { DiskWorkspace } from "../io/workspace.js";
 import { createReview } from "../review/controller.js";
 import type { Destination } from "../review/host.js";
 import { keyProblems } from "../review/keymap.js";
@@ -27,6 +28,8 @@ export interface Report {
   readonly notices?: readonly string[];
 }
 
+/** A checkout writes the plan and the code within moments of each other, in any order. */
+const CHECKOUT_MS = 2000;
 const CALLER: Destination = { target: "current", label: "Go on to step 2" };
 
 export async function reviewFile(
@@ -42,6 +45,9 @@ export async function reviewFile(
   const host = {
     destinations: () => [CALLER],
     files,
+    workspace: new DiskWorkspace(process.cwd()),
+    writtenAt: isPiped ? undefined : statSync(file).mtimeMs + CHECKOUT_MS,
+    editFile: (path: string, line: number) => editFile(resolve(path), line, terminal.lend),
     editExternally: (text: string) => editExternally(text, terminal.lend),
     copy: terminal.copy,
     takenKeys: takenKeys(),

@@ -8,11 +8,15 @@ import { createReview, KEY_PAUSE_MS, type ReviewController } from "../review/con
 import type { Opening, ReviewHost, ToolChoice } from "../review/host.js";
 import type { Size } from "../review/view.js";
 import { createKeyDecoder } from "../text/keys.js";
+import { loadLanguages } from "../text/markdown/libraries.js";
 import { FIRST_PLAN, SECOND_PLAN } from "./sample-plan.js";
+import { CITING_PLAN, SAMPLE_WORKSPACE } from "./sample-workspace.js";
 
 interface Scene {
   readonly about: string;
   readonly opening?: Opening;
+  /** Shows the plan that cites files, with a workspace to check it against. */
+  readonly hasFiles?: boolean;
   /** Typed before the scene is shown, each with a pause after it. */
   readonly keys?: readonly string[];
 }
@@ -73,6 +77,10 @@ export const SCENES = {
     keys: ["G\r", "Network errors, and 5xx replies."],
   },
   tools: { about: "choosing the planning tools", opening: { screen: "tools", tools: TOOLS } },
+  references: { about: "cited files, checked against the workspace, and a diagram", hasFiles: true, keys: ["jj"] },
+  file: { about: "a cited file beside the plan", hasFiles: true, keys: ["jj", "\r"] },
+  mention: { about: "completing a path in a comment", hasFiles: true, keys: ["jjjj", "c", "It is @log"] },
+  missing: { about: "approving a plan that cites a missing file", hasFiles: true, keys: ["a"] },
   help: { about: "the keys", keys: ["?"] },
 } satisfies Record<string, Scene>;
 
@@ -80,11 +88,12 @@ export type SceneName = keyof typeof SCENES;
 
 /** A live review in the state of the scene. It touches no file. */
 export async function playScene(name: SceneName, size?: Size): Promise<ReviewController> {
-  const { opening, keys = [] }: Scene = SCENES[name];
+  const { opening, hasFiles, keys = [] }: Scene = SCENES[name];
+  await loadLanguages(["ts", "mermaid"]);
   let skipped = 0;
   const controller = createReview({
-    session: sampleSession(),
-    host: sampleHost(),
+    session: hasFiles ? sessionOn(CITING_PLAN) : sampleSession(),
+    host: { ...sampleHost(), workspace: hasFiles ? SAMPLE_WORKSPACE : undefined },
     opening,
     size,
     now: () => performance.now() + skipped,
@@ -100,10 +109,15 @@ export async function playScene(name: SceneName, size?: Size): Promise<ReviewCon
   return controller;
 }
 
-function sampleSession(): PlanSession {
+function sessionOn(plan: string): PlanSession {
   const session = new PlanSession(createMemoryStore(), () => new Date("2026-03-14T09:30:00Z"));
   session.startRound();
-  session.revise(FIRST_PLAN, "model");
+  session.revise(plan, "model");
+  return session;
+}
+
+function sampleSession(): PlanSession {
+  const session = sessionOn(FIRST_PLAN);
   const comment = (passage: string, heading: string, text: string): void => {
     const line = FIRST_PLAN.split("\n").findIndex((each) => each.includes(passage));
     session.dispatch({

@@ -14,10 +14,15 @@ export const COMMAND_GROUPS = {
     select: { keys: ["v"], about: "select a range, to comment on it or copy it" },
     copy: { keys: ["y"], about: "copy the selection, or the whole plan, as Markdown", hint: "copy" },
     deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
+    missing: { keys: ["M"], about: "turn the missing file references into a comment", hint: "report missing" },
     feedback: { keys: ["f"], about: "send comments and feedback", hint: "feedback" },
     edit: { keys: ["e"], about: "edit the plan at the cursor", hint: "edit" },
     drop: { keys: ["-"], about: "drop the step at the cursor, or the selection, and renumber" },
-    externalEditor: { keys: ["ctrl+g", "alt+e"], about: "edit in $VISUAL or $EDITOR", hint: "$EDITOR" },
+    externalEditor: {
+      keys: ["ctrl+g", "alt+e"],
+      about: "edit the plan, or the open file, in $VISUAL or $EDITOR",
+      hint: "$EDITOR",
+    },
     diff: { keys: ["d"], about: "see what changed", hint: "diff" },
     history: { keys: ["h"], about: "list the revisions", hint: "history" },
     save: { keys: ["s"], about: "save the plan to a file", hint: "save" },
@@ -30,6 +35,8 @@ export const COMMAND_GROUPS = {
     pageDown: { keys: ["pagedown", "space"], about: "a page down" },
     top: { keys: ["g", "home"], about: "to the top" },
     bottom: { keys: ["G", "end"], about: "to the end" },
+    panLeft: { keys: ["left"], about: "pan a wide drawing left", hint: "pan" },
+    panRight: { keys: ["right"], about: "pan a wide drawing right", hint: "pan" },
     nextChange: { keys: ["]"], about: "next change or comment", hint: "next" },
     previousChange: { keys: ["["], about: "previous change or comment" },
     search: { keys: ["/"], about: "search", hint: "search" },
@@ -48,7 +55,7 @@ export const COMMAND_GROUPS = {
     restore: { keys: ["r"], about: "restore a revision as a new one", hint: "restore" },
   },
   Dialogs: {
-    confirm: { keys: ["enter"], about: "choose; in the plan, unfold or fold", hint: "choose" },
+    confirm: { keys: ["enter"], about: "choose; in the plan, open a cited file, or unfold", hint: "choose" },
     next: { keys: ["right", "down"], about: "next choice", hint: "select" },
     previous: { keys: ["left", "up"], about: "previous choice" },
     toggle: { keys: ["space"], about: "tick or untick", hint: "toggle" },
@@ -59,6 +66,7 @@ export const COMMAND_GROUPS = {
   "Text fields": {
     submit: { keys: ["ctrl+s", "alt+s"], about: "save or send", hint: "save" },
     newline: { keys: ["enter", "shift+enter", "ctrl+j", "alt+enter"], about: "add a line", hint: "new line" },
+    complete: { keys: ["tab", "enter"], about: "after @, take the selected file", hint: "complete" },
     indent: { keys: ["tab"], about: "indent by two spaces" },
     undo: {
       keys: ["ctrl+z", "ctrl+_", "ctrl+-"],

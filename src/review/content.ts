@@ -31,8 +31,8 @@ export type Content =
 
 /** Something that a person can point at. */
 export type Target =
-  /** A source line, from 0. A row of the screen also says where it is, as a line can take several. */
-  | { readonly line: number; readonly at?: Position }
+  /** A source line, from 0. A row of the screen also says where it is, as a line can take several, and a click its cell. */
+  | { readonly line: number; readonly at?: Position; readonly column?: number }
   | { readonly choice: number }
   /** A cell of a text field's rows. */
   | { readonly cell: Cell }
@@ -115,6 +115,8 @@ export interface FieldRow {
   /** With a caret, the part before it. */
   readonly text: string;
   readonly lineNumber?: number;
+  /** Set on the rows under the text that each offer a file to complete. */
+  readonly offer?: { readonly isSelected: boolean };
   readonly caret?: { readonly under: string; readonly after: string };
 }
 

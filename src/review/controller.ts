@@ -9,6 +9,7 @@ import type { View } from "./classic/types.js";
 import { classicView } from "./classic/view.js";
 import type { Command } from "./commands.js";
 import type { Target } from "./content.js";
+import { Checks } from "./files/checks.js";
 import { hintsFor } from "./hints.js";
 import type { Opening, Outcome, ReviewHost } from "./host.js";
 import { KeyPause } from "./key-pause.js";
@@ -77,6 +78,7 @@ class Controller implements ReviewController, ScreenContext {
   readonly host: ReviewHost;
   readonly keymap: Keymap;
   readonly outcome: Promise<Outcome>;
+  readonly checks: Checks = new Checks(this);
   layout: Layout = ONE_SCREEN;
   themed: Themed;
   private palette: Palette;
@@ -215,6 +217,16 @@ class Controller implements ReviewController, ScreenContext {
       unsaved && `Not sent:\n${unsaved}`,
     ];
     resolve(outcome.kind === "closed" ? { ...outcome, notice: words.filter(Boolean).join(" ") || undefined } : outcome);
+  }
+
+  inBackground(work: () => Promise<void>): void {
+    this.run(work);
+  }
+
+  async unlessFocusMoves<Result>(work: Promise<Result> | undefined): Promise<Result | undefined> {
+    const { active } = this.stack;
+    const result = await work;
+    return this.stack.active === active ? result : undefined;
   }
 
   say(tone: Tone, text: string): void {

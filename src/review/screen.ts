@@ -1,6 +1,7 @@
 import type { PlanSession } from "../core/session.js";
 import type { Command } from "./commands.js";
 import type { ScreenView, Target } from "./content.js";
+import type { Checks } from "./files/checks.js";
 import type { Outcome, ReviewHost } from "./host.js";
 import type { Keymap } from "./keymap.js";
 import type { Layout, PaneId, Size } from "./layout.js";
@@ -59,6 +60,7 @@ export interface ScreenContext {
   readonly keymap: Keymap;
   readonly layout: Layout;
   readonly themed: Themed;
+  readonly checks: Checks;
   /** The cells that a screen has for its content. */
   roomOf(screen: Screen): Size;
   /** The pane that a screen gets, which is not the one it asks for where the layout lacks that. */
@@ -69,6 +71,10 @@ export interface ScreenContext {
   /** Shows a screen behind dialogs that have no other under them. It takes no keys. */
   setBackdrop(screen: Screen): void;
   finish(outcome: Outcome): void;
+  /** Runs work that no key waits for, and draws again when it is done. */
+  inBackground(work: () => Promise<void>): void;
+  /** Gives the result only if the screen that has the keys now still has them by then. */
+  unlessFocusMoves<Result>(work: Promise<Result> | undefined): Promise<Result | undefined>;
   say(tone: Tone, text: string): void;
   /** Drops the keys of the next moment, which were meant for the screen before, apart from these commands. */
   pauseKeys(except?: readonly Command[]): void;

@@ -1,7 +1,12 @@
+import { panned, type WideRow } from "../text/markdown/drawing.js";
 import { type PlanLayout, renderedLayout, sourceLayout } from "../text/markdown/layout.js";
 import type { Palette } from "../text/palette.js";
 import type { Alignment } from "../text/plan/alignment.js";
-import { type MarkedLayout, markedLayout } from "../text/plan/marked-layout.js";
+import { type MarkedLayout, markedLayout, unmarked } from "../text/plan/marked-layout.js";
+import { fileLayout, type SourceFile } from "../text/source-file.js";
+import type { LineRange } from "./changes.js";
+import { badgesFor } from "./files/badges.js";
+import type { PlanCheck } from "./files/check.js";
 
 /**
  * The layouts that style text as they wrap it, bound to one theme.
@@ -10,6 +15,11 @@ import { type MarkedLayout, markedLayout } from "../text/plan/marked-layout.js";
 export interface Themed {
   rendered(text: string, width: number, unfolded?: ReadonlySet<string>): PlanLayout;
   source(text: string, width: number): PlanLayout;
+  /** Its stops are the ranges that the plan cites. */
+  file(file: SourceFile, cited: readonly LineRange[], width: number): MarkedLayout;
+  panned(row: WideRow, offset: number): string;
+  /** The same theme, whose rendered plans also show how their file references stand. */
+  withCheck(check: PlanCheck | undefined): Themed;
   marked(
     alignment: Alignment,
     before: PlanLayout,
@@ -19,10 +29,17 @@ export interface Themed {
   ): MarkedLayout;
 }
 
-export function themed(palette: Palette): Themed {
+export function themed(palette: Palette, check?: PlanCheck): Themed {
+  const annotate = check && badgesFor(check, palette);
   return {
-    rendered: (text, width, unfolded) => renderedLayout(text, width, palette, { unfolded }),
+    rendered: (text, width, unfolded) => renderedLayout(text, width, palette, { unfolded, annotate }),
     source: (text, width) => sourceLayout(text, width, palette),
+    file: (file, cited, width) => ({
+      ...unmarked(fileLayout(file, cited, width, palette)),
+      stops: cited.map(({ start }) => Math.min(start, file.code.lines.length - 1)),
+    }),
+    panned: (row, offset) => panned(row, offset, palette),
+    withCheck: (newCheck) => themed(palette, newCheck),
     marked: (alignment, before, after, width, unfolded) =>
       markedLayout(alignment, before, after, width, palette, unfolded),
   };

@@ -7,14 +7,15 @@ import { badgesFor } from "../../src/review/files/badges.js";
 import { checkPlan, spelling } from "../../src/review/files/check.js";
 import { renderedLayout } from "../../src/text/markdown/layout.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
+import { referencesBetween } from "../../src/text/references/references.js";
 import { folderWith, git, repositoryWith } from "../support/workspace.js";
 
 const FILES = { "src/store.ts": "a\r\nb\r\nc\r\n", "src/ui/index.ts": "", "lib/index.ts": "", "README.md": "" };
 const check = (text, folder, writtenAt = Date.now() + 1000) => checkPlan(text, new DiskWorkspace(folder), writtenAt);
 const findings = async (text, folder) =>
-  (await check(text, folder)).citations.map(({ finding }) =>
-    [finding.kind, ...(finding.paths ?? []).toSorted()].join(" "),
-  );
+  (await check(text, folder))
+    .among(referencesBetween(text))
+    .map(({ finding }) => [finding.kind, ...(finding.paths ?? []).toSorted()].join(" "));
 
 describe.each([
   ["a repository", repositoryWith],
@@ -67,8 +68,9 @@ describe("the check", () => {
     symlinkSync(elsewhere, join(root, "linked"));
     const workspace = new DiskWorkspace(root);
     const open = vi.spyOn(workspace, "open");
-    const { citations, missing } = await checkPlan(`${elsewhere}/notes.md:9 linked/notes.md:9`, workspace, 0);
-    expect([citations.length, missing, open.mock.calls]).toEqual([2, [], []]);
+    const text = `${elsewhere}/notes.md:9 linked/notes.md:9`;
+    const { among, missing } = await checkPlan(text, workspace, 0);
+    expect([among(referencesBetween(text)).length, missing, open.mock.calls]).toEqual([2, [], []]);
     expect(await workspace.open("linked/notes.md")).toEqual({ kind: "file", text: "a" });
   });
 

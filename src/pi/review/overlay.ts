@@ -4,7 +4,6 @@ import { reportBug } from "../../io/bug-log.js";
 import { editExternally, editFile, type LendTerminal } from "../../io/external-editor.js";
 import { absolutePath } from "../../io/paths.js";
 import type { Settings } from "../../io/settings-schema.js";
-import { DiskWorkspace } from "../../io/workspace.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
 import type { Outcome } from "../../review/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
@@ -31,7 +30,6 @@ export async function showOverlay(
     palette: paletteOf(ctx.ui.theme),
     host: {
       ...host,
-      workspace: new DiskWorkspace(ctx.cwd),
       editExternally: (text) => editExternally(text, lendTerminal),
       editFile: (path, line) => editFile(absolutePath(ctx.cwd, path), line, lendTerminal),
     },

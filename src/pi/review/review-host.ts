@@ -1,6 +1,7 @@
 import { reportBug } from "../../io/bug-log.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { takenKeys } from "../../io/taken-keys.js";
+import { DiskWorkspace } from "../../io/workspace.js";
 import type { ReviewHost } from "../../review/host.js";
 import type { Handoffs } from "../handoff/handoffs.js";
 import { copyText } from "../host/clipboard.js";
@@ -11,6 +12,7 @@ export function reviewHost(host: PiHost, handoffs: Handoffs, files: DiskPlanFile
   return {
     hasModel: true,
     files,
+    workspace: new DiskWorkspace(host.ctx.cwd),
     destinations: () => handoffs.destinations(),
     copy: (text) => copyText(host.sdk, text),
     takenKeys: takenKeys(),

@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
+import type { FilePassage } from "../../core/events.js";
 import { lineRange, passageOf } from "../../core/messages.js";
 import { type Revision, revisionOf } from "../../core/state.js";
 import { outlineOf } from "../../text/markdown/layout.js";
 import { phrase } from "../../text/phrase.js";
+import { visible } from "../../text/visible.js";
 import { draftFieldOf, type LineRange, type PlacedComment } from "../changes.js";
 import { memo } from "../parts/memo.js";
 import { quote, title } from "../parts/paragraphs.js";
@@ -13,12 +15,15 @@ import { FormScreen } from "../screens/form.js";
 /** Some lines of a revision. */
 export interface Passage extends LineRange {
   readonly revision: Revision;
+  /** The lines of a file that those lines cite, when the comment is about the file. */
+  readonly file?: FilePassage | undefined;
 }
 
 /** A pane that comments can be written in. Its line numbers are its own, and `passageAt` translates them. */
 export interface Commentable<Row> {
   readonly screen: Screen;
   readonly reader: Reader<Row>;
+  readonly isFile?: boolean;
   comments(): readonly PlacedComment[];
   passageAt(lines: LineRange): Passage;
 }
@@ -68,8 +73,12 @@ export class Commenting<Row> {
   private atCursor(): PlacedComment | undefined {
     const { row, anchor } = this.pane.reader;
     if (anchor) return undefined;
-    const isOnItem = ({ state, status, start, end }: PlacedComment): boolean =>
-      state !== "sent" && status !== "gone" && start === row.start && end === row.end;
+    const isOnItem = ({ comment, state, status, start, end }: PlacedComment): boolean =>
+      !comment.file === !this.pane.isFile &&
+      state !== "sent" &&
+      status !== "gone" &&
+      start === row.start &&
+      end === row.end;
     return row.comment ?? (row.removed ? undefined : this.pane.comments().find(isOnItem));
   }
 
@@ -81,16 +90,17 @@ export class Commenting<Row> {
     const lines = existing ?? pane.reader.selection;
     // A passage that is gone can only be quoted from the revision that had it.
     const origin = existing?.status === "gone" && revisionOf(round, existing.comment.revision);
-    const { revision, start, end } =
-      existing && origin ? { ...existing.comment, revision: origin } : pane.passageAt(lines);
+    const passage = existing && origin ? { ...existing.comment, revision: origin } : pane.passageAt(lines);
+    const { revision, start, end } = passage;
+    const { file } = existing?.comment ?? passage;
     const id = existing?.comment.id ?? randomUUID().slice(0, 8);
     const field = draftFieldOf(id);
     const saved = round.comments.find((comment) => comment.id === id);
     const heading = outlineOf(revision.text).findLast(({ line }) => line <= start)?.title ?? "";
-    const comment = { id, revision: revision.number, start, end, heading, text: "", sent: false };
+    const comment = { id, revision: revision.number, start, end, heading, text: "", sent: false, file };
     const keep = (text: string): void => {
       const isWorthKeeping = text.trim() !== "" && text !== saved?.text;
-      const draft = isWorthKeeping ? { text, revision: revision.number, lines: { start, end } } : undefined;
+      const draft = isWorthKeeping ? { text, revision: revision.number, lines: { start, end }, file } : undefined;
       session.dispatch({ type: "drafted", field, draft });
     };
 
@@ -99,8 +109,11 @@ export class Commenting<Row> {
     context.push(
       new FormScreen(context, {
         place: { within: pane.screen },
-        heading: () => ({ title: `Comment on ${lineRange(comment)}`, facts: [phrase(`revision ${revision.number}`)] }),
-        about: () => [...(heading ? [title(heading)] : []), quote(passageOf(round, comment))],
+        heading: () => ({
+          title: `Comment on ${file ? `${lineRange(file)} of ${visible(file.path)}` : lineRange(comment)}`,
+          facts: [phrase(`revision ${revision.number}`)],
+        }),
+        about: () => [...(heading ? [title(heading)] : []), quote(file?.quote ?? passageOf(round, comment))],
         label: "Your comment",
         placeholder: "What should change here?",
         verb: "save",

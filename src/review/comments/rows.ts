@@ -2,6 +2,7 @@ import { truncate } from "../../text/cells.js";
 import { joined, type Phrase, phrase, plainOf, span, wrapPhrase } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
 import { FATES, type LineRange, type PlacedComment } from "../changes.js";
+import { spelling } from "../files/check.js";
 import type { PageRow } from "../parts/page.js";
 
 /** A comment is prose, so it keeps a readable width too. */
@@ -17,7 +18,9 @@ export function commentRows(
   const { comment, state, status, passage } = placed;
   const room = Math.min(width, WIDEST) - indent;
   const facts = [
-    comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
+    comment.file
+      ? span("quiet", spelling({ path: comment.file.path, lines: [comment.file] }))
+      : comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
     span(state === "unfinished" ? "warning" : "quiet", state),
     status && FATES[status],
   ];

@@ -34,8 +34,7 @@ export function badgesFor(check: PlanCheck, palette: Palette): Annotate {
   };
 }
 
-/** The words of a badge, which approval and the comment repeat. */
-export function verdictOf(finding: Finding): string {
+function verdictOf(finding: Finding): string {
   return finding.kind === "short" ? `missing: the file has ${plural(finding.lineCount, "line")}` : finding.kind;
 }
 

@@ -1,6 +1,9 @@
+import type { Revision, Round } from "../../core/state.js";
 import type { Location, Workspace } from "../../core/workspace.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import { type Reference, referencesAt } from "../../text/references/references.js";
+import { linesOf } from "../../text/source-file.js";
+import type { ReviewHost } from "../host.js";
 
 type Named = Pick<Reference, "path" | "lines" | "certainty">;
 
@@ -18,18 +21,30 @@ export interface Citation extends Reference {
 
 /** One revision, as checked against the workspace. */
 export interface PlanCheck {
-  /** In the plan's order, without whatever only looked like a path. */
-  readonly citations: readonly Citation[];
   /** Each missing path, and each citation of lines past the end, once. */
   readonly missing: readonly Citation[];
   /** The cited files that were modified after the plan was written. */
   readonly changed: readonly string[];
   findingOf(named: Named): Finding | undefined;
+  /** Leaves out whatever only looked like a path. */
+  among(references: readonly Reference[]): Citation[];
 }
 
 /** Further names are left unmarked, so that the check of a generated plan still ends soon. */
 const MOST_NAMES = 2000;
 const ITEMS_PER_TURN = 50;
+
+/** Gives `undefined` where the host has no workspace. */
+export async function checkRevision(
+  host: ReviewHost,
+  round: Round,
+  revision: Revision,
+): Promise<PlanCheck | undefined> {
+  // The person's own edit does not make the rest of the plan any fresher.
+  const written = round.revisions.findLast(({ number, author }) => number <= revision.number && author === "model");
+  const writtenAt = host.writtenAt ?? Date.parse((written ?? round.revisions[0] ?? revision).at);
+  return host.workspace && checkPlan(revision.text, host.workspace, writtenAt);
+}
 
 /** Works in short turns, so that keys are answered meanwhile. `writtenAt` is in milliseconds since 1970. */
 export async function checkPlan(text: string, workspace: Workspace, writtenAt: number): Promise<PlanCheck> {
@@ -52,12 +67,13 @@ export async function checkPlan(text: string, workspace: Workspace, writtenAt: n
     return lines.some(({ end }) => end >= lineCount) ? { kind: "short", paths, lineCount } : { kind: "found", paths };
   }
 
-  const citations = references.flatMap((reference) => {
-    const finding = findingOf(reference);
-    return finding ? { ...reference, finding } : [];
-  });
+  const among = (some: readonly Reference[]): Citation[] =>
+    some.flatMap((reference) => {
+      const finding = findingOf(reference);
+      return finding ? { ...reference, finding } : [];
+    });
   const missing = new Map<string, Citation>();
-  for (const citation of citations) {
+  for (const citation of among(references)) {
     const { kind } = citation.finding;
     const key = kind === "short" ? spelling(citation) : citation.path;
     if ((kind === "missing" || kind === "short") && !missing.has(key)) missing.set(key, citation);
@@ -65,7 +81,7 @@ export async function checkPlan(text: string, workspace: Workspace, writtenAt: n
   const changed = [...locations.values()].flatMap((at) =>
     at.kind === "file" && at.modifiedAt > writtenAt ? at.path : [],
   );
-  return { citations, missing: [...missing.values()], changed: [...new Set(changed)], findingOf };
+  return { among, missing: [...missing.values()], changed: [...new Set(changed)], findingOf };
 }
 
 /** A reference as `path:12-30,40`. */
@@ -99,10 +115,6 @@ async function countLines(
     counts.set(location.path, opened?.kind === "file" ? linesOf(opened.text).length : Number.POSITIVE_INFINITY);
   }
   return counts;
-}
-
-export function linesOf(fileText: string): string[] {
-  return fileText.replace(/\n$/, "").split("\n");
 }
 
 /** A plan says once that it creates `src/cache/lru.ts`, and then also speaks of `lru.ts` and of `src/cache/`. */

@@ -2,6 +2,8 @@ import type { HandoffTarget } from "../../core/events.js";
 import { shortDigest } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import { approvalFacts, NOT_APPROVED } from "../approval-facts.js";
+import { checkRevision } from "../files/check.js";
+import { fileWarnings } from "../files/report.js";
 import type { Outcome } from "../host.js";
 import { memoryOnlyFlow } from "./exit.js";
 import { type FlowContext, STAY } from "./flow.js";
@@ -19,13 +21,15 @@ export async function approvalFlow(
   if (!destination || destination.problem) throw new Refusal(destination?.problem);
 
   const { revision } = ticket;
-  const { identity, warnings, notes, drops } = approvalFacts(session.requirePlan().round, revision);
+  const { round } = session.requirePlan();
+  const { identity, warnings, notes, drops } = approvalFacts(round, revision);
+  const check = await checkRevision(host, round, revision);
   const extras = [drops, notes?.text].filter(Boolean).join("\n\n");
   show(extras ? `${revision.text}\n\nNotes:\n\n${extras}` : revision.text);
   const where = `${destination.label}, with ${destination.model}.`;
   const first = await prompter.choose({
     title: `Step 1 of 2: approve ${identity}`,
-    text: [...warnings, where].join("\n"),
+    text: [...warnings, ...fileWarnings(check), where].join("\n"),
     options: {
       cancel: "Cancel",
       withNotes: "Continue",

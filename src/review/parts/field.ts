@@ -60,6 +60,11 @@ export class Field {
     return this.buffer.caret;
   }
 
+  get beforeCaret(): string {
+    const { lines, caret } = this.buffer;
+    return lines[caret.line]?.slice(0, caret.column) ?? "";
+  }
+
   get lineCount(): number {
     return this.buffer.lines.length;
   }

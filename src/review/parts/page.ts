@@ -1,4 +1,5 @@
 import type { Blocks, Position } from "../../text/blocks.js";
+import type { WideRow } from "../../text/markdown/drawing.js";
 import { compare, rowsFrom, step, type Viewport } from "../../text/viewport.js";
 import type { LineRange, PlacedComment } from "../changes.js";
 import type { CommentRow } from "../content.js";
@@ -14,6 +15,7 @@ export interface PageRow<Row> extends LineRange {
   readonly removed?: LineRange | undefined;
   /** The key of the fold that the row opens and closes. */
   readonly fold?: string | undefined;
+  readonly wide?: WideRow | undefined;
   readonly comment?: PlacedComment;
 }
 

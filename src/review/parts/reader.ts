@@ -61,6 +61,10 @@ export class Reader<Row> {
     return isAbove ? { start: anchor.start, end: row.end } : { start: row.start, end: anchor.end };
   }
 
+  rowsInView(): PageRow<Row>[] {
+    return rowsFrom(this.page, this.viewport.top, this.height()).map(({ row }) => row);
+  }
+
   /** The rows in view. A field that is open on some lines shows them as selected, and is kept in view under them. */
   passages(fieldOn?: LineRange): Passages<Row> {
     const { page, cursor } = this;

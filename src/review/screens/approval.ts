@@ -6,6 +6,7 @@ import { phrase, span } from "../../text/phrase.js";
 import { type ApprovalFacts, approvalFacts, NOT_APPROVED } from "../approval-facts.js";
 import type { Command } from "../commands.js";
 import type { ScreenView, Target } from "../content.js";
+import { commentOnMissing, fileWarnings } from "../files/report.js";
 import { memoryOnlyFlow } from "../flows/exit.js";
 import type { Destination } from "../host.js";
 import { Dialog, type DialogContent } from "../parts/dialog.js";
@@ -20,6 +21,7 @@ const ARROWS: readonly Command[] = ["next", "previous"];
 export function openApproval(context: ScreenContext, target?: HandoffTarget): void | Promise<void> {
   const ticket = context.session.openApproval();
   if (!context.session.isDurable) return runFlow(context, memoryOnlyFlow);
+  context.checks.start(ticket.revision);
   context.push(new ApprovalScreen(context, ticket, target));
 }
 
@@ -86,9 +88,16 @@ class ApprovalScreen implements Screen {
     const toggleNotes = (): void => {
       this.withNotes = !this.withNotes;
     };
+    const report = !this.destination && commentOnMissing(this.context, this.ticket.revision);
     return {
       confirm: () => (this.destination ? this.decide(this.destination) : this.goOn()),
       notes: !this.destination && this.facts.notes && toggleNotes,
+      missing:
+        report &&
+        (() => {
+          this.context.remove(this);
+          return report();
+        }),
       ...this.dialog.arrowHandlers(),
     };
   }
@@ -138,7 +147,11 @@ class ApprovalScreen implements Screen {
   }
 
   private summary(): Paragraph[] {
-    const { identity, warnings } = this.facts;
+    const { identity } = this.facts;
+    const { checks, host } = this.context;
+    const check = checks.of(this.ticket.revision);
+    const pending = host.workspace && !check ? ["The cited files are still being checked."] : [];
+    const warnings = [...this.facts.warnings, ...pending, ...fileWarnings(check)];
     return [title(titleOf(this.ticket.revision.text)), paragraph(identity), ...warnings.map(warning), GAP];
   }
 

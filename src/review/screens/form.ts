@@ -1,4 +1,5 @@
-import type { ScreenView, Target, TextRow } from "../content.js";
+import type { FieldView, ScreenView, Target, TextRow } from "../content.js";
+import { Completion } from "../files/completion.js";
 import type { PaneId } from "../layout.js";
 import { Field, type FieldOptions } from "../parts/field.js";
 import { oneBlock, Pager } from "../parts/pager.js";
@@ -31,6 +32,7 @@ export class FormScreen implements Screen {
   readonly inline: Screen["inline"];
   readonly isTyping = true;
   private readonly field: Field;
+  private readonly completion: Completion;
   private isSubmitted = false;
   private readonly wrap = paragraphWrapper();
   private readonly pager = new Pager(
@@ -47,8 +49,13 @@ export class FormScreen implements Screen {
     this.inline = typeof place === "string" ? undefined : { ...place, rows: () => this.heights().field };
     this.field = new Field(context, options, {
       width: () => context.roomOf(this).columns,
-      height: () => this.heights().field,
+      height: () => this.heights().field - this.offerRows,
     });
+    this.completion = new Completion(context, this.field);
+  }
+
+  shown(): void {
+    if (!this.options.isOneLine) this.completion.follow();
   }
 
   insert(text: string, how: "type" | "paste"): void {
@@ -61,7 +68,10 @@ export class FormScreen implements Screen {
   }
 
   point(target: Target): void {
-    if ("cell" in target) this.field.placeCaret(target.cell);
+    if (!("cell" in target)) return;
+    const offer = target.cell.row - this.field.view().rows.length;
+    if (offer >= 0 && offer < this.offerRows) this.completion.pick(offer, this.offerRows);
+    else this.field.placeCaret(target.cell);
   }
 
   keepDraft(): void {
@@ -92,17 +102,21 @@ export class FormScreen implements Screen {
       const handler = (this.isScrollable ? this.pager.pageHandlers() : this.field.handlers())[command];
       if (handler) return handler();
     };
+    const completing = this.completion.handlers();
     return {
+      ...(completing.complete && completing),
       confirm: this.options.isOneLine && submit,
       submit,
       ...this.field.handlers(),
       pageUp: page("pageUp"),
       pageDown: page("pageDown"),
+      ...completing,
     };
   }
 
   hints(): HintWords {
     const { verb, isOneLine } = this.options;
+    if (this.completion.count > 0) return { submit: verb, newline: false, back: "dismiss" };
     return isOneLine ? { confirm: verb, submit: false } : { submit: verb, back: "keep for later" };
   }
 
@@ -112,8 +126,19 @@ export class FormScreen implements Screen {
     return {
       ...this.options.heading(),
       status: this.isScrollable ? `${pageKeys} scroll the text above the field` : undefined,
-      content: { kind: "form", about, label: this.options.label, field: this.field.view() },
+      content: { kind: "form", about, label: this.options.label, field: this.fieldView() },
     };
+  }
+
+  /** The offers take the field's lower rows, and leave one for the caret. */
+  private get offerRows(): number {
+    return this.completion.count && Math.min(this.completion.count, this.heights().field - 1);
+  }
+
+  private fieldView(): FieldView {
+    const view = this.field.view();
+    const offers = this.completion.rows(this.offerRows, this.context.roomOf(this).columns);
+    return { ...view, rows: [...view.rows, ...offers], height: view.height + offers.length };
   }
 
   private get isScrollable(): boolean {
@@ -130,7 +155,7 @@ export class FormScreen implements Screen {
   private heights(): { about: number; field: number } {
     const { rows } = this.context.roomOf(this);
     const place = this.context.placeOf(this);
-    const wanted = this.options.isOneLine ? 1 : Math.max(FIRST_ROWS, this.field.rowCount(rows));
+    const wanted = this.options.isOneLine ? 1 : Math.max(FIRST_ROWS, this.field.rowCount(rows) + this.completion.count);
     if (place === "inline") return { about: 0, field: Math.min(wanted, rows) };
     const shared = rows - LABEL_ROWS;
     const about = Math.min(this.aboutRows().length, shared - Math.min(wanted, Math.ceil(shared / 2)));

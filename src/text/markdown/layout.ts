@@ -1,5 +1,5 @@
 import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
-import { wrapExact } from "../cells.js";
+import { widthOf, wrapExact } from "../cells.js";
 import type { Palette } from "../palette.js";
 import { visibleWithTabs } from "../visible.js";
 import { expandTabs } from "./code.js";
@@ -51,16 +51,27 @@ export function renderedLayout(
 /** The plan as written, one block for each line. Empty lines are lines like any other: no row is `blank`. */
 export function sourceLayout(text: string, width: number, palette: Palette): PlanLayout {
   const lines = text.split("\n");
-  const digits = String(lines.length).length;
-  const blocks = lazyBlocks(lines.length, (line): PlanRow[] =>
-    wrapExact(expandTabs(visibleWithTabs(lines[line] ?? "")), width - digits - 1).map((row, index) => ({
-      text: `${palette.muted((index === 0 ? String(line + 1) : "↪").padStart(digits))} ${row}`,
+  return numberedLayout(lines.length, (line) => expandTabs(visibleWithTabs(lines[line] ?? "")), width, palette);
+}
+
+/** Lines that are safe to draw, each behind its number and whatever `separator` gives. */
+export function numberedLayout(
+  count: number,
+  lineAt: (line: number) => string,
+  width: number,
+  palette: Palette,
+  separator = (_line: number): string => " ",
+): PlanLayout {
+  const digits = String(count).length;
+  const blocks = lazyBlocks(count, (line): PlanRow[] =>
+    wrapExact(lineAt(line), width - digits - widthOf(separator(line))).map((row, index) => ({
+      text: palette.muted((index === 0 ? String(line + 1) : "↪").padStart(digits)) + separator(line) + row,
       start: line,
       end: line,
       blank: false,
     })),
   );
-  return { ...blocks, positionOf: (line) => ({ block: Math.max(0, Math.min(line, lines.length - 1)), row: 0 }) };
+  return { ...blocks, positionOf: (line) => ({ block: Math.max(0, Math.min(line, count - 1)), row: 0 }) };
 }
 
 const outlines = new WeakMap<ParsedPlan, readonly OutlineEntry[]>();
@@ -76,7 +87,7 @@ export function outlineOf(text: string): readonly OutlineEntry[] {
   return outline;
 }
 
-function itemAt(items: readonly Item[], line: number): number {
+export function itemAt(items: readonly Item[], line: number): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >>> 1;

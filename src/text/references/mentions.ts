@@ -1,3 +1,4 @@
+import { widthOf } from "../cells.js";
 import { MAX_INLINE_LENGTH } from "../markdown/lexer.js";
 import { type Certainty, certaintyOf } from "./paths.js";
 
@@ -46,6 +47,12 @@ const PATTERN_AFTER = /^(?:[/._-](?:[{<]|\*(?!\*(?!\/)))|.\*+[./]\w|.\\\w|\w\()/
 export function mentionsIn(source: string): Mention[] {
   if (source.length > MAX_INLINE_LENGTH || !/[./]|file\b|LICENSE|CODEOWNERS/.test(source)) return [];
   return [...source.matchAll(PIECE)].flatMap((piece) => read(piece, source));
+}
+
+/** The word that is drawn at a cell of an unstyled row, as far as it could be a path. */
+export function wordAtCell(row: string, cell: number): string {
+  const word = [...row.matchAll(new RegExp(WORD, "gu"))].findLast(({ index }) => widthOf(row.slice(0, index)) <= cell);
+  return word && widthOf(row.slice(0, word.index) + word[0]) > cell ? word[0].replace(/\.$/, "") : "";
 }
 
 function read({ 0: piece, index: from, groups = {} }: RegExpExecArray, source: string): Mention[] {

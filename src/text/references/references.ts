@@ -1,4 +1,5 @@
 import type { Item } from "../markdown/items.js";
+import { itemAt } from "../markdown/layout.js";
 import { type ParsedPlan, parsePlan } from "../markdown/parse.js";
 import { sourceCells } from "../markdown/table.js";
 import { announcesNewFiles, createdBy, isNewLabel } from "./creation.js";
@@ -6,8 +7,9 @@ import { type Mention, mentionsIn } from "./mentions.js";
 
 /** A place where a plan names a file or a folder. Code blocks have none. */
 export interface Reference extends Pick<Mention, "path" | "lines" | "certainty"> {
-  /** The first source line of its item. */
+  /** The first and the last source line of its item. */
   readonly line: number;
+  readonly lastLine: number;
   /** Whether the plan says, here, that it creates the file. */
   readonly isCreated: boolean;
 }
@@ -32,7 +34,7 @@ export function referencesAt({ items }: ParsedPlan, index: number): readonly Ref
         lines.length === 0 &&
         (createdBy(source, mention) ??
           (leads && (sources.some(isNewLabel) || leadsOf(items, index).some(announcesNewFiles))));
-      return { path, lines, certainty, line: item.start, isCreated };
+      return { path, lines, certainty, line: item.start, lastLine: item.end, isCreated };
     }),
   );
   found.set(item, references);
@@ -42,7 +44,15 @@ export function referencesAt({ items }: ParsedPlan, index: number): readonly Ref
 /** Which files some source lines of a plan name, from 0 and inclusive. An item that they touch counts whole. */
 export function referencesBetween(text: string, start = 0, end = Number.POSITIVE_INFINITY): Reference[] {
   const plan = parsePlan(text);
-  return plan.items.flatMap((item, index) => (item.end >= start && item.start <= end ? referencesAt(plan, index) : []));
+  const references: Reference[] = [];
+  for (
+    let index = itemAt(plan.items, start), item = plan.items[index];
+    item && item.start <= end;
+    item = plan.items[++index]
+  ) {
+    if (item.end >= start) references.push(...referencesAt(plan, index));
+  }
+  return references;
 }
 
 function sourcesOf({ content }: Item): string[] {

@@ -1,6 +1,7 @@
 import { PLAN_FIELD } from "../../../core/drafts.js";
 import type { Revision } from "../../../core/state.js";
 import { alignmentOf, follow } from "../../../text/plan/alignment.js";
+import { commentOnMissing } from "../../files/report.js";
 import { exitFlow } from "../../flows/exit.js";
 import { publishFlow } from "../../flows/publish.js";
 import type { Handlers, HintWords, ScreenContext } from "../../screen.js";
@@ -62,6 +63,7 @@ export class ReviewScreen extends ViewerScreen {
       history: this.round.revisions.length > 1 && "history",
       drop: this.reader.anchor !== undefined && "drop",
       externalEditor: false,
+      missing: false,
       back: hints.back === "back" ? "close" : hints.back,
     };
   }
@@ -82,6 +84,7 @@ export class ReviewScreen extends ViewerScreen {
     const { context } = this;
     return {
       externalEditor: context.host.editExternally && (() => this.openEditor().editExternallyAndSave()),
+      missing: commentOnMissing(context, this.revision),
       history: () => context.push(new HistoryScreen(context)),
       save: context.host.files && (() => runFlow(context, publishFlow)),
       exit: () => runFlow(context, (flow) => exitFlow(flow, { startOnContinue: true })),
@@ -95,6 +98,7 @@ export class ReviewScreen extends ViewerScreen {
     // An edit of the person's own must not wipe the marks that they are still working through.
     if (revision.author === "model" || !this.baseline) this.baseline = this.lastSeen ?? this.baseline;
     this.revision = revision;
+    this.citations.prepare(this.baseline);
     this.commenting.moveField((lines) => follow(alignment, lines));
     this.reader.anchor = undefined;
     this.reader.goToLine(line);

@@ -16,10 +16,12 @@ import { revisionsToCompare } from "../../revision-pair.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js";
 import { DiffScreen } from "../diff/diff.js";
 import { HelpScreen } from "../help.js";
+import { Citations } from "./citations.js";
 import { Folds } from "./folds.js";
 import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
 import { OutlineScreen } from "./outline.js";
 import { createPage, type PlanPage } from "./page.js";
+import { Panning } from "./panning.js";
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen implements Screen {
@@ -27,12 +29,14 @@ export class ViewerScreen implements Screen {
   protected readonly reader: Reader<MarkdownRow>;
   protected readonly commenting: Commenting<MarkdownRow>;
   protected readonly isReadOnly: boolean = true;
+  protected readonly citations: Citations;
   protected round: Round;
   /** The revision that the change marks compare with. */
   protected baseline: Revision | undefined;
   private readonly search: Search<MarkdownRow>;
   private readonly outlineScreen: OutlineScreen;
   private readonly folds: Folds;
+  private readonly panning: Panning;
   private isSource = false;
 
   private readonly title = memo((text: string) => visible(titleOf(text)));
@@ -58,6 +62,13 @@ export class ViewerScreen implements Screen {
     const comments = (): PlacedComment[] => this.comments;
     this.reader = reader;
     this.folds = new Folds(reader);
+    this.panning = new Panning(context, reader, () => this.search.query);
+    this.citations = new Citations(context, {
+      reader,
+      revision: () => this.revision,
+      takesComments: () => !this.isReadOnly,
+    });
+    this.citations.prepare(this.baseline);
     this.search = new Search(context, this, reader, () => this.revision.text);
     this.commenting = new Commenting(context, {
       screen: this,
@@ -94,9 +105,12 @@ export class ViewerScreen implements Screen {
     this.reader.scroll(rows);
   }
 
-  point(target: Target, isDrag: boolean): void {
+  point(target: Target, isDrag: boolean): void | Promise<void> {
     this.reader.point(target, isDrag);
-    if (!isDrag && "line" in target) void this.folds.toggle?.();
+    if (isDrag || !("line" in target)) return;
+    // A click beside a path only moves the cursor. A front end that knows no cells means the row as a whole.
+    const open = target.column === undefined ? this.citations.open : this.citations.openAt(target.column);
+    return (this.folds.toggle ?? open)?.();
   }
 
   leave(): void {
@@ -113,7 +127,8 @@ export class ViewerScreen implements Screen {
     const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
       ...matchHandlers,
-      confirm: this.folds.toggle,
+      confirm: this.folds.toggle ?? this.citations.open,
+      ...this.panning.handlers(),
       ...this.actions(),
       // With a selection, copying is hinted early.
       ...(reader.anchor && { copy }),
@@ -143,7 +158,7 @@ export class ViewerScreen implements Screen {
   hints(): HintWords {
     if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
     return {
-      confirm: this.folds.hint,
+      confirm: this.folds.toggle ? this.folds.hint : this.citations.hint,
       diff: previousOf(this.round, this.revision) !== undefined && "diff",
       outline: this.context.placeOf(this.outlineScreen) !== "outline" && "outline",
       source: this.isSource ? "rendered" : "source",
@@ -159,7 +174,11 @@ export class ViewerScreen implements Screen {
       facts: this.isTyping && search.status ? [phrase(search.status)] : this.facts(),
       status: this.status(),
       search: search.field?.view(),
-      content: { kind: "plan", query: visible(search.query), ...this.reader.passages(this.commenting.fieldOn) },
+      content: {
+        kind: "plan",
+        query: visible(search.query),
+        ...this.panning.applyTo(this.reader.passages(this.commenting.fieldOn)),
+      },
     };
   }
 
@@ -181,13 +200,13 @@ export class ViewerScreen implements Screen {
   }
 
   private get page(): PlanPage {
-    const { themed, layout } = this.context;
+    const { layout } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
     const plan = this.layOut(
       this.baseline?.text,
       this.revision.text,
       width,
-      themed,
+      this.citations.themed,
       this.isSource,
       this.folds.unfolded,
     );
@@ -221,6 +240,9 @@ export class ViewerScreen implements Screen {
     const unfinished = this.comments.filter(({ state }) => state === "unfinished").length;
     if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;
     const unsent = unsentComments(this.round).length;
-    return unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined;
+    if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
+    const missing = this.context.checks.of(this.revision)?.missing.length ?? 0;
+    const offer = this.isReadOnly ? "" : `: ${this.context.keyOf("missing")} makes a comment of that`;
+    return missing > 0 ? `${plural(missing, "reference")} missing${offer}` : undefined;
   }
 }
