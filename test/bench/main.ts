@@ -8,6 +8,7 @@ import { bursts, keys } from "./keys.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
 import { bytes, hooks } from "./sessions.js";
 import { HOST, type Row } from "./support.js";
+import { workspace } from "./workspace.js";
 
 const isWanted = (name: string) => process.argv.length === 2 || process.argv.includes(name);
 const figure = (value: number) => String(Number(value.toPrecision(3)));
@@ -32,6 +33,7 @@ for (const [name, measure] of Object.entries({
   diffs,
   alignment,
   hooks,
+  workspace,
   reopening,
 })) {
   if (isWanted(name)) for (const row of await measure()) console.log(line(row));

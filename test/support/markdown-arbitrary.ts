@@ -68,6 +68,10 @@ const leaf: fc.Arbitrary<string[]> = fc.oneof(
   fc
     .tuple(fc.constantFrom("", "ts", `sh ${WORD}`, WORD), phrases)
     .map(([info, lines]) => [`~~~${info}`, ...lines, "", `\t${WORD}`, "~~~"]),
+  phrases.map((lines) => ["~~~", ...lines.map((line) => `├── ${line}`), "~~~"]),
+  phrases.map((lines) => lines.map((line) => `**${WORD}**: ${line}`)),
+  phrases.map((lines) => ["> [!NOTE]", ...lines.map((line) => `> ${line}`)]),
+  phrases.map((lines) => ["<details>", `<summary>${WORD}</summary>`, "", ...lines, "", "</details>"]),
   phrases.map((lines) => ["<details>", ...lines, "</details>"]),
   fc.constantFrom<string[]>(
     [`[${WORD}]: https://example.com/${WORD} "${WORD}"`],

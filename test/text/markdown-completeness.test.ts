@@ -39,7 +39,7 @@ function expectFaithful(text: string, width: number, layout: PlanLayout): void {
 
   for (const [line, source] of lines.entries()) {
     // A list item may start with its marker alone, and the tags of a details element are not shown.
-    if (lettersOf(source.replace(/<\/?details>|^[\s>\d.-]+/g, "")).length === 0) continue;
+    if (lettersOf(source.replace(/<\/?(?:details|summary)>|^[\s>\d.-]+/g, "")).length === 0) continue;
     const { block, row } = layout.positionOf(line);
     const own = layout.rows(block).filter(({ blank }) => !blank);
     const { start = -1, end = -1 } = layout.rows(block)[row] ?? {};
@@ -50,7 +50,7 @@ function expectFaithful(text: string, width: number, layout: PlanLayout): void {
     const written = lines
       .slice(start, end + 1)
       .join("\n")
-      .replace(/\b1\. |<\/?details>/g, "");
+      .replace(/\b1\. |<\/?(?:details|summary)>|\[!NOTE]/g, "");
     expect(missingLetters(written, shown), `line ${line}`).toEqual([]);
     if (source.includes("|")) continue;
     for (const word of source.match(/w\d+n\d+z/g) ?? []) expect(shown.replace(/\W/g, "")).toContain(word);

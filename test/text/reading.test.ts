@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -28,6 +28,13 @@ describe.each([76, 156])("plans as people write them, %i cells wide", (width) =>
     ["task-box", ["[x]  1. Build the form", "[ ]* 2. Add optional tests", "[ ]  3. Ship"]],
   ])("%s", (name, rows) => {
     expect(draw(sample(name), { width }).slice(2)).toEqual(rows);
+  });
+
+  it.each(readdirSync(new URL("../fixtures/reading", import.meta.url)))("%s fits, even in a fifth of that", (file) => {
+    for (const cells of [width, Math.floor(width / 5)]) {
+      const rows = draw(sample(file.replace(".md", "")), { width: cells, palette: ansiPalette });
+      expect(rows.filter((row) => visibleWidth(row) > cells)).toEqual([]);
+    }
   });
 
   it("fence", () => {

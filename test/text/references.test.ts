@@ -83,6 +83,8 @@ describe("a file that the plan creates", () => {
 
   it.each([
     "Add a cache to `a.ts`",
+    "Add tests for `a.ts`",
+    "Create a module beside `a.ts`",
     "Add caching in `a.ts`",
     "Add a new method to `a.ts`",
     "Create a helper. Then fix `a.ts`",

@@ -28,6 +28,9 @@ const LABELLED_AFTER = new RegExp(
   String.raw`^[\s*]*(?:[(（[][^)）\]]{0,20}?${CREATE}|[-—–:：][\s*]*${CREATE}[\s*]*(?:$|[.,:;(]|file|module)|(?:を|[을를]) ?\p{L}{0,4} ?(?:${CREATE}|${ADD})|(?:\p{L}+ )?(?:erstellen|anlegen))`,
   "iu",
 );
+/** In "create a test for `a.ts`", the file is not what is created. */
+const ONLY_RELATED =
+  /\b(?:for|of|on|by|with|beside|alongside|next to|similar to|mirroring|following|wraps|replaces?)[\s*]*$/i;
 const CLAUSE_END = /[.;!?]\s|[。；]/;
 const ONLY_A_LABEL = new RegExp(String.raw`^[\s*[(]*(?:${CREATE}|${ADD}|A|\+)(?: \p{L}+)?[\s*\])]*$`, "iu");
 
@@ -36,7 +39,9 @@ export function createdBy(source: string, { from, to }: Mention): boolean | unde
   // A remark in brackets is about the file before it.
   const before = source.slice(Math.max(0, from - 200), from).replace(/(?<=[\w`] ?)[(（][^()（）]*[)）]/g, "");
   const clause = before.split(CLAUSE_END).at(-1) ?? "";
-  if (LABELLED_AFTER.test(source.slice(to, to + 60)) || ADDS_IT.test(clause) || MOVES_TO_IT.test(clause)) return true;
+  if (LABELLED_AFTER.test(source.slice(to, to + 60)) || MOVES_TO_IT.test(clause)) return true;
+  if (ONLY_RELATED.test(clause)) return false;
+  if (ADDS_IT.test(clause)) return true;
   const verb = [...clause.matchAll(CREATES)].at(-1);
   if (CHANGE.test(clause.slice(verb?.index))) return false;
   // "A new method in `a.ts`" changes the file, while "a new file in `src/`" and "create the model in `a.ts`" do not.
