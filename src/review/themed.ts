@@ -3,9 +3,9 @@ import { type PlanLayout, renderedLayout, sourceLayout } from "../text/markdown/
 import type { Palette } from "../text/palette.js";
 import type { Alignment } from "../text/plan/alignment.js";
 import { type MarkedLayout, markedLayout, unmarked } from "../text/plan/marked-layout.js";
+import { badgesFor } from "../text/references/badges.js";
 import { fileLayout, type SourceFile } from "../text/source-file.js";
 import type { LineRange } from "./changes.js";
-import { badgesFor } from "./files/badges.js";
 import type { PlanCheck } from "./files/check.js";
 
 /**
@@ -30,7 +30,7 @@ export interface Themed {
 }
 
 export function themed(palette: Palette, check?: PlanCheck): Themed {
-  const annotate = check && badgesFor(check, palette);
+  const annotate = check && badgesFor(check.findingOf, palette);
   return {
     rendered: (text, width, unfolded) => renderedLayout(text, width, palette, { unfolded, annotate }),
     source: (text, width) => sourceLayout(text, width, palette),

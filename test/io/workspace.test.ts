@@ -3,10 +3,10 @@ import { existsSync, readFileSync, renameSync, symlinkSync, utimesSync } from "n
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { DiskWorkspace } from "../../src/io/workspace.js";
-import { badgesFor } from "../../src/review/files/badges.js";
 import { checkPlan, spelling } from "../../src/review/files/check.js";
 import { renderedLayout } from "../../src/text/markdown/layout.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
+import { badgesFor } from "../../src/text/references/badges.js";
 import { referencesBetween } from "../../src/text/references/references.js";
 import { folderWith, git, repositoryWith } from "../support/workspace.js";
 
@@ -88,11 +88,14 @@ describe("the check", () => {
     const text = "Not `src/store.tsx`, store.ts:7 or [it](lib/x.ts). Create **y.ts**\n\n| a |\n|-|\n| README.md z.ts |";
     const checked = await check(text, repositoryWith(FILES));
     const draw = (palette) => {
-      const layout = renderedLayout(text, 200, palette, { proseWidth: 200, annotate: badgesFor(checked, palette) });
+      const layout = renderedLayout(text, 200, palette, {
+        proseWidth: 200,
+        annotate: badgesFor(checked.findingOf, palette),
+      });
       return [0, 2].map((block) => layout.rows(block)[0].text);
     };
     expect(draw(plainPalette)).toEqual([
-      "Not `src/store.tsx` ‹missing›, store.ts:7 ‹missing: the file has 3 lines› or it (lib/x.ts ‹missing›). Create y.ts ‹new›",
+      "Not `src/store.tsx` ‹missing›, store.ts:7 ‹missing: the file ends at line 3› or it (lib/x.ts ‹missing›). Create y.ts ‹new›",
       "│ README.md z.ts ‹missing› │",
     ]);
     expect(draw(ansiPalette)[1]).toContain(ansiPalette.underline("README.md"));

@@ -118,7 +118,7 @@ describe("a cited file", () => {
 
 describe("missing and changed files", () => {
   const PLAN = "# T\n\n1. Create `src/new.ts`\n2. Fix `src/gone.ts` and `store.ts:201`\n3. See lib/index.ts";
-  const MISSING = "Cited but missing: src/gone.ts, store.ts:201 (the file has 200 lines)";
+  const MISSING = "Cited but missing: src/gone.ts, store.ts:201 (the file ends at line 200)";
 
   it("are listed at both steps of approval, as they are by then", async () => {
     const { review, root, see, textOf } = await reviewing(PLAN);

@@ -1,19 +1,10 @@
 import type { Revision, Round } from "../../core/state.js";
 import type { Location, Workspace } from "../../core/workspace.js";
 import { parsePlan } from "../../text/markdown/parse.js";
+import type { Finding, FindingOf } from "../../text/references/badges.js";
 import { type Reference, referencesAt } from "../../text/references/references.js";
 import { linesOf } from "../../text/source-file.js";
 import type { ReviewHost } from "../host.js";
-
-type Named = Pick<Reference, "path" | "lines" | "certainty">;
-
-/** What the workspace says of one reference. */
-export type Finding =
-  /** `paths` can be opened. There are several when the plan gave only the end of a path. */
-  | { readonly kind: "found"; readonly paths: readonly string[] }
-  /** The file is there, but has only `lineCount` lines. */
-  | { readonly kind: "short"; readonly paths: readonly string[]; readonly lineCount: number }
-  | { readonly kind: "new" | "missing" };
 
 export interface Citation extends Reference {
   readonly finding: Finding;
@@ -25,7 +16,7 @@ export interface PlanCheck {
   readonly missing: readonly Citation[];
   /** The cited files that were modified after the plan was written. */
   readonly changed: readonly string[];
-  findingOf(named: Named): Finding | undefined;
+  readonly findingOf: FindingOf;
   /** Leaves out whatever only looked like a path. */
   among(references: readonly Reference[]): Citation[];
 }
@@ -53,7 +44,7 @@ export async function checkPlan(text: string, workspace: Workspace, writtenAt: n
   const lineCounts = await countLines(references, locations, workspace);
   const isCreated = createdPaths(references);
 
-  function findingOf({ path, lines, certainty }: Named): Finding | undefined {
+  const findingOf: FindingOf = ({ path, lines, certainty }) => {
     const location = locations.get(path);
     if (!location) return undefined;
     if (location.kind === "several") return { kind: "found", paths: location.paths };
@@ -65,7 +56,7 @@ export async function checkPlan(text: string, workspace: Workspace, writtenAt: n
     const lineCount = lineCounts.get(location.path) ?? Number.POSITIVE_INFINITY;
     const paths = [location.path];
     return lines.some(({ end }) => end >= lineCount) ? { kind: "short", paths, lineCount } : { kind: "found", paths };
-  }
+  };
 
   const among = (some: readonly Reference[]): Citation[] =>
     some.flatMap((reference) => {

@@ -42,7 +42,7 @@ export function commentOnMissing(context: ScreenContext, revision: Revision): Ha
 
 function described(citation: Citation): string {
   const { finding, path } = citation;
-  return finding.kind === "short" ? `${spelling(citation)} (the file has ${plural(finding.lineCount, "line")})` : path;
+  return finding.kind === "short" ? `${spelling(citation)} (the file ends at line ${finding.lineCount})` : path;
 }
 
 function named(paths: readonly string[]): string {

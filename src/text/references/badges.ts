@@ -1,19 +1,28 @@
-import { plural } from "../../core/plan-text.js";
-import { cut, stripStyles } from "../../text/cells.js";
-import type { Annotate } from "../../text/markdown/inline.js";
-import type { Palette } from "../../text/palette.js";
-import { LINE_NUMBERS, mentionsIn } from "../../text/references/mentions.js";
-import type { Finding, PlanCheck } from "./check.js";
+import { cut, stripStyles } from "../cells.js";
+import type { Annotate } from "../markdown/inline.js";
+import type { Palette } from "../palette.js";
+import { LINE_NUMBERS, type Mention, mentionsIn } from "./mentions.js";
+
+/** What the workspace says of one reference. */
+export type Finding =
+  /** `paths` can be opened. There are several when the plan gave only the end of a path. */
+  | { readonly kind: "found"; readonly paths: readonly string[] }
+  /** The file is there, but has only `lineCount` lines. */
+  | { readonly kind: "short"; readonly paths: readonly string[]; readonly lineCount: number }
+  | { readonly kind: "new" | "missing" };
+
+/** Gives `undefined` for what only looked like a path. */
+export type FindingOf = (named: Pick<Mention, "path" | "lines" | "certainty">) => Finding | undefined;
 
 /** Underlines each path that can be opened, and puts `new` or `missing` after each that cannot. */
-export function badgesFor(check: PlanCheck, palette: Palette): Annotate {
+export function badgesFor(findingOf: FindingOf, palette: Palette): Annotate {
   return (styled, source) => {
     const text = stripStyles(styled);
     const ranges: [number, number][] = [];
     const findings: Finding[] = [];
     let done = 0;
     for (const mention of mentionsIn(source)) {
-      const finding = check.findingOf(mention);
+      const finding = findingOf(mention);
       const start = finding ? indexOfPath(text, mention.path, done) : -1;
       if (!finding || start === -1) continue;
       let end = start + mention.path.length;
@@ -35,7 +44,7 @@ export function badgesFor(check: PlanCheck, palette: Palette): Annotate {
 }
 
 function verdictOf(finding: Finding): string {
-  return finding.kind === "short" ? `missing: the file has ${plural(finding.lineCount, "line")}` : finding.kind;
+  return finding.kind === "short" ? `missing: the file ends at line ${finding.lineCount}` : finding.kind;
 }
 
 function marked(path: string, finding: Finding, palette: Palette): string {
