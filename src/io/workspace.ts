@@ -66,6 +66,8 @@ export class DiskWorkspace implements Workspace {
 
   async complete(query: string, limit: number, signal: AbortSignal): Promise<string[]> {
     const wanted = query.toLowerCase().replace(/^(?:\.\.?\/)+/, "");
+    // Some of them may be gone, as git lists a deleted file until that is staged.
+    const kept = 2 * limit;
     const best: { path: string; rank: number }[] = [];
     const consider = (path: string): void => {
       const at = path.toLowerCase().lastIndexOf(wanted);
@@ -73,12 +75,13 @@ export class DiskWorkspace implements Workspace {
       // A match at the start of the name or of the path comes first, then one inside the name; short paths win ties.
       const nameAt = path.lastIndexOf("/") + 1;
       const rank = (at === nameAt || at === 0 ? 0 : at > nameAt ? 1000 : 2000) + path.length;
-      if (rank >= (best[limit - 1]?.rank ?? Number.POSITIVE_INFINITY)) return;
+      if (rank >= (best[kept - 1]?.rank ?? Number.POSITIVE_INFINITY)) return;
       best.splice(best.findLastIndex((each) => each.rank <= rank) + 1, 0, { path, rank });
-      best.splice(limit);
+      best.splice(kept);
     };
     await visit(await this.files(), consider, signal);
-    return best.map(({ path }) => this.shown(join(this.root, path)));
+    const present = await Promise.all(best.map(({ path }) => this.at(join(this.root, path))));
+    return present.flatMap((location) => location?.path ?? []).slice(0, limit);
   }
 
   private files(): Promise<FileList> {

@@ -61,6 +61,7 @@ describe("the check", () => {
     const { missing, changed } = await check("`store.ts` `store.ts:2` shop.ts:9 README.md lib/index.ts", root);
     expect(missing.map(spelling)).toEqual(["store.ts", "shop.ts:9"]);
     expect(changed).toEqual(["README.md"]);
+    expect(await new DiskWorkspace(root).complete("src/s", 5, new AbortController().signal)).toEqual(["src/shop.ts"]);
   });
 
   it("reads nothing outside the workspace, not even through a link", async () => {

@@ -241,6 +241,7 @@ describe("libraries", () => {
 
   it.each([
     ["ts", "const a = 1;", "syntaxKeyword", "const"],
+    ["12:30:src/a.py", "def a(): pass", "syntaxKeyword", "def"],
     ["hcl", 'resource "a" "b" { count = 2 }', "syntaxNumber", "2"],
     ["vue", "<script>const a = 1</script>", "syntaxKeyword", "const"],
     ["graphql", "query { a }", "syntaxKeyword", "query"],

@@ -169,7 +169,8 @@ export function itemsOf(tokens: readonly Token[], text: string, frontMatter?: Fr
     const lines = token.text === "" ? [] : token.text.replace(/\n$/, "").split("\n");
     const fenced = token.codeBlockStyle !== "indented";
     const info = fenced ? (/^ *(?:`+|~+)(.*)/.exec(token.raw)?.[1]?.trim() ?? "") : "";
-    const language = /^[\w+#-]*/.exec(info.toLowerCase())?.[0] ?? "";
+    // Some agents label a fence with the file that it quotes, as in `12:30:src/a.ts`.
+    const language = /^(?:\S{0,300}\.(?=\w+$))?([\w+#-]*)/.exec(info.toLowerCase())?.[1] ?? "";
     const first = fenced ? start + 1 : start;
     if (fenced) add({ kind: "fence", edge: "top", info }, parent, start);
     addLines({ language, lines }, parent, first, last);
