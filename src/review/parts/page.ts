@@ -17,6 +17,7 @@ export interface PageRow<Row> extends LineRange {
   readonly fold?: string | undefined;
   readonly wide?: WideRow | undefined;
   readonly comment?: PlacedComment;
+  readonly isNewReply?: boolean;
 }
 
 export interface Page<Row> extends Blocks<PageRow<Row>> {
