@@ -58,7 +58,7 @@ test("feedback exits 1, and the next review of that file shows what became of it
     out: expect.stringContaining("> 1. Write `hello.txt`.\n\nin French\n"),
   });
   world.write("plan.md", REVISED);
-  await (await open(world, "review plan.md")).see(/\+1 −1.*sent · passage changed/);
+  await (await open(world, "review plan.md")).see(/~1.*sent · passage changed/);
 });
 
 test("cancelling exits 3 and writes nothing, and unsent work is there after a restart", async () => {
@@ -104,7 +104,7 @@ test("--against marks what changed, also after a restart", async () => {
   world.write("old.md", V2);
   for (const _ of ["first", "again"]) {
     const review = await open(world, "review plan.md --against old.md");
-    await review.press("]]", "removed: 2. Secret rotation");
+    await review.press("]]", "− 2. Secret rotation");
     await review.see("revision 2 · +1 −2");
     await review.press(`fdraft${KEY.ctrlC}`);
     await review.exited;

@@ -33,7 +33,6 @@ test("the next revision shows whether each passage changed, went away or stayed 
     "┃ on keep  sent · passage is the same",
     "┃ on change  sent · passage changed",
     "┃ on drop  sent · passage is gone",
-    "┃ on: - drop me",
   ]);
 });
 

@@ -13,7 +13,7 @@ test("one step is edited at the cursor's line, and becomes an unapproved revisio
     { number: 2, author: "person", text: V1.replace("fixed delay", "backoff") },
     "ready",
   ]);
-  expect(review.cursorRow).toMatchObject({ mark: "changed", text: expect.stringContaining("with a backoff") });
+  expect(review.cursorRow).toMatchObject({ mark: "changed", text: expect.stringContaining("{+backoff+}") });
 });
 
 test("opening and saving an untouched plan changes no byte", async () => {

@@ -168,6 +168,13 @@ describe("a removal", () => {
     expect(commented(review, "Why?")).toEqual(["− • step bbb  (removed)", "passage is gone"]);
   });
 
+  test("that was read before is quoted under its comment instead", async () => {
+    const { session, press } = revised(list("abc"), list("ac"), ["step bbb"]);
+    await press("q");
+    session.revise(list("acd"), "model");
+    expect(drawn(drive(session)).slice(1, 3)).toEqual(["┃ note0  not sent · passage is gone", "┃ on: - step bbb"]);
+  });
+
   test("does not report a comment's passage in the colour of success", () => {
     const review = revised(list("abc"), list("ac"), ["step bbb"]);
     review.controller.dispatch({ type: "theme", palette: ansiPalette });

@@ -19,7 +19,10 @@ test("the outline follows the cursor, and counts each section's changes and comm
   await review.press("G", "c", "sure?", KEY.save);
   expect(review.panes.outline.content.rows).toMatchObject([
     { title: "Plan", changes: 0, comments: 0, isCurrent: false },
-    { title: "Steps", changes: 1, comments: 0, isCurrent: false },
+    { title: "Steps", changes: 0, comments: 0, isCurrent: false },
+    { title: "1. one", changes: 0 },
+    { title: "2. two and a half", changes: 1 },
+    { title: "3. three", changes: 0 },
     { title: "Risks", changes: 0, comments: 1, isCurrent: true },
   ]);
 });

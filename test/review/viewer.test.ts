@@ -16,20 +16,20 @@ test("each change is one key away, with what it replaced", async () => {
     visited.push([review.view.facts[2], review.cursorRow.mark]);
   }
   expect(visited).toEqual([17, 97, 17, 97].map((line) => [`line ${line}/227`, "changed"]));
-  expect(review.view.status).toBe("was: - Retry 3 times with a fixed delay");
+  expect(review.cursorRow.text).toContain("Retry [-3-]{+8+} times with [-a fixed delay-]");
 });
 
 test("a risk that a revision drops is marked, and can be read", async () => {
   const review = drive(sessionWith(V2, V3));
   await review.press("]]");
   expect(review.view.rows).toContainEqual(
-    expect.objectContaining({ mark: "removed", text: "removed: 2. Secret rotation needs a dual-key window." }),
+    expect.objectContaining({ mark: "removed", text: "2. Secret rotation needs a dual-key window.  (removed)" }),
   );
 });
 
 test("a removal after a code box stands outside it", () => {
   const { rows } = drive(sessionWith("```\ncode\n```\ngone\n\nend", "```\ncode\n```\n\nend"));
-  expect(rows.slice(1, 4)).toEqual(["│ code", "╰─", "removed: gone"]);
+  expect(rows.slice(1, 5)).toEqual(["│ code", "╰─", "", "gone  (removed)"]);
 });
 
 test("marks cover everything since the revision last seen, and stay when the review is opened again", async () => {
@@ -37,7 +37,7 @@ test("marks cover everything since the revision last seen, and stay when the rev
   await drive(session).press("q");
   for (const plan of [V2, V3]) session.revise(plan, "model");
   await drive(session).press("q");
-  expect(drive(session).view.facts[1]).toBe("+3 −4 since 1");
+  expect(drive(session).view.facts[1]).toBe("~3 −1 since 1");
 });
 
 test("search follows the typing, finds words across markup, and goes round", async () => {
@@ -140,10 +140,7 @@ test("search crosses a line break, visits each row of one paragraph, and says at
 test("an edit of one's own leaves the model's changes marked", async () => {
   const review = drive(sessionWith(V1, V2));
   await review.press("e", KEY.end, "!", KEY.save, "]");
-  expect([review.view.facts, review.cursorRow.mark]).toEqual([
-    ["revision 3", "+3 −3 since 1", "line 17/227"],
-    "changed",
-  ]);
+  expect([review.view.facts, review.cursorRow.mark]).toEqual([["revision 3", "~3 since 1", "line 17/227"], "changed"]);
 });
 
 test("a draft that the person never saw does not paint the first plan as all new", () => {

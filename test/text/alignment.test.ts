@@ -76,6 +76,14 @@ describe("marks by item", () => {
     ]);
   });
 
+  it("takes a lone replacement on the same subject for a rewording", () => {
+    expect(marked("- Delete the poller on cutover day", "- Keep the poller for 30 days behind the flag")).toEqual([
+      expect.stringMatching(/^~ • \[-Delete-\]\{\+Keep\+\} the poller \[-on cutover day-\]/),
+      expect.stringMatching(/^~/),
+    ]);
+    expect(marked("- Fix the cron", "- Add the docs").map(([sign]) => sign)).toEqual(["-", "+"]);
+  });
+
   it("takes a table's column of row numbers for numbering", () => {
     const table = (...rows) => `|#|Risk|\n|-|-|\n${rows.map((row, at) => `|${at + 1}|${row}|`).join("\n")}`;
     expect(marked(table("locks", "lost mail", "slow copy job"), table("lost mail", "slow copy"))).toEqual([

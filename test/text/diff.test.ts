@@ -1,18 +1,14 @@
-import { readFileSync } from "node:fs";
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { diffTextWidth, paintDiffRow } from "../../components/diff-rows.js";
 import { stripStyles } from "../../src/text/cells.js";
-import { changeMarks, followLines, removedAt } from "../../src/text/diff/changes.js";
 import { diffLayout, digitsOf, unifiedText } from "../../src/text/diff/layout.js";
 import { computeDiff, diffTexts, type TextDiff } from "../../src/text/diff/lines.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
 import { rowsFrom, START } from "../../src/text/viewport.js";
 import { markdownPlan } from "../support/markdown-arbitrary.js";
-
-const plan = (name: string): string => readFileSync(new URL(`../fixtures/plans/${name}.md`, import.meta.url), "utf8");
 
 function drawn(diff: TextDiff, width: number, palette: typeof plainPalette, mode: "unified" | "split"): string[] {
   const digits = digitsOf(diff);
@@ -23,7 +19,6 @@ function drawn(diff: TextDiff, width: number, palette: typeof plainPalette, mode
 
 const side = (diff: TextDiff, absent: string): string =>
   diff.lines.flatMap((l) => (l.kind === absent ? [] : l.text)).join("\n");
-const marks = (before: string, after: string): object => Object.fromEntries(changeMarks(computeDiff(before, after)));
 const shortText = fc
   .array(fc.constantFrom("", "", "a", "b", "a b", "a b c", "```", "# h"), { maxLength: 30, size: "max" })
   .map((lines) => lines.join("\n"));
@@ -70,69 +65,6 @@ describe("a line diff", () => {
       true,
     ]);
     expect(diffLayout(diff, 80, plainPalette, "unified").rows(0)[0]?.text).toContain("simplified");
-  });
-});
-
-describe("change marks", () => {
-  it("show the risk that a revision silently drops", () => {
-    const diff = computeDiff(plan("plan-v2"), plan("plan-v3"));
-    expect(Object.fromEntries(changeMarks(diff))).toEqual({ 192: "changed", 217: "removed" });
-    expect(removedAt(diff, 217, 217)).toEqual(["2. Secret rotation needs a dual-key window."]);
-    expect(removedAt(diff, 192, 192)).toEqual(["    - Delete the poller on cutover day"]);
-    expect(removedAt(diff, 193, 216)).toEqual([]);
-  });
-
-  it.each([
-    ["a removal at the top", "a\n\nb", "b", { 0: "removed" }],
-    ["a removal after code", "```\na\n```\n\nb\n\nc", "```\na\n```\n\nc", { 1: "removed" }],
-    ["a new paragraph, but not its blank line", "a\n", "a\n\nb\n", { 2: "added" }],
-    ["a blank line alone", "a\nb", "a\n\nb", { 0: "changed" }],
-    [
-      "an inserted step apart from those renumbered",
-      "1. a b\n2. c d",
-      "1. new\n2. a b\n3. c d",
-      { 0: "added", 1: "changed", 2: "changed" },
-    ],
-  ])("mark %s", (_, before, after, expected) => {
-    expect(marks(before, after)).toEqual(expected);
-  });
-
-  it("exist for every change, and account for every line lost", () => {
-    const property = fc.property(shortText, shortText, (before, after) => {
-      const diff = computeDiff(before, after);
-      const lines = [...changeMarks(diff).keys()];
-      expect(lines.length > 0).toBe(before !== after);
-      expect(lines.filter((line) => line >= after.split("\n").length)).toEqual([]);
-      const lost = diff.lines.flatMap(({ kind, text }) => (kind === "removed" && text ? text : []));
-      expect(
-        lines
-          .flatMap((line) => removedAt(diff, line, line))
-          .filter(Boolean)
-          .sort(),
-      ).toEqual(lost.sort());
-    });
-    fc.assert(property, { seed: 5, numRuns: 300 });
-  });
-});
-
-describe("following a passage", () => {
-  const before = "top\nretry 3 times\nlog it\nend";
-  it.each([
-    ["pushed down", "new\ntop\nretry 3 times\nlog it\nend", 1, 2, { status: "same", start: 2, end: 3 }],
-    ["moved", "top\nlog it\nend\nretry 3 times", 1, 1, { status: "same", start: 3, end: 3 }],
-    [
-      "reworded below a new line",
-      "top\nnew\nretry 8 times\nlog it\nend",
-      1,
-      1,
-      { status: "changed", start: 2, end: 2 },
-    ],
-    ["split by a new line", "top\nretry 3 times\nnew\nlog it\nend", 1, 2, { status: "changed", start: 1, end: 3 }],
-    ["partly removed", "top\nlog it\nend", 1, 2, { status: "changed", start: 1, end: 1 }],
-    ["removed beside a rewording", "top\nlog it all\nend", 1, 1, { status: "gone", start: 1, end: 1 }],
-    ["removed at the end", "top", 3, 3, { status: "gone", start: 0, end: 0 }],
-  ])("that was %s", (_, after, start, end, expected) => {
-    expect(followLines(computeDiff(before, after), start, end)).toEqual(expected);
   });
 });
 

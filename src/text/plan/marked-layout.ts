@@ -16,7 +16,7 @@ export interface MarkedRow extends PlanRow {
 
 export interface MarkedLayout extends Blocks<MarkedRow> {
   positionOf(line: number): Position;
-  /** The blocks at which a run of one mark begins, ascending. */
+  /** The blocks at which a changed item, or a run of other marks, begins, ascending. */
   readonly stops: readonly number[];
   /** The block that shows a line of the old plan as removed, or that folds it away. With a key, the block of that fold. */
   removalOf(line: number, fold?: string): number | undefined;
@@ -85,7 +85,8 @@ export function markedLayout(
     if (!follows) positions[block] = position;
     if (!change || !isSeen(change)) continue;
     const startsItem = change !== slots[position - 1]?.change;
-    if (change.mark && (change.mark !== lastMark || (change.mark === "changed" && startsItem))) stops.push(position);
+    const goesOn = change.mark === lastMark || (change.mark === "added" && lastMark === "removed");
+    if (change.mark && (change.mark === "changed" ? startsItem : !goesOn)) stops.push(position);
     lastMark = change.mark;
   }
   return {

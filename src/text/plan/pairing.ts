@@ -2,7 +2,8 @@ import { heaviestChain, type Link } from "./chain.js";
 import { firstWhere, type Node } from "./structure.js";
 import { isDistinctive, isLoose, likeness, type Unit, wordsOf } from "./units.js";
 
-/** How alike two items must be to be versions of each other: in the same place, and anywhere else. */
+/** How alike two items must be to be versions of each other: one for one, in the same stretch, and anywhere. */
+const ALIKE_AS_REPLACEMENT = 0.3;
 const ALIKE_IN_PLACE = 0.5;
 const ALIKE_ELSEWHERE = 0.72;
 /** An item is compared with this many on each side of its place, and with fewer in a plan of very many items. */
@@ -115,6 +116,9 @@ function pairGap(wholeBefore: readonly Unit[], wholeAfter: readonly Unit[], reac
   const [before, after] = [wholeBefore.filter(isFree), wholeAfter.filter(isFree)];
   if (before.length === 0 || after.length === 0) return;
 
+  if (before.length === 1 && after.length === 1 && isRewrite(before[0] as Unit, after[0] as Unit))
+    pair(before[0], after[0]);
+
   const slope = after.length / before.length;
   const span = Math.ceil(reach * Math.max(1, slope));
   const byWords = after.length > span ? finderByWords(after) : () => [];
@@ -128,6 +132,12 @@ function pairGap(wholeBefore: readonly Unit[], wholeAfter: readonly Unit[], reac
       .filter(({ weight }) => weight > 0);
   });
   for (const { from, to } of heaviestChain(links, after.length)) pair(before[from], after[to]);
+}
+
+/** One item that stands just where one other stood needs less in common with it, but more than "the". */
+function isRewrite(before: Unit, after: Unit): boolean {
+  const sharesTerm = [...wordsOf(before).keys()].some((word) => word.length > 3 && wordsOf(after).has(word));
+  return sharesTerm && likeness(before, after) >= ALIKE_AS_REPLACEMENT;
 }
 
 /** Equal items beat alike ones, and both beat blank lines and lone braces. */

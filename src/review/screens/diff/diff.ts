@@ -62,8 +62,8 @@ export class DiffScreen implements Screen {
       reader.anchor = undefined;
     };
     return {
-      nextChange: hasChanges && (() => this.goToChange(1)),
-      previousChange: hasChanges && (() => this.goToChange(-1)),
+      nextChange: hasChanges && (() => reader.goToNextOf(this.layout.changes, 1)),
+      previousChange: hasChanges && (() => reader.goToNextOf(this.layout.changes, -1)),
       ...(this.takesComments && hasChanges && { ...this.commenting.handlers(), feedback: () => openFeedback(context) }),
       split: () => {
         this.wantsSplit = !this.isSplit;
@@ -138,16 +138,6 @@ export class DiffScreen implements Screen {
   private passageAt({ start, end }: LineRange): Passage {
     const { page } = this.reader;
     return passageIn(this.layout, page.positionOf(start).block, page.positionOf(end).block, this.from, this.to);
-  }
-
-  private goToChange(direction: 1 | -1): void {
-    const { changes } = this.layout;
-    const { block: here } = this.reader.cursor;
-    const block =
-      direction === 1
-        ? (changes.find((block) => block > here) ?? changes[0])
-        : (changes.findLast((block) => block < here) ?? changes.at(-1));
-    this.reader.goTo({ block: block ?? 0, row: 0 });
   }
 
   private rebase(direction: 1 | -1): Handler | undefined {
