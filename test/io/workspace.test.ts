@@ -3,18 +3,19 @@ import { existsSync, readFileSync, renameSync, symlinkSync, utimesSync } from "n
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { DiskWorkspace } from "../../src/io/workspace.js";
-import { badgesFor } from "../../src/review/files/badges.js";
 import { checkPlan, spelling } from "../../src/review/files/check.js";
 import { renderedLayout } from "../../src/text/markdown/layout.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
+import { badgesFor } from "../../src/text/references/badges.js";
+import { referencesBetween } from "../../src/text/references/references.js";
 import { folderWith, git, repositoryWith } from "../support/workspace.js";
 
 const FILES = { "src/store.ts": "a\r\nb\r\nc\r\n", "src/ui/index.ts": "", "lib/index.ts": "", "README.md": "" };
 const check = (text, folder, writtenAt = Date.now() + 1000) => checkPlan(text, new DiskWorkspace(folder), writtenAt);
 const findings = async (text, folder) =>
-  (await check(text, folder)).citations.map(({ finding }) =>
-    [finding.kind, ...(finding.paths ?? []).toSorted()].join(" "),
-  );
+  (await check(text, folder))
+    .among(referencesBetween(text))
+    .map(({ finding }) => [finding.kind, ...(finding.paths ?? []).toSorted()].join(" "));
 
 describe.each([
   ["a repository", repositoryWith],
@@ -60,6 +61,7 @@ describe("the check", () => {
     const { missing, changed } = await check("`store.ts` `store.ts:2` shop.ts:9 README.md lib/index.ts", root);
     expect(missing.map(spelling)).toEqual(["store.ts", "shop.ts:9"]);
     expect(changed).toEqual(["README.md"]);
+    expect(await new DiskWorkspace(root).complete("src/s", 5, new AbortController().signal)).toEqual(["src/shop.ts"]);
   });
 
   it("reads nothing outside the workspace, not even through a link", async () => {
@@ -67,8 +69,9 @@ describe("the check", () => {
     symlinkSync(elsewhere, join(root, "linked"));
     const workspace = new DiskWorkspace(root);
     const open = vi.spyOn(workspace, "open");
-    const { citations, missing } = await checkPlan(`${elsewhere}/notes.md:9 linked/notes.md:9`, workspace, 0);
-    expect([citations.length, missing, open.mock.calls]).toEqual([2, [], []]);
+    const text = `${elsewhere}/notes.md:9 linked/notes.md:9`;
+    const { among, missing } = await checkPlan(text, workspace, 0);
+    expect([among(referencesBetween(text)).length, missing, open.mock.calls]).toEqual([2, [], []]);
     expect(await workspace.open("linked/notes.md")).toEqual({ kind: "file", text: "a" });
   });
 
@@ -86,11 +89,14 @@ describe("the check", () => {
     const text = "Not `src/store.tsx`, store.ts:7 or [it](lib/x.ts). Create **y.ts**\n\n| a |\n|-|\n| README.md z.ts |";
     const checked = await check(text, repositoryWith(FILES));
     const draw = (palette) => {
-      const layout = renderedLayout(text, 200, palette, { proseWidth: 200, annotate: badgesFor(checked, palette) });
+      const layout = renderedLayout(text, 200, palette, {
+        proseWidth: 200,
+        annotate: badgesFor(checked.findingOf, palette),
+      });
       return [0, 2].map((block) => layout.rows(block)[0].text);
     };
     expect(draw(plainPalette)).toEqual([
-      "Not `src/store.tsx` ‹missing›, store.ts:7 ‹missing: the file has 3 lines› or it (lib/x.ts ‹missing›). Create y.ts ‹new›",
+      "Not `src/store.tsx` ‹missing›, store.ts:7 ‹missing: the file ends at line 3› or it (lib/x.ts ‹missing›). Create y.ts ‹new›",
       "│ README.md z.ts ‹missing› │",
     ]);
     expect(draw(ansiPalette)[1]).toContain(ansiPalette.underline("README.md"));

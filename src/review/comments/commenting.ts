@@ -12,6 +12,8 @@ export type { Passage };
 export interface Commentable<Row> {
   readonly screen: Screen;
   readonly reader: Reader<Row>;
+  /** A comment on a file also shows in the plan, but is not the comment on that item. */
+  readonly isFile?: boolean;
   comments(): readonly PlacedComment[];
   passageAt(lines: LineRange): Passage;
 }
@@ -72,8 +74,12 @@ export class Commenting<Row> {
   private atCursor(): PlacedComment | undefined {
     const { row, anchor } = this.pane.reader;
     if (anchor) return undefined;
-    const isOnItem = ({ state, status, start, end }: PlacedComment): boolean =>
-      state !== "sent" && status !== "gone" && start === row.start && end === row.end;
+    const isOnItem = ({ comment, state, status, start, end }: PlacedComment): boolean =>
+      !comment.file === !this.pane.isFile &&
+      state !== "sent" &&
+      status !== "gone" &&
+      start === row.start &&
+      end === row.end;
     return row.comment ?? (row.removed ? undefined : this.pane.comments().find(isOnItem));
   }
 
@@ -97,7 +103,8 @@ export class Commenting<Row> {
   /** A passage that is gone can only be quoted from the revision that had it. */
   private passageOf(existing: PlacedComment | undefined, lines: LineRange): Passage {
     const origin = existing?.status === "gone" && revisionOf(this.context.session.round, existing.comment.revision);
-    return existing && origin ? { ...existing.comment, revision: origin } : this.pane.passageAt(lines);
+    const passage = existing && origin ? { ...existing.comment, revision: origin } : this.pane.passageAt(lines);
+    return existing ? { ...passage, file: existing.comment.file } : passage;
   }
 
   private toggleResolved({ id, isResolved }: Thread): void {

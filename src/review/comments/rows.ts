@@ -6,6 +6,7 @@ import { joined, type Phrase, phrase, plainOf, type Span, span, wrapPhrase } fro
 import { visible } from "../../text/visible.js";
 import { FATES, type LineRange, type PlacedComment } from "../changes.js";
 import type { CommentRow } from "../content.js";
+import { spelling } from "../files/check.js";
 import type { PageRow } from "../parts/page.js";
 import type { Themed } from "../themed.js";
 
@@ -47,15 +48,13 @@ export function commentRows(
   const replied = ({ author, text, isNew }: Reply): Line[] =>
     author === "person"
       ? said(SPEAKERS.person, [span("own", text)])
-      : themed
-          .prose(text, room)
-          .map((markdown, index) => ({
-            speaker: author,
-            label: index === 0 ? SPEAKERS.model : "",
-            words: [],
-            markdown,
-            isNew,
-          }));
+      : themed.prose(text, room).map((markdown, index) => ({
+          speaker: author,
+          label: index === 0 ? SPEAKERS.model : "",
+          words: [],
+          markdown,
+          isNew,
+        }));
 
   // Under the removed item itself, a quote would only repeat it.
   const quote = placed.passage && !item.removed ? `on: ${oneLine(placed.passage)}` : undefined;
@@ -92,7 +91,9 @@ function stateOf(state: PlacedComment["state"]): Span {
 function factsOf({ comment, thread, state, status }: PlacedComment): (Span | false | undefined)[] {
   const isAnswered = thread?.replies.some(({ author }) => author === "model") === true;
   return [
-    comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
+    comment.file
+      ? span("quiet", spelling({ path: comment.file.path, lines: [comment.file] }))
+      : comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
     thread?.isResolved ? span("quiet", "resolved") : !(isAnswered && state === "sent") && stateOf(state),
     // An answer can be all that a comment needed, so an unchanged passage is then no cause for a warning.
     status && !(status === "same" && isAnswered) && FATES[status],
