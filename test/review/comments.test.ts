@@ -30,9 +30,9 @@ test("the next revision shows whether each passage changed, went away or stayed 
   session.messageStarted(messageOf(first));
   session.revise("# Plan\n\nNew intro.\n\n## Steps\n\n- keep this\n- change the second step now", "model");
   expect(drive(session).rows.filter((row) => row.startsWith("┃"))).toEqual([
-    "┃ on keep  sent · passage is the same",
-    "┃ on change  sent · passage changed",
-    "┃ on drop  sent · passage is gone",
+    "┃ #1 on keep  sent · passage is the same",
+    "┃ #2 on change  sent · passage changed",
+    "┃ #3 on drop  sent · passage is gone",
   ]);
 });
 
@@ -41,13 +41,13 @@ test("a comment can be edited and deleted, and survives a restart", async () => 
   await drive(session).press("c", "one", KEY.save, "c", " two", KEY.save, "q");
   session.restore(session.records);
   const review = drive(session);
-  expect(review.rows[1]).toBe("┃ one two  not sent");
+  expect(review.rows[1]).toBe("┃ #1 one two  not sent");
   await review.press(KEY.delete);
   expect(session.round?.comments).toHaveLength(1);
   await review.press("j", KEY.delete);
   expect(session.round?.comments).toEqual([]);
   await review.press(KEY.undo);
-  expect(review.rows[1]).toBe("┃ one two  not sent");
+  expect(review.rows[1]).toBe("┃ #1 one two  not sent");
 });
 
 test("an unfinished comment follows its passage into a new revision", async () => {

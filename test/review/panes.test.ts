@@ -73,7 +73,7 @@ test("a comment is typed under its passage, also on the last row of the screen, 
   const passage = review.rowOf("END OF PLAN");
   expect(["Comment on line", "first line", "third"].map(review.rowOf)).toEqual([passage + 1, passage + 2, passage + 4]);
   await review.press(KEY.save);
-  expect(review.rowOf("┃ third")).toBe(review.rowOf("END OF PLAN") + 3);
+  expect(review.rowOf("┃    third")).toBe(review.rowOf("END OF PLAN") + 3);
 });
 
 test("an open comment field follows its passage into a new revision", async () => {
@@ -91,7 +91,7 @@ test.each([
 ])("in the diff, a comment on %s is shown there and sent with its passage", async (_, keys, quote, where) => {
   const review = onScreen(sessionWith(PLAN, PLAN.replace("- two\n- three", "- three\n- four")));
   await review.press("d", keys, "c", "Why?", KEY.save);
-  expect(review.lines()[review.rowOf("┃ Why?") - 1]).toContain(quote.slice(-5));
+  expect(review.lines()[review.rowOf("┃ #1 Why?") - 1]).toContain(quote.slice(-5));
   await review.press("f", KEY.save);
   expect(review.outcome).toMatchObject({ message: expect.stringContaining(`${quote}\n\nWhy?`) });
   expect(review.outcome).toMatchObject({ message: expect.stringContaining(where) });

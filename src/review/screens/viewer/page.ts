@@ -2,7 +2,6 @@ import { hasNewReply } from "../../../core/threads.js";
 import { lazyBlocks, type Position } from "../../../text/blocks.js";
 import { stripStyles } from "../../../text/cells.js";
 import type { MarkedLayout, MarkedRow } from "../../../text/plan/marked-layout.js";
-import { compare } from "../../../text/viewport.js";
 import type { PlacedComment } from "../../changes.js";
 import { commentRows } from "../../comments/rows.js";
 import type { MarkdownRow } from "../../content.js";
@@ -14,8 +13,10 @@ import type { Themed } from "../../themed.js";
 export interface PlanPage extends Page<MarkdownRow> {
   /** The blocks that `]` and `[` stop at, ascending. */
   readonly stops: readonly number[];
-  /** Where the new replies start in each thread that has some, from the top. */
-  newReplies(): { readonly id: string; readonly at: Position }[];
+  /** The threads that have a new reply, from the top. */
+  readonly withNewReplies: readonly string[];
+  /** Where a thread's new replies start, or else the thread itself. */
+  replyIn(id: string): Position | undefined;
 }
 
 type Row = PageRow<MarkdownRow>;
@@ -55,19 +56,18 @@ export function createPage(
   }
 
   const blocks = lazyBlocks(layout.count, layOut);
-  const newReplies: PlanPage["newReplies"] = () =>
-    comments
-      .flatMap(({ thread }, index) => {
-        if (!thread || !hasNewReply(thread)) return [];
-        const block = commentBlocks[index] ?? 0;
-        const row = blocks.rows(block).findIndex(({ comment, isNewReply }) => isNewReply && comment?.thread === thread);
-        return { id: thread.id, at: { block, row: Math.max(0, row) } };
-      })
-      .sort((a, b) => compare(a.at, b.at));
+  function replyIn(id: string): Position | undefined {
+    const block = commentBlocks[comments.findIndex(({ comment }) => comment.id === id)];
+    if (block === undefined) return undefined;
+    const rows = blocks.rows(block).flatMap((row, index) => (row.comment?.comment.id === id ? { ...row, index } : []));
+    return { block, row: (rows.find(({ isNewReply }) => isNewReply) ?? rows[0])?.index ?? 0 };
+  }
+
   const openComments = commentBlocks.filter((_, index) => !comments[index]?.thread?.isResolved);
   return {
     ...blocks,
-    newReplies,
+    replyIn,
+    withNewReplies: comments.flatMap(({ thread }) => (thread && hasNewReply(thread) ? thread.id : [])),
     positionOf: (line) => layout.positionOf(line),
     removalOf: (line, fold) => layout.removalOf(line, fold),
     stops: [...layout.stops, ...openComments].sort((a, b) => a - b),

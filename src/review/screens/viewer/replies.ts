@@ -57,8 +57,7 @@ export class NewReplies {
 
   private elsewhere(): Position[] {
     const here = this.reader.row.comment?.comment.id;
-    return this.page()
-      .newReplies()
-      .flatMap(({ id, at }) => (id === here ? [] : at));
+    const page = this.page();
+    return page.withNewReplies.flatMap((id) => (id === here ? [] : (page.replyIn(id) ?? []))).sort(compare);
   }
 }

@@ -1,5 +1,6 @@
 import { PLAN_FIELD } from "../../../core/drafts.js";
 import type { Revision } from "../../../core/state.js";
+import { hasNewReply } from "../../../core/threads.js";
 import { alignmentOf, follow } from "../../../text/plan/alignment.js";
 import { commentOnMissing } from "../../files/report.js";
 import { exitFlow } from "../../flows/exit.js";
@@ -24,7 +25,8 @@ export class ReviewScreen extends ViewerScreen {
     super(context, context.session.requirePlan().revision);
     const { seen, place, drafts } = this.round;
     const line = seen[0] === this.revision.number ? (place ?? 0) : 0;
-    this.reader.startAt(line, () => this.page.newReplies()[0]?.at);
+    const answered = this.comments.find(({ thread }) => thread && hasNewReply(thread))?.comment.id;
+    this.reader.startAt(line, () => (answered === undefined ? undefined : this.page.replyIn(answered)));
     if (drafts[PLAN_FIELD])
       context.say("warning", `An unsaved edit is kept: ${context.keyOf("edit")} goes on with it.`);
   }

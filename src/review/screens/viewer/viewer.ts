@@ -204,7 +204,7 @@ export class ViewerScreen implements Screen {
     return {};
   }
 
-  private get comments(): PlacedComment[] {
+  protected get comments(): PlacedComment[] {
     return this.placed(this.round, this.revision, this.baseline);
   }
 
