@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { NoteBand } from "../src/review/content.js";
-import { truncate, widthOf } from "../src/text/cells.js";
+import { truncate, widthOf, wrap } from "../src/text/cells.js";
 import { PANES } from "./layout.js";
 import { modelColor } from "./paint.js";
 import { Rows } from "./Rows.js";
@@ -17,8 +17,7 @@ export function Note({ note: { rows, hasRule, more, target }, width }: Props): R
   const color = modelColor(palette);
   const room = width - PANES.gutters.note;
   const ending = more ? palette.muted(` … ${more}`) : "";
-  const last = (row: string): string =>
-    truncate(truncate(row, room - widthOf(ending)).replace(/…$/, "") + ending, room);
+  const last = (row: string): string => truncate(wrap(row, Math.max(1, room - widthOf(ending)))[0] + ending, room);
   const drawn = rows.map((row, index) => {
     const label = index === 0 ? palette.bold(color("Model")) : "     ";
     return ` ${color("┃")} ${label} ${more && index === rows.length - 1 ? last(row) : row}`;

@@ -1,19 +1,19 @@
 import { messageOf, Refusal } from "../core/refusal.js";
 import type { PlanSession } from "../core/session.js";
 import { wrap } from "../text/cells.js";
-import type { Input, Key } from "../text/keys.js";
+import type { Input } from "../text/keys.js";
 import { type Palette, plainPalette } from "../text/palette.js";
 import { visible } from "../text/visible.js";
 import { ONE_SCREEN } from "./classic/layout.js";
 import type { View } from "./classic/types.js";
 import { classicView } from "./classic/view.js";
 import type { Command } from "./commands.js";
-import type { Target } from "./content.js";
 import { Checks } from "./files/checks.js";
 import { hintFinder } from "./hints.js";
 import type { Opening, Outcome, ReviewHost } from "./host.js";
+import { enabledIn, type Intent, route } from "./input.js";
 import { KeyPause } from "./key-pause.js";
-import { commandFor, createKeymap, type Keymap, type KeySettings, keyLabel } from "./keymap.js";
+import { createKeymap, type Keymap, type KeySettings, keyLabel } from "./keymap.js";
 import type { Layout, PaneId, Size } from "./layout.js";
 import { openScreens } from "./opening.js";
 import type { Handler, Handlers, Screen, ScreenContext } from "./screen.js";
@@ -22,14 +22,6 @@ import { type Themed, themed } from "./themed.js";
 import type { Snapshot, Tone } from "./view.js";
 
 export { KEY_PAUSE_MS } from "./key-pause.js";
-
-/** What a person means, for a front end that has no key bytes. Without a `pane`, it is the one with the focus. */
-export type Intent =
-  /** The same as pressing the command's key. */
-  | { type: "command"; name: Command }
-  /** A click, or with `isDrag` a move with the button held. It never approves. */
-  | { type: "point"; target?: Target; pane?: PaneId; isDrag?: boolean }
-  | { type: "wheel"; rows: number; pane?: PaneId };
 
 export type Action =
   | Input
@@ -139,7 +131,7 @@ class Controller implements ReviewController, ScreenContext {
         return view;
       },
       notice: notice && { tone: notice.tone, rows: this.noticeRows() },
-      hints: isShown ? this.hintsFor(screen, enabled(this.handlersOf(screen)), body.columns - 2) : [],
+      hints: isShown ? this.hintsFor(screen, enabledIn(this.handlersOf(screen)), body.columns - 2) : [],
     };
     // Only now, so that a layout that throws is not hidden behind the frame before it.
     this.isStale = false;
@@ -179,6 +171,10 @@ class Controller implements ReviewController, ScreenContext {
 
   placeOf(screen: Screen): PaneId {
     return this.stack.placeOf(screen);
+  }
+
+  get hasDialog(): boolean {
+    return this.stack.screenIn("dialog") !== undefined;
   }
 
   push(screen: Screen): void {
@@ -255,45 +251,12 @@ class Controller implements ReviewController, ScreenContext {
     };
   }
 
-  private receive(input: Exclude<Input, { type: "mouse" }> | Intent): void | Promise<void> {
-    const screen = this.stack.active;
-    if (!screen) return;
-    if (input.type === "paste") this.pause.notePaste();
-    const typed = input.type === "paste" || (input.type === "key" && screen.isTyping) ? input.text : undefined;
-    const handlers = typed === undefined ? this.handlersOf(screen) : {};
-    const command = input.type === "command" ? input.name : input.type === "key" && this.commandOf(input, handlers);
-
-    // A paste that types nothing is let through, so that the approval learns of it.
-    const isHarmless = input.type === "paste" && !screen.isTyping;
-    if (this.pause.drops(command || undefined) && !isHarmless) return;
-    // Nothing is typed or decided on a screen that cannot be seen.
-    if (this.isTooSmall && command !== "back" && command !== "close") return;
-
+  private receive(input: Parameters<typeof route>[0]): void | Promise<void> {
+    const { stack, keymap, pause, isTooSmall } = this;
+    const handler = route(input, { stack, keymap, pause, isTooSmall, handlersOf: (screen) => this.handlersOf(screen) });
+    if (!handler) return;
     this.notice = undefined;
-    if (command) return perform(handlers, command);
-    if (typed !== undefined) return screen.insert?.(typed, input.type === "paste" ? "paste" : "type");
-    if (input.type === "point") return this.point(input, screen);
-    if (input.type !== "wheel") return;
-    const under = "pane" in input && input.pane ? this.stack.screenIn(input.pane) : undefined;
-    (under ?? screen).wheel?.(input.rows);
-  }
-
-  private commandOf({ name, base }: Key, handlers: Handlers): Command | undefined {
-    const commands = enabled(handlers);
-    return (base && commandFor(this.keymap, base, commands)) || commandFor(this.keymap, name, commands);
-  }
-
-  private point({ target, pane, isDrag = false }: Intent & { type: "point" }, active: Screen): void | Promise<void> {
-    if (target && "command" in target) {
-      const isClickable = !isDrag && (active.clickableCommands?.includes(target.command) ?? true);
-      return isClickable ? perform(this.handlersOf(active), target.command) : undefined;
-    }
-    const screen = pane ? this.stack.screenIn(pane) : active;
-    if (screen && screen !== active) {
-      if (isDrag || screen !== this.stack.otherPane) return;
-      this.stack.focus(screen);
-    }
-    if (target) return screen?.point?.(target, isDrag);
+    return handler();
   }
 
   private keepDraftsSoon(): void {
@@ -360,13 +323,4 @@ class Controller implements ReviewController, ScreenContext {
 function dismiss(screen: Screen): void {
   screen.keepDraft?.();
   screen.leave?.();
-}
-
-function perform(handlers: Handlers, command: Command): void | Promise<void> {
-  const handler = Object.hasOwn(handlers, command) && handlers[command];
-  if (handler) return handler();
-}
-
-function enabled(handlers: Handlers): Command[] {
-  return (Object.keys(handlers) as Command[]).filter((command) => handlers[command]);
 }

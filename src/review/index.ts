@@ -17,5 +17,6 @@ export type { Command } from "./commands.js";
 export type { Content, Target } from "./content.js";
 export { type Action, createReview, KEY_PAUSE_MS, type ReviewController, type ReviewOptions } from "./controller.js";
 export type { Destination, Opening, Outcome, ReviewHost } from "./host.js";
+export type { Intent } from "./input.js";
 export type { Layout, PaneId } from "./layout.js";
 export type { Pane, Size, Snapshot } from "./view.js";

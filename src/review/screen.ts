@@ -29,10 +29,8 @@ export interface Screen {
   /** Must change nothing: a front end may ask for any number of views between two actions, or for none. */
   view(): ScreenView;
   hints?(): HintWords;
-  /** While true, printable keys go to `insert` and never act as commands. */
+  /** While true, printable keys go to `insert` and never act as commands, and the focus stays here. */
   readonly isTyping?: boolean;
-  /** While true, Tab does not move the focus, and a click in another pane does nothing. */
-  readonly keepsFocus?: boolean;
   insert?(text: string, how: "type" | "paste"): void;
   wheel?(rows: number): void;
   /** A click on one of the screen's rows, or a drag onto it. */
@@ -65,6 +63,8 @@ export interface ScreenContext {
   roomOf(screen: Screen): Size;
   /** The pane that a screen gets, which is not the one it asks for where the layout lacks that. */
   placeOf(screen: Screen): PaneId;
+  /** Whether a dialog lies over the other panes. */
+  readonly hasDialog: boolean;
   push(screen: Screen): void;
   /** Takes a screen, and any above it, off the stack. The review closes with its last screen. */
   remove(screen: Screen): void;

@@ -30,7 +30,7 @@ export class ScreenStack {
   /** The screen that Tab would move the focus to. */
   get otherPane(): Screen | undefined {
     const { active } = this;
-    if (!active || active.isTyping || active.keepsFocus) return undefined;
+    if (!active || active.isTyping) return undefined;
     const { shown, rooms } = this.arranged(active);
     if (shown.dialog || !rooms.main || !this.screens.includes(shown.main as Screen)) return undefined;
     if (active !== shown.main) return shown.main;

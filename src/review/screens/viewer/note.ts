@@ -9,6 +9,8 @@ import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js
 import type { Themed } from "../../themed.js";
 
 const PREVIEW_ROWS = 4;
+/** With fewer rows than this, or under a dialog, the plan needs them more. */
+const ROOM_FOR_A_PREVIEW = 14;
 /** Enough of a long note to fill its preview, so that a growing note is not laid out whole for every word. */
 const PREVIEW_CHARACTERS = 4000;
 
@@ -56,7 +58,7 @@ export class ModelNote {
     const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
     const all = this.rowsOf(part, columns - context.layout.gutters.note, context.themed);
     const isFresh = this.reader.scrolls === this.scrollsAtArrival;
-    const most = isFresh ? Math.max(1, Math.min(PREVIEW_ROWS, Math.floor(room / 4))) : 1;
+    const most = isFresh && room >= ROOM_FOR_A_PREVIEW && !context.hasDialog ? PREVIEW_ROWS : 1;
     const rows = note.isStreaming ? all.slice(-most) : all.slice(0, most);
     const hasMore = rows.length < all.length || part !== note.text || note.earlier.length > 0;
     return {
