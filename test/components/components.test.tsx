@@ -30,7 +30,7 @@ test("PlanViewer draws the cursor, the selection, a comment and each kind of mar
   const content = passages(
     [{ kind: "plan", text: "new", mark: "added" }, "selected"],
     [{ kind: "plan", text: "reworded", mark: "changed" }, "cursor"],
-    [{ kind: "comment", indent: 2, words: phrase("why?") }],
+    [{ kind: "comment", indent: 2, label: "", words: phrase("why?") }],
     [{ kind: "removed", text: "old", mark: "removed" }],
   );
   expect(render(<PlanViewer content={{ ...content, query: "" }} width={20} hasFocus />).lastFrame()).toBe(
@@ -39,7 +39,7 @@ test("PlanViewer draws the cursor, the selection, a comment and each kind of mar
 });
 
 test("a comment does not have the colour of inline code", () => {
-  const content = passages([{ kind: "comment", indent: 0, words: [span("own", "why?")] }]);
+  const content = passages([{ kind: "comment", indent: 0, label: "", words: [span("own", "why?")] }]);
   expect(inColour(<PlanViewer content={{ ...content, query: "" }} width={20} hasFocus />)).not.toContain(
     ansiPalette.code("x").split("x")[0],
   );
