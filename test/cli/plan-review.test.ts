@@ -105,7 +105,7 @@ test("--against marks what changed, also after a restart", async () => {
   for (const _ of ["first", "again"]) {
     const review = await open(world, "review plan.md --against old.md");
     await review.press("]]", "− 2. Secret rotation");
-    await review.see("revision 2 · +1 −2");
+    await review.see("revision 2 · ~1 −1");
     await review.press(`fdraft${KEY.ctrlC}`);
     await review.exited;
   }

@@ -89,7 +89,7 @@ onHosts((createWorld) => {
     await selectApprove(pi);
     world.reply(proposes(REVISED));
     await remote("sendUserMessage", "in French");
-    await pi.seeReady("revision 2 · +1 −1");
+    await pi.seeReady("revision 2 · ~1");
     await pi.press(`${KEY.enter}q`, "plan: ready · revision 2");
 
     await armAndReview(pi);

@@ -17,7 +17,7 @@ onHosts((createWorld) => {
     await pi.press(`In French${KEY.save}`, "not sent");
     await pi.press("f", "Anything else");
     await pi.press(`Merci${KEY.save}`);
-    await pi.seeReady("revision 2 · +1 −1");
+    await pi.seeReady("revision 2 · ~1");
     expect(world.sent().at(-1)).toBe(
       'Feedback on revision 1 of the plan.\n\nComment 1, on line 3 under "Plan: add a greeting":\n> 1. Write `hello.txt`.\n\nIn French\n\nMerci',
     );
@@ -112,7 +112,7 @@ onHosts((createWorld) => {
     world.env.VISUAL = "sed -i.bak 's/twice/three times/'";
     const pi = await world.reviewing();
     await pi.press(KEY.ctrlG, "Saved as revision 2");
-    await pi.see("Check it three times.");
+    await pi.see("Check it [-twice-]three times.");
     await pi.press("q", "plan: ready · revision 2");
   });
 
