@@ -8,7 +8,7 @@ const LINES = Array.from(
 );
 const BEFORE = LINES.join("\n");
 
-export function timed(action: () => unknown, runs = 21) {
+function timed(action: () => unknown, runs = 21) {
   const times = Array.from({ length: runs }, () => {
     const start = performance.now();
     action();

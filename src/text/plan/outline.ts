@@ -15,7 +15,9 @@ export function outlineWithSteps(text: string): Landmark[] {
     if (above?.line === step.start) continue;
     entries.push({
       depth: (above?.depth ?? 0) + 1,
-      title: `${step.number}. ${step.title}`,
+      get title() {
+        return `${step.number}. ${step.title}`;
+      },
       line: step.start,
       end: step.end,
     });

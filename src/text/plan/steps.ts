@@ -43,8 +43,10 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
   if (named.length > 1) return named;
   const sections = outermost(body, (node) => topic(node) === "steps").filter(isAmongSections);
   const inSections = sections.flatMap(({ children }) => children);
+  const listed = stepsAmong(inSections);
+  if (listed.length > 0) return listed;
   return (
-    [stepsAmong(inSections), stepsAmong(body), outermost(inSections, SECTION), outermost(inSections, BULLET)].find(
+    [stepsAmong(body), outermost(inSections, SECTION), outermost(inSections, BULLET)].find(
       ({ length }) => length > 0,
     ) ?? []
   );

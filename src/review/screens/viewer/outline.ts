@@ -16,7 +16,10 @@ export interface Outlined {
   comments(): readonly PlacedComment[];
 }
 
-interface Section extends Landmark {
+interface Section {
+  /** Its title is worked out when it is read, so only for the rows in view. */
+  readonly entry: Landmark;
+  readonly depth: number;
   changes: number;
   comments: number;
 }
@@ -122,16 +125,16 @@ function countInSections(
   comments: readonly PlacedComment[],
 ): Section[] {
   const outermost = entries.reduce((least, { depth }) => Math.min(least, depth), Infinity);
-  const sections = entries.map((entry) => ({ ...entry, depth: entry.depth - outermost, changes: 0, comments: 0 }));
+  const sections = entries.map((entry) => ({ entry, depth: entry.depth - outermost, changes: 0, comments: 0 }));
   let heading: Section | undefined;
   const headings = sections.map((section) => {
-    if (section.end === undefined) heading = section;
+    if (section.entry.end === undefined) heading = section;
     return heading;
   });
   const count = (line: number, what: "changes" | "comments"): void => {
     const index = sectionAt(entries, line);
     // What follows the last step is not part of it.
-    const section = line > (sections[index]?.end ?? line) ? headings[index] : sections[index];
+    const section = line > (entries[index]?.end ?? line) ? headings[index] : sections[index];
     if (section) section[what]++;
   };
   for (const line of changes) count(line, "changes");
@@ -142,8 +145,11 @@ function countInSections(
 /** The current section is in the middle, except near the ends. */
 function windowOn(sections: readonly Section[], current: number, height: number): OutlineContent {
   const top = Math.max(0, Math.min(current - Math.floor(height / 2), sections.length - height));
-  const rows = sections
-    .slice(top, top + height)
-    .map(({ line, end, ...section }, index) => ({ ...section, isCurrent: top + index === current, target: { line } }));
+  const rows = sections.slice(top, top + height).map(({ entry: { title, line }, ...section }, index) => ({
+    title,
+    ...section,
+    isCurrent: top + index === current,
+    target: { line },
+  }));
   return { kind: "outline", rows };
 }
