@@ -38,7 +38,7 @@ const PATHS = [...FILES.keys()];
 
 function locate(name: string): Location {
   const path = PATHS.find((each) => `/${each}`.endsWith(`/${name}`));
-  if (path) return { kind: "file", path, modifiedAt: path.endsWith("config.ts") ? Date.now() : 0 };
+  if (path) return { kind: "file", path, modifiedAt: path.endsWith("config.ts") ? Number.POSITIVE_INFINITY : 0 };
   return name.endsWith("/") ? { kind: "folder", path: name } : { kind: "absent", hasFirstFolder: true };
 }
 

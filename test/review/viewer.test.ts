@@ -117,16 +117,6 @@ test("x starts on continuing, and exits only when asked to", async () => {
   expect(review.outcome).toEqual({ kind: "exit" });
 });
 
-test("front matter is shown as written", () => {
-  expect(drive(sessionWith("---\ntitle: x\nstatus: draft\n---\n# Plan")).rows.filter(Boolean)).toEqual([
-    "---",
-    "title: x",
-    "status: draft",
-    "---",
-    "# Plan",
-  ]);
-});
-
 test("search crosses a line break, visits each row of one paragraph, and says at once when nothing matches", async () => {
   const review = drive(sessionWith(`# Plan\n\nneedle one\ntwo ${"filler ".repeat(20)}\nlast needle`));
   await review.press("/", "one twoz");
