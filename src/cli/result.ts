@@ -21,6 +21,13 @@ interface ResultComment {
   readonly quote: string;
   /** What the person has not sent before: the comment, or their answer in its thread. */
   readonly text: string;
+  /** For a comment on a cited file. The lines above are then those of the plan that cite it. */
+  readonly file?: {
+    readonly path: string;
+    readonly startLine: number;
+    readonly endLine: number;
+    readonly quote: string;
+  };
 }
 
 export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }: Revision): Result {
@@ -39,6 +46,12 @@ export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }:
       heading: comment.heading,
       quote: passageOf(round, comment),
       text: [!comment.sent && comment.text, comment.answer].filter(Boolean).join("\n\n"),
+      file: comment.file && {
+        path: comment.file.path,
+        startLine: comment.file.start + 1,
+        endLine: comment.file.end + 1,
+        quote: comment.file.quote,
+      },
     })),
   };
 }

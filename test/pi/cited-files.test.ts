@@ -15,7 +15,8 @@ onHosts((createWorld) => {
     const pi = await world.reviewing(PLAN);
     await pi.see("src/old.ts ‹missing›");
     await pi.see("│ App ├");
-    await pi.press(mouseReport("press", 14, 3) + mouseReport("release", 14, 3), "2▐ two();");
+    const row = pi.text.split("\n").findIndex((line) => line.includes("Wrap store.ts"));
+    await pi.press(mouseReport("press", 14, row) + mouseReport("release", 14, row), "2▐ two();");
     await pi.press("c", "Comment on line 2 of src/store.ts");
     await pi.press("Like @sto", "❯ src/store.ts");
     await pi.press(`\t${KEY.save}`, "not sent");
