@@ -27,10 +27,10 @@ const WHEEL_ROWS = 3;
 
 /** An old-style mouse report, a control sequence, a function key, a terminal's reply, or a character with or without Alt. */
 const SEQUENCE =
-  /\x1b\[M([^\x1b]{0,3})|\x1b\[([0-?]*)[ -/]*([@-~])|\x1bO([A-Z])|\x1b[\]P_^][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b([^\x1b])|./suy;
+  /\x1b\[M([^\x01-\x1f]{0,3})|\x1b\[([0-?]*)[ -/]*([@-~])|\x1bO([A-Z])|\x1b[\]P_^][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b([^\x1b])|./suy;
 /** The start of any of those sequences, or the first half of a character. */
 const UNFINISHED_SEQUENCE =
-  /(?:\x1b\[M[^\x1b]{0,2}|\x1b\[[0-?]{0,32}[ -/]?|\x1bO|\x1b(?:\]\d|P[\d>!]|_G)[ -~]{0,256}\x1b?|\x1b?[\ud800-\udbff])$/y;
+  /(?:\x1b\[M[^\x01-\x1f]{0,2}|\x1b\[[0-?]{0,32}[ -/]?|\x1bO|\x1b(?:\]\d|P[\d>!]|_G)[ -~]{0,256}\x1b?|\x1b?[\ud800-\udbff])$/y;
 /** Ctrl+C by itself, as a plain terminal, the kitty protocol and modifyOtherKeys send it. */
 const ONLY_CTRL_C = /^(?:\x03|\x1b\[99;5(?::1)?u|\x1b\[27;5;99~)+$/;
 
