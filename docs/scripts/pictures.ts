@@ -1,48 +1,62 @@
-// `npm run pictures`: draws demo scenes into docs/images. It needs the font DejaVu Sans Mono.
+// `npm run pictures`: draws demo scenes into docs/images, as stills and as one animation.
 import { writeFileSync } from "node:fs";
-import { Resvg } from "@resvg/resvg-js";
-import xterm, { type IBufferCell } from "@xterm/headless";
+import gifenc from "gifenc";
 import { mountReview } from "../../components/mount.js";
 import { playScene, type SceneName } from "../../src/cli/scenes.js";
 import type { Size } from "../../src/review/view.js";
 import { ansiPalette } from "../../src/text/palette.js";
+import { screenshot } from "./screenshot.js";
 
-const PICTURES: [SceneName, Size][] = [
-  ["viewer", { columns: 80, rows: 24 }],
-  ["split", { columns: 130, rows: 20 }],
-  ["approval", { columns: 80, rows: 16 }],
+const STILLS: [SceneName, Size][] = [
+  ["viewer", { columns: 120, rows: 28 }],
+  ["file", { columns: 130, rows: 20 }],
+  ["check", { columns: 130, rows: 20 }],
 ];
-const [CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN] = [9, 18, 15, 12];
-const [BACKGROUND, FOREGROUND] = ["#1b1d23", "#d7dae0"];
-const COLORS = ["#1b1d23", "#ee7a82", "#98c379", "#e5c07b", "#6cb4f2", "#c990dc", "#5fc0cc", "#d7dae0", "#858c99"];
 
-function drawCell(cell: IBufferCell, column: number, row: number): string {
-  const [x, y] = [MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT];
-  const color = COLORS[cell.getFgColor()] ?? FOREGROUND;
-  const box = cell.isInverse()
-    ? `<rect x="${x}" y="${y}" width="${CELL_WIDTH}" height="${CELL_HEIGHT}" fill="${color}"/>`
-    : "";
-  const style = `fill="${cell.isInverse() ? BACKGROUND : color}" font-weight="${cell.isBold() ? 700 : 400}"`;
-  const text = [...cell.getChars().trim()].map((character) => `&#${character.codePointAt(0)};`).join("");
-  return `${box}<text x="${x}" y="${y + FONT_SIZE - 1}" ${style}>${text}</text>`;
+const TOUR_SIZE: Size = { columns: 88, rows: 24 };
+/** Each stop is a scene, its caption, and keys that are then pressed, with a frame after each. */
+const TOUR: [SceneName, string, string[]][] = [
+  ["references", "Read the plan. The files that it names are checked.", []],
+  ["file", "Enter opens a cited file.", []],
+  ["comment", "c comments on a step, right under it.", [" Retry", " network", " errors", " only."]],
+  ["viewer", "The next revision marks what changed, and the model replies in place.", ["]", "]", "]"]],
+  ["confirm", "Approve one exact revision, in two steps.", ["\x1b[C"]],
+  ["check", "Afterwards, /plan check holds the work against the plan.", []],
+];
+const [READING_MS, KEY_MS] = [2600, 500];
+
+const image = (name: string): URL => new URL(`../images/${name}`, import.meta.url);
+
+/** The scene's frame, and one more after each key. */
+async function framesOf(scene: SceneName, size: Size, keys: readonly string[] = []): Promise<(readonly string[])[]> {
+  const frames: (readonly string[])[] = [];
+  for (let count = 0; count <= keys.length; count++) {
+    const controller = await playScene(scene, size, keys.slice(0, count));
+    controller.dispatch({ type: "theme", palette: ansiPalette });
+    const review = mountReview(controller, { caretMarker: "", onFrame() {}, onError: console.error });
+    frames.push(review.frame());
+    review.unmount();
+  }
+  return frames;
 }
 
-for (const [scene, size] of PICTURES) {
-  const controller = await playScene(scene, size);
-  controller.dispatch({ type: "theme", palette: ansiPalette });
-  const review = mountReview(controller, { caretMarker: "", onFrame() {}, onError: console.error });
-  const screen = new xterm.Terminal({ cols: size.columns, rows: size.rows, allowProposedApi: true });
-  await new Promise<void>((resolve) => screen.write(review.frame().join("\r\n"), resolve));
-  review.unmount();
-
-  const cells = Array.from({ length: size.rows * size.columns }, (_, index) => {
-    const [row, column] = [Math.floor(index / size.columns), index % size.columns];
-    const cell = screen.buffer.active.getLine(row)?.getCell(column);
-    return cell ? drawCell(cell, column, row) : "";
-  });
-  const [width, height] = [size.columns * CELL_WIDTH + 2 * MARGIN, size.rows * CELL_HEIGHT + 2 * MARGIN];
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="DejaVu Sans Mono" font-size="${FONT_SIZE}">
-    <rect width="100%" height="100%" rx="8" fill="${BACKGROUND}"/>${cells.join("")}</svg>`;
-  const png = new Resvg(svg, { fitTo: { mode: "zoom", value: 2 } }).render().asPng();
-  writeFileSync(new URL(`../images/${scene}.png`, import.meta.url), png);
+for (const [scene, size] of STILLS) {
+  const [frame = []] = await framesOf(scene, size);
+  writeFileSync(image(`${scene}.png`), (await screenshot(frame, size, 2)).asPng());
 }
+
+const gif = gifenc.GIFEncoder();
+for (const [scene, caption, keys] of TOUR) {
+  const frames = await framesOf(scene, TOUR_SIZE, keys);
+  const captionRow = ansiPalette.inverse(` ${caption}`.padEnd(TOUR_SIZE.columns));
+  for (const [index, frame] of frames.entries()) {
+    const size = { ...TOUR_SIZE, rows: TOUR_SIZE.rows + 2 };
+    const { pixels, width, height } = await screenshot([captionRow, "", ...frame], size, 1);
+    const rgba = new Uint8Array(pixels);
+    const palette = gifenc.quantize(rgba, 64);
+    const delay = index === frames.length - 1 ? READING_MS : KEY_MS;
+    gif.writeFrame(gifenc.applyPalette(rgba, palette), width, height, { palette, delay });
+  }
+}
+gif.finish();
+writeFileSync(image("tour.gif"), gif.bytes());
