@@ -1,5 +1,5 @@
 import { Refusal } from "../core/refusal.js";
-import type { Report } from "./review-file.js";
+import type { Report } from "./report.js";
 import { runOnTerminal } from "./run-on-terminal.js";
 import { playScene, SCENES, type SceneName } from "./scenes.js";
 import { Terminal } from "./terminal.js";

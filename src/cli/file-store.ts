@@ -1,51 +1,92 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { PlanStore } from "../core/journal.js";
 import { digestOf } from "../core/plan-text.js";
 import type { PlanRecord } from "../core/records.js";
+import { Refusal } from "../core/refusal.js";
+import { causeOf } from "../io/text-file.js";
+import { announce, othersPresent, pidOf } from "./presence.js";
 
 export function stateFolder(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "plan-review");
 }
 
-/** Keeps one file's review in the user's state folder, a record a line, so that unsent work survives a restart. */
+/** A line that a crash cut short is no record. */
+export function readRecords(path: string): unknown[] {
+  if (!existsSync(path)) return [];
+  return readFileSync(path, "utf8")
+    .split("\n")
+    .flatMap((line) => {
+      try {
+        return [JSON.parse(line)];
+      } catch {
+        return [];
+      }
+    });
+}
+
+/**
+ * Keeps one plan's review in the user's state folder, a record a line, so that unsent work survives a restart.
+ * A decision goes straight to the caller and does not depend on these records, so a failed write is only a warning.
+ */
 export class FileStore implements PlanStore {
   readonly path: string;
+  /** Why the latest records are not stored. */
+  failure: string | undefined;
+  private readonly name: string;
+  private readonly backlog: PlanRecord[] = [];
+  private isOurs = false;
 
   constructor(identity: string) {
-    this.path = join(stateFolder(), `${digestOf(identity).slice(0, 32)}.jsonl`);
+    this.name = digestOf(identity).slice(0, 32);
+    this.path = join(stateFolder(), `${this.name}.jsonl`);
   }
 
-  /** A line that a crash cut short is no record. */
-  read(): unknown[] {
-    if (!existsSync(this.path)) return [];
-    return readFileSync(this.path, "utf8")
-      .split("\n")
-      .flatMap((line) => {
-        try {
-          return [JSON.parse(line)];
-        } catch {
-          return [];
-        }
-      });
+  /** Takes the file for the life of this process, and returns its records. */
+  open(planName: string): unknown[] {
+    let other: string | undefined;
+    let records: unknown[] = [];
+    this.attempt(() => {
+      try {
+        announce(stateFolder(), this.name);
+        [other] = othersPresent(stateFolder(), this.name);
+      } finally {
+        records = readRecords(this.path);
+      }
+      this.isOurs = !other;
+    });
+    if (other)
+      throw new Refusal(`${planName} is open in another review (process ${pidOf(other)}). Close that one first.`);
+    return records;
   }
 
   /** The line break comes first, so that a torn line cannot swallow the next record. */
   append(record: PlanRecord): void {
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    appendFileSync(this.path, `\n${JSON.stringify(record)}`, { mode: 0o600 });
+    if (!this.isOurs) return;
+    this.backlog.push(record);
+    this.attempt(() => {
+      for (; this.backlog[0]; this.backlog.shift())
+        appendFileSync(this.path, `\n${JSON.stringify(this.backlog[0])}`, { mode: 0o600 });
+    });
   }
 
   isDurable(): boolean {
     return true;
   }
 
-  confirm(token: string): void {
-    if (!readFileSync(this.path, "utf8").includes(token)) throw new Error(`it is not in ${this.path}`);
-  }
+  confirm(): void {}
 
   discard(): void {
-    rmSync(this.path, { force: true });
+    if (this.isOurs) this.attempt(() => rmSync(this.path, { force: true }));
+  }
+
+  private attempt(change: () => void): void {
+    try {
+      change();
+      this.failure = undefined;
+    } catch (error) {
+      this.failure = `Unsent work cannot be kept in ${stateFolder()} (${causeOf(error)}).`;
+    }
   }
 }

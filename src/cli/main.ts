@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import manifest from "../../package.json" with { type: "json" };
 import { explainError } from "../io/bug-log.js";
-import { visible, visibleWithTabs } from "../text/visible.js";
+import { visibleWithTabs } from "../text/visible.js";
 import { HELP, type Invocation, parseArguments } from "./arguments.js";
 import { stateFolder } from "./file-store.js";
 import { readInput } from "./plan-input.js";
+import { deliver, type Report } from "./report.js";
 import { EXIT_CODES } from "./result.js";
-import type { Report } from "./review-file.js";
 
 /** Each mode is imported when it is needed, so that help and a bad file are answered at once. */
 async function run(invocation: Invocation): Promise<Report> {
@@ -37,8 +37,4 @@ async function main(): Promise<Report> {
   }
 }
 
-const { output, exitCode, notices = [] } = await main();
-// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-for (const notice of notices) process.stderr.write(`plan-review: ${visible(notice).replaceAll("\n", " ")}\n`);
-process.stdout.write(output, () => process.exit(exitCode));
+process.exit(await deliver(await main()));

@@ -11,7 +11,7 @@ export async function readInput({ file, against }: FileArguments): Promise<PlanI
   return { plan: await readPlan(file), old: against === undefined ? undefined : await readPlan(against) };
 }
 
-async function readPlan(path: string): Promise<TextFile> {
+export async function readPlan(path: string): Promise<TextFile> {
   const name = path === "-" ? "Standard input" : path;
   const file = await (path === "-" ? readTextStream(process.stdin, name) : readTextFile(path));
   if (file.text.trim() === "") throw new Refusal(`${name} is empty.`);

@@ -37,7 +37,8 @@ export async function runOnTerminal(controller: ReviewController, terminal: Term
   process.on("exit", atExit);
   controller.dispatch({ type: "theme", palette: process.env.NO_COLOR ? monochromePalette : ansiPalette });
   terminal.onChange = () => controller.dispatch({ type: "resize", size: terminal.size });
-  terminal.listen(mounted.write, close);
+  terminal.onData = mounted.write;
+  terminal.onGone = close;
   terminal.take();
 
   const outcome = await controller.outcome;

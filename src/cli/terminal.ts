@@ -1,5 +1,5 @@
-import { openSync, writeSync } from "node:fs";
-import { ReadStream, WriteStream } from "node:tty";
+import { openSync } from "node:fs";
+import { isatty, ReadStream, WriteStream } from "node:tty";
 import { Refusal } from "../core/refusal.js";
 import type { LendTerminal } from "../io/external-editor.js";
 import type { Size } from "../review/view.js";
@@ -8,32 +8,46 @@ import { MOUSE } from "../text/terminal-modes.js";
 
 export const CARET_MARKER = "\x1b_caret\x07";
 
-const TTY = "/dev/tty";
+const DEVICE =
+  process.platform === "win32"
+    ? { input: "\\\\.\\CONIN$", output: "\\\\.\\CONOUT$" }
+    : { input: "/dev/tty", output: "/dev/tty" };
 
 /** Alternate screen, no line wrap, bracketed paste, and the kitty keys that tell Shift+Enter from Enter. */
 const TAKE = `\x1b[?1049h\x1b[?7l\x1b[?25l\x1b[?2004h\x1b[>5u${MOUSE.on}`;
 const GIVE_BACK = `${MOUSE.off}\x1b[<u\x1b[?2004l\x1b[?25h\x1b[?7h\x1b[?1049l`;
 
-/** The controlling terminal, which stays in reach while standard input and output are pipes. */
+/** A standard stream that is a terminal, or else the controlling terminal, which stays in reach behind pipes. */
+function openInput(): number {
+  return isatty(0) ? 0 : openSync(DEVICE.input, "r+");
+}
+
+function openOutput(): number {
+  return [1, 2].find(isatty) ?? openSync(DEVICE.output, "r+");
+}
+
 export class Terminal {
-  /** Apart from the streams, which Node makes non-blocking, as an editor would not expect. */
-  private readonly descriptor: number;
-  private readonly input: ReadStream;
+  /** For an editor. Apart from our own streams, which Node makes non-blocking, as an editor would not expect. */
+  private readonly descriptors: { readonly input: number; readonly output: number };
   private readonly output: WriteStream;
+  /** Open only while the terminal is ours: a stream that is merely paused goes on reading. */
+  private input: ReadStream | undefined;
+  private hasModes = false;
   private shown: readonly string[] = [];
-  private isTaken = false;
+  onData: (data: string) => void = () => {};
+  onGone: () => void = () => {};
   /** Called when the screen has to be drawn afresh. */
   onChange: () => void = () => {};
 
   constructor() {
     try {
-      this.descriptor = openSync(TTY, "r+");
+      this.descriptors = { input: openInput(), output: openOutput() };
     } catch {
       throw new Refusal("The review needs a terminal, and there is none. --print works without one.");
     }
-    this.input = new ReadStream(openSync(TTY, "r")).setEncoding("utf8");
-    this.output = new WriteStream(openSync(TTY, "w"));
+    this.output = new WriteStream(openOutput()).on("error", () => this.onGone());
     process.on("SIGWINCH", () => this.refresh());
+    process.on("SIGCONT", () => this.setUp());
   }
 
   get size(): Size {
@@ -41,38 +55,35 @@ export class Terminal {
   }
 
   get isLent(): boolean {
-    return !this.isTaken;
-  }
-
-  listen(onData: (data: string) => void, onGone: () => void): void {
-    this.input.on("data", onData).on("end", onGone).on("error", onGone);
-    this.output.on("error", onGone);
+    return !this.input;
   }
 
   take(): void {
-    this.isTaken = true;
-    this.input.setRawMode(true).resume();
-    this.output.write(TAKE);
-    this.refresh();
+    try {
+      this.input = new ReadStream(openInput()).setEncoding("utf8");
+    } catch {
+      this.onGone();
+      return;
+    }
+    this.input.on("data", this.onData).on("end", this.onGone).on("error", this.onGone);
+    process.on("SIGTSTP", this.suspend);
+    this.setUp();
   }
 
   /** Safe to call twice, at exit, and after the terminal has gone away. */
   giveBack(): void {
-    if (!this.isTaken) return;
-    this.isTaken = false;
-    this.input.pause();
-    try {
-      writeSync(this.descriptor, GIVE_BACK);
-      this.input.setRawMode(false);
-    } catch {
-      // There is no terminal left to restore.
-    }
+    const { input } = this;
+    this.input = undefined;
+    process.off("SIGTSTP", this.suspend);
+    this.resetModes();
+    input?.setRawMode(false).destroy();
   }
 
   readonly lend: LendTerminal = async (use) => {
+    const { input, output } = this.descriptors;
     this.giveBack();
     try {
-      return await use([this.descriptor, this.descriptor, this.descriptor]);
+      return await use([input, output, output]);
     } finally {
       this.take();
     }
@@ -87,7 +98,7 @@ export class Terminal {
 
   /** Writes only the rows that changed, and puts the real cursor at the caret. */
   draw(rows: readonly string[]): void {
-    if (!this.isTaken) return;
+    if (!this.hasModes) return;
     let changes = "";
     let cursor = "";
     for (const [index, row] of rows.entries()) {
@@ -98,6 +109,30 @@ export class Terminal {
     this.shown = rows;
     if (changes) this.output.write(`\x1b[?2026h\x1b[?25l${changes}${cursor}\x1b[?2026l`);
   }
+
+  /** Also after a stop, when the shell has changed the terminal's modes behind Node's back. */
+  private setUp(): void {
+    this.input?.setRawMode(false).setRawMode(true);
+    if (!this.input) return;
+    this.resetModes();
+    this.hasModes = true;
+    this.output.write(TAKE);
+    this.refresh();
+  }
+
+  private resetModes(): void {
+    if (!this.hasModes) return;
+    this.hasModes = false;
+    this.output.write(GIVE_BACK);
+  }
+
+  /** Raw mode is left for the shell to undo: it may already have the terminal, and changing it would stop us twice. */
+  private readonly suspend = (): void => {
+    this.resetModes();
+    process.off("SIGTSTP", this.suspend).kill(process.pid, "SIGTSTP");
+    process.on("SIGTSTP", this.suspend);
+    this.setUp();
+  };
 
   private refresh(): void {
     // Node keeps the size up to date only for the standard streams, and has no public way to ask again.

@@ -1,13 +1,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync, statSync, unwatchFile, watch, watchFile } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { messageOf, Refusal } from "../core/refusal.js";
-import { readTextFile } from "./text-file.js";
+import { decodeText, readTextFile, type TextFile } from "./text-file.js";
 
 /** Room for an edit that is over the plan limit, so that it comes back to be shortened. */
 const LARGEST_EDIT = 8 * 1024 * 1024;
+/** A command that ends this soon has most likely handed the file to a window, as `code` does without `--wait`. */
+const LAUNCHER_MS = 3000;
+const POLL_MS = 200;
 
 export interface ExternalEdit {
   readonly text: string;
@@ -18,28 +22,103 @@ export interface ExternalEdit {
 /** Gives the terminal up for as long as `use` runs, passing the descriptors that reach it. */
 export type LendTerminal = <Result>(use: (stdio: readonly number[]) => Promise<Result>) => Promise<Result>;
 
-export async function editExternally(text: string, lendTerminal: LendTerminal): Promise<ExternalEdit> {
-  const editor = process.env.VISUAL || process.env.EDITOR;
-  if (!editor) throw new Refusal("Set $VISUAL or $EDITOR to use an editor of your own.");
+export interface EditOptions {
+  /** Pi's `externalEditor` setting. */
+  readonly setting?: string;
+  /** Gets the text each time the editor saves, so that it can be stored before the editor ends. */
+  readonly onSaved?: (text: string) => void;
+}
 
+export async function editExternally(
+  text: string,
+  lendTerminal: LendTerminal,
+  { setting, onSaved }: EditOptions = {},
+): Promise<ExternalEdit> {
+  const editor = chosenEditor(setting);
   const folder = await mkdtemp(join(tmpdir(), "plan-review-"));
   const path = join(folder, "plan.md");
   await writeFile(path, text, { mode: 0o600 });
-  const failure = await lendTerminal((stdio) => runEditor(editor, path, stdio));
+  const written = statSync(path).mtimeMs;
+  // Most editors end the last line, which is no edit of the person's.
+  const textOf = (file: TextFile): string => (text.endsWith("\n") ? file.text : file.text.replace(/\n$/, ""));
+
+  const stopWatching = watchSaves(path, (file) => onSaved?.(textOf(file)));
+  const started = performance.now();
+  const failure = await lendTerminal((stdio) => runEditor(editor, [path], stdio)).finally(stopWatching);
   const saved = await readTextFile(path, "The edited file", LARGEST_EDIT).catch((error) => {
     throw new Refusal(`${messageOf(error)} It is kept at ${path}`);
   });
+  const isUntouched = textOf(saved) === text && statSync(path).mtimeMs === written;
+  if (!failure && isUntouched && performance.now() - started < LAUNCHER_MS) {
+    throw new Refusal(
+      `"${editor}" returned at once, with nothing saved. If it is still open, its file is kept at ${path}. ` +
+        `To make it wait, set ${setting ? "Pi's externalEditor" : "$VISUAL"} to a command like "code --wait".`,
+    );
+  }
   await rm(folder, { recursive: true, force: true });
-  // Most editors end the last line, which is no edit of the person's.
-  return { text: text.endsWith("\n") ? saved.text : saved.text.replace(/\n$/, ""), failure };
+  return { text: textOf(saved), failure };
 }
 
-async function runEditor(editor: string, path: string, stdio: readonly number[]): Promise<string | undefined> {
+/** Watches the folder, because many editors save by renaming. Returns the way to stop. */
+function watchSaves(path: string, onSaved: (file: TextFile) => void): () => void {
+  // The read is synchronous, so that it is done before a closing terminal ends this process.
+  const read = (): void => {
+    try {
+      const { size } = statSync(path);
+      if (size > 0 && size <= LARGEST_EDIT) onSaved(decodeText(readFileSync(path), path));
+    } catch {
+      // The editor is in the middle of saving. A lasting fault is reported when it ends.
+    }
+  };
+  try {
+    const watcher = watch(dirname(path), (_event, name) => name === basename(path) && read()).on("error", read);
+    return () => watcher.close();
+  } catch {
+    // The system has run out of watches.
+    watchFile(path, { interval: POLL_MS }, read);
+    return () => unwatchFile(path, read);
+  }
+}
+
+/** Opens a file of the workspace, by its absolute path, at a line that counts from 0. */
+export async function editFile(
+  path: string,
+  line: number,
+  lendTerminal: LendTerminal,
+  setting?: string,
+): Promise<void> {
+  const editor = chosenEditor(setting);
+  if (process.platform === "win32" && /["%]/.test(path))
+    throw new Refusal(`${path} cannot be passed to an editor safely.`);
+  const failure = await lendTerminal((stdio) => runEditor(editor, argumentsFor(editor, path, line + 1), stdio));
+  if (failure) throw new Refusal(failure);
+}
+
+/** Terminal editors take `+12 file`; the graphical ones each have a way of their own. */
+function argumentsFor(editor: string, path: string, line: number): string[] {
+  const isOneOf = (names: string): boolean =>
+    new RegExp(`(?:^|[/\\\\])(?:${names})(?:\\.\\w+)?(?:["' ]|$)`).test(editor);
+  if (isOneOf("code|code-insiders|codium|cursor|windsurf")) return ["--goto", `${path}:${line}`];
+  if (isOneOf("subl|zed|hx")) return [`${path}:${line}`];
+  if (isOneOf("idea|webstorm|pycharm|goland|mate|kate")) return ["--line", String(line), path];
+  return isOneOf("notepad|open") ? [path] : [`+${line}`, path];
+}
+
+/** The same order as Pi's own. */
+function chosenEditor(setting: string | undefined): string {
+  return setting || process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "nano");
+}
+
+async function runEditor(
+  editor: string,
+  words: readonly string[],
+  stdio: readonly number[],
+): Promise<string | undefined> {
   // As with git, the setting is the person's own shell text, while the path is only ever an argument.
   const child =
     process.platform === "win32"
-      ? spawn(`${editor} "${path}"`, { shell: true, stdio: [...stdio] })
-      : spawn("/bin/sh", ["-c", `${editor} "$@"`, "editor", path], { stdio: [...stdio] });
+      ? spawn([editor, ...words.map((word) => `"${word}"`)].join(" "), { shell: true, stdio: [...stdio] })
+      : spawn("/bin/sh", ["-c", `${editor} "$@"`, "editor", ...words], { stdio: [...stdio] });
   // Ctrl+C in the editor reaches this process too, and must not end it.
   const ignore = (): void => {};
   process.on("SIGINT", ignore);
@@ -47,7 +126,7 @@ async function runEditor(editor: string, path: string, stdio: readonly number[])
     const [code, signal] = await once(child, "exit");
     if (code === 0) return undefined;
     return code === 127
-      ? `The editor "${editor}" was not found.`
+      ? `The editor "${editor}" was not found. Name one in $VISUAL, $EDITOR or Pi's externalEditor setting.`
       : `The editor "${editor}" ended with ${signal ?? `code ${code}`}.`;
   } finally {
     process.off("SIGINT", ignore);

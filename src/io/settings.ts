@@ -45,6 +45,20 @@ export function loadSettings(agentDir: string, checkKeys: (settings: Settings) =
   return { path, values: values as Settings, problems };
 }
 
+/** The `externalEditor` of Pi's own user settings. Reporting a fault in that file is left to Pi. */
+export function piEditorSetting(agentDir: string): string | undefined {
+  try {
+    return editorIn(readSettingsFile(join(agentDir, "settings.json")).json);
+  } catch {
+    return undefined;
+  }
+}
+
+export function editorIn(piSettings: object): string | undefined {
+  const { externalEditor } = piSettings as { externalEditor?: unknown };
+  return (typeof externalEditor === "string" && externalEditor.trim()) || undefined;
+}
+
 /** Adds one entry to a list in the file, and leaves every other key as it is. */
 export function addToSetting(path: string, key: "allowTools" | "allowCommands", entry: string): void {
   try {
@@ -60,7 +74,7 @@ export function addToSetting(path: string, key: "allowTools" | "allowCommands", 
   }
 }
 
-function readSettingsFile(path: string): { json: Record<string, unknown>; file?: TextFile } {
+export function readSettingsFile(path: string): { json: Record<string, unknown>; file?: TextFile } {
   if (!existsSync(path)) return { json: {} };
   const file = decodeText(readFileSync(path), "it");
   const json = JSON.parse(file.text.trim() || "{}");

@@ -26,7 +26,8 @@ export interface ReviewHost {
   copy?(text: string): void | Promise<void>;
   /** Keys that never reach the review, because a multiplexer takes them. Hints name another key. */
   readonly takenKeys?: readonly string[];
-  editExternally?(text: string): Promise<{ text: string; failure?: string }>;
+  /** `onSaved` takes each text that the editor saves before it ends, and stores it as a draft. */
+  editExternally?(text: string, onSaved: (text: string) => void): Promise<{ text: string; failure?: string }>;
   /** Logs an error that is not a Refusal, and returns the sentence to show. */
   reportBug?(error: unknown): string;
 }

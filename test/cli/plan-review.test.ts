@@ -3,31 +3,12 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { ROOT } from "../support/hosts.js";
 import { worldFor } from "../support/on-hosts.js";
 import { V1, V2, V3 } from "../support/plans.js";
 import { KEY } from "../support/terminal.js";
 import { until } from "../support/until.js";
-import { PLAN, REVISED, type World } from "../support/world.js";
-
-const CLI = `${ROOT}/dist/cli.mjs`;
-const run = (world: World, args: string[], input = "") => world.exec(process.execPath, [CLI, ...args], { input });
-
-/** Runs a shell line in a terminal, with `review` as the command and its standard output in the file `out`. */
-async function open(world: World, line: string) {
-  const script = `review() { "${process.execPath}" "${CLI}" "$@" > out; }; ${line}`;
-  const program = world.terminal("/bin/sh", ["-c", script]);
-  await program.seeReady("a approve");
-  return Object.assign(program, {
-    result: async () => ({ code: (await program.exited).exitCode, out: world.read("out") ?? "" }),
-  });
-}
-
-async function withPlan(content = PLAN) {
-  const world = await worldFor();
-  world.write("plan.md", content);
-  return world;
-}
+import { PLAN, REVISED } from "../support/world.js";
+import { CLI, open, run, withPlan } from "./command.js";
 
 test("approving exits 0 and gives the exact plan, with comments as notes", async () => {
   const world = await withPlan();
@@ -87,16 +68,6 @@ test("a BOM and CRLF change nothing on screen, and --write keeps them", async ()
   await review.press(`Ge${KEY.end}\r3. Rest.${KEY.save}`, "Saved as revision 2");
   await review.approve();
   expect([(await review.result()).code, world.read("plan.md")]).toEqual([0, saved(`${PLAN}\n3. Rest.`)]);
-});
-
-test("--write does not overwrite a file that changed during the review", async () => {
-  const world = await withPlan();
-  const review = await open(world, "review plan.md --write");
-  await review.press(`eMy ${KEY.save}`, "Saved as revision 2");
-  world.write("plan.md", "theirs");
-  await review.approve();
-  expect([(await review.result()).code, world.read("plan.md")]).toEqual([2, "theirs"]);
-  await review.see("Cannot write");
 });
 
 test("--against marks what changed, also after a restart", async () => {

@@ -170,6 +170,19 @@ onHosts((createWorld) => {
     expect(world.requests).toHaveLength(1);
   });
 
+  test("what Pi's externalEditor saved is a draft after the terminal closes", async () => {
+    const world = await createWorld();
+    world.env.TMPDIR = world.folder;
+    world.piSettings({ externalEditor: `sh -c 'echo From the editor > "$0"; echo SAVED; read x'` });
+    const first = await world.reviewing();
+    await first.press(KEY.ctrlG, "SAVED");
+    await first.kill("SIGHUP");
+    const pi = await world.tui(["-c"]);
+    await pi.press(KEY.shortcut);
+    await pi.seeReady("An unsaved edit is kept");
+    await pi.press("e", "From the editor");
+  });
+
   test("kill -9 while a field is still open keeps what was typed before the last moments", async () => {
     const world = await createWorld();
     let pi = await world.reviewing();

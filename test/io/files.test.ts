@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { editExternally, type LendTerminal } from "../../src/io/external-editor.js";
@@ -41,7 +41,16 @@ test.each([
   expect(await editExternally("$(plan)", lend)).toEqual(expected);
 });
 
-test("without an editor, the settings to use are named", async () => {
-  vi.stubEnv("VISUAL", "").stubEnv("EDITOR", "");
-  await expect(editExternally("x", lend)).rejects.toThrow("$VISUAL or $EDITOR");
+test("Pi's setting comes before $VISUAL, and nano after $EDITOR", async () => {
+  vi.stubEnv("VISUAL", "false");
+  expect(await editExternally("x", lend, { setting: "echo y >" })).toEqual({ text: "y" });
+  vi.stubEnv("VISUAL", "").stubEnv("EDITOR", "").stubEnv("PATH", "/nowhere");
+  expect((await editExternally("x", lend)).failure).toMatch(/"nano" was not found.*\$VISUAL/);
+});
+
+test("an editor that returns at once keeps its file, and the person learns what to set", async () => {
+  vi.stubEnv("VISUAL", "true").stubEnv("TMPDIR", (await worldFor()).folder);
+  const message = await editExternally("my text", lend).catch((error) => error.message);
+  expect(message).toContain('set $VISUAL to a command like "code --wait"');
+  expect(readFileSync(/kept at (\S+)\. /.exec(message)[1], "utf8")).toBe("my text");
 });

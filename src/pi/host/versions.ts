@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { AgentEndEvent, ExtensionAPI, ExtensionContext, ToolInfo } from "@mariozechner/pi-coding-agent";
 import type { KeybindingsManager, TUI } from "@mariozechner/pi-tui";
+import { editorIn, piEditorSetting } from "../../io/settings.js";
 import type { PiSdk } from "./sdk.js";
 
 export type Mode = "tui" | "rpc" | "print" | "json";
@@ -94,6 +95,13 @@ export function isPiTool({ name, sourceInfo }: ToolInfo): boolean {
 /** Only the later host says that a tool calls itself read-only. */
 export function claimsReadOnly(tool: ToolInfo | undefined): boolean {
   return (tool as { annotations?: { readOnlyHint?: boolean } } | undefined)?.annotations?.readOnlyHint === true;
+}
+
+/** Pi's `externalEditor`. A project's setting counts only where Pi says that the project is trusted. */
+export function editorSetting(sdk: PiSdk, ctx: ExtensionContext): string | undefined {
+  const isTrusted = (ctx as { isProjectTrusted?(): boolean }).isProjectTrusted?.();
+  const ofProject = isTrusted ? editorIn(sdk.SettingsManager.create(ctx.cwd).getProjectSettings()) : undefined;
+  return ofProject ?? piEditorSetting(sdk.getAgentDir());
 }
 
 /** Whether Pi reads the mouse itself. If not, an overlay has to ask the terminal for mouse reports. */

@@ -7,7 +7,7 @@ import { createReview, type ReviewController } from "../../review/controller.js"
 import type { Outcome } from "../../review/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
-import { type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
+import { editorSetting, type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
 import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
@@ -21,6 +21,7 @@ export async function showOverlay(
 ): Promise<Outcome> {
   const { ctx } = piHost;
   let overlay: ReviewOverlay | undefined;
+  const lendTerminal: LendTerminal = (use) => (overlay as ReviewOverlay).lendTerminal(use);
   const controller = createReview({
     ...settings,
     session,
@@ -28,7 +29,8 @@ export async function showOverlay(
     palette: paletteOf(ctx.ui.theme),
     host: {
       ...host,
-      editExternally: (text) => editExternally(text, (use) => (overlay as ReviewOverlay).lendTerminal(use)),
+      editExternally: (text, onSaved) =>
+        editExternally(text, lendTerminal, { setting: editorSetting(piHost.sdk, ctx), onSaved }),
     },
   });
   const close = (): void => controller.dispatch({ type: "close" });

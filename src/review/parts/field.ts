@@ -33,12 +33,15 @@ export class Field {
   private lastTop: Position | undefined;
   /** The cell that vertical moves aim for, so that a short line on the way does not pull the caret left. */
   private goalCell: number | undefined;
+  /** What an external editor that is still open has saved. */
+  private savedOutside: string | undefined;
   private readonly wrapperFor = memo(createWrapper);
 
   constructor(
     private readonly context: ScreenContext,
     private readonly options: FieldOptions,
     private readonly room: FieldRoom,
+    private readonly keepDraft?: () => void,
   ) {
     const buffer = createBuffer(options.text);
     const line = Math.min(options.line ?? 0, buffer.lines.length - 1);
@@ -53,7 +56,7 @@ export class Field {
   }
 
   get text(): string {
-    return textOf(this.buffer);
+    return this.savedOutside ?? textOf(this.buffer);
   }
 
   get caret(): Caret {
@@ -99,10 +102,19 @@ export class Field {
 
   /** Returns false when the editor failed. Whatever it saved is in the field either way, one undo from before. */
   async editExternally(): Promise<boolean> {
-    const result = await this.context.host.editExternally?.(this.text);
-    if (result) this.apply({ type: "replace", text: result.text });
-    if (result?.failure) this.context.say("error", `${result.failure} Your text is kept here.`);
-    return !result?.failure;
+    const keep = (text: string): void => {
+      this.savedOutside = text;
+      this.keepDraft?.();
+    };
+    try {
+      const result = await this.context.host.editExternally?.(this.text, keep);
+      if (result) keep(result.text);
+      if (result?.failure) this.context.say("error", `${result.failure} Your text is kept here.`);
+      return !result?.failure;
+    } finally {
+      if (this.savedOutside !== undefined) this.apply({ type: "replace", text: this.savedOutside });
+      this.savedOutside = undefined;
+    }
   }
 
   handlers(): Handlers {

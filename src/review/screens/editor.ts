@@ -26,6 +26,7 @@ export class EditorScreen implements Screen {
       context,
       { text: draft?.text ?? revision.text, line, hasLineNumbers: true },
       { width: () => context.roomOf(this).columns, height: () => context.roomOf(this).rows },
+      () => this.keepDraft(),
     );
     if (draft)
       context.say(
@@ -58,10 +59,7 @@ export class EditorScreen implements Screen {
   }
 
   async editExternallyAndSave(): Promise<void> {
-    const succeeded = await this.field.editExternally();
-    // The review may have closed while the editor was open.
-    this.keepDraft();
-    if (succeeded) await this.save();
+    if (await this.field.editExternally()) await this.save();
   }
 
   handlers(): Handlers {

@@ -45,10 +45,15 @@ export class FormScreen implements Screen {
     const { place } = options;
     this.place = typeof place === "string" ? place : "inline";
     this.inline = typeof place === "string" ? undefined : { ...place, rows: () => this.heights().field };
-    this.field = new Field(context, options, {
-      width: () => context.roomOf(this).columns,
-      height: () => this.heights().field,
-    });
+    this.field = new Field(
+      context,
+      options,
+      {
+        width: () => context.roomOf(this).columns,
+        height: () => this.heights().field,
+      },
+      () => this.keepDraft(),
+    );
   }
 
   insert(text: string, how: "type" | "paste"): void {

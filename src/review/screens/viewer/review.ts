@@ -41,8 +41,10 @@ export class ReviewScreen extends ViewerScreen {
       this.revision = latest;
       return;
     }
+    const edit =
+      this.revision.author === "person" ? ` Your edit is revision ${this.revision.number} in the history.` : "";
     this.moveOnTo(latest);
-    if (latest.author === "model") this.context.say("warning", `Revision ${latest.number} has just arrived.`);
+    if (latest.author === "model") this.context.say("warning", `Revision ${latest.number} has just arrived.${edit}`);
   }
 
   /** Stores the cursor's line, for the next review to open on. */

@@ -1,0 +1,54 @@
+import { existsSync, unwatchFile, watchFile } from "node:fs";
+import { messageOf } from "../core/refusal.js";
+import type { PlanSession } from "../core/session.js";
+import type { TextFile } from "../io/text-file.js";
+import { readPlan } from "./plan-input.js";
+
+const POLL_MS = 500;
+
+/** The file under review. Whatever is written to it meanwhile becomes a revision. */
+export class FollowedFile {
+  constructor(
+    readonly path: string,
+    /** What the file held when it was last read. */
+    public content: TextFile,
+    private readonly session: PlanSession,
+  ) {}
+
+  async followDuring<Result>(review: Promise<Result>): Promise<Result> {
+    let reading: Promise<unknown> = Promise.resolve();
+    let isOver = false;
+    // A file that is half written cannot be used yet. If it stays so, `objection` reports it.
+    const poll = (): void => {
+      reading = reading
+        .then(() => readPlan(this.path))
+        .then((content) => isOver || this.take(content))
+        .catch(() => {});
+    };
+    watchFile(this.path, { interval: POLL_MS }, poll);
+    poll();
+    try {
+      return await review;
+    } finally {
+      unwatchFile(this.path, poll);
+      isOver = true;
+    }
+  }
+
+  /** Why an approval of this text cannot stand: the file holds something that the person has not seen. */
+  async objection(approved: string): Promise<string | undefined> {
+    try {
+      if (existsSync(this.path)) this.take(await readPlan(this.path));
+    } catch (error) {
+      return `Nothing was approved, because the file has changed. ${messageOf(error)}`;
+    }
+    return this.session.latest?.text === approved
+      ? undefined
+      : "Nothing was approved, because the file has just changed.";
+  }
+
+  private take(content: TextFile): void {
+    if (content.text !== this.content.text) this.session.revise(content.text, "model");
+    this.content = content;
+  }
+}

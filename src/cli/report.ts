@@ -1,0 +1,41 @@
+import { fstatSync, writeFileSync } from "node:fs";
+import { causeOf } from "../io/text-file.js";
+import { visible, visibleWithTabs } from "../text/visible.js";
+import { EXIT_CODES } from "./result.js";
+
+/** What a run of the command ends with. */
+export interface Report {
+  readonly output: string;
+  readonly exitCode: number;
+  /** For standard error, one line each. */
+  readonly notices?: readonly string[];
+  /** Set when the output holds a person's work. It is told whether that arrived, and returns more to say. */
+  readonly settle?: (isDelivered: boolean) => string;
+}
+
+/** Writes the report, and returns the exit code. */
+export async function deliver({ output, exitCode, notices = [], settle }: Report): Promise<number> {
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const error = output === "" ? undefined : await writeOutput(output);
+  // A reader that has seen enough, such as `head`, closes the pipe. That is a failure only if work would be lost.
+  const hasFailed = error && (settle || (error as NodeJS.ErrnoException).code !== "EPIPE");
+  const lines = [...notices, ...(hasFailed ? [`Cannot write the result: ${causeOf(error)}.`] : [])];
+  const parting = settle?.(!hasFailed);
+  const words = [
+    ...lines.map((line) => visible(line).replaceAll("\n", " ")),
+    ...(parting ? [visibleWithTabs(parting)] : []),
+  ];
+  await new Promise((done) => process.stderr.write(words.map((each) => `plan-review: ${each}\n`).join(""), done));
+  return hasFailed ? EXIT_CODES.error : exitCode;
+}
+
+/** Returns the error, if there was one. */
+async function writeOutput(output: string): Promise<unknown> {
+  try {
+    // Node's stream overlooks a short write to a file, which is how a disk fills up.
+    if (fstatSync(1).isFile()) return writeFileSync(1, output);
+    return await new Promise((done) => process.stdout.write(output, done));
+  } catch (error) {
+    return error;
+  }
+}

@@ -1,0 +1,56 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { PlanSession } from "../core/session.js";
+import { reportBug } from "../io/bug-log.js";
+import { editExternally } from "../io/external-editor.js";
+import { DiskPlanFiles } from "../io/plan-files.js";
+import { loadSettings, piEditorSetting } from "../io/settings.js";
+import { takenKeys } from "../io/taken-keys.js";
+import { createReview } from "../review/controller.js";
+import type { Destination, Outcome, ReviewHost } from "../review/host.js";
+import { keyProblems } from "../review/keymap.js";
+import { attentionSignal } from "../text/terminal-modes.js";
+import { stateFolder } from "./file-store.js";
+import type { FollowedFile } from "./followed-file.js";
+import { runOnTerminal } from "./run-on-terminal.js";
+import type { Terminal } from "./terminal.js";
+
+export interface Showing {
+  readonly session: PlanSession;
+  readonly notice?: string;
+  readonly file?: FollowedFile;
+}
+
+const CALLER: Destination = { target: "current", label: "Go on to step 2" };
+
+/** Runs the review until the person has decided. `notices` are for standard error. */
+export async function showReview(
+  terminal: Terminal,
+  { session, notice, file }: Showing,
+): Promise<{ outcome: Outcome; notices: string[] }> {
+  const agentDir = process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent");
+  const settings = loadSettings(agentDir, keyProblems);
+  const setting = piEditorSetting(agentDir);
+  const host: ReviewHost = {
+    destinations: () => [CALLER],
+    files: new DiskPlanFiles(process.cwd(), settings.values.planDir),
+    editExternally: (text, onSaved) => editExternally(text, terminal.lend, { setting, onSaved }),
+    copy: terminal.copy,
+    takenKeys: takenKeys(),
+    reportBug: (error) => reportBug(error, stateFolder()),
+  };
+  terminal.send(attentionSignal(settings.values.notify, "A plan is ready for review"));
+
+  const show = async (notice: string | undefined): Promise<Outcome> => {
+    const controller = createReview({ ...settings.values, session, host, opening: { screen: "review", notice } });
+    const running = runOnTerminal(controller, terminal);
+    const outcome = await (file?.followDuring(running) ?? running);
+    const objection = outcome.kind === "approved" && (await file?.objection(outcome.handoff.revision.text));
+    return objection ? show(objection) : outcome;
+  };
+  const outcome = await show(notice);
+  return {
+    outcome,
+    notices: [...settings.problems, ...("notice" in outcome && outcome.notice ? [outcome.notice] : [])],
+  };
+}
