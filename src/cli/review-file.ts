@@ -13,7 +13,7 @@ import { Terminal } from "./terminal.js";
 
 export async function reviewFile(
   { file: path, json, write }: Extract<Invocation, { kind: "review" }>,
-  { plan, old }: PlanInput,
+  { plan, old, note }: PlanInput,
 ): Promise<Report> {
   const terminal = new Terminal();
   const isPiped = path === "-" || /^\/dev\/(?!shm\/)/.test(path);
@@ -23,6 +23,7 @@ export async function reviewFile(
     old?.text,
   );
   const { session, notice } = stored;
+  if (note) session.addNote(note);
   const file = !isPiped && statSync(path).isFile() ? new FollowedFile(path, plan, session) : undefined;
   const { outcome, notices } = await showReview(terminal, { session, notice, file });
 

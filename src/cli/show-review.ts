@@ -1,11 +1,12 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { PlanSession } from "../core/session.js";
 import { reportBug } from "../io/bug-log.js";
-import { editExternally } from "../io/external-editor.js";
+import { editExternally, editFile } from "../io/external-editor.js";
 import { DiskPlanFiles } from "../io/plan-files.js";
 import { loadSettings, piEditorSetting } from "../io/settings.js";
 import { takenKeys } from "../io/taken-keys.js";
+import { DiskWorkspace } from "../io/workspace.js";
 import { createReview } from "../review/controller.js";
 import type { Destination, Outcome, ReviewHost } from "../review/host.js";
 import { keyProblems } from "../review/keymap.js";
@@ -34,6 +35,11 @@ export async function showReview(
   const host: ReviewHost = {
     destinations: () => [CALLER],
     files: new DiskPlanFiles(process.cwd(), settings.values.planDir),
+    workspace: new DiskWorkspace(process.cwd()),
+    get writtenAt() {
+      return file?.writtenAt;
+    },
+    editFile: (path, line) => editFile(resolve(path), line, terminal.lend, setting),
     editExternally: (text, onSaved) => editExternally(text, terminal.lend, { setting, onSaved }),
     copy: terminal.copy,
     takenKeys: takenKeys(),

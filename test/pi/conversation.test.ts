@@ -67,7 +67,7 @@ onHosts((createWorld) => {
     await first.press(`GcWhy twice?${KEY.save}`, "Why twice?");
     await first.press(`f${KEY.save}`);
     await until(() => roundOf(world)?.comments[0]?.replies.length === 1);
-    await first.seeReady(/revision 1 ·.*Why twice\?.*a approve/);
+    await first.seeReady(/revision 1 ·.*The disk is nearly full.*Why twice\?.*Model Once may be luck.*a approve/);
     await first.kill();
 
     const pi = await world.rpc("-c");

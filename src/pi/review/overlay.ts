@@ -1,7 +1,8 @@
 import type { Component, KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import { type MountedReview, mountReview } from "../../../components/mount.js";
 import { reportBug } from "../../io/bug-log.js";
-import { editExternally, type LendTerminal } from "../../io/external-editor.js";
+import { editExternally, editFile, type LendTerminal } from "../../io/external-editor.js";
+import { absolutePath } from "../../io/paths.js";
 import type { Settings } from "../../io/settings-schema.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
 import type { Outcome } from "../../review/host.js";
@@ -22,6 +23,7 @@ export async function showOverlay(
   const { ctx } = piHost;
   let overlay: ReviewOverlay | undefined;
   const lendTerminal: LendTerminal = (use) => (overlay as ReviewOverlay).lendTerminal(use);
+  const setting = (): string | undefined => editorSetting(piHost.sdk, ctx);
   const controller = createReview({
     ...settings,
     session,
@@ -29,8 +31,8 @@ export async function showOverlay(
     palette: paletteOf(ctx.ui.theme),
     host: {
       ...host,
-      editExternally: (text, onSaved) =>
-        editExternally(text, lendTerminal, { setting: editorSetting(piHost.sdk, ctx), onSaved }),
+      editExternally: (text, onSaved) => editExternally(text, lendTerminal, { setting: setting(), onSaved }),
+      editFile: (path, line) => editFile(absolutePath(ctx.cwd, path), line, lendTerminal, setting()),
     },
   });
   const close = (): void => controller.dispatch({ type: "close" });
@@ -91,12 +93,9 @@ class ReviewOverlay implements Component {
   }
 
   render(width: number): string[] {
-    const { visibleWidth, truncateToWidth } = this.host.sdk;
     this.fitTo(width);
-    // Pi exits on a line that is too wide by its own measure, so that measure has the last word.
-    return (this.mounted?.frame() ?? []).map((line) =>
-      visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
-    );
+    // Pi cuts an overlay's rows to the width by its own measure, so none can be too wide for it.
+    return [...(this.mounted?.frame() ?? [])];
   }
 
   handleInput(data: string): void {

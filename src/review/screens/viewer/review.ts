@@ -1,8 +1,8 @@
 import { PLAN_FIELD } from "../../../core/drafts.js";
 import type { Revision } from "../../../core/state.js";
-import { followLines } from "../../../text/diff/changes.js";
-import { diffTexts } from "../../../text/diff/lines.js";
-import type { LineRange } from "../../changes.js";
+import { hasNewReply } from "../../../core/threads.js";
+import { alignmentOf, follow } from "../../../text/plan/alignment.js";
+import { commentOnMissing } from "../../files/report.js";
 import { exitFlow } from "../../flows/exit.js";
 import { publishFlow } from "../../flows/publish.js";
 import type { Handlers, HintWords, ScreenContext } from "../../screen.js";
@@ -11,6 +11,7 @@ import { EditorScreen } from "../editor.js";
 import { openFeedback } from "../feedback.js";
 import { HistoryScreen } from "../history.js";
 import { runFlow } from "../prompter.js";
+import { Dropping } from "./dropping.js";
 import { ViewerScreen } from "./viewer.js";
 
 /** The viewer on the latest revision, with everything a person can do about it. */
@@ -18,16 +19,20 @@ export class ReviewScreen extends ViewerScreen {
   protected override readonly isReadOnly = false;
   /** The last revision that was on screen while this had the focus. One behind a form has not been read. */
   private lastSeen: Revision | undefined;
+  private readonly dropping = new Dropping(this.context, this.reader);
 
   constructor(context: ScreenContext) {
     super(context, context.session.requirePlan().revision);
     const { seen, place, drafts } = this.round;
-    if (place && seen[0] === this.revision.number) this.reader.startAt(place);
+    const line = seen[0] === this.revision.number ? (place ?? 0) : 0;
+    const answered = this.comments.find(({ thread }) => thread && hasNewReply(thread))?.comment.id;
+    this.reader.startAt(line, () => (answered === undefined ? undefined : this.page.replyIn(answered)));
     if (drafts[PLAN_FIELD])
       context.say("warning", `An unsaved edit is kept: ${context.keyOf("edit")} goes on with it.`);
   }
 
   shown(): void {
+    this.newReplies.followCursor();
     if (this.lastSeen?.number === this.revision.number) return;
     this.lastSeen = this.revision;
     this.context.session.dispatch({ type: "seen", revision: this.revision.number });
@@ -36,20 +41,17 @@ export class ReviewScreen extends ViewerScreen {
   sessionChanged(): void {
     const { round, latest } = this.context.session;
     this.round = round ?? this.round;
-    if (!latest || latest === this.revision) return;
-    if (latest.digest === this.revision.digest && latest.number === this.revision.number) {
-      this.revision = latest;
-      return;
+    if (latest && latest !== this.revision) {
+      if (latest.digest === this.revision.digest && latest.number === this.revision.number) this.revision = latest;
+      else this.moveOnTo(latest);
     }
-    const edit =
-      this.revision.author === "person" ? ` Your edit is revision ${this.revision.number} in the history.` : "";
-    this.moveOnTo(latest);
-    if (latest.author === "model") this.context.say("warning", `Revision ${latest.number} has just arrived.${edit}`);
+    this.note.update(this.revision);
   }
 
   /** Stores the cursor's line, for the next review to open on. */
   override leave(): void {
     const { session } = this.context;
+    this.newReplies.leave();
     const isInReview = session.phase === "ready" || session.phase === "planning";
     if (isInReview && session.latest === this.revision && this.lastSeen?.number === this.revision.number) {
       session.dispatch({ type: "seen", revision: this.revision.number, line: this.reader.lastLine });
@@ -62,16 +64,20 @@ export class ReviewScreen extends ViewerScreen {
       ...hints,
       ...this.commenting.hints(),
       history: this.round.revisions.length > 1 && "history",
+      drop: this.reader.anchor !== undefined && "drop",
       externalEditor: false,
+      missing: false,
       back: hints.back === "back" ? "close" : hints.back,
     };
   }
 
   protected override actions(): Handlers {
     const { context } = this;
+    const commenting = this.commenting.handlers();
     return {
       approve: () => openApproval(context),
-      ...this.commenting.handlers(),
+      ...commenting,
+      ...this.dropping.handlers(commenting.undo),
       feedback: () => openFeedback(context),
       edit: () => void this.openEditor(),
     };
@@ -81,6 +87,7 @@ export class ReviewScreen extends ViewerScreen {
     const { context } = this;
     return {
       externalEditor: context.host.editExternally && (() => this.openEditor().editExternallyAndSave()),
+      missing: commentOnMissing(context, this.revision),
       history: () => context.push(new HistoryScreen(context)),
       save: context.host.files && (() => runFlow(context, publishFlow)),
       exit: () => runFlow(context, (flow) => exitFlow(flow, { startOnContinue: true })),
@@ -89,15 +96,19 @@ export class ReviewScreen extends ViewerScreen {
 
   /** The cursor, and a comment that is being typed, stay on their passages. */
   private moveOnTo(revision: Revision): void {
-    const diff = diffTexts(this.revision.text, revision.text);
-    const follow = ({ start, end }: LineRange): LineRange => followLines(diff, start, end);
-    const line = follow({ start: this.reader.row.start, end: this.reader.row.start }).start;
+    const alignment = alignmentOf(this.revision.text, revision.text);
+    const line = follow(alignment, this.reader.row).start;
+    const { author, number } = this.revision;
+    const edit = author === "person" ? ` Your edit is revision ${number} in the history.` : "";
     // An edit of the person's own must not wipe the marks that they are still working through.
     if (revision.author === "model" || !this.baseline) this.baseline = this.lastSeen ?? this.baseline;
     this.revision = revision;
-    this.commenting.moveField(follow);
+    this.citations.prepare(this.baseline);
+    this.commenting.moveField((lines) => follow(alignment, lines));
     this.reader.anchor = undefined;
     this.reader.goToLine(line);
+    if (revision.author === "model")
+      this.context.say("warning", `Revision ${revision.number} has just arrived.${edit}`);
   }
 
   private openEditor(): EditorScreen {
