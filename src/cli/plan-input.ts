@@ -17,7 +17,7 @@ export async function readInput({ file, against, note }: FileArguments): Promise
   };
 }
 
-async function readPlan(path: string): Promise<TextFile> {
+export async function readPlan(path: string): Promise<TextFile> {
   const file = await read(path);
   if (file.text.trim() === "") throw new Refusal(`${nameOf(path)} is empty.`);
   return file;

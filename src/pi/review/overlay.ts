@@ -8,7 +8,7 @@ import { createReview, type ReviewController } from "../../review/controller.js"
 import type { Outcome } from "../../review/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
-import { type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
+import { editorSetting, type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
 import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
@@ -23,6 +23,7 @@ export async function showOverlay(
   const { ctx } = piHost;
   let overlay: ReviewOverlay | undefined;
   const lendTerminal: LendTerminal = (use) => (overlay as ReviewOverlay).lendTerminal(use);
+  const setting = (): string | undefined => editorSetting(piHost.sdk, ctx);
   const controller = createReview({
     ...settings,
     session,
@@ -30,8 +31,8 @@ export async function showOverlay(
     palette: paletteOf(ctx.ui.theme),
     host: {
       ...host,
-      editExternally: (text) => editExternally(text, lendTerminal),
-      editFile: (path, line) => editFile(absolutePath(ctx.cwd, path), line, lendTerminal),
+      editExternally: (text, onSaved) => editExternally(text, lendTerminal, { setting: setting(), onSaved }),
+      editFile: (path, line) => editFile(absolutePath(ctx.cwd, path), line, lendTerminal, setting()),
     },
   });
   const close = (): void => controller.dispatch({ type: "close" });
