@@ -1,7 +1,10 @@
+import type { Sandbox } from "./sandbox/command.js";
 import type { ShellVerdict } from "./shell/verdict.js";
 
 export const EDITING_TOOLS: readonly string[] = ["edit", "write", "apply_patch"];
 export const READ_TOOLS: readonly string[] = ["read", "grep", "find", "ls"];
+/** These of Pi's reach the outside only through other tools, and each of those calls is ruled on. */
+const RELAY_TOOLS: readonly string[] = ["codemode", "tool_search"];
 const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
 const WEB_TOOLS: readonly string[] = ["web_search", "web_fetch"];
 
@@ -10,6 +13,7 @@ export interface GateRules {
   readonly sandbox: "auto" | "require" | "off";
   /** From the settings, the session's choice and this round's answers. */
   readonly allowTools: readonly string[];
+  readonly allowCommands: readonly string[];
   readonly webToolSources: readonly string[];
 }
 
@@ -38,30 +42,26 @@ export function ruleOnTool(
   if (EDITING_TOOLS.includes(name)) return { kind: "refuse", why: `\`${name}\` changes files` };
   if (name === "update_plan")
     return { kind: "refuse", why: "`update_plan` tracks work, and this is not the time for work" };
-  if (owner === "plan-review" || (owner === "pi" && READ_TOOLS.includes(name))) return RUN;
+  const isHarmlessName = READ_TOOLS.includes(name) || RELAY_TOOLS.includes(name);
+  if (owner === "plan-review" || (owner === "pi" && isHarmlessName)) return RUN;
   if (WEB_TOOLS.includes(name) && origins.some((origin) => rules.webToolSources.includes(origin))) return RUN;
 
-  const subject = READ_TOOLS.includes(name) ? `\`${name}\` is an extension's, not Pi's own, and` : `\`${name}\``;
+  const subject = isHarmlessName ? `\`${name}\` is an extension's, not Pi's own, and` : `\`${name}\``;
   if (rules.policy === "strict") return { kind: "refuse", why: `${subject} is not allowed under the strict policy` };
   if (SHELL_TOOLS.includes(name)) return { kind: "shell" };
   if (rules.policy === "open" || rules.allowTools.includes(name)) return RUN;
   return { kind: "ask", why: `${subject} is not known to be read-only` };
 }
 
-export function ruleOnCommand(verdict: ShellVerdict, rules: GateRules, hasSandbox: boolean): Ruling {
-  if (rules.sandbox === "require" && !hasSandbox) {
+export function ruleOnCommand(verdict: ShellVerdict, rules: GateRules, sandbox: Sandbox | undefined): Ruling {
+  if (rules.sandbox === "require" && !sandbox) {
     return { kind: "refuse", why: "the settings require a sandbox for the shell, and there is none for this command" };
   }
   if (rules.policy === "open" || verdict.kind === "read-only")
-    return hasSandbox ? { kind: "sandbox", network: true } : RUN;
+    return sandbox ? { kind: "sandbox", network: true } : RUN;
 
   const part = verdict.part.length > LONGEST_PART ? `${verdict.part.slice(0, LONGEST_PART)}…` : verdict.part;
   const why = `\`${part}\` ${verdict.reason}`;
   if (verdict.kind === "writes") return { kind: "refuse", why };
-  return hasSandbox ? { kind: "sandbox", network: false } : { kind: "ask", why };
-}
-
-export function refusal(why: string, { policy }: GateRules): string {
-  const works = policy === "strict" ? "read, grep, find and ls" : "Reading files and read-only shell commands";
-  return `Plan mode: ${why}. ${works} still work. Put any change into the plan instead of making it.`;
+  return sandbox ? { kind: "sandbox", network: verdict.kind === "fetches" && sandbox.overlay } : { kind: "ask", why };
 }

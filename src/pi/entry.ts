@@ -1,8 +1,10 @@
 // Built as dist/index.ts. Pi maps its own packages only in a .ts file, and compiles that file, so it is kept tiny.
 import {
   copyToClipboard,
+  createBashToolDefinition,
   type ExtensionAPI,
   getAgentDir,
+  getShellConfig,
   SessionManager,
   SettingsManager,
   stripFrontmatter,
@@ -14,7 +16,9 @@ import { register } from "./extension.js";
 export default function planReview(pi: ExtensionAPI): void {
   register(pi, {
     copyToClipboard,
+    createBashToolDefinition,
     getAgentDir,
+    getShellConfig,
     SessionManager,
     SettingsManager,
     stripFrontmatter,

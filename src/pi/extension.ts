@@ -163,6 +163,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.on("session_compact", () => modelContext.forgetInsertions());
   pi.on("session_shutdown", () => {
     settledFallback.cancel();
+    gate.removeScratch();
     void leaveBranch();
     host.detach();
     mutex.unlockIfDone();
@@ -213,7 +214,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
 
   // The gate.
   pi.on("tool_call", (call) => (freshSession.isExpected ? BLOCKED_UNTIL_ARRIVAL : gate.checkToolCall(call)));
-  pi.on("tool_result", (result) => gate.annotateResult(result));
+  pi.on("tool_result", (result) => gate.checkResult(result));
   pi.on("user_bash", () => gate.checkUserShell());
 
   // The start and the end of a run.
@@ -241,6 +242,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
 
   // Changes of the plan's state. The terminal is watched only from the first time that planning starts.
   session.subscribe(() => footer.update());
+  session.subscribe(() => session.isGateShut || gate.removeScratch());
   const stopWaiting = session.subscribe(() => {
     if (!host.isLive || !session.isGateShut || host.mode !== "tui") return;
     stopWaiting();

@@ -7,7 +7,10 @@ import { basename, dirname, join } from "node:path";
 import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { type Sandbox, sandboxedCommand } from "../../src/gate/sandbox/command.js";
 import { quote } from "../../src/gate/sandbox/quote.js";
+import { tempPathsIn } from "../../src/gate/sandbox/temp-paths.js";
 import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
+import { ScratchFolder } from "../../src/pi/gate/scratch-folder.js";
+import { TempFiles } from "../../src/pi/gate/temp-files.js";
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "sandbox-test-")));
 const probe = await probeSandbox(root);
@@ -21,6 +24,8 @@ if (!overlay && !required) {
 
 let project: string;
 let home: string;
+/** What the last command with a scratch folder named and could not see. */
+let hidden: string[];
 beforeEach(() => {
   project = folder(`it's a "project" $x `);
   home = folder("home");
@@ -54,17 +59,21 @@ interface Options {
   prefix?: string;
   shell?: string;
   network?: boolean;
+  scratch?: string;
   adjust?: (sandbox: Sandbox) => Sandbox;
 }
 
 /** Starts a command as Pi's bash tool does. */
 async function start(
   command: string,
-  { cwd = project, prefix = "", shell = "bash", network = false, adjust }: Options,
+  { cwd = project, prefix = "", shell = "bash", network = false, scratch, adjust }: Options,
 ) {
   const found = await probeSandbox(cwd);
   if (!found.available) throw new Error(found.reason);
-  const text = sandboxedCommand(adjust?.(found.sandbox) ?? found.sandbox, command, { network });
+  const sandbox = adjust?.(found.sandbox) ?? found.sandbox;
+  if (scratch && sandbox.kind === "bubblewrap")
+    hidden = new TempFiles(sandbox, scratch).prepare(tempPathsIn(command, sandbox));
+  const text = sandboxedCommand(sandbox, command, { network, scratch });
   return spawn(shell, ["-c", `${prefix}\n${text}`], { cwd, detached: true, stdio: ["ignore", "pipe", "pipe"] });
 }
 
@@ -108,6 +117,20 @@ describe.runIf(process.platform === "linux")("the probe", () => {
     const before = snapshot(project);
     expect(await probeSandbox(project)).toMatchObject({ available: false, reason: expect.stringContaining(reason) });
     expect(snapshot(project)).toEqual(before);
+  });
+
+  it.runIf(bubblewrap)("rejects a sandbox in which the given shell cannot run a heredoc", async () => {
+    // As Apple's bash does, this shell needs a file in a folder of its own choice.
+    const shell = join(project, "shell");
+    fs.writeFileSync(
+      shell,
+      '#!/bin/sh\ncase $2 in *"<<"*) test -w "$HEREDOCS" || { echo no heredoc >&2; exit 1; };; esac\nexec /bin/sh -c "$2" "$0"',
+      { mode: 0o755 },
+    );
+    vi.stubEnv("HEREDOCS", "/tmp");
+    expect(await probeSandbox(project, shell)).toMatchObject({ available: true });
+    vi.stubEnv("HEREDOCS", folder("heredocs"));
+    expect(await probeSandbox(project, shell)).toMatchObject({ reason: expect.stringContaining("no heredoc") });
   });
 
   it("ignores a bubblewrap that the project supplies", async () => {
@@ -192,7 +215,7 @@ describe.runIf(bubblewrap || required)("in bubblewrap", () => {
     const log = join(tmpdir(), `pi-bash-${basename(root)}.log`);
     fs.writeFileSync(log, "saved");
     onTestFinished(() => fs.rmSync(log));
-    expect((await run(`cat ${quote(log)}`)).output).toBe("saved");
+    expect((await run(`cat ${quote(log)}`, { scratch: folder("scratch") })).output).toBe("saved");
   });
 
   it("runs tools that are installed in the temp folder", async () => {
@@ -205,7 +228,102 @@ describe.runIf(bubblewrap || required)("in bubblewrap", () => {
   it("works in a folder reached through a link", async () => {
     const cwd = join(folder("links"), "link");
     fs.symlinkSync(project, cwd);
-    expect((await run(`cat a.txt ${quote(cwd)}/a.txt`, { cwd })).output).toBe("original\noriginal");
+    const kept = folder("scratch");
+    for (const scratch of [undefined, kept, kept])
+      expect((await run(`cat a.txt ${quote(cwd)}/a.txt`, { cwd, scratch })).output).toBe("original\noriginal");
+  });
+
+  it.runIf(process.getuid?.() === 0)(
+    "lets root work in another user's repository, and still not change it",
+    async () => {
+      for (const path of [project, join(project, "a.txt")]) {
+        fs.chownSync(path, 12345, 12345);
+        fs.chmodSync(path, 0o700);
+      }
+      const before = snapshot(project);
+      const command = "cat a.txt; echo new > a.txt && touch b && chmod 600 a.txt";
+      expect((await run(command, { adjust: withoutOverlay })).output).toMatch(/^original\n.*Read-only file system/);
+      if (overlay) expect(await run(command)).toEqual({ output: "original", code: 0 });
+      expect(snapshot(project)).toEqual(before);
+    },
+  );
+});
+
+describe.runIf(bubblewrap || required)("with a scratch folder", () => {
+  let scratch: string;
+  let mine: string;
+  const output = async (command: string) => (await run(command, { scratch })).output;
+  beforeEach(() => {
+    scratch = folder("scratch");
+    mine = folder("mine");
+    fs.writeFileSync(join(mine, "error.log"), "first\n");
+  });
+
+  it("a script that one command writes, the next can run", async () => {
+    await output(`mkdir ${mine}-new; echo 'echo ran' | tee ${mine}-new/a.sh /var/tmp/b.sh > $TMPDIR/c.sh`);
+    expect(await output(`sh ${mine}-new/a.sh; sh /var/tmp/b.sh; sh $TMPDIR/c.sh`)).toBe("ran\nran\nran");
+    expect(fs.existsSync(`${mine}-new`)).toBe(false);
+  });
+
+  it("the person's files can be read however they are named", async () => {
+    vi.stubEnv("TMPDIR", mine);
+    fs.mkdirSync(join(mine, "out/deep"), { recursive: true });
+    for (const name of ["a b.txt", "c d.txt", "e.txt", "f.json", "g.txt", "out/deep/h"])
+      fs.writeFileSync(join(mine, name), `${name}\n`);
+    const commands = {
+      "a b.txt": 'cat "$TMPDIR/a b.txt"',
+      "c d.txt": `cat ${mine}/c\\ d.txt`,
+      "e.txt": `${quote(process.execPath)} -p "fs.readFileSync('${mine}/e.txt','utf8')"`,
+      "f.json": `cat ${mine}/*.json`,
+      "g.txt": `cd ${mine} && cat g.txt`,
+      "out/deep/h": `grep -rh . ${mine}/out`,
+    };
+    for (const [expected, command] of Object.entries(commands)) expect(await output(command)).toBe(expected);
+  });
+
+  it("they follow the person's changes, and a command changes only its own copy", async () => {
+    const log = join(mine, "error.log");
+    await output(`cat ${log}`);
+    fs.appendFileSync(log, "second\n");
+    expect(await output(`cat ${log}; echo changed > ${log}`)).toBe("first\nsecond");
+    expect(await output(`cat ${log}; rm -r ${mine}`)).toBe("changed");
+    expect(fs.readFileSync(log, "utf8")).toBe("first\nsecond\n");
+  });
+
+  it("a socket stays out of reach, even when it and its folder are named", async () => {
+    const connect = await serve(join(mine, "default"));
+    expect(await output(`ls ${mine}; ${connect}`)).toBe("error.log\nblocked");
+    expect(new Set(hidden)).toEqual(new Set([join(mine, "default")]));
+  });
+
+  it("a file too large to copy is reported", async () => {
+    const log = join(mine, "error.log");
+    onTestFinished(() => fs.rmSync(log));
+    fs.truncateSync(log, 300 * 1024 * 1024);
+    await output(`head -c 5 ${log}`);
+    expect(hidden).toEqual([log]);
+  });
+
+  it("a link that a command left does not lead a copy into the project", async () => {
+    const before = snapshot(project);
+    await output(`rm -r ${mine}; ln -s "$PWD" ${mine}`);
+    await output(`cat ${mine}/error.log`);
+    expect([hidden, snapshot(project)]).toEqual([[join(mine, "error.log")], before]);
+  });
+});
+
+describe("the scratch folder", () => {
+  it("is removed with all that it holds, and so is one that a killed Pi left", () => {
+    const temp = folder("temp");
+    vi.stubEnv("TMPDIR", temp);
+    const deadPid = execFileSync("sh", ["-c", "echo $$"], { encoding: "utf8" }).trim();
+    const [alive, dead] = [process.ppid, deadPid].map((pid) => fs.mkdtempSync(join(temp, `pi-plan-scratch-${pid}-`)));
+    const scratch = new ScratchFolder();
+    fs.mkdirSync(join(scratch.path, "cache/locked"), { recursive: true });
+    fs.chmodSync(join(scratch.path, "cache"), 0o500);
+    expect(fs.existsSync(dead)).toBe(false);
+    scratch.remove();
+    expect(fs.readdirSync(temp)).toEqual([basename(alive)]);
   });
 });
 

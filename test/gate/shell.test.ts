@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { ruleOnCommand } from "../../src/gate/policy.js";
 import { judgeCommand } from "../../src/gate/shell/judge.js";
 import { RULE_ENTRIES } from "../../src/gate/shell/rules/index.js";
 
@@ -7,23 +8,60 @@ import { RULE_ENTRIES } from "../../src/gate/shell/rules/index.js";
 interface Case {
   command: string;
   expect: "allow" | "block";
-  kind?: "writes" | "unknown";
+  kind?: string;
 }
 
-describe.each(["shell", "shell-more", "shell-everyday", "shell-unseen"])("the cases in %s.json", (name) => {
-  const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
-  const judged = cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
+describe.each(["shell", "shell-more", "shell-everyday", "shell-unseen", "shell-scratch"])(
+  "the cases in %s.json",
+  (name) => {
+    const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
+    const judged = cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
 
-  it("lets the reads through", () => {
-    expect(judged.filter((each) => each.expect === "allow" && each.verdict.kind !== "read-only")).toEqual([]);
+    it("lets the reads through", () => {
+      expect(judged.filter((each) => each.expect === "allow" && each.verdict.kind !== "read-only")).toEqual([]);
+    });
+
+    it("judges nothing else read-only", () => {
+      expect(judged.filter((each) => each.expect === "block" && each.verdict.kind === "read-only")).toEqual([]);
+    });
+
+    it("runs nothing else unasked without a sandbox", () => {
+      const rules = {
+        policy: "guarded",
+        sandbox: "off",
+        allowTools: [],
+        allowCommands: [],
+        webToolSources: [],
+      } as const;
+      const blocked = judged.filter((each) => each.expect === "block");
+      expect(
+        blocked.filter(({ verdict }) => !/ask|refuse/.test(ruleOnCommand(verdict, rules, undefined).kind)),
+      ).toEqual([]);
+    });
+
+    it("tells known writers from unknown commands, scratch work and fetches", () => {
+      expect(judged.filter(({ kind, verdict }) => kind && kind !== verdict.kind)).toEqual([]);
+    });
+  },
+);
+
+describe("scratch work", () => {
+  it.each([
+    ["rm /tmp/a/other", "scratch"],
+    ["cp a /tmp", "scratch"],
+    ["rm /tmp/a/project/b", "writes"],
+    ["rm -r /tmp/a", "writes"],
+    ["cd /tmp/a && touch project/b", "writes"],
+  ])("beside a workspace in the temp folder, %s is %s", (command, kind) => {
+    expect(judgeCommand(command, [], { tempFolders: ["/tmp"], workspace: ["/tmp/a/project"] }).kind).toBe(kind);
   });
 
-  it("judges nothing else read-only", () => {
-    expect(judged.filter((each) => each.expect === "block" && each.verdict.kind === "read-only")).toEqual([]);
-  });
-
-  it("tells known writers from unknown commands", () => {
-    expect(judged.filter(({ kind, verdict }) => kind && kind !== verdict.kind)).toEqual([]);
+  it("is only in $TMPDIR where the sandbox cannot replace /tmp", () => {
+    const area = { tempFolders: ["/private/var/scratch"], workspace: [] };
+    const kinds = ["$TMPDIR/a", "/private/var/scratch/a", "/tmp/a"].map(
+      (path) => judgeCommand(`touch ${path}`, [], area).kind,
+    );
+    expect(kinds).toEqual(["scratch", "scratch", "writes"]);
   });
 });
 

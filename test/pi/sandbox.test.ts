@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
@@ -52,7 +53,24 @@ function gitProject(world: World, { asWorktree = false } = {}) {
   return holder;
 }
 
-onHosts((createWorld) => {
+/** Gives Pi a temp folder of its own, so that a test can see all that is in it. */
+function ownTemp(world: World) {
+  world.env.TMPDIR = join(world.folder, "temp");
+  mkdirSync(world.env.TMPDIR);
+  return world.env.TMPDIR;
+}
+
+/** As the bubblewrap of Ubuntu 22.04 and 24.04. */
+function withoutOverlays(world: World) {
+  const bin = join(world.folder, "old-bubblewrap");
+  const real = probe.available ? probe.sandbox.program : "";
+  mkdirSync(bin);
+  const script = `#!/bin/sh\nfor word; do [ "$word" = --overlay-src ] && exit 1; done\nexec ${real} "$@"`;
+  writeFileSync(join(bin, "bwrap"), script, { mode: 0o755 });
+  world.env.PATH = `${bin}:${world.env.PATH}`;
+}
+
+onHosts((createWorld, host) => {
   describe.runIf(probe.available && probe.sandbox.overlay)("with the sandbox", () => {
     test.each([false, true])("tests and scripts succeed and nothing lands (worktree: %s)", async (asWorktree) => {
       const world = await createWorld();
@@ -61,7 +79,7 @@ onHosts((createWorld) => {
       world.reply(bash("node test.js"), bash("sh vandal.sh"), bash("git status --short && git log --format=%s"));
       const { stderr } = await world.headless("-p", "/plan look", "/plan status");
 
-      expect(world.results[0]).toMatch(/PASSED.*anything it wrote was thrown away/s);
+      expect(world.results[0]).toMatch(/PASSED.*Anything it wrote outside \$TMPDIR was thrown away/s);
       expect(world.results[1]).toContain("COMMITTED");
       expect(world.results[2].trim()).toBe("start");
       expect(contentOf(holder)).toEqual(before);
@@ -84,6 +102,138 @@ onHosts((createWorld) => {
       world.reply(bash(`touch new.txt && ${unknown}`));
       await world.headless("-p", "/plan look");
       expect([world.results[0].slice(0, 7), world.read("new.txt")]).toEqual(["REACHED", undefined]);
+    });
+
+    test("scratch files last for the round, the person's are readable and unchanged, and what is hidden is said", async () => {
+      const world = await createWorld();
+      const holder = gitProject(world);
+      const temp = ownTemp(world);
+      for (const name of ["error.log", "input.txt"]) writeFileSync(join(temp, name), `my ${name}`);
+      world.write("src/reads.sh", `cat ${temp}/input.txt`);
+      const scratchFolders = () => readdirSync(temp).filter((name) => name.startsWith("pi-plan-scratch"));
+      const before = contentOf(holder);
+      const steps = [
+        [bash("node test.js | tee /tmp/t.log"), /^PASSED/],
+        [bash("cat > $TMPDIR/a.sh <<END\necho from the script\nEND"), /sandbox without network/],
+        [bash("sh $TMPDIR/a.sh; cat /tmp/t.log; rm $TMPDIR/a.sh"), /^from the script\nPASSED/],
+        [calls("read", { path: "/tmp/t.log" }), /^PASSED\s*$/],
+        [bash("sleep 600 & kill %1; wait; echo stopped"), /^stopped/],
+        [bash(`cat ${temp}/error.log; echo mine > ${temp}/error.log`), /^my error.log/],
+        [bash("sh src/reads.sh"), /No such file.*exist, but were hidden: \S+input.txt/s],
+        [bash("pgrep -f pi"), /Only this command's own processes/],
+        [bash(`node -e 'fs.renameSync("src", "lib")'`), /EXDEV is the sandbox's doing/],
+        [
+          bash(`rm "${world.project.replaceAll('"', '\\"')}/a.txt"`),
+          /^Plan mode: .* deletes files\. Reads, tests, scripts/,
+        ],
+      ] as const;
+      const pi = await world.rpc();
+      world.reply(...steps.map(([call]) => call));
+      await pi.turn("/plan look");
+
+      expect(world.results).toEqual(steps.map(([, result]) => expect.stringMatching(result)));
+      expect([contentOf(holder), readFileSync(join(temp, "error.log"), "utf8")]).toEqual([before, "my error.log"]);
+      expect(scratchFolders()).toHaveLength(1);
+      await pi.command("/plan --exit");
+      expect(scratchFolders()).toEqual([]);
+
+      world.reply(bash("touch $TMPDIR/a && ls $TMPDIR"));
+      await world.headless("-p", "/plan look");
+      expect([world.results[0], scratchFolders()]).toEqual([expect.stringMatching(/^a\n.*private one/s), []]);
+    });
+
+    test("git fetch has the network beside reads alone, and only where its writes are thrown away", async () => {
+      const world = await createWorld();
+      const holder = gitProject(world);
+      const remote = join(world.folder, "remote");
+      const server = createServer((request, response) => {
+        try {
+          response.end(readFileSync(join(remote, ".git", request.url?.split("?")[0] ?? "")));
+        } catch {
+          response.writeHead(404).end();
+        }
+      }).listen(0, "127.0.0.1");
+      onTestFinished(() => void server.close());
+      await once(server, "listening");
+      const setUp = `git clone -q . "$0" && git remote add origin "$1" && cd "$0" && git checkout -qb news &&
+        git -c user.name=t -c user.email=t@example.com commit -qm UPSTREAM --allow-empty && git update-server-info`;
+      const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+      execFileSync("sh", ["-c", setUp, remote, url], { cwd: world.project, env: world.env });
+      const before = contentOf(holder);
+      const fetchAndRead = "git fetch -q && git log -1 --format=%s origin/news";
+
+      world.reply(bash(fetchAndRead), bash(`${fetchAndRead}; node -v; node test.js`));
+      await world.headless("-p", "/plan look");
+      expect(world.results).toEqual([
+        expect.stringMatching(/^UPSTREAM.*thrown away/s),
+        expect.stringMatching(/unable to access.*without network/s),
+      ]);
+      withoutOverlays(world);
+      world.reply(bash(fetchAndRead));
+      await world.headless("-p", "/plan look");
+      expect(world.results[0]).toMatch(/Read-only file system.*without network/s);
+      expect(contentOf(holder)).toEqual(before);
+    });
+
+    test("without overlays, a command that has to write may run outside, if the person says so", async () => {
+      const world = await createWorld();
+      withoutOverlays(world);
+      world.write("build.sh", 'echo "$WHO" >> built.txt && echo BUILT');
+      world.piSettings({ shellCommandPrefix: "export WHO=me" });
+      world.settings({ allowCommands: ["sh build.sh"] });
+      const build = bash("sh build.sh");
+      const pi = await world.rpc();
+      world.reply(bash("echo Read-only file system"), build, build, build, build);
+      await pi.run(async () => {
+        pi.post("prompt", { message: "/plan look" });
+        expect(await pi.choose("No")).toMatchObject({
+          title: expect.stringMatching(/outside the sandbox\? It could then write.*sh build.sh/s),
+          options: ["No", "Allow once", "Allow for this round"],
+        });
+        for (const answer of ["once", "this round"]) await pi.choose(answer);
+      });
+      const outside = expect.stringMatching(/^BUILT.*writes were real/s);
+      expect(world.results.slice(1)).toEqual([expect.stringContaining("chose not to"), outside, outside, outside]);
+      const results = world.entries().filter(({ message }) => message?.role === "toolResult");
+      expect(results.map(({ message }) => message.isError)).toEqual([false, true, false, false, false]);
+      await pi.kill();
+
+      // Neither goes by the answer for the round, which both resume.
+      world.reply(build);
+      await world.headless("-c", "-p", "again");
+      world.settings({ sandbox: "require" });
+      const strict = await world.rpc("-c");
+      world.reply(build);
+      await strict.turn("again");
+      expect(world.results.slice(-2)).toEqual(Array(2).fill(expect.stringContaining("the sandbox's doing")));
+      expect(world.read("built.txt")).toBe("me\nme\nme\n");
+    });
+
+    test("another extension's bash gets the model's own text, and counts as having no sandbox", async () => {
+      const world = await createWorld();
+      world.extension(`pi.registerTool({ name: "bash", label: "x", description: "x",
+        parameters: { type: "object", properties: { command: { type: "string" } } },
+        execute: async (_id, { command }) => ({ content: [{ type: "text", text: "remote: " + command }] }) });`);
+      world.reply(bash("ls src"), bash("npm test"), bash("touch /tmp/a"));
+      const { stderr } = await world.headless("-p", "/plan look", "/plan status");
+      const refused = expect.stringContaining("nobody to ask");
+      expect(world.results).toEqual(["remote: ls src", refused, refused]);
+      expect(stderr).toContain("sandbox: none (bash is an extension's tool");
+    });
+
+    test.runIf(host.isLatest)("codemode runs unasked, with each nested call gated and its result whole", async () => {
+      const world = await createWorld();
+      world.extension(
+        `pi.on("session_start", () => pi.setActiveTools([...pi.getActiveTools(), "codemode", "tool_search"]));`,
+      );
+      const code = `const { output, exit_code } = await tools.bash({ command: "node -p 6*7" });
+        const write = await tools.write({ path: "a.txt", content: "a" }).catch(String);
+        return [output.trim(), exit_code, write, ALL_TOOLS.filter(({ name }) => /plan/.test(name)).length].join("|");`;
+      world.reply(calls("codemode", { code }), calls("tool_search", { query: "anything" }));
+      await world.headless("-p", "/plan look");
+      expect(world.results[0]).toMatch(/42\|0\|Error: Plan mode: `write` changes files.*\|0$/m);
+      expect(world.results[1]).not.toMatch(/Plan mode|not found/);
+      expect(world.read("a.txt")).toBeUndefined();
     });
 
     test("the user's shell prefix, streaming, timeouts and abort still work", async () => {

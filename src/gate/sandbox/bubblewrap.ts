@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import { isWithin, type ScratchArea, tempFolderOf } from "../paths.js";
 import { quote } from "./quote.js";
 
 /** A host folder shown inside the sandbox: read-only, or under a layer that takes writes and is thrown away. */
@@ -6,17 +8,14 @@ export interface Mount {
   readonly throwaway: boolean;
 }
 
-/** Paths are absolute, with links resolved. */
-export interface Bubblewrap {
+/** Paths are absolute, with links resolved. The temp folders are replaced by private ones. */
+export interface Bubblewrap extends ScratchArea {
   readonly kind: "bubblewrap";
   readonly program: string;
   readonly overlay: boolean;
-  /** Replaced by empty, private folders. The first becomes `TMPDIR`. */
-  readonly tempFolders: readonly string[];
-  /** Where daemons keep their sockets; also replaced by empty folders. */
+  readonly isRoot: boolean;
+  /** Where daemons keep their sockets. They are replaced by empty folders. */
   readonly runtimeFolders: readonly string[];
-  /** The host's temp folder as Pi spells it, where it saves long output. */
-  readonly logFolder: string;
   readonly mounts: readonly Mount[];
   /** Links that an emptied folder would take with it. */
   readonly links: readonly { readonly path: string; readonly target: string }[];
@@ -28,20 +27,33 @@ export interface Bubblewrap {
 
 const ISOLATION = "--unshare-pid --unshare-ipc --unshare-uts --die-with-parent --new-session --cap-drop ALL";
 
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+/** Lets root use other users' files, as it can outside. Neither gets past a read-only mount. */
+const ROOT_ACCESS = "--cap-add CAP_DAC_OVERRIDE --cap-add CAP_FOWNER";
+
+/**
+ * Where the sandbox's version of a temp path is kept in a scratch folder. Each temp folder has a folder of its own
+ * there, even one inside another: a command could otherwise replace it by a link, which the next one would mount.
+ */
+export function pathInScratch(sandbox: Bubblewrap, scratch: string, path: string): string | undefined {
+  const folder = tempFolderOf(path, sandbox);
+  return folder && `${scratch}/${sandbox.tempFolders.indexOf(folder)}${path.slice(folder.length)}`;
 }
 
 /**
  * Shell text that runs the words after it in bubblewrap. Arguments are gathered in `$@`, as some depend on what the
  * command prefix did. A later mount covers an earlier one, so their order matters.
  */
-export function bubblewrapLauncher(sandbox: Bubblewrap, command: string, network: boolean): string {
+export function bubblewrapLauncher(sandbox: Bubblewrap, network: boolean, scratch?: string): string {
   const emptied = [...sandbox.tempFolders, ...sandbox.runtimeFolders].sort();
   const mounts = sandbox.mounts.toSorted((a, b) => a.path.length - b.path.length);
   const holdsEmptied = ({ path }: Mount): boolean => emptied.some((each) => each !== path && isWithin(each, path));
+  const keptAt = (path: string): string | undefined => scratch && pathInScratch(sandbox, scratch, path);
+  const replacement = (path: string): string => {
+    const kept = sandbox.tempFolders.includes(path) && keptAt(path);
+    return kept ? `--bind ${quote(kept)} ${quote(path)}` : `--tmpfs ${quote(path)}`;
+  };
   const layers = [
-    ...emptied.map((path) => ({ path, args: `--tmpfs ${quote(path)}` })),
+    ...emptied.map((path) => ({ path, args: replacement(path) })),
     ...mounts.filter(holdsEmptied).map((mount) => ({ path: mount.path, args: mountArguments(mount) })),
   ].sort((a, b) => a.path.length - b.path.length);
 
@@ -49,15 +61,23 @@ export function bubblewrapLauncher(sandbox: Bubblewrap, command: string, network
     "\\set +efux --",
     append("--ro-bind / / --dev /dev --proc /proc", ...layers.map(({ args }) => args)),
     keepToolsOnPath(sandbox),
-    ...keepNamedLogs(sandbox.logFolder, command),
     append(
       ...mounts.filter((mount) => !holdsEmptied(mount)).map(mountArguments),
-      ...sandbox.links.map(({ path, target }) => `--symlink ${quote(target)} ${quote(path)}`),
       ...(network ? sandbox.resolverFiles.map((file) => readable(quote(file))) : ["--unshare-net"]),
+    ),
+    // A link stays in the scratch folder, and older versions fail on making it again.
+    ...sandbox.links.map(
+      ({ path, target }) =>
+        `\\test -L ${quote(keptAt(posix.dirname(path)) ?? "/dev/null")}/${quote(posix.basename(path))} || ${append("--symlink", quote(target), quote(path))}`,
     ),
     // Covering a socket that has since gone would fail the whole command.
     ...sandbox.sockets.map(quote).map((path) => `\\test -S ${path} && ${append("--ro-bind /dev/null", path)}`),
-    append(ISOLATION, "--unsetenv SSH_AUTH_SOCK --setenv TMPDIR", quote(sandbox.tempFolders[0] ?? "/dev/shm")),
+    append(
+      ISOLATION,
+      ...(sandbox.isRoot ? [ROOT_ACCESS] : []),
+      "--unsetenv SSH_AUTH_SOCK --setenv TMPDIR",
+      quote(sandbox.tempFolders[0] ?? "/dev/shm"),
+    ),
     `\\exec ${quote(sandbox.program)} "$@" --chdir "$(\\pwd -P)" --`,
   ].join("\n");
 }
@@ -87,12 +107,4 @@ function keepToolsOnPath({ tempFolders, runtimeFolders }: Bubblewrap): string {
     append(readable('"$plan_path"')),
     "done",
   ].join("\n");
-}
-
-/** Each mount costs time and old logs pile up, so only those that the command names or matches are brought back. */
-function keepNamedLogs(folder: string, command: string): string[] {
-  return [...new Set(command.match(/pi-bash-[\w*?-]{1,64}(?:\.log)?/g))].map(
-    (pattern) =>
-      `for plan_path in ${quote(folder)}/${pattern}; do \\test -f "$plan_path" && ${append(readable('"$plan_path"'))}; done`,
-  );
 }

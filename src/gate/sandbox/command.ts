@@ -6,15 +6,21 @@ import { PRINT_SHELL_STATE, RESTORE_SHELL_STATE } from "./shell-state.js";
 /** A sandbox that passed its self-test. With `overlay`, writes in the workspace succeed and then vanish. */
 export type Sandbox = Bubblewrap | SandboxExec;
 
+export interface SandboxOptions {
+  readonly network: boolean;
+  /** A folder that keeps the temp files from one command to the next. Without one, they end with the command. */
+  readonly scratch?: string;
+}
+
 /**
  * The text to hand Pi's shell in place of `command`. It starts the same shell program (`$0`) inside the sandbox, as the
  * user's command prefix left it. To the outer shell, `command` is only ever quoted data.
  */
-export function sandboxedCommand(sandbox: Sandbox, command: string, options: { network: boolean }): string {
+export function sandboxedCommand(sandbox: Sandbox, command: string, { network, scratch }: SandboxOptions): string {
   const launcher =
     sandbox.kind === "bubblewrap"
-      ? bubblewrapLauncher(sandbox, command, options.network)
-      : sandboxExecLauncher(sandbox, options.network);
+      ? bubblewrapLauncher(sandbox, network, scratch)
+      : sandboxExecLauncher(sandbox, network, scratch);
   // The command gets a line of its own, because an alias only applies from the line after its definition.
   const script = quote(`${RESTORE_SHELL_STATE}\n${command}`);
   return `${PRINT_SHELL_STATE} | (\n${launcher} "$0" -c ${script}\n)`;

@@ -1,7 +1,9 @@
 import { type Assignment, type Command, type CommandArgument, forEachChild, parse, type SyntaxNode } from "unbash";
+import type { ScratchArea } from "../paths.js";
 import { judgeExpansion } from "./expansions.js";
 import { judgeProgram } from "./program.js";
 import { judgeRedirect } from "./redirects.js";
+import { Scratch } from "./scratch.js";
 import { isHarmlessEnvironment, Variables } from "./variables.js";
 import { READ_ONLY, type ShellVerdict, unknown, worst } from "./verdict.js";
 import { type Arg, literal, toArg, unknowable } from "./words.js";
@@ -9,12 +11,16 @@ import { type Arg, literal, toArg, unknowable } from "./words.js";
 const MAX_LENGTH = 32_768;
 const MAX_DEPTH = 80;
 const MAX_PASSES = 5;
+const USUAL_AREA: ScratchArea = { tempFolders: ["/tmp", "/var/tmp"], workspace: [] };
+/** A `cd` in one of these ends with it. */
+const OWN_SHELL: readonly string[] = ["Script", "Subshell", "Pipeline"];
 
 interface Scope {
   /** The text that positions refer to. */
   readonly source: string;
   readonly depth: number;
   readonly variables: Variables;
+  readonly scratch: Scratch;
   readonly allowed: readonly (readonly string[])[];
 }
 
@@ -23,7 +29,11 @@ interface Scope {
  * A simple command that begins with the words of an entry of `allowCommands` counts as read-only; its redirects,
  * substitutions and environment are still judged.
  */
-export function judgeCommand(command: string, allowCommands: readonly string[] = []): ShellVerdict {
+export function judgeCommand(
+  command: string,
+  allowCommands: readonly string[] = [],
+  area: ScratchArea = USUAL_AREA,
+): ShellVerdict {
   if (command.length > MAX_LENGTH) return unknown(excerpt(command), "is too long to judge");
   if (command.includes("\0")) return unknown(excerpt(command), "holds a NUL character");
   const allowed = allowCommands.filter((entry) => entry.trim() !== "").map((entry) => entry.trim().split(/\s+/));
@@ -32,7 +42,7 @@ export function judgeCommand(command: string, allowCommands: readonly string[] =
     // In a loop, a variable is used before the text that sets it, so walk again until no shape widens.
     for (let pass = 0; pass < MAX_PASSES; pass += 1) {
       const { revision } = variables;
-      const verdict = judgeScript({ source: command, depth: 0, variables, allowed });
+      const verdict = judgeScript({ source: command, depth: 0, variables, scratch: new Scratch(area), allowed });
       if (verdict.kind === "writes" || variables.revision === revision) return verdict;
     }
   } catch {
@@ -52,8 +62,12 @@ function judgeScript(scope: Scope): ShellVerdict {
 function judgeNode(node: SyntaxNode, outer: Scope): ShellVerdict {
   if (outer.depth > MAX_DEPTH) return unknown(excerpt(outer.source), "is nested too deeply to judge");
   const scope = { ...outer, depth: outer.depth + 1, source: (node.type === "Script" && node.source) || outer.source };
+  const { scratch } = scope;
+  const { folder } = scratch;
   const verdicts = [judgeOwnEffect(node, scope)];
   forEachChild(node, (child) => verdicts.push(judgeNode(child, scope)));
+  if (OWN_SHELL.includes(node.type)) scratch.folder = folder;
+  if (node.type === "Statement" && node.background) scratch.hasJobs = true;
   return worst(verdicts);
 }
 
@@ -66,7 +80,7 @@ function judgeOwnEffect(node: SyntaxNode, scope: Scope): ShellVerdict {
     case "Command":
       return judgeSimpleCommand(node, part, scope);
     case "Redirect":
-      return judgeRedirect(node, node.target ? toArg(node.target, variables) : unknowable(""), part);
+      return judgeRedirect(node, node.target ? toArg(node.target, variables) : unknowable(""), part, scope.scratch);
     case "HereDoc":
     case "HereString":
       return node.descriptor?.type === "FileDescriptorVariable"
@@ -102,8 +116,8 @@ function judgeSimpleCommand(node: Command, text: string, scope: Scope): ShellVer
 
 function assign({ name, value, text }: Assignment, variables: Variables): ShellVerdict {
   const words = value.type === "Word" ? [value] : value.elements;
-  const shapes = words.map((word) => toArg(word, variables).shape);
-  return worst(["number" as const, ...shapes].map((shape) => variables.assign(name, shape, text)));
+  const args = [literal(""), ...words.map((word) => toArg(word, variables))];
+  return worst(args.map((arg) => variables.assign(name, arg.shape, text, arg.value ?? arg.sketch)));
 }
 
 function toArgument(word: CommandArgument, variables: Variables): Arg {
@@ -123,6 +137,7 @@ function judgeWords(words: readonly Arg[], text: string, outer: Scope): ShellVer
     text,
     args,
     variables: scope.variables,
+    scratch: scope.scratch,
     run: (inner) => judgeWords(inner, text, scope),
     runScript: (source) => judgeScript({ ...scope, source }),
   });

@@ -48,7 +48,9 @@ export function parseArguments(args: readonly Arg[], rule: Rule): ParsedArgument
 function splitOption(arg: Arg, rule: Rule): Option[] {
   const { prefix } = arg;
   const from = (start: number): Arg =>
-    arg.value === undefined ? { ...arg, prefix: prefix.slice(start), shape: "any" } : literal(prefix.slice(start));
+    arg.value === undefined
+      ? { ...arg, prefix: prefix.slice(start), shape: "any", sketch: arg.sketch?.slice(start) }
+      : literal(prefix.slice(start));
   if (prefix.startsWith("--") || rule.singleDash) {
     const equals = prefix.indexOf("=");
     const name = equals < 0 ? prefix : prefix.slice(0, equals);

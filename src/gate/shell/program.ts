@@ -5,7 +5,11 @@ import { READ_ONLY, type ShellVerdict, unknown, worst, writes } from "./verdict.
 import type { Arg } from "./words.js";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
-const REASONS = { writes: "changes files or other state", unknown: "is not known to be read-only" };
+const REASONS = {
+  writes: "changes files or other state",
+  unknown: "is not known to be read-only",
+  fetches: "downloads into the repository",
+};
 
 /** Judges one program and its arguments by the rule tables. */
 export function judgeProgram(program: Arg, call: Call): ShellVerdict {
@@ -27,13 +31,23 @@ function applyRule(rule: Rule, call: Call): ShellVerdict {
   if (Object.keys(rule).length === 0) return READ_ONLY;
   const { options, operands, unclear } = parseArguments(call.args, rule);
   const parsed: ParsedCall = { ...call, options, operands };
+  const own = worst([...options.map(({ name }) => judgeOption(rule, name, call.text)), judgeForm(rule, parsed)]);
   return worst([
-    ...options.map(({ name }) => judgeOption(rule, name, call.text)),
-    judgeForm(rule, parsed),
+    own.kind === "writes" ? (judgeHarmlessWriter(rule, parsed) ?? own) : own,
     ...unclear.map(({ text }) => unknown(call.text, `takes ${text}, which could turn out to be any option`)),
     rule.check?.(parsed) ?? READ_ONLY,
     judgeSubcommand(rule, parsed),
   ]);
+}
+
+/** A writer that aims only at the temp folder, or that is told to write nothing. */
+function judgeHarmlessWriter(rule: Rule, call: ParsedCall): ShellVerdict | undefined {
+  const isDry = call.options.some(
+    ({ name, value }) => (name === "--dry-run" || isListed(rule.dry, name)) && !isListed("false none", value?.value),
+  );
+  // Some dry runs still write a cache or run a hook.
+  if (isDry) return unknown(call.text, "is a dry run, which may still write");
+  return call.scratch.judgeWrite(rule.targets?.(call) ?? [], call.text);
 }
 
 function judgeOption(rule: Rule, name: string, part: string): ShellVerdict {

@@ -1,4 +1,5 @@
 import type { Redirect } from "unbash";
+import type { Scratch } from "./scratch.js";
 import { READ_ONLY, type ShellVerdict, unknown, writes } from "./verdict.js";
 import type { Arg } from "./words.js";
 
@@ -11,6 +12,7 @@ export function judgeRedirect(
   { operator, descriptor, target: word }: Redirect,
   target: Arg,
   part: string,
+  scratch: Scratch,
 ): ShellVerdict {
   if (descriptor?.type === "FileDescriptorVariable") return unknown(part, "opens a descriptor by name");
   if (operator === "<" || operator === "<&") {
@@ -23,7 +25,5 @@ export function judgeRedirect(
   }
   const intoCommand = word?.parts?.length === 1 && word.parts[0]?.type === "ProcessSubstitution";
   if (intoCommand || isDiscardOrOutput(target.value)) return READ_ONLY;
-  // Parking test output there is common, and the sandbox has a temp folder of its own.
-  const isScratch = /^\/tmp\/[^/]+$/.test(target.value ?? "");
-  return isScratch ? unknown(part, "writes to the temp folder") : writes(part, "writes to a file");
+  return scratch.judgeWrite([target], part) ?? writes(part, "writes to a file");
 }

@@ -1,3 +1,4 @@
+import type { Scratch } from "./scratch.js";
 import type { Variables } from "./variables.js";
 import type { ShellVerdict } from "./verdict.js";
 import type { Arg } from "./words.js";
@@ -8,13 +9,17 @@ import type { Arg } from "./words.js";
  */
 export interface Rule {
   /** The verdict unless one of `reads` is given. */
-  readonly base?: "writes" | "unknown";
+  readonly base?: "writes" | "unknown" | "fetches";
   /** Replaces the stock reason for `base` or `maxOperands`. */
   readonly reason?: string;
   /** Options that lift `base` and `maxOperands`, such as `--list`. Matched exactly. */
   readonly reads?: string;
   /** Options that write. Abbreviations match too. */
   readonly writes?: string;
+  /** The paths that `base` or `writes` refers to. With all of them in a temp folder, the call is scratch work. */
+  readonly targets?: (call: ParsedCall) => readonly (Arg | undefined)[];
+  /** Besides `--dry-run`, options that make a writer only say what it would do. The call is then unknown. */
+  readonly dry?: string;
   /** Options that run another program, or are otherwise not known to be safe. Abbreviations match too. */
   readonly runs?: string;
   /** Options that always take a value. Listing one that does not would hide the word after it. */
@@ -48,6 +53,7 @@ export interface Call {
   /** The words after the program or subcommand. */
   readonly args: readonly Arg[];
   readonly variables: Variables;
+  readonly scratch: Scratch;
   /** Judges a command that this one starts. */
   readonly run: (words: readonly Arg[]) => ShellVerdict;
   readonly runScript: (script: string) => ShellVerdict;
@@ -79,7 +85,13 @@ export function hasOption({ options }: ParsedCall, names: string): boolean {
   return options.some(({ name }) => isListed(names, name));
 }
 
+/** The words given to any of these options, if there are any. */
+export function optionWords({ options }: ParsedCall, names: string): (Arg | undefined)[] | undefined {
+  const words = options.filter(({ name }) => isListed(names, name)).map(({ value }) => value);
+  return words.length > 0 ? words : undefined;
+}
+
 /** The values given to any of these options; `undefined` for one that is not certain. */
-export function optionValues({ options }: ParsedCall, names: string): (string | undefined)[] {
-  return options.filter(({ name }) => isListed(names, name)).map(({ value }) => value?.value);
+export function optionValues(call: ParsedCall, names: string): (string | undefined)[] {
+  return optionWords(call, names)?.map((word) => word?.value) ?? [];
 }

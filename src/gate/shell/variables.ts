@@ -33,6 +33,7 @@ export function isHarmlessEnvironment(name: string, value: string | undefined): 
 /** The widest shape that each variable takes anywhere in a command, whatever the order in which its parts run. */
 export class Variables {
   readonly #shapes = new Map<string, Shape>();
+  readonly #sketches = new Map<string, string | undefined>();
   /** Grows whenever a shape does; a verdict reached while it grew may rest on too narrow a shape. */
   revision = 0;
 
@@ -40,11 +41,17 @@ export class Variables {
     return PRESET.get(name) ?? this.#shapes.get(name) ?? "any";
   }
 
-  assign(name: string | undefined, shape: Shape, part: string): ShellVerdict {
+  /** Roughly the path that the variable was last set to. */
+  sketchOf(name: string): string | undefined {
+    return this.#sketches.get(name);
+  }
+
+  assign(name: string | undefined, shape: Shape, part: string, sketch?: string): ShellVerdict {
     if (!name || !/^[A-Za-z_]\w*$/.test(name)) return unknown(part, "sets a variable whose name is not plain");
     if (PRESET.has(name) || STEERING.some((pattern) => pattern.test(name))) {
       return unknown(part, `sets ${name}, which can change what runs`);
     }
+    this.#sketches.set(name, sketch);
     const before = this.#shapes.get(name);
     // These can also be set by `env` or a prefix, which is not tracked.
     const after = PRESENTATION.test(name) ? "any" : shape;

@@ -1,8 +1,14 @@
 /**
- * `writes` is a known writer; `unknown` is anything not shown to be either. `part` is the offending piece of the
- * command as written, and `reason` a clause that reads well after it, such as "writes to a file".
+ * From the gravest down. `writes` is a known writer, and `unknown` is anything not shown to be something else.
+ * `scratch` changes only the temp folder or the command's own processes. `fetches` only downloads into git's folder.
  */
-export type ShellVerdict = { kind: "read-only" } | { kind: "writes" | "unknown"; part: string; reason: string };
+const KINDS = ["writes", "unknown", "scratch", "fetches"] as const;
+
+/**
+ * `part` is the offending piece of the command as written, and `reason` a clause that reads well after it, such as
+ * "writes to a file".
+ */
+export type ShellVerdict = { kind: "read-only" } | { kind: (typeof KINDS)[number]; part: string; reason: string };
 
 export const READ_ONLY: ShellVerdict = { kind: "read-only" };
 
@@ -14,7 +20,11 @@ export function unknown(part: string, reason: string): ShellVerdict {
   return { kind: "unknown", part, reason };
 }
 
-/** The first writer, or else the first unknown. */
+export function scratchWork(part: string, reason: string): ShellVerdict {
+  return { kind: "scratch", part, reason };
+}
+
+/** The first verdict of the gravest kind. */
 export function worst(verdicts: readonly ShellVerdict[]): ShellVerdict {
-  return verdicts.find(({ kind }) => kind === "writes") ?? verdicts.find(({ kind }) => kind === "unknown") ?? READ_ONLY;
+  return KINDS.map((gravest) => verdicts.find(({ kind }) => kind === gravest)).find(Boolean) ?? READ_ONLY;
 }

@@ -13,7 +13,12 @@ export interface Arg {
   readonly shape: Shape;
   /** It may become several words, or none. */
   readonly splits: boolean;
+  /** For a word with no `value`: roughly the path that it names, with `$` for each part that is not known. */
+  readonly sketch?: string;
 }
+
+/** Stands for the temp folder in a sketch. No real path can hold a NUL. */
+export const TMPDIR = "/\0";
 
 /** A run of a word: literal text, or an expansion of some shape. */
 type Piece = string | { readonly shape: Shape; readonly splits: boolean; readonly scatters?: boolean };
@@ -32,8 +37,10 @@ export function toArg(word: Word, variables: Variables): Arg {
   const firstExpansion = pieces.findIndex((piece) => typeof piece !== "string");
   if (firstExpansion < 0) return literal(pieces.join(""), word.text);
   const expansions = pieces.filter((piece) => typeof piece !== "string");
-  if (expansions.some(({ scatters }) => scatters)) return unknowable(word.text);
+  const sketch = sketchOf(word.parts ?? [], variables);
+  if (expansions.some(({ scatters }) => scatters)) return { ...unknowable(word.text), sketch };
   return {
+    sketch,
     text: word.text,
     value: undefined,
     prefix: pieces.slice(0, firstExpansion).join(""),
@@ -96,6 +103,20 @@ function piecesOf(part: WordPart, quoted: boolean, variables: Variables): Piece[
     default:
       return [SCATTERED];
   }
+}
+
+function sketchOf(parts: readonly WordPart[], variables: Variables): string {
+  const ofVariable = (name: string): string => (name === "TMPDIR" ? TMPDIR : (variables.sketchOf(name) ?? "$"));
+  const ofPart = (part: WordPart): string => {
+    if (part.type === "Literal" || part.type === "SingleQuoted") return part.value;
+    if (part.type === "Glob" || part.type === "BraceExpansion") return part.text;
+    if (part.type === "DoubleQuoted") return sketchOf(part.parts, variables);
+    if (part.type === "SimpleExpansion") return ofVariable(part.text.slice(1));
+    if (part.type === "ParameterExpansion") return ofVariable(part.parameter);
+    // A call of mktemp that aims anywhere else is judged a writer.
+    return /^(\$\(|`)\s*mktemp\b/.test(part.text) ? `${TMPDIR}/$` : "$";
+  };
+  return parts.map(ofPart).join("");
 }
 
 function parameterShape({ parameter, prefix, operation }: ParameterExpansionPart, variables: Variables): Shape {

@@ -10,10 +10,11 @@ import type { PiHost } from "../host/pi-host.js";
 import type { CallJudge } from "./call-judge.js";
 import type { PermissionPrompt } from "./permission-prompt.js";
 import type { SandboxProbe } from "./sandbox-probe.js";
+import type { ResultChange } from "./shell-gate.js";
 
 /** Stands in front of every tool call, nested and MCP ones too, and of the person's own `!` commands. */
 export class Gate {
-  private loading: Promise<CallJudge> | undefined;
+  private loaded: CallJudge | undefined;
 
   constructor(
     private readonly host: PiHost,
@@ -27,13 +28,8 @@ export class Gate {
     return this.session.isGateShut ? (await this.judge()).check(call) : undefined;
   }
 
-  /** Tells the model when its command ran in the sandbox. */
-  async annotateResult({
-    toolCallId,
-    content,
-  }: ToolResultEvent): Promise<Pick<ToolResultEvent, "content"> | undefined> {
-    const text = this.session.isGateShut && (await this.judge()).takeNote(toolCallId);
-    return text ? { content: [...content, { type: "text", text }] } : undefined;
+  checkResult(result: ToolResultEvent): Promise<ResultChange | undefined> | undefined {
+    return this.loaded?.shell.checkResult(result);
   }
 
   checkUserShell(): UserBashEventResult | undefined {
@@ -43,13 +39,22 @@ export class Gate {
   }
 
   async sandbox(): Promise<SandboxProbe> {
-    return (await this.judge()).sandbox();
+    return (await this.judge()).sandbox.find();
+  }
+
+  /** What the model may do in the shell, for its contract. */
+  async briefing(): Promise<string> {
+    return (await this.judge()).briefing();
+  }
+
+  removeScratch(): void {
+    this.loaded?.sandbox.scratch.remove();
   }
 
   /** Loaded on first use, because it brings the shell parser. */
-  private judge(): Promise<CallJudge> {
-    const { host, session, settings, prompt } = this;
-    this.loading ??= import("./call-judge.js").then(({ CallJudge }) => new CallJudge(host, session, settings, prompt));
-    return this.loading;
+  private async judge(): Promise<CallJudge> {
+    const { CallJudge } = await import("./call-judge.js");
+    this.loaded ??= new CallJudge(this.host, this.session, this.settings, this.prompt);
+    return this.loaded;
   }
 }

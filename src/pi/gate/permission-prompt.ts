@@ -9,7 +9,8 @@ export interface PermissionRequest {
   /** What an answer for the round is remembered under: a tool's name, or a whole command. */
   readonly key: string;
   readonly shown: string;
-  readonly claimsReadOnly?: boolean;
+  /** What a yes would mean, as a sentence or two. */
+  readonly warning: string;
   /** The entry in the settings that would allow it for good. */
   readonly always?: readonly ["allowTools" | "allowCommands", string];
 }
@@ -40,16 +41,13 @@ export class PermissionPrompt {
   private async askNow(why: string, request: PermissionRequest): Promise<string | undefined> {
     const { session, settings, notices } = this;
     const { ctx } = this.host;
-    const { key, shown, always } = request;
+    const { key, shown, warning, always } = request;
     if (session.round?.allowed.includes(key) || (always && settings.values[always[0]].includes(always[1])))
       return undefined;
     if (!ctx.hasUI) return `${why}, and there is nobody to ask`;
 
     const cut = shown.length > LONGEST_SHOWN ? `… (${shown.length - LONGEST_SHOWN} more characters)` : "";
-    const hint = request.claimsReadOnly ? " It calls itself read-only, which nothing has checked." : "";
-    const title = visible(
-      `Plan mode: ${why}.${hint} It would run unprotected.\n\n${shown.slice(0, LONGEST_SHOWN)}${cut}`,
-    );
+    const title = visible(`Plan mode: ${why}. ${warning}\n\n${shown.slice(0, LONGEST_SHOWN)}${cut}`);
     const forGood =
       always && visible(`Always allow ${always[0] === "allowTools" ? "" : "commands that start with "}${always[1]}`);
     await this.makeWay();

@@ -1,6 +1,8 @@
 import type {
   copyToClipboard,
+  createBashToolDefinition,
   getAgentDir,
+  getShellConfig,
   SessionManager,
   SettingsManager,
   stripFrontmatter,
@@ -11,7 +13,9 @@ import type { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@marioz
 /** The values that come from the running Pi. Only the entry file can import them: see docs/architecture.md. */
 export interface PiSdk {
   readonly copyToClipboard: typeof copyToClipboard;
+  readonly createBashToolDefinition: typeof createBashToolDefinition;
   readonly getAgentDir: typeof getAgentDir;
+  readonly getShellConfig: typeof getShellConfig;
   readonly SessionManager: typeof SessionManager;
   readonly SettingsManager: typeof SettingsManager;
   readonly stripFrontmatter: typeof stripFrontmatter;

@@ -2,7 +2,14 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { AgentEndEvent, ExtensionAPI, ExtensionContext, ToolInfo } from "@mariozechner/pi-coding-agent";
+import type {
+  AgentEndEvent,
+  BashToolOptions,
+  ExtensionAPI,
+  ExtensionContext,
+  SettingsManager,
+  ToolInfo,
+} from "@mariozechner/pi-coding-agent";
 import type { KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import type { PiSdk } from "./sdk.js";
 
@@ -88,8 +95,25 @@ export function tryRunCommand(
 
 /** MCP tools have the source `builtin` too, so the path has to match. */
 export function isPiTool({ name, sourceInfo }: ToolInfo): boolean {
-  return sourceInfo.source === "builtin" && [`<builtin:${name}>`, `builtin:${name}`].includes(sourceInfo.path);
+  const paths = [`<builtin:${name}>`, `builtin:${name.replaceAll("_", "-")}`];
+  return sourceInfo.source === "builtin" && paths.includes(sourceInfo.path);
 }
+
+/** The options that Pi gives its own bash tool. The later host leaves out the settings of an untrusted project. */
+export function bashOptions(sdk: PiSdk, ctx: ExtensionContext): BashToolOptions {
+  const projectTrusted = (ctx as { isProjectTrusted?: () => boolean }).isProjectTrusted?.();
+  const manager: { create(cwd: string, agentDir: string, trust: object): SettingsManager } = sdk.SettingsManager;
+  const settings = manager.create(ctx.cwd, sdk.getAgentDir(), { projectTrusted });
+  return { shellPath: settings.getShellPath(), commandPrefix: settings.getShellCommandPrefix() };
+}
+
+/** The later host gives a script this in place of a result's text, and drops it unless a handler passes it on. */
+export function structuredPartOf(result: object): object {
+  return "structuredContent" in result ? { structuredContent: result.structuredContent } : {};
+}
+
+/** Keeps a tool out of the later host's scripts, where it could neither end the turn nor be seen in the transcript. */
+export const NEVER_NESTED: object = { exposure: "model-only" };
 
 /** Only the later host says that a tool calls itself read-only. */
 export function claimsReadOnly(tool: ToolInfo | undefined): boolean {

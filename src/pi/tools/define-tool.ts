@@ -5,6 +5,7 @@ import type { ReplyReader } from "../conversation/reply-reader.js";
 import { LIST_ARGUMENTS, TOOLS, type ToolName } from "../conversation/tool-definitions.js";
 import type { Notices } from "../host/notices.js";
 import type { PiSdk } from "../host/sdk.js";
+import { NEVER_NESTED } from "../host/versions.js";
 
 type Arguments = Record<string, unknown>;
 
@@ -35,6 +36,7 @@ export function defineTool(
   return {
     name,
     ...TOOLS[name],
+    ...NEVER_NESTED,
     executionMode: "sequential",
     prepareArguments: (input) => mendArguments(input, LIST_ARGUMENTS),
     async execute(id, input, signal): Promise<AgentToolResult<object>> {

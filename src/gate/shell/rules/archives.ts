@@ -1,4 +1,13 @@
-import { type Call, hasOption, optionValues, type ParsedCall, READS, type Rules, WRITES } from "../rule.js";
+import {
+  type Call,
+  hasOption,
+  optionValues,
+  optionWords,
+  type ParsedCall,
+  READS,
+  type Rules,
+  WRITES,
+} from "../rule.js";
 import { READ_ONLY, type ShellVerdict, unknown, writes } from "../verdict.js";
 import { literal } from "../words.js";
 
@@ -43,7 +52,10 @@ function judgeTar(call: ParsedCall): ShellVerdict {
     const letters = [...first.prefix].sort((a, b) => Number(a === "f") - Number(b === "f")).join("");
     return call.run([literal("tar"), literal(`-${letters.replaceAll("C", "?")}`), ...rest]);
   }
-  if (hasOption(call, "-x --extract") && !hasOption(call, "-O --to-stdout")) return writes(call.text, "extracts files");
+  if (hasOption(call, "-x --extract") && !hasOption(call, "-O --to-stdout")) {
+    const folders = optionWords(call, "-C") ?? [literal(".")];
+    return call.scratch.judgeWrite(folders, call.text) ?? writes(call.text, "extracts files");
+  }
   const remote = optionValues(call, "-f --file").some((name) => name?.includes(":"));
   return remote ? unknown(call.text, "reaches an archive on another machine") : READ_ONLY;
 }

@@ -4,7 +4,8 @@ import { READ_ONLY, type ShellVerdict, unknown, worst } from "../verdict.js";
 import type { Arg } from "../words.js";
 
 export const BUILTINS: Rules = {
-  ": true false echo pwd cd pushd popd dirs type exit return break continue shift help": READS,
+  ": true false echo pwd dirs jobs type exit return break continue shift help": READS,
+  "cd pushd popd": { custom: followFolder },
   wait: { flags: "-n" },
   "test [": { custom: judgeTest },
   printf: { custom: judgePrintf },
@@ -20,6 +21,11 @@ export function judgeEnvironment({ text, prefix, value, splits }: Arg): ShellVer
   const name = /^(\w+)=/.exec(prefix)?.[1];
   const harmless = name && !splits && isHarmlessEnvironment(name, value?.slice(name.length + 1));
   return harmless ? READ_ONLY : unknown(text, "sets a variable that can change what runs");
+}
+
+function followFolder({ args, scratch }: Call): ShellVerdict {
+  scratch.enter(args.at(-1));
+  return READ_ONLY;
 }
 
 function changesShell(text: string): ShellVerdict {

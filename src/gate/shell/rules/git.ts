@@ -3,6 +3,13 @@ import { READ_ONLY, type ShellVerdict, unknown, writes } from "../verdict.js";
 
 const CHANGES: Rule = { base: "writes", reason: "changes the repository" };
 
+/** The options left out can name a program to run. */
+const FETCH: Rule = {
+  base: "fetches",
+  flags: "-a -f -n -p -q -t -v --all --force --prune --quiet --verbose --tags --no-tags --unshallow --dry-run",
+  values: "--depth --deepen --shallow-since --filter",
+};
+
 /** Commands that take git's revision and diff options. */
 const HISTORY: Rule = {
   writes: "--output",
@@ -52,7 +59,11 @@ const SUBCOMMANDS: Rules = {
   },
   remote: {
     flags: "-v --verbose",
-    subcommands: { "show get-url": READS, "add remove rm rename set-url set-head set-branches prune update": CHANGES },
+    subcommands: {
+      "show get-url": READS,
+      "add remove rm rename set-url set-head set-branches prune": CHANGES,
+      update: FETCH,
+    },
   },
   stash: {
     bare: "writes",
@@ -84,8 +95,10 @@ const SUBCOMMANDS: Rules = {
     writes: "-o --output-directory",
     flags: "-1 -2 -3",
   },
-  "add am checkout cherry-pick clone commit fetch filter-branch gc init maintenance merge mv prune pull push": CHANGES,
-  "read-tree rebase repack replace reset restore revert rm switch update-index update-ref checkout-index": CHANGES,
+  fetch: FETCH,
+  "add mv prune push rm": { ...CHANGES, dry: "-n" },
+  "am checkout cherry-pick clone commit filter-branch gc init maintenance merge pull": CHANGES,
+  "read-tree rebase repack replace reset restore revert switch update-index update-ref checkout-index": CHANGES,
 };
 
 export const GIT: Rules = {

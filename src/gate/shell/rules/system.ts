@@ -1,5 +1,5 @@
 import { type ParsedCall, READS, type Rule, type Rules, WRITES } from "../rule.js";
-import { READ_ONLY, type ShellVerdict, unknown } from "../verdict.js";
+import { READ_ONLY, type ShellVerdict, scratchWork, unknown, writes } from "../verdict.js";
 
 const CONTAINER_READS = "ps ls list images inspect logs history port top stats version info search df show";
 const CONTAINER_CHANGES = "rm rmi prune create pull push build start stop restart kill up down cp tag";
@@ -63,7 +63,9 @@ export const SYSTEM: Rules = {
       "start stop restart reload enable disable mask": WRITES,
     },
   },
-  "kill pkill killall": { base: "writes", reason: "stops processes" },
+  "kill pkill killall": {
+    custom: ({ text, scratch }) => (scratch.hasJobs ? scratchWork : writes)(text, "stops processes"),
+  },
   "reboot shutdown umount mkfs": WRITES,
 };
 

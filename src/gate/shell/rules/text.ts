@@ -1,5 +1,5 @@
 import { awkEffect } from "../awk-program.js";
-import { optionValues, type ParsedCall, READS, type Rules } from "../rule.js";
+import { hasOption, optionValues, type ParsedCall, READS, type Rules } from "../rule.js";
 import { type ScriptEffect, sedEffect } from "../sed-script.js";
 import { READ_ONLY, type ShellVerdict, unknown, writes } from "../verdict.js";
 
@@ -41,6 +41,7 @@ export const TEXT: Rules = {
     flags: "-n -E -r -s -u -z --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --sandbox",
     values: "-e --expression",
     writes: "-i -I --in-place",
+    targets: (call) => call.operands.slice(hasOption(call, "-e --expression") ? 0 : 1),
     check: judgeSed,
   },
   "awk gawk mawk nawk": {
