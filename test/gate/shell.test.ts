@@ -11,39 +11,37 @@ interface Case {
   kind?: string;
 }
 
-describe.each(["shell", "shell-more", "shell-everyday", "shell-unseen", "shell-scratch"])(
-  "the cases in %s.json",
-  (name) => {
-    const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
-    const judged = cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
+const FIXTURES = ["shell", "shell-more", "shell-everyday", "shell-unseen", "shell-scratch"];
 
-    it("lets the reads through", () => {
-      expect(judged.filter((each) => each.expect === "allow" && each.verdict.kind !== "read-only")).toEqual([]);
-    });
+function judgedCases(name: string) {
+  const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
+  return cases.map((each) => ({ ...each, verdict: judgeCommand(each.command) }));
+}
 
-    it("judges nothing else read-only", () => {
-      expect(judged.filter((each) => each.expect === "block" && each.verdict.kind === "read-only")).toEqual([]);
-    });
+describe.each(FIXTURES)("the cases in %s.json", (name) => {
+  const judged = judgedCases(name);
 
-    it("runs nothing else unasked without a sandbox", () => {
-      const rules = {
-        policy: "guarded",
-        sandbox: "off",
-        allowTools: [],
-        allowCommands: [],
-        webToolSources: [],
-      } as const;
-      const blocked = judged.filter((each) => each.expect === "block");
-      expect(
-        blocked.filter(({ verdict }) => !/ask|refuse/.test(ruleOnCommand(verdict, rules, undefined).kind)),
-      ).toEqual([]);
-    });
+  it("lets the reads through", () => {
+    expect(judged.filter((each) => each.expect === "allow" && each.verdict.kind !== "read-only")).toEqual([]);
+  });
 
-    it("tells known writers from unknown commands, scratch work and fetches", () => {
-      expect(judged.filter(({ kind, verdict }) => kind && kind !== verdict.kind)).toEqual([]);
-    });
-  },
-);
+  it("judges nothing else read-only", () => {
+    expect(judged.filter((each) => each.expect === "block" && each.verdict.kind === "read-only")).toEqual([]);
+  });
+});
+
+it("tells writers, unknown commands, scratch work and fetches apart, in the cases that say which they are", () => {
+  const labelled = FIXTURES.flatMap(judgedCases).filter(({ kind }) => kind);
+  expect(new Set(labelled.map(({ kind }) => kind))).toEqual(new Set(["writes", "unknown", "scratch", "fetches"]));
+  expect(labelled.filter(({ kind, verdict }) => kind !== verdict.kind)).toEqual([]);
+});
+
+it("without a sandbox, runs none of the blocked cases unasked", () => {
+  const rules = { policy: "guarded", sandbox: "off", allowTools: [], allowCommands: [], webToolSources: [] } as const;
+  const blocked = FIXTURES.flatMap(judgedCases).filter((each) => each.expect === "block");
+  const rulings = blocked.map(({ verdict }) => ruleOnCommand(verdict, rules, undefined).kind);
+  expect(new Set(rulings)).toEqual(new Set(["ask", "refuse"]));
+});
 
 describe("scratch work", () => {
   it.each([
