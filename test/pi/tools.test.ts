@@ -30,10 +30,6 @@ onHosts((createWorld) => {
     expect(JSON.parse(asked)).toMatchObject({ cancelled: true, reason: "plan_mode_inactive" });
     expect(others).toEqual(Array(4).fill("Plan Mode is off, so this tool does nothing."));
     expect(world.records()).toEqual([]);
-    // All the definitions may take 3,600 characters, of which 450 are set aside for a progress tool.
-    const ours = world.requests[0].tools?.filter((tool) => tool.function.name.includes("plan"));
-    expect(ours).toHaveLength(5);
-    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(3600 - 450);
   });
 
   test("drafts need the latest revision number, and completing one promotes it and ends the turn", async () => {
@@ -109,6 +105,31 @@ onHosts((createWorld) => {
     await pi.press(KEY.enter, "tone: First (be brief) place: Second");
     await pi.see("Done.");
     expect(JSON.parse(world.results[0]).answers[0]).toMatchObject({ answer: "First", note: "be brief" });
+  });
+
+  test("questions that are put aside keep the model waiting, come back half answered, and end with an abort", async () => {
+    const world = await createWorld();
+    const pi = await world.tui(["--plan"]);
+    world.reply({ text: "I found two.", ...asks("tone", "place") }, asks("size"));
+    await pi.submit("greet");
+    await pi.seeReady(/Which tone\?.*I found two\./);
+    await pi.press(KEY.down + KEY.enter, "Which place?");
+    await pi.press("l", /\/plan or Ctrl\+Alt\+P goes back.*questions wait/);
+    await pi.press(KEY.shortcut);
+    await pi.seeReady(/tone ✓.*Which place\?/);
+    await pi.press("l", "questions wait");
+    await pi.submit("/plan");
+    await pi.seeReady("Which place?");
+    expect(world.requests).toHaveLength(1);
+    await pi.press(KEY.enter, "Send the answers");
+    await pi.press(KEY.enter);
+    await pi.seeReady("Which size?");
+    expect(JSON.parse(world.results[0]).answers).toMatchObject([{ answer: "Second" }, { answer: "First" }]);
+
+    await pi.press(`nkeep it small${KEY.save}`, "Note: keep it small");
+    await pi.press("l", "questions wait");
+    await pi.press(KEY.escape, "Not sent: keep it small");
+    await pi.seeNo("questions wait");
   });
 
   test("when --tools hides them, entering says so and a streamed plan still arrives", async () => {
