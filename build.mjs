@@ -67,20 +67,6 @@ for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/main.ts", c
 }
 chmodSync("dist/cli.mjs", 0o755);
 
-await build({
-  ...common,
-  entryPoints: ["src/pi/entry.ts"],
-  outfile: "dist/index.ts",
-  packages: "external",
-  plugins: [
-    {
-      name: "extension",
-      setup: (builder) =>
-        builder.onResolve({ filter: /extension\.js$/ }, () => ({ path: "./extension.mjs", external: true })),
-    },
-  ],
-});
-
 // The controller's type declarations need dev dependencies, and Pi has no use for them.
 if (existsSync("node_modules/@types/node")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {

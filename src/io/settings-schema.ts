@@ -38,7 +38,7 @@ export const settingsSchema = v.object({
   planModel: setting(model, "inherit", 'The model for planning, as "provider/model".'),
   implementModel: setting(model, "inherit", 'The model for implementing, as "provider/model".'),
   thinkingLevel: setting(
-    v.picklist(["inherit", "off", "minimal", "low", "medium", "high", "xhigh"]),
+    v.picklist(["inherit", "off", "minimal", "low", "medium", "high", "xhigh", "max"]),
     "inherit",
     "The thinking level while planning.",
   ),

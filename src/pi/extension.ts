@@ -138,6 +138,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     host.attach(ctx);
     return notices.pinDuring(async () => {
       branches.load();
+      await notices.attempt(() => treeGuide.pointToOtherBranches(store.branch()));
       await freshSession.sessionStarted(reason);
       await notices.attempt(() => autoStart.sessionStarted(reason));
       announcer.greet();

@@ -1,10 +1,10 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import planReview from "../../dist/index.ts";
+import planReview from "../../src/pi/entry.ts";
 
 type Hook = (...values: unknown[]) => unknown;
 
 /** Our extension with a stopwatch around each hook. /hook-time reports the total and resets it. */
-export default function (pi: ExtensionAPI) {
+export default async function (pi: ExtensionAPI) {
   let total = 0;
   const on = (event: "input", hook: Hook) =>
     pi.on(event, (...values) => {
@@ -14,7 +14,7 @@ export default function (pi: ExtensionAPI) {
       total += performance.now() - start;
       return result as undefined;
     });
-  planReview({ ...pi, on });
+  await planReview({ ...pi, on });
   pi.registerCommand("hook-time", {
     async handler(_input, ctx) {
       ctx.ui.notify(String(total));

@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { onHosts } from "../support/on-hosts.js";
@@ -103,6 +103,35 @@ onHosts((createWorld) => {
     await pi.call("new_session");
     await load(pi, file);
     expect(pi.footer).toBe("plan: planning · revision 2");
+  });
+
+  test("a file that Pi began anew is replaced in one step, and a whole one is only added to", async () => {
+    const world = await createWorld();
+    const pi = await world.ready();
+    const [file = ""] = world.sessionFiles;
+    /** What a reader that had opened the file before would find, since a second name shares its bytes. */
+    const keep = (name: string) => {
+      linkSync(file, join(world.folder, name));
+      return () => readFileSync(join(world.folder, name), "utf8");
+    };
+    const whole = keep("whole");
+    const before = whole();
+    const putBack = makeUnwritable(file);
+    await expect(pi.call("set_session_name", { name: "lost" })).rejects.toThrow("EISDIR");
+    putBack();
+    await pi.command("/plan continue");
+    // Only the early host keeps an entry that it failed to write.
+    const added = whole().replace(before, "").trim().split("\n");
+    expect(added.map((line) => JSON.parse(line).type)).toEqual(
+      world.host.isLatest ? ["custom"] : ["session_info", "custom"],
+    );
+
+    rmSync(file);
+    await pi.call("set_session_name", { name: "first in a new file" });
+    const headless = keep("headless");
+    const begun = headless();
+    await pi.command("/plan --exit");
+    expect([headless(), world.entries()[0].type]).toEqual([begun, "session"]);
   });
 
   test("a torn last line costs nothing at the next resume or the one after", async () => {

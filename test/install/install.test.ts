@@ -19,6 +19,12 @@ const env = Object.fromEntries(
 const run = (cwd: string, file: string, ...args: string[]) =>
   execFileSync(file, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 
+const gitAlias = {
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: `url.file://${scratch}/.insteadOf`,
+  GIT_CONFIG_VALUE_0: "https://localhost/",
+};
+
 beforeAll(() => {
   for (const file of run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")) {
     if (file && existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(repository, file));
@@ -35,17 +41,20 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
-/** Installs through Pi itself, then runs the main job with nothing but what Pi's settings name. */
-async function expectMainJob(world: World, source: string, installedAt: string, more = {}) {
+/** Installs through Pi itself. From then on, Pi has nothing of ours but what its settings name. */
+async function install(world: World, source: string, more = {}) {
   const { node, cli } = world.host;
   const installing = { ...env, PATH: `${dirname(node)}:${env.PATH}`, PI_CODING_AGENT_DIR: world.agentDir, ...more };
   expect(await world.exec(node, [cli, "install", source], { env: installing })).toMatchObject({ code: 0 });
+  world.extensions.shift();
+}
+
+async function expectMainJob(world: World, installedAt: string) {
   for (const unwanted of ["@mariozechner/pi-coding-agent", "@mariozechner/pi-tui", "@earendil-works", "vitest"]) {
     for (const folder of [installedAt, consumer])
       expect(existsSync(join(folder, "node_modules", unwanted)), unwanted).toBe(false);
   }
 
-  world.extensions.shift();
   const pi = await world.reviewing();
   world.reply(writes());
   await pi.approve();
@@ -57,29 +66,37 @@ async function expectMainJob(world: World, source: string, installedAt: string, 
       [],
   ).toEqual([]);
   expect(
-    (await world.exec(node, [join(installedAt, "dist/cli.mjs"), "-", "--print"], { input: PLAN })).stdout,
+    (await world.exec(world.host.node, [join(installedAt, "dist/cli.mjs"), "-", "--print"], { input: PLAN })).stdout,
   ).toContain("Check it twice");
 }
 
 onHosts((createWorld) => {
   test("the packed tarball runs the main job", async () => {
     const installed = join(consumer, "node_modules/pi-plan-review");
-    await expectMainJob(await createWorld(), installed, installed);
+    const world = await createWorld();
+    await install(world, installed);
+    await expectMainJob(world, installed);
   });
 
   test("a git install builds without dev dependencies, and runs the main job", async () => {
     const world = await createWorld();
-    const gitAlias = {
-      GIT_CONFIG_COUNT: "1",
-      GIT_CONFIG_KEY_0: `url.file://${scratch}/.insteadOf`,
-      GIT_CONFIG_VALUE_0: "https://localhost/",
-    };
-    await expectMainJob(
-      world,
-      "git:localhost/owner/pi-plan-review.git",
-      join(world.agentDir, "git/localhost/owner/pi-plan-review"),
-      gitAlias,
-    );
+    await install(world, "git:localhost/owner/pi-plan-review.git", gitAlias);
+    await expectMainJob(world, join(world.agentDir, "git/localhost/owner/pi-plan-review"));
+  });
+
+  test("with ignore-scripts, /plan and --plan send nothing and say what to run, and that works", async () => {
+    const world = await createWorld();
+    const noScripts = { npm_config_ignore_scripts: "true" };
+    await install(world, "git:localhost/owner/pi-plan-review.git", { ...gitAlias, ...noScripts });
+    const tries = [
+      await world.headless("-p", "/plan add retries"),
+      await world.headless("--plan", "-p", "add retries"),
+    ];
+    expect([tries.map(({ code }) => code), world.requests, tries[1].stderr]).toEqual([[1, 1], [], tries[0].stderr]);
+
+    const [, steps = "", folder = ""] = /Run "(.*)" in (.*) and restart Pi/.exec(tries[0].stderr) ?? [];
+    execFileSync("sh", ["-c", steps], { cwd: folder, env: { ...env, ...noScripts } });
+    await expectMainJob(world, folder);
   });
 });
 

@@ -114,6 +114,25 @@ onHosts((createWorld) => {
     expect(labels.map(({ label }) => label)).toEqual(["your plan review", undefined]);
   });
 
+  test("after two Pis have had one session open, a resume says where the other's comment is", async () => {
+    const world = await createWorld();
+    const first = await world.reviewing();
+    const second = await world.rpc("-c");
+    await first.press(`cfrom the first${KEY.save}`, "1 comment");
+    await first.kill();
+    await second.command("/plan continue");
+    await second.kill();
+
+    const pi = await world.tui(["-c"]);
+    await pi.see(/Another branch keeps 1 unsent comment/);
+    await pi.submit("/tree", "Session Tree");
+    await pi.press("\x0c", "[your plan review]");
+    await pi.press(KEY.enter, "No summary");
+    await pi.press(KEY.enter, "plan: ready");
+    await pi.press(KEY.shortcut);
+    await pi.seeReady("from the first");
+  });
+
   test("50 state changes store the plan once", async () => {
     const world = await createWorld();
     const pi = await world.ready();

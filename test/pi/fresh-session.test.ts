@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { onHosts } from "../support/on-hosts.js";
@@ -77,6 +77,19 @@ onHosts((createWorld, host) => {
     await pi.turn("hello");
     expect(world.requests.at(-1)).toMatchObject({ model: "m1", reasoning_effort: "low" });
     expect(piSettings()).toBe(original);
+  });
+
+  test("the thinking level max gives the highest that Pi and the model have", async () => {
+    const world = await createWorld();
+    world.settings({ thinkingLevel: "max" });
+    const path = join(world.agentDir, "models.json");
+    const levels = '"reasoning":true,"thinkingLevelMap":{"xhigh":"xhigh","max":"max"}';
+    writeFileSync(path, readFileSync(path, "utf8").replace('"reasoning":true', levels));
+    const { stderr } = await world.headless("-p", "/plan look");
+    expect([world.requests[0], stderr]).toMatchObject([
+      { reasoning_effort: world.host.isLatest ? "max" : "xhigh" },
+      "",
+    ]);
   });
 
   test("implementModel takes over on approval, and gives way again when the handoff is cancelled", async () => {

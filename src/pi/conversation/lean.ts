@@ -1,7 +1,8 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { capturePlan, tidyPlan } from "../../core/capture.js";
 import { withUnixNewlines } from "../../core/plan-text.js";
 import { latestOf, type Revision, type Round } from "../../core/state.js";
-import { type Message, textBlocksOf } from "./messages.js";
+import { type AssistantMessage, type Message, textBlocksOf } from "./messages.js";
 import { mentionIn, trailOf } from "./plan-trail.js";
 
 const PLAN_ARGUMENTS: Record<string, string> = { plan_mode_complete: "plan", update_plan_draft: "content" };
@@ -22,26 +23,34 @@ export function withoutSupersededPlans(messages: readonly Message[], round: Roun
       const reference = mention && !mention.base && referenceTo(({ digest }) => digest === mention.digest);
       return reference ? { ...message, content: reference } : message;
     }
-    if (message.role !== "assistant" || message.content.some(isSealed)) return message;
+    if (message.role !== "assistant") return message;
 
-    const texts = textBlocksOf(message);
-    const captured = capturePlan(texts);
-    const reference = captured.kind === "plan" && referenceFor(captured.plan);
-    const firstText = message.content.find((block) => block.type === "text");
-    const content = message.content.flatMap((block): typeof message.content => {
-      if (block.type === "text" && reference) {
-        const text = withUnixNewlines(texts.join("")).replace(captured.plan, reference);
-        return block === firstText ? [{ ...block, text }] : [];
+    const captured = capturePlan(textBlocksOf(message));
+    const content = message.content.map((block) => {
+      if (block.type === "text" && captured.kind === "plan" && !isSigned(block, message)) {
+        const reference = referenceFor(captured.plan);
+        return reference ? { ...block, text: withUnixNewlines(block.text).replace(captured.plan, reference) } : block;
       }
-      const field = block.type === "toolCall" && PLAN_ARGUMENTS[block.name];
+      const field = block.type === "toolCall" && !block.thoughtSignature && PLAN_ARGUMENTS[block.name];
       const shortened = field && referenceFor(tidyPlan(String(block.arguments?.[field])));
-      return [shortened ? { ...block, arguments: { ...block.arguments, [field]: shortened } } : block];
+      return shortened ? { ...block, arguments: { ...block.arguments, [field]: shortened } } : block;
     });
     return { ...message, content };
   });
 }
 
-/** Providers reject a signed message that was altered, and reasoning belongs with the text that it led to. */
-function isSealed(block: { type: string }): boolean {
-  return block.type === "thinking" || Object.entries(block).some(([key, value]) => key.endsWith("Signature") && value);
+/**
+ * Claude signs its thinking together with all that came before it, so no earlier message may change. That holds even
+ * while thinking is off, since it can be switched on, and some models think anyway.
+ */
+export function bindsThinkingToHistory(model: ExtensionContext["model"]): boolean {
+  return (
+    model?.reasoning === true &&
+    (model.api === "anthropic-messages" || /claude|anthropic/i.test(`${model.id} ${model.name}`))
+  );
+}
+
+/** Gemini signs single parts. In OpenAI's Responses API, the same field holds only the message's id. */
+function isSigned({ textSignature }: { textSignature?: string }, { api }: AssistantMessage): boolean {
+  return Boolean(textSignature) && !api.endsWith("responses");
 }

@@ -34,6 +34,10 @@ export async function switchModel(
     await keepingPiDefaults(sdk, ctx, () => pi.setModel(model));
   }
   if (thinkingLevel && thinkingLevel !== pi.getThinkingLevel()) {
-    await keepingPiDefaults(sdk, ctx, () => pi.setThinkingLevel(thinkingLevel as ThinkingLevel));
+    await keepingPiDefaults(sdk, ctx, () => {
+      pi.setThinkingLevel(thinkingLevel as ThinkingLevel);
+      // A Pi that does not know "max" takes it for "off".
+      if (thinkingLevel === "max" && pi.getThinkingLevel() !== (thinkingLevel as string)) pi.setThinkingLevel("xhigh");
+    });
   }
 }

@@ -1,13 +1,16 @@
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { plural } from "../../core/plan-text.js";
+import { type PlanRecord, replay } from "../../core/records.js";
 import type { PlanSession } from "../../core/session.js";
 import { type Round, unsentComments } from "../../core/state.js";
 import { CONTRACT_TYPE, PLAN_TYPE } from "../conversation/contracts.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
+import { isRecord, recordsIn } from "../session/store.js";
 
 const LABEL = "your plan review";
 
-/** Keeps `/tree` from landing on a hidden message, and from losing the way back to the person's work. */
+/** Keeps `/tree` from landing on a hidden message, and shows the way to the person's work on other branches. */
 export class TreeGuide {
   /** The end of the branch that `/tree` last left. */
   private left: { readonly leaf: string | null; readonly round: Round | undefined } | undefined;
@@ -40,16 +43,52 @@ export class TreeGuide {
     const arrivedAt = sessions.getLeafId();
     if (arrivedAt && sessions.getLabel(arrivedAt) === LABEL) pi.setLabel(arrivedAt, undefined);
 
+    if (leaf) this.pointTo(leaf, round, (work) => `The branch you left keeps ${work}. To go back`);
+  }
+
+  /** Two Pis on one session each write a branch, and a resume shows only the one that was written to last. */
+  pointToOtherBranches(branch: readonly SessionEntry[]): void {
+    const sessions = this.host.ctx.sessionManager;
+    for (const leaf of leavesWithWork(sessions.getEntries(), branch)) {
+      // A label means that the person has been told, here or on leaving by /tree.
+      if (sessions.getLabel(leaf)) continue;
+      const { round } = replay(recordsIn(sessions.getBranch(leaf))).state.stage;
+      this.pointTo(
+        leaf,
+        round,
+        (work) => `Another branch keeps ${work}, as happens when two Pis have one session open. To go there`,
+      );
+    }
+  }
+
+  private pointTo(leaf: string, round: Round | undefined, lead: (work: string) => string): void {
     const work = round ? workOnlyIn(round, this.session.round) : [];
-    if (!leaf || work.length === 0) return;
+    if (work.length === 0) return;
+    const { pi, ctx } = this.host;
+    const sessions = ctx.sessionManager;
     const label = sessions.getLabel(leaf) ?? LABEL;
     pi.setLabel(leaf, label);
     const list = new Intl.ListFormat("en-GB").format(work);
-    this.notices.tell(
-      `The branch you left keeps ${list}. To go back, press Ctrl+L in /tree and choose "${label}".`,
-      "warning",
-    );
+    this.notices.tell(`${lead(list)}, press Ctrl+L in /tree and choose "${label}".`, "warning");
   }
+}
+
+/** The ends of the branches on which the person wrote something after they parted from the active one. */
+function leavesWithWork(entries: readonly SessionEntry[], branch: readonly SessionEntry[]): string[] {
+  const active = new Set(branch);
+  const afterWork = new Set<string | null>();
+  const leaves = new Set<string>();
+  for (const entry of entries) {
+    if (active.has(entry) || !(afterWork.has(entry.parentId) || isOwnWork(entry))) continue;
+    afterWork.add(entry.id);
+    leaves.add(entry.id).delete(entry.parentId ?? "");
+  }
+  return [...leaves];
+}
+
+function isOwnWork(entry: SessionEntry): boolean {
+  const record = isRecord(entry) ? (entry.data as PlanRecord | undefined) : undefined;
+  return record?.author === "person" || ["commented", "answered", "drafted", "typed"].includes(String(record?.type));
 }
 
 function workOnlyIn(left: Round, current: Round | undefined): string[] {

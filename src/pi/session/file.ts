@@ -1,15 +1,6 @@
-import {
-  appendFileSync,
-  closeSync,
-  existsSync,
-  fstatSync,
-  fsyncSync,
-  openSync,
-  readFileSync,
-  readSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, closeSync, existsSync, fstatSync, fsyncSync, openSync, readFileSync, readSync } from "node:fs";
 import type { SessionEntry, SessionHeader } from "@mariozechner/pi-coding-agent";
+import { replaceFile } from "../../io/replace-file.js";
 
 /** Whether the file, from an offset on, has a whole line for each of these entries. */
 export function holdsFrom(file: string, start: number, entries: readonly SessionEntry[]): boolean {
@@ -19,11 +10,14 @@ export function holdsFrom(file: string, start: number, entries: readonly Session
   return entries.every(({ id }) => stored.has(id));
 }
 
-/** Ends a torn last line, and writes whatever the file lacks of a branch. Returns the entries that it wrote. */
+/**
+ * Ends a torn last line, and writes whatever the file lacks of a branch. Returns the entries that it wrote.
+ * A whole file is not touched. What is there is only ever added to, or replaced in one step, so a crash loses none of it.
+ */
 export function fillGaps(file: string, header: SessionHeader | null, branch: readonly SessionEntry[]): SessionEntry[] {
   const content = existsSync(file) ? readFileSync(file, "utf8") : "";
   const stored = idsIn(content);
-  if (header && !stored.has(header.id)) writeFileSync(file, lineOf(header) + content);
+  if (header && !stored.has(header.id)) replaceFile(file, lineOf(header) + content);
 
   const missing = branch.filter(({ id }) => !stored.has(id));
   const patch = (isTorn(content) ? "\n" : "") + missing.map(lineOf).join("");

@@ -85,8 +85,8 @@ export class SessionStore implements PlanStore {
   }
 
   /**
-   * Ends a torn last line, and writes what the file lacks of the branch: Pi carries on after a failed write of
-   * its own, and after the file is deleted. Any such gap would cut off everything before it at the next resume.
+   * Ends a torn last line, and writes what the file lacks of the branch: the early host carries on after a failed
+   * write, and both do after the file is deleted. Any such gap would cut off everything before it at the next resume.
    */
   private mendFile(): void {
     const sessions = this.host.ctx.sessionManager;
