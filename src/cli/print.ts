@@ -3,17 +3,22 @@ import type { Blocks } from "../text/blocks.js";
 import { diffLayout, digitsOf } from "../text/diff/layout.js";
 import { diffTexts, type TextDiff } from "../text/diff/lines.js";
 import { renderedLayout } from "../text/markdown/layout.js";
+import { languagesOf, loadLanguages } from "../text/markdown/libraries.js";
+import { parsePlan } from "../text/markdown/parse.js";
 import { ansiPalette, type Palette, plainPalette } from "../text/palette.js";
 import { rowsFrom, START } from "../text/viewport.js";
 import type { PlanInput } from "./plan-input.js";
 
 /** The rendered plan, or with an older one the diff. Styled only for a terminal. */
-export function printed({ plan, old }: PlanInput, askedWidth?: number): string {
+export async function printed({ plan, old }: PlanInput, askedWidth?: number): Promise<string> {
+  if (!old) await loadLanguages(languagesOf(parsePlan(plan.text)));
   const width = askedWidth ?? Math.max(20, process.stdout.columns || 80);
   const palette = process.stdout.isTTY && !process.env.NO_COLOR ? ansiPalette : plainPalette;
   const rows = old
     ? diffRows(diffTexts(old.text, plan.text), width, palette)
-    : allRows(renderedLayout(plan.text, width, palette, { proseWidth: askedWidth })).map(({ text }) => text);
+    : allRows(renderedLayout(plan.text, width, palette, { proseWidth: askedWidth, isStatic: true })).map(
+        ({ text }) => text,
+      );
   return rows.map((row) => `${row.trimEnd()}\n`).join("");
 }
 

@@ -8,11 +8,15 @@ import { createReview, KEY_PAUSE_MS, type ReviewController } from "../review/con
 import type { Opening, ReviewHost, ToolChoice } from "../review/host.js";
 import type { Size } from "../review/view.js";
 import { createKeyDecoder } from "../text/keys.js";
+import { loadLanguages } from "../text/markdown/libraries.js";
 import { FIRST_PLAN, SECOND_PLAN } from "./sample-plan.js";
+import { CITING_PLAN, SAMPLE_WORKSPACE } from "./sample-workspace.js";
 
 interface Scene {
   readonly about: string;
   readonly opening?: Opening;
+  /** Shows the plan that cites files, with a workspace to check it against. */
+  readonly hasFiles?: boolean;
   /** Typed before the scene is shown, each with a pause after it. */
   readonly keys?: readonly string[];
 }
@@ -45,16 +49,25 @@ const TOOLS: ToolChoice[] = [
   { name: "write", about: "refused", isChosen: false, isFixed: true },
 ];
 
+const SECOND_NOTE = `The delay now doubles, and I left out the logging step: \`send()\` already logs each failure.
+
+Comment 2: Yes. The server stores an upload under its checksum, so a second copy replaces the first.`;
+
 const COMMENT = ["/every\r", "\x1b", "c", "Not on a 4xx reply: that would never succeed."];
 
 /** Every screen on sample data, for `plan-review demo`, the snapshot tests and the README's pictures. */
 export const SCENES = {
-  viewer: { about: "a second revision, with change marks and comments", keys: ["]"] },
+  viewer: { about: "a second revision, with change marks, comments and a reply", keys: ["]"] },
   source: { about: "the exact source", keys: ["m"] },
   search: { about: "searching", keys: ["/upload"] },
   outline: { about: "the headings", keys: ["o"] },
   comment: { about: "commenting on one step", keys: COMMENT },
   select: { about: "selecting lines, to comment on them or copy them", keys: ["]", "vjj"] },
+  thread: {
+    about: "answering the model under its reply",
+    keys: ["/send(file)\r", "\x1b", "jj", "c", "Then drop that risk."],
+  },
+  note: { about: "all of the model's words", keys: ["w"] },
   feedback: { about: "the feedback form", keys: [...COMMENT, "\x13", "f", "Please keep the logging step."] },
   editor: { about: "editing the plan", keys: ["]", "e"] },
   diff: { about: "what changed", keys: ["d"] },
@@ -73,6 +86,10 @@ export const SCENES = {
     keys: ["G\r", "Network errors, and 5xx replies."],
   },
   tools: { about: "choosing the planning tools", opening: { screen: "tools", tools: TOOLS } },
+  references: { about: "cited files, checked against the workspace, and a diagram", hasFiles: true, keys: ["jj"] },
+  file: { about: "a cited file beside the plan", hasFiles: true, keys: ["jj", "\r"] },
+  mention: { about: "completing a path in a comment", hasFiles: true, keys: ["jjjj", "c", "It is @log"] },
+  missing: { about: "approving a plan that cites a missing file", hasFiles: true, keys: ["a"] },
   help: { about: "the keys", keys: ["?"] },
 } satisfies Record<string, Scene>;
 
@@ -80,11 +97,12 @@ export type SceneName = keyof typeof SCENES;
 
 /** A live review in the state of the scene. It touches no file. */
 export async function playScene(name: SceneName, size?: Size): Promise<ReviewController> {
-  const { opening, keys = [] }: Scene = SCENES[name];
+  const { opening, hasFiles, keys = [] }: Scene = SCENES[name];
+  await loadLanguages(["ts", "mermaid"]);
   let skipped = 0;
   const controller = createReview({
-    session: sampleSession(),
-    host: sampleHost(),
+    session: hasFiles ? sessionOn(CITING_PLAN) : sampleSession(),
+    host: { ...sampleHost(), workspace: hasFiles ? SAMPLE_WORKSPACE : undefined },
     opening,
     size,
     now: () => performance.now() + skipped,
@@ -100,10 +118,15 @@ export async function playScene(name: SceneName, size?: Size): Promise<ReviewCon
   return controller;
 }
 
-function sampleSession(): PlanSession {
+function sessionOn(plan: string): PlanSession {
   const session = new PlanSession(createMemoryStore(), () => new Date("2026-03-14T09:30:00Z"));
   session.startRound();
-  session.revise(FIRST_PLAN, "model");
+  session.revise(plan, "model");
+  return session;
+}
+
+function sampleSession(): PlanSession {
+  const session = sessionOn(FIRST_PLAN);
   const comment = (passage: string, heading: string, text: string): void => {
     const line = FIRST_PLAN.split("\n").findIndex((each) => each.includes(passage));
     session.dispatch({
@@ -115,6 +138,8 @@ function sampleSession(): PlanSession {
   comment("send(file)", "Steps", "Is sending twice safe?");
   session.messageStarted(session.composeFeedback(""));
   session.revise(SECOND_PLAN, "model");
+  session.addNote(SECOND_NOTE);
+  session.dispatch({ type: "replies_read", id: "send(file)" });
   return session;
 }
 

@@ -13,7 +13,7 @@ import {
   stripFrontmatter,
   withFileMutationQueue,
 } from "@mariozechner/pi-coding-agent";
-import { CURSOR_MARKER, Text, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { CURSOR_MARKER, Text } from "@mariozechner/pi-tui";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BUILT = `${ROOT}dist/extension.mjs`;
@@ -32,8 +32,6 @@ export default async function planReview(pi: ExtensionAPI): Promise<void> {
     withFileMutationQueue,
     CURSOR_MARKER,
     Text,
-    truncateToWidth,
-    visibleWidth,
   });
 }
 

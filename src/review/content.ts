@@ -1,8 +1,8 @@
 import type { Position } from "../text/blocks.js";
-import type { ChangeMark } from "../text/diff/changes.js";
 import type { DiffRow } from "../text/diff/layout.js";
 import type { Cell } from "../text/keys.js";
 import type { Phrase } from "../text/phrase.js";
+import type { Mark } from "../text/plan/alignment.js";
 import type { Command } from "./commands.js";
 
 /** What one screen shows. It says what things are, and leaves their look to the front end. */
@@ -27,12 +27,14 @@ export type Content =
   | ({ readonly kind: "approval"; readonly step: 1 | 2 } & ChoiceList)
   | { readonly kind: "editor"; readonly field: FieldView }
   | { readonly kind: "help"; readonly rows: readonly Phrase[] }
+  /** Rows that are laid out and styled as Markdown. */
+  | { readonly kind: "prose"; readonly rows: readonly string[] }
   | { readonly kind: "blank" };
 
 /** Something that a person can point at. */
 export type Target =
-  /** A source line, from 0. A row of the screen also says where it is, as a line can take several. */
-  | { readonly line: number; readonly at?: Position }
+  /** A source line, from 0. A row of the screen also says where it is, as a line can take several, and a click its cell. */
+  | { readonly line: number; readonly at?: Position; readonly column?: number }
   | { readonly choice: number }
   /** A cell of a text field's rows. */
   | { readonly cell: Cell }
@@ -56,6 +58,7 @@ export interface PlanContent extends Passages<MarkdownRow> {
   readonly kind: "plan";
   /** The words that are being searched for. */
   readonly query: string;
+  readonly note?: NoteBand;
 }
 
 export interface DiffContent extends Passages<DiffRow> {
@@ -66,16 +69,33 @@ export interface DiffContent extends Passages<DiffRow> {
 
 export interface MarkdownRow {
   readonly kind: "plan" | "removed";
-  /** A plan's row is laid out and styled as Markdown. */
+  /** Laid out and styled as Markdown. */
   readonly text: string;
-  readonly mark?: ChangeMark;
+  readonly mark?: Mark;
 }
 
 export interface CommentRow {
   readonly kind: "comment";
   /** Cells that line the comment up with its passage. */
   readonly indent: number;
+  readonly speaker: "person" | "model";
+  /** The comment's number or who speaks, padded to the same width on every row of a thread. It may be empty. */
+  readonly label: string;
   readonly words: Phrase;
+  /** In place of `words`, a row of the model's reply, laid out and styled as Markdown. */
+  readonly markdown?: string;
+  readonly isResolved: boolean;
+}
+
+/** The model's note, above the plan. */
+export interface NoteBand {
+  /** Laid out and styled as Markdown. */
+  readonly rows: readonly string[];
+  /** Whether one more row sets it off from the plan. */
+  readonly hasRule: boolean;
+  /** How to read the rest, if there is more. */
+  readonly more?: string;
+  readonly target: Target;
 }
 
 export interface OutlineContent {
@@ -115,6 +135,8 @@ export interface FieldRow {
   /** With a caret, the part before it. */
   readonly text: string;
   readonly lineNumber?: number;
+  /** Set on the rows under the text that each offer a file to complete. */
+  readonly offer?: { readonly isSelected: boolean };
   readonly caret?: { readonly under: string; readonly after: string };
 }
 

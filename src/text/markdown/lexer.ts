@@ -1,21 +1,14 @@
-import { getDefaults, Lexer, type Token, Tokenizer, type Tokens, type TokensList } from "marked";
+import { getDefaults, Lexer, type Token, type TokensList } from "marked";
+import { PlanTokenizer } from "./tokenizer.js";
 
 /** Containers nested deeper than this are left as source text; marked would overflow the stack in the end. */
 const MAX_DEPTH = 16;
 /** Longer runs are left as source text, since inline lexing is worse than linear. */
-const MAX_INLINE_LENGTH = 16_384;
+export const MAX_INLINE_LENGTH = 16_384;
 /** Work is counted in characters lexed, not in time, so that a plan looks the same on every machine. */
 const WORK_PER_CHARACTER = MAX_DEPTH + 4;
 const WORK_PER_INLINE_RUN = 16;
 const WORK_PER_COPIED_CHARACTER = 1 / 32;
-const UNDERLINE_AHEAD = /^(?:[^\n]+\n){1,8} {0,3}(?:=+|-+)[ \t]*(?:\n|$)/;
-
-class PlanTokenizer extends Tokenizer {
-  /** marked looks for an underline to the end of the paragraph from each line of a list item, which is quadratic. */
-  override lheading(source: string): Tokens.Heading | undefined {
-    return UNDERLINE_AHEAD.test(source) ? super.lheading(source) : undefined;
-  }
-}
 
 /** marked's lexer with bounded work, and with inline markup left until a block is drawn. */
 export class PlanLexer extends Lexer {
