@@ -6,6 +6,7 @@ export const HELP = `Review a Markdown plan in the terminal: comment, edit, see 
 Usage
   plan-review FILE [--against OLD] [--note NOTE] [--json] [--write]
   plan-review FILE --print [--width N] [--against OLD]
+  plan-review check FILE [--since REF] [--json]
   plan-review demo [SCENE]
 
   FILE           UTF-8 Markdown, up to 1 MiB; - reads standard input
@@ -15,10 +16,12 @@ Usage
   --write        save your edits to FILE when you approve or send feedback
   --print        print the rendered plan, or the diff, and exit
   --width N      columns for --print, from 20 to 1000
+  --since REF    for check: the commit to compare with, by default HEAD
   -h, --help     show this help
   -v, --version  show the version
 
 Exit code: 0 approved, 1 changes requested, 2 error, 3 cancelled.
+check holds git's changes against the plan: 1 if a file is not in it, else 0.
 The screen uses the terminal, and standard output gets only the result.
 `;
 
@@ -31,6 +34,7 @@ export interface FileArguments {
 export type Invocation =
   | { readonly kind: "help" | "version" }
   | { readonly kind: "demo"; readonly scene?: string }
+  | { readonly kind: "check"; readonly file: string; readonly since?: string; readonly json: boolean }
   | (FileArguments & { readonly kind: "print"; readonly width?: number })
   | (FileArguments & { readonly kind: "review"; readonly json: boolean; readonly write: boolean });
 
@@ -41,6 +45,7 @@ const OPTIONS = {
   write: { type: "boolean", default: false },
   print: { type: "boolean" },
   width: { type: "string" },
+  since: { type: "string" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
 } as const;
@@ -56,11 +61,17 @@ export function parseArguments(args: string[]): Invocation {
   } catch (error) {
     throw misuse(messageOf(error).split(/\.\s/, 1)[0] ?? "");
   }
-  const { against, note, json, write, print, width, help, version } = parsed.values;
+  const { against, note, json, write, print, width, since, help, version } = parsed.values;
   const [file, ...rest] = parsed.positionals;
 
   if (help || version) return { kind: help ? "help" : "version" };
   if (file === "demo" && rest.length <= 1) return { kind: "demo", scene: rest[0] };
+  if (file === "check" && rest[0] !== undefined && rest.length === 1) {
+    if ((against ?? note ?? width) !== undefined || write || print)
+      throw misuse("check takes only --since and --json");
+    return { kind: "check", file: rest[0], since, json };
+  }
+  if (since !== undefined) throw misuse("--since goes with check FILE");
   if (file === undefined || rest.length > 0) throw misuse("Name one file");
   if (file === "-" && write) throw misuse("--write needs a file");
   if ([file, against, note].filter((path) => path === "-").length > 1)

@@ -16,6 +16,8 @@ async function run(invocation: Invocation): Promise<Report> {
       return { output: invocation.kind === "help" ? HELP : `${manifest.version}\n`, exitCode: 0 };
     case "demo":
       return (await import("./demo.js")).runDemo(invocation.scene);
+    case "check":
+      return (await import("./check.js")).runCheck(invocation);
     case "print": {
       const input = await readInput(invocation);
       return { output: await (await import("./print.js")).printed(input, invocation.width), exitCode: 0 };

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdir } from "node:fs/promises";
-import { devNull } from "node:os";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { INERT_GIT } from "./git.js";
 
 /** Paths from the root, in batches that each take well under a millisecond to go through. */
 export interface FileList {
@@ -11,8 +11,6 @@ export interface FileList {
   readonly isComplete: boolean;
 }
 
-/** A repository's own settings can name programs to run, and reading it must not start one. */
-const INERT_GIT = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", `core.hooksPath=${devNull}`];
 const GIT_TIME_LIMIT_MS = 20_000;
 /** Without git, the folder could be a whole home folder. */
 const MOST_WALKED = 20_000;

@@ -142,7 +142,7 @@ async function pathsEndingWith(names: readonly string[], list: FileList): Promis
   return new Map(names.map((name) => [name, [...(wanted.get(name.replace(/\/$/, "")) ?? [])]]));
 }
 
-function repositoryOf(folder: string): string | undefined {
+export function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }

@@ -7,6 +7,7 @@ import { diffs } from "./diffs.js";
 import { bursts, keys } from "./keys.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
 import { bytes, hooks } from "./sessions.js";
+import { snapshots } from "./snapshots.js";
 import { HOST, type Row } from "./support.js";
 import { workspace } from "./workspace.js";
 
@@ -35,6 +36,7 @@ for (const [name, measure] of Object.entries({
   hooks,
   workspace,
   reopening,
+  snapshots,
 })) {
   if (isWanted(name)) for (const row of await measure()) console.log(line(row));
 }

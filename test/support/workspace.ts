@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -24,4 +24,25 @@ export function repositoryWith(files: Record<string, string>): string {
   git(folder, "init");
   git(folder, "add", ".");
   return folder;
+}
+
+/** Runs commands with a git that has a name, and none of the machine's settings. */
+export function shell(folder: string, commands: string): string {
+  const identity = { GIT_AUTHOR_NAME: "T", GIT_COMMITTER_NAME: "T", EMAIL: "t@example.com" };
+  const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1", ...identity };
+  return execFileSync("sh", ["-ec", commands], { cwd: folder, env, stdio: "pipe", encoding: "utf8" });
+}
+
+export function committedWith(files: Record<string, string>): string {
+  const folder = repositoryWith(files);
+  shell(folder, "git commit -m first");
+  return folder;
+}
+
+/** Every file under a folder, with its size and time. */
+export function fingerprintOf(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" }).flatMap((name) => {
+    const stats = statSync(join(folder, name));
+    return stats.isFile() ? `${name} ${stats.size} ${stats.mtimeMs}` : [];
+  });
 }
