@@ -67,8 +67,7 @@ export function parseArguments(args: string[]): Invocation {
   if (help || version) return { kind: help ? "help" : "version" };
   if (file === "demo" && rest.length <= 1) return { kind: "demo", scene: rest[0] };
   if (file === "check" && rest[0] !== undefined && rest.length === 1) {
-    if ((against ?? note ?? width) !== undefined || write || print)
-      throw misuse("check takes only --since and --json");
+    if ((against ?? note ?? width) !== undefined || write || print) throw misuse("check takes only --since and --json");
     return { kind: "check", file: rest[0], since, json };
   }
   if (since !== undefined) throw misuse("--since goes with check FILE");

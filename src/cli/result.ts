@@ -31,7 +31,7 @@ export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }:
       outcome.kind === "approved" ? "approved" : outcome.kind === "feedback" ? "changes_requested" : "cancelled",
     digest,
     plan,
-    feedback: outcome.kind === "feedback" ? outcome.text : "",
+    feedback: outcome.kind === "feedback" ? outcome.text : outcome.kind === "approved" ? outcome.handoff.note : "",
     comments: threads.map((comment) => ({
       number: comment.number,
       startLine: comment.start + 1,

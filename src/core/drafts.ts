@@ -3,6 +3,8 @@ import { type Round, revisionOf } from "./state.js";
 
 export const FEEDBACK_FIELD = "feedback";
 export const PLAN_FIELD = "plan";
+/** The note that goes with an approval. Both of its steps show it, so the draft itself is what is sent. */
+export const NOTE_FIELD = "approval-note";
 
 /** A draft is stored again and again while it is typed, so only its change is stored where there is an earlier text. */
 export function shortened(event: EventOf<"drafted">, round: Round | undefined): EventOf<"drafted" | "typed"> {

@@ -4,9 +4,11 @@ const text = v.string();
 const digest = v.pipe(text, v.regex(/^[0-9a-f]{64}$/));
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const names = v.array(text);
+/** It names a folder that is later deleted, so it must never be a path. */
+const snapshotId = v.pipe(text, v.uuid());
 
-/** Lines of a workspace file, from 0, inclusive, and what they said. */
-const filePassage = v.object({ path: text, start: count, end: count, quote: text });
+/** Lines of a workspace file, from 0, inclusive, and what they said. With `isDiff`, each quoted line has its sign. */
+const filePassage = v.object({ path: text, start: count, end: count, quote: text, isDiff: v.optional(v.boolean()) });
 
 const comment = v.object({
   id: text,
@@ -29,7 +31,30 @@ const anchor = {
 };
 const draft = v.object({ text, ...anchor });
 
-const approval = v.object({ digest, token: text, target: v.picklist(["current", "fresh"]), notes: text });
+export const STEP_STATUSES = ["started", "done", "skipped", "blocked"] as const;
+
+/** Stored with the approval, so that progress never depends on how a later release reads the plan. */
+const step = { number: count, title: text };
+const stepStatus = v.picklist(STEP_STATUSES);
+const stepProgress = v.object({ ...step, status: v.optional(stepStatus), note: v.optional(text), files: names });
+
+const approval = v.object({
+  digest,
+  token: text,
+  target: v.picklist(["current", "fresh"]),
+  notes: text,
+  steps: v.optional(v.array(v.object(step))),
+});
+
+const revision = {
+  digest,
+  text,
+  author: v.picklist(["model", "person"]),
+  kind: v.picklist(["draft", "complete"]),
+  at: text,
+  /** The passages of the previous revision that the person dropped to make this one. */
+  dropped: v.optional(names),
+};
 
 /** What planning changed in the host, so that leaving can undo it, even in a later process. */
 const baseline = v.object({
@@ -49,16 +74,7 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("started"), round: text, at: text }),
   v.object({ type: v.literal("resumed") }),
   v.object({ type: v.literal("exited") }),
-  v.object({
-    type: v.literal("revised"),
-    digest,
-    text,
-    author: v.picklist(["model", "person"]),
-    kind: v.picklist(["draft", "complete"]),
-    at: text,
-    /** The passages of the previous revision that the person dropped to make this one. */
-    dropped: v.optional(names),
-  }),
+  v.object({ type: v.literal("revised"), ...revision }),
   v.object({ type: v.literal("said"), text, role: v.optional(remarkRole) }),
   v.object({ type: v.literal("messaged") }),
   v.object({ type: v.literal("continued") }),
@@ -66,7 +82,18 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("approved"), approval }),
   v.object({ type: v.literal("accepted"), token: text, session: v.optional(text) }),
   v.object({ type: v.literal("handoff_cancelled") }),
-  v.object({ type: v.literal("inherited"), round: text, number: count, digest, text, notes: text, at: text }),
+  v.object({
+    type: v.literal("inherited"),
+    ...{ round: text, number: count, digest, text, notes: text, at: text },
+    earlier: v.optional(v.array(v.object({ number: count, ...revision }))),
+    work: v.optional(v.object({ steps: v.array(stepProgress), touched: names, snapshot: v.optional(snapshotId) })),
+    file: v.optional(v.object({ path: text, publications: v.record(text, digest) })),
+  }),
+  v.object({ type: v.literal("snapshot_started"), id: snapshotId }),
+  v.object({ type: v.literal("progressed"), step: count, status: stepStatus, note: v.optional(text) }),
+  v.object({ type: v.literal("touched"), path: text }),
+  v.object({ type: v.literal("amended") }),
+  v.object({ type: v.literal("closed") }),
   v.object({ type: v.literal("released") }),
   v.object({ type: v.literal("seen"), revision: count, line: v.optional(count) }),
   v.object({ type: v.literal("commented"), comment }),
@@ -98,5 +125,7 @@ export type Comment = v.InferOutput<typeof comment>;
 export type FilePassage = v.InferOutput<typeof filePassage>;
 export type Draft = v.InferOutput<typeof draft>;
 export type Approval = v.InferOutput<typeof approval>;
+export type ApprovedStep = NonNullable<Approval["steps"]>[number];
+export type StepProgress = Readonly<v.InferOutput<typeof stepProgress>>;
 export type Baseline = v.InferOutput<typeof baseline>;
 export type HandoffTarget = Approval["target"];

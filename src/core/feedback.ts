@@ -1,7 +1,8 @@
 import { FEEDBACK_FIELD } from "./drafts.js";
 import type { EventOf } from "./events.js";
-import { feedbackMessage } from "./messages.js";
-import { latestOf, type Round, type Thread, unsentComments } from "./state.js";
+import { unsentOnWork } from "./implementation.js";
+import { feedbackMessage, workFeedbackMessage } from "./messages.js";
+import { type Implementation, latestOf, type Round, type Thread, unsentComments } from "./state.js";
 
 /** A feedback message that was composed, and what went into it. */
 export interface Feedback {
@@ -14,6 +15,12 @@ export interface Feedback {
 export function feedbackOn(round: Round, text: string): Feedback {
   const threads = unsentComments(round);
   return { message: feedbackMessage(round, threads, text), text, threads, revision: latestOf(round)?.number ?? 0 };
+}
+
+export function feedbackOnWork(implementation: Implementation, text: string): Feedback {
+  const { round, revision } = implementation;
+  const threads = unsentOnWork(implementation);
+  return { message: workFeedbackMessage(round, threads, text), text, threads, revision };
 }
 
 /** A message can wait in a queue. Whatever the person has changed since composing it is still unsent. */

@@ -8,6 +8,10 @@ export interface Handoff extends Approval {
   readonly message: string;
   /** The unsent comments and answers that went into the notes. */
   readonly comments: readonly Thread[];
+  /** The note that the person typed at step 1, which is part of the notes too. */
+  readonly note: string;
+  /** The model that the person chose instead of the usual one. */
+  readonly model?: string;
 }
 
 /** Other extensions may add to the message on its way, but the token, plan and notes must arrive whole. */

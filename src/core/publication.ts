@@ -93,16 +93,17 @@ export async function assess(
 /** Carries out an approved step, and says what happened. */
 export async function publish(session: PlanSession, files: PlanFiles, step: PublishStep): Promise<string> {
   const { action, path, revision, expected } = step;
-  if (session.latest?.digest !== revision.digest)
+  if (session.requirePlan().revision.digest !== revision.digest)
     throw new Refusal("The plan has changed since, so nothing was written.");
 
   const fileDigest = action === "unchanged" && expected ? expected : await files.write(path, revision.text, expected);
-  if (session.phase !== "off") session.dispatch({ type: "published", path, digest: revision.digest, fileDigest });
+  if (session.phase !== "off" || session.handedOff)
+    session.dispatch({ type: "published", path, digest: revision.digest, fileDigest });
   const saved =
     action === "unchanged"
       ? `${path} already holds revision ${revision.number}.`
       : `Saved revision ${revision.number} to ${path}.`;
-  return [saved, leftBehind(session.round)].filter(Boolean).join(" ");
+  return [saved, !session.handedOff && leftBehind(session.round)].filter(Boolean).join(" ");
 }
 
 /** A file holds the plan alone, which would surprise someone who saves in order to go on elsewhere. */

@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { readReply } from "./capture.js";
 import { shortened } from "./drafts.js";
-import type { EventOf, HandoffTarget, PlanEvent } from "./events.js";
-import { eventsOnArrival, type Feedback, feedbackOn } from "./feedback.js";
+import type { ApprovedStep, EventOf, HandoffTarget, PlanEvent } from "./events.js";
+import { eventsOnArrival, type Feedback, feedbackOn, feedbackOnWork } from "./feedback.js";
 import { carries, type Handoff } from "./handoff.js";
+import { approvedRevision, carriedSteps } from "./implementation.js";
 import { Journal, type PlanStore } from "./journal.js";
 import { approvalNotes, handoffMessage } from "./messages.js";
 import { type Note, noteOn } from "./notes.js";
@@ -12,6 +13,7 @@ import { type CommentReply, splitReplies } from "./prose-replies.js";
 import { replay } from "./records.js";
 import { messageOf, Refusal } from "./refusal.js";
 import {
+  type Implementation,
   INITIAL_STATE,
   latestOf,
   type Phase,
@@ -36,6 +38,13 @@ export interface ApprovalChoice {
   readonly target: HandoffTarget;
   /** Whether unsent comments go along as notes. */
   readonly withNotes: boolean;
+  /** The person's own words. */
+  readonly note?: string;
+  readonly model?: string;
+  /** Core reads no Markdown, so the caller finds the revision's steps. */
+  readonly steps?: readonly ApprovedStep[];
+  /** Whether the model has a tool to report its progress with. */
+  readonly asksForProgress?: boolean;
 }
 
 const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
@@ -44,6 +53,7 @@ const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
   "messaged",
   "continued",
   "exited",
+  "amended",
   "approved",
   // Unsent comments go out as notes, so an open approval must have shown every one of them.
   "commented",
@@ -85,20 +95,30 @@ export class PlanSession {
     return this.phase !== "off" || this.current.damage !== undefined;
   }
 
-  /** The round under way, the one that was left, or the one being implemented. */
+  /** The round under way, the one being implemented, or the one that was left. */
   get round(): Round | undefined {
     const { stage } = this.current;
-    return stage.phase === "off" ? (stage.round ?? stage.implementation?.round) : stage.round;
+    return stage.phase === "off" ? (stage.implementation?.round ?? stage.round) : stage.round;
   }
 
-  /** A round that was handed off never opens for review again. */
+  /** The approved plan and the work on it, also while it is amended. */
+  get implementation(): Implementation | undefined {
+    return this.current.stage.implementation;
+  }
+
+  /** The same, as long as no revision is under review. */
+  get handedOff(): Implementation | undefined {
+    return latestOf(this.current.stage.round) ? undefined : this.implementation;
+  }
+
   get isHandedOff(): boolean {
-    const { stage } = this.current;
-    return stage.phase === "off" && stage.implementation !== undefined;
+    return this.phase === "off" && this.implementation !== undefined;
   }
 
+  /** With Plan Mode off after a handoff, the approved revision. */
   get latest(): Revision | undefined {
-    return latestOf(this.round);
+    const { phase, implementation } = this;
+    return phase === "off" && implementation ? approvedRevision(implementation) : latestOf(this.round);
   }
 
   get isDurable(): boolean {
@@ -207,8 +227,10 @@ export class PlanSession {
     this.notify();
   }
 
+  /** The latest revision. Until a new round has one, that is the approved plan, which can then only be read. */
   requirePlan(): { round: Round; revision: Revision } {
-    const { round, latest } = this;
+    const { round, latest, handedOff } = this;
+    if (handedOff) return { round: handedOff.round, revision: approvedRevision(handedOff) };
     if (!round || !latest) throw new Refusal("There is no plan yet.");
     return { round, revision: latest };
   }
@@ -230,15 +252,18 @@ export class PlanSession {
   }
 
   /** Step 2. The gate stays shut until `messageStarted` sees the handoff's message. */
-  approve(ticket: Ticket, { target, withNotes }: ApprovalChoice): Handoff {
+  approve(ticket: Ticket, choice: ApprovalChoice): Handoff {
+    const { target, withNotes, model, steps = [], asksForProgress = false } = choice;
     if (!this.isCurrent(ticket)) throw new Refusal("The plan or the conversation changed, so nothing was approved.");
     if (!this.isDurable) throw new Refusal("This session is in memory only, so an approval cannot be recorded.");
     this.requireSoundRecords();
 
     const { round, revision } = this.requirePlan();
     const comments = withNotes ? unsentComments(round) : [];
-    const notes = approvalNotes(round, comments);
-    const approval = { digest: revision.digest, token: randomUUID(), target, notes };
+    const note = wellFormed(choice.note ?? "").trim();
+    const notes = approvalNotes(round, comments, note);
+    const approval = { digest: revision.digest, token: randomUUID(), target, notes, steps: [...steps] };
+    const assignment = { steps: carriedSteps(steps, this.implementation), asksForProgress };
     this.heldHandoff = undefined;
     this.apply({ type: "approved", approval });
     try {
@@ -252,14 +277,19 @@ export class PlanSession {
       round: round.id,
       revision,
       comments,
-      message: handoffMessage(revision, notes, approval.token),
+      note,
+      model,
+      message: handoffMessage(revision, notes, approval.token, assignment),
     };
     return this.heldHandoff;
   }
 
   /** The comments stay unsent, and the draft stays, until `messageStarted` sees this message. */
   composeFeedback(text: string): string {
-    const feedback = feedbackOn(this.requirePlan().round, text.trim());
+    const { handedOff } = this;
+    const feedback = handedOff
+      ? feedbackOnWork(handedOff, text.trim())
+      : feedbackOn(this.requirePlan().round, text.trim());
     this.heldFeedback.push(feedback);
     return feedback.message;
   }
@@ -272,7 +302,6 @@ export class PlanSession {
   /** Takes note that the host began a turn with this message from the user. */
   messageStarted(message: string): void {
     const { stage } = this.current;
-    if (stage.phase === "off") return;
     if (stage.phase === "handoff_pending" && message.includes(stage.approval.token)) {
       const handoff = this.heldHandoff;
       this.heldHandoff = undefined;
@@ -282,8 +311,8 @@ export class PlanSession {
       this.apply({ type: "accepted", token: handoff.token });
       return;
     }
-    this.markFeedbackSent(message);
-    this.apply({ type: "messaged" });
+    if (stage.phase !== "off" || stage.implementation) this.markFeedbackSent(message);
+    if (stage.phase !== "off") this.apply({ type: "messaged" });
   }
 
   runStarted(): void {

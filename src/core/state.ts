@@ -1,4 +1,4 @@
-import type { Approval, Baseline, Comment, Draft, EventOf } from "./events.js";
+import type { Approval, Baseline, Comment, Draft, EventOf, StepProgress } from "./events.js";
 
 export type Revision = Readonly<Omit<EventOf<"revised">, "type"> & { number: number }>;
 
@@ -62,17 +62,31 @@ export interface Round {
 /** A round that ended in a handoff. */
 export interface Implementation {
   readonly round: Round;
+  /** The number of the approved revision. An amendment that was left may have added later ones to the round. */
+  readonly revision: number;
   readonly notes: string;
+  /** Each step, with what the model last reported of it and the files that were edited while it was `started`. */
+  readonly steps: readonly StepProgress[];
+  /** The files of all edit and write calls. */
+  readonly touched: readonly string[];
+  /** Names the host's snapshot of the workspace. */
+  readonly snapshot?: string;
+  /** Comments with a higher number were written after the handoff. */
+  readonly commentsBefore: number;
+  /** Whether the person has called the work done. */
+  readonly isClosed: boolean;
   /** Whether the plan is still put back when compaction removes it. */
   readonly retained: boolean;
   /** The fresh session that took the plan over. */
   readonly session?: string;
 }
 
-export type Stage =
-  | { readonly phase: "off"; readonly round?: Round; readonly implementation?: Implementation }
+/** The approved plan stays through an amendment, and through a new round until that has a revision. */
+export type Stage = { readonly implementation?: Implementation } & (
+  | { readonly phase: "off"; readonly round?: Round }
   | { readonly phase: "planning" | "ready"; readonly round: Round }
-  | { readonly phase: "handoff_pending"; readonly round: Round; readonly approval: Approval };
+  | { readonly phase: "handoff_pending"; readonly round: Round; readonly approval: Approval }
+);
 
 export type Phase = Stage["phase"];
 

@@ -1,11 +1,14 @@
 import type { PlanEvent } from "./events.js";
+import { inherit, newImplementation, updateImplementation } from "./implementation.js";
 import { withTurnEnded } from "./notes.js";
 import { Refusal } from "./refusal.js";
-import { newRound, updateRound, withRevision } from "./round.js";
-import { latestOf, type PlanState, type Round, type Stage } from "./state.js";
+import { newRound, type RoundEvent, updateRound, withRevision } from "./round.js";
+import { type Implementation, latestOf, type PlanState, type Round, type Stage } from "./state.js";
 
 type StageEvent = Exclude<PlanEvent, { type: "tools_chosen" | "baseline_set" | "void" }>;
 type ActiveStage = Exclude<Stage, { phase: "off" }>;
+
+export const NO_APPROVED_PLAN = "There is no approved plan.";
 
 /**
  * The one place where plan state changes, both live and when records are replayed.
@@ -22,38 +25,69 @@ export function transition(state: PlanState, event: PlanEvent): PlanState {
 }
 
 function nextStage(stage: Stage, event: StageEvent): Stage {
-  if (event.type === "started") return { phase: "planning", round: newRound(event.round, event.at) };
-  return stage.phase === "off" ? fromOff(stage, event) : fromActive(stage, event);
+  const { implementation } = stage;
+  if (event.type === "started") {
+    return { phase: "planning", round: newRound(event.round, event.at), ...(implementation && { implementation }) };
+  }
+  // The approved plan can be saved for as long as it can be read.
+  const isAboutFile = event.type === "published" || event.type === "path_chosen";
+  if (implementation && isAboutFile && !latestOf(stage.round)) return withApprovedRound(stage, implementation, event);
+  if (stage.phase === "off") return fromOff(stage, event);
+
+  const next = fromActive(stage, event);
+  if (!implementation || next === stage || event.type === "accepted") return next;
+  if (next.round?.id !== implementation.round.id) {
+    return { ...next, implementation: latestOf(next.round) ? undefined : implementation };
+  }
+  // Leaving an amendment goes back to the approved revision, and keeps the later ones in the round.
+  if (next.phase === "off") return { phase: "off", implementation: { ...implementation, round: next.round } };
+  return { ...next, implementation };
 }
 
-function fromOff(stage: Extract<Stage, { phase: "off" }>, event: StageEvent): Stage {
+function fromOff(stage: Extract<Stage, { phase: "off" }>, event: Exclude<StageEvent, { type: "started" }>): Stage {
   const { round, implementation } = stage;
   switch (event.type) {
     case "resumed":
       if (!round) throw new Refusal("There is no round to restore.");
-      return { phase: latestOf(round)?.kind === "complete" ? "ready" : "planning", round };
+      return { ...stage, phase: latestOf(round)?.kind === "complete" ? "ready" : "planning", round };
+    case "inherited":
+      return { phase: "off", implementation: inherit(event) };
     case "exited":
     case "released":
-      return implementation?.retained ? { ...stage, implementation: { ...implementation, retained: false } } : stage;
-    case "inherited": {
-      const { number, digest, text, notes, at } = event;
-      const revisions = [{ number, digest, text, at, author: "model", kind: "complete" } as const];
-      return {
-        phase: "off",
-        implementation: { round: { ...newRound(event.round, at), revisions }, notes, retained: true },
-      };
-    }
+      return implementation ? withWork(stage, updateImplementation(implementation, { type: "released" })) : stage;
+    case "amended":
+      if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
+      return { phase: "planning", round: implementation.round, implementation };
+    case "progressed":
+    case "touched":
+    case "snapshot_started":
+    case "closed":
+      if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
+      return withWork(stage, updateImplementation(implementation, event));
+    case "commented":
+    case "comment_deleted":
+    case "feedback_sent":
+      if (!implementation) throw new Refusal("Plan Mode is off.");
+      return withApprovedRound(stage, implementation, event);
     case "drafted":
     case "typed":
       // A field that was open at the exit or the handoff still gets to keep its text.
-      if (implementation)
-        return { ...stage, implementation: { ...implementation, round: updateRound(implementation.round, event) } };
+      if (implementation) return withApprovedRound(stage, implementation, event);
       if (round) return { ...stage, round: updateRound(round, event) };
       if (event.type === "typed") throw new Refusal("the text that it changes is missing");
       return stage;
     default:
       throw new Refusal("Plan Mode is off.");
   }
+}
+
+function withWork(stage: Stage, implementation: Implementation): Stage {
+  return implementation === stage.implementation ? stage : { ...stage, implementation };
+}
+
+function withApprovedRound(stage: Stage, implementation: Implementation, event: RoundEvent): Stage {
+  const round = updateRound(implementation.round, event);
+  return round === implementation.round ? stage : withWork(stage, { ...implementation, round });
 }
 
 function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "started" }>): Stage {
@@ -87,7 +121,8 @@ function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "star
         throw new Refusal("That handoff was not approved.");
       }
       const { session } = event;
-      return { phase: "off", implementation: { round, notes: stage.approval.notes, retained: !session, session } };
+      const implementation = newImplementation(round, stage.approval, stage.implementation);
+      return { phase: "off", implementation: { ...implementation, retained: !session, session } };
     }
     case "handoff_cancelled":
       if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
@@ -95,6 +130,11 @@ function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "star
     case "resumed":
     case "inherited":
     case "released":
+    case "amended":
+    case "progressed":
+    case "touched":
+    case "snapshot_started":
+    case "closed":
       throw new Refusal("Plan Mode is already on.");
     default: {
       const next = updateRound(round, event);

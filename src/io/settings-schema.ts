@@ -31,9 +31,14 @@ export const settingsSchema = v.object({
   hideBlockedTools: setting(v.boolean(), false, "Also take the editing tools out of the model's tool list."),
   context: setting(v.picklist(["cache", "lean"]), "cache", "Keep requests append-only, or shorten superseded plans."),
   retention: setting(
-    v.picklist(["clear-on-start", "clear-after-first-run", "keep"]),
-    "clear-after-first-run",
+    v.picklist(["until-done", "clear-on-start", "clear-after-first-run", "keep"]),
+    "until-done",
     "How long an approved plan is put back when compaction removes it.",
+  ),
+  progress: setting(
+    v.boolean(),
+    true,
+    "After approval, follow the steps and the changed files, for the footer and /plan check. A change needs /reload.",
   ),
   planModel: setting(model, "inherit", 'The model for planning, as "provider/model".'),
   implementModel: setting(model, "inherit", 'The model for implementing, as "provider/model".'),

@@ -13,22 +13,33 @@ import { reviewVerbs } from "./commands/review-verbs.js";
 import { roundVerbs } from "./commands/round-verbs.js";
 import { Start } from "./commands/start.js";
 import { COMMAND_DESCRIPTION, completeVerb } from "./commands/verbs.js";
+import { workVerbs } from "./commands/work-verbs.js";
+import { AfterCompaction } from "./conversation/after-compaction.js";
 import { textBlocksOf } from "./conversation/messages.js";
 import { ModelContext } from "./conversation/model-context.js";
 import { PlanReceiver } from "./conversation/plan-receiver.js";
 import { ReplyReader } from "./conversation/reply-reader.js";
+import { hasProgressTool } from "./conversation/tool-definitions.js";
 import { UserMessages } from "./conversation/user-messages.js";
 import { Gate } from "./gate/gate.js";
 import { PermissionPrompt } from "./gate/permission-prompt.js";
 import { BLOCKED_UNTIL_ARRIVAL, FreshSessionHandoff } from "./handoff/fresh-session.js";
 import { Handoffs } from "./handoff/handoffs.js";
 import { SameSessionHandoff } from "./handoff/same-session.js";
+import { shortHandoff } from "./handoff/transcript.js";
+import { Compactions } from "./host/compactions.js";
 import { LiveSettings } from "./host/live-settings.js";
 import { Notices } from "./host/notices.js";
 import { PiHost } from "./host/pi-host.js";
 import { Runs } from "./host/runs.js";
 import type { PiSdk } from "./host/sdk.js";
-import { AGENT_SETTLED, SettledFallback } from "./host/versions.js";
+import {
+  AGENT_SETTLED,
+  COMPACTION_FAILED,
+  isBusyWhileCompacting,
+  rewordUserMessages,
+  SettledFallback,
+} from "./host/versions.js";
 import { AutoStart } from "./mode/auto-start.js";
 import { BranchLoader } from "./mode/branch-loader.js";
 import { Footer } from "./mode/footer.js";
@@ -49,14 +60,17 @@ import { TypingWatch } from "./review/typing.js";
 import { SessionStore, secureRecords } from "./session/store.js";
 import { defineTool } from "./tools/define-tool.js";
 import { completePlanTool, draftPlanTool, publishPlanTool } from "./tools/plan-tools.js";
+import { progressTool } from "./tools/progress-tool.js";
 import { questionTool } from "./tools/question-tool.js";
 import { revisePlanTool } from "./tools/revise-tool.js";
+import { WorkTracker } from "./work/tracker.js";
 
 export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   // The parts, from the bottom up. Each is handed what it uses.
   const host = new PiHost(pi, sdk);
   const notices = new Notices(host);
-  const runs = new Runs(host);
+  const compactions = new Compactions(host);
+  const runs = new Runs(host, compactions);
   const store = new SessionStore(host);
   const session = new PlanSession(store);
   session.waysOut = WAYS_OUT;
@@ -66,9 +80,12 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   const planFiles = (): DiskPlanFiles =>
     new DiskPlanFiles(host.ctx.cwd, settings.values.planDir, sdk.withFileMutationQueue);
 
-  const modelContext = new ModelContext(session, settings);
+  const modelContext = new ModelContext(session, settings, () => hasProgressTool(host));
+  const afterCompaction = new AfterCompaction(host, store, modelContext);
   const receiver = new PlanReceiver(session, modelContext);
   const reader = new ReplyReader(session, notices, receiver, () => mutex.isHeldByAnother());
+
+  const work = new WorkTracker(host, session, settings, notices, store);
 
   const mutex = new WorkflowMutex(host, session);
   const switcher = new ToolAndModelSwitcher(host, session, settings, notices);
@@ -76,29 +93,30 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   const branches = new BranchLoader(session, settings, notices, store, modelContext, mutex, switcher);
   const autoStart = new AutoStart(host, session, store, branches, planMode);
   const treeGuide = new TreeGuide(host, session, notices);
-  const footer = new Footer(host, session, notices);
+  const footer = new Footer(host, session, notices, () => work.current);
 
   const sameSession = new SameSessionHandoff(host, session, notices, runs, mutex, switcher);
   const freshSession = new FreshSessionHandoff(host, session, notices, switcher);
-  const handoffs = new Handoffs(host, switcher, sameSession, freshSession);
+  const handoffs = new Handoffs(host, session, notices, compactions, switcher, sameSession, freshSession);
 
   const typing = new TypingWatch();
   const screens = new Screens(host, session, settings, notices, typing, () => reviewHost(host, handoffs, planFiles()));
   const finalization = new FinalizationTurn(session, runs, planFiles);
-  const decisions = new Decisions(host, session, notices, runs, planMode, handoffs, finalization);
+  const decisions = new Decisions(host, session, notices, runs, planMode, handoffs, finalization, work);
   const review = new Review(host, footer, screens, decisions);
   const questionsAside = new QuestionsAside(settings, notices, footer);
 
   const permissionPrompt = new PermissionPrompt(host, session, settings, notices, () => screens.makeWay());
   const gate = new Gate(host, session, settings, permissionPrompt);
 
-  const info = infoVerbs(session, settings, notices, gate, planFiles);
+  const info = infoVerbs(session, settings, notices, gate, modelContext, planFiles);
   const start = new Start(host, session, notices, runs, planMode, review, questionsAside, info.status);
   const command = new PlanCommand(host, notices, runs, branches, start, {
     ...reviewVerbs(host, session, settings, planMode, review),
     ...roundVerbs(session, notices, runs, sameSession, decisions),
     ...fileVerbs(host, session, notices, runs, planMode, review, planFiles),
     ...lastVerb(host, session, notices, runs, planMode, receiver, review),
+    ...workVerbs(work, review, decisions),
     ...info,
   });
   const announcer = new Announcer(host, session, settings, notices, footer, screens, () =>
@@ -130,6 +148,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     revisePlanTool(session, receiver),
     draftPlanTool(session, receiver),
     publishPlanTool(session, finalization),
+    ...(settings.values.progress ? [progressTool(session, work)] : []),
   ];
   for (const tool of tools) pi.registerTool(defineTool(sdk, notices, reader, tool));
 
@@ -160,7 +179,6 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     autoStart.beforeFork(fork);
     return leaveBranch();
   });
-  pi.on("session_compact", () => modelContext.forgetInsertions());
   pi.on("session_shutdown", () => {
     settledFallback.cancel();
     void leaveBranch();
@@ -174,6 +192,17 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     if (host.isLive) void notices.attempt(() => secureRecords(session, store));
     return closed;
   }
+
+  // Compaction.
+  pi.on("session_before_compact", ({ signal }) => compactions.markStarted(signal));
+  pi.on(COMPACTION_FAILED, () => compactions.markEnded());
+  pi.on("session_compact", async (event, ctx) => {
+    const isInRun = isBusyWhileCompacting(ctx) && runs.isRunning;
+    await notices.attempt(() =>
+      afterCompaction.compacted({ isInRun, willRetry: "willRetry" in event && event.willRetry === true }),
+    );
+    compactions.markEnded();
+  });
 
   // A prompt, and what the model is sent with it. A handler can add only one message, so there is one for each.
   pi.on("input", ({ text }) => {
@@ -194,12 +223,17 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
 
   // Messages.
   const userMessages = new UserMessages(host, notices, (text) => {
+    const wasHandedOff = session.isHandedOff;
+    if (wasHandedOff && session.isFeedback(text)) work.runIsOnPlan();
     reader.userSpoke(text);
+    modelContext.userSaid(text);
     finalization.messageStarted(text);
     if (freshSession.isExpected) freshSession.accept(text);
     if (sameSession.isClaimedBy(text)) sameSession.accept(text);
     else session.messageStarted(text);
+    if (session.isHandedOff && !wasHandedOff) work.handoffArrived();
   });
+  rewordUserMessages(pi, shortHandoff);
   pi.on("message_start", ({ message }) => {
     if (message.role === "assistant") userMessages.deliver();
   });
@@ -216,10 +250,15 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.on("tool_result", (result) => gate.annotateResult(result));
   pi.on("user_bash", () => gate.checkUserShell());
 
+  // The work on an approved plan.
+  pi.on("tool_call", (call) => notices.attempt(() => work.beforeToolCall(call)));
+  pi.on("tool_result", (result) => notices.attempt(() => work.afterToolCall(result)));
+
   // The start and the end of a run.
   const settledFallback = new SettledFallback(sdk, runSettled);
   pi.on("agent_start", () => {
     settledFallback.cancel();
+    compactions.markEnded();
     session.runStarted();
     runs.markStarted();
   });
@@ -233,7 +272,9 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     if (!host.isLive) return;
     void notices.attempt(() => secureRecords(session, store));
     void notices.attempt(() => modelContext.endRetention());
+    void notices.attempt(() => afterCompaction.runSettled());
     void notices.attempt(() => afterRun.followUp());
+    void notices.attempt(() => work.runSettled());
   }
 
   // Other extensions.

@@ -1,4 +1,4 @@
-import { FEEDBACK_FIELD } from "../core/drafts.js";
+import { FEEDBACK_FIELD, NOTE_FIELD } from "../core/drafts.js";
 import { formatComments, formatDrops } from "../core/messages.js";
 import { plural, shortDigest, sizeOf } from "../core/plan-text.js";
 import { type Revision, type Round, unsentComments } from "../core/state.js";
@@ -24,7 +24,7 @@ export function identityOf({ number, digest, text }: Revision): string {
 
 export function approvalFacts(round: Round, revision: Revision): ApprovalFacts {
   const comments = unsentComments(round);
-  const unfinished = Object.keys(round.drafts);
+  const unfinished = Object.keys(round.drafts).filter((field) => field !== NOTE_FIELD);
   const open = openThreads(round);
   const unread = open.filter(hasNewReply).length;
   const warnings = [

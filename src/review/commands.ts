@@ -10,7 +10,11 @@ export interface CommandInfo {
 export const COMMAND_GROUPS = {
   Review: {
     approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
-    comment: { keys: ["c"], about: "comment on the item at the cursor, or edit its comment", hint: "comment" },
+    comment: {
+      keys: ["c"],
+      about: "comment on the item at the cursor, or edit its comment; at step 1 of an approval, add a note",
+      hint: "comment",
+    },
     select: { keys: ["v"], about: "select a range, to comment on it or copy it" },
     copy: { keys: ["y"], about: "copy the selection, or the whole plan, as Markdown", hint: "copy" },
     deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
@@ -62,6 +66,14 @@ export const COMMAND_GROUPS = {
     nextTab: { keys: ["tab", "right"], about: "next question", hint: "next" },
     previousTab: { keys: ["shift+tab", "left"], about: "previous question" },
     notes: { keys: ["n"], about: "add a note to an answer; keep or drop an approval's notes", hint: "note" },
+    model: { keys: ["m"], about: "at step 1 of an approval, choose the implementation model", hint: "model" },
+  },
+  "After approval": {
+    remaining: { keys: ["r"], about: "in the check, ask for the remaining steps", hint: "remaining" },
+    amend: { keys: ["A"], about: "in the check, go back to planning on this plan", hint: "amend" },
+    done: { keys: ["x"], about: "in the check, close the plan", hint: "done" },
+    nextFile: { keys: ["right"], about: "in a file's diff, the next changed file", hint: "next file" },
+    previousFile: { keys: ["left"], about: "in a file's diff, the previous changed file" },
   },
   "Text fields": {
     submit: { keys: ["ctrl+s", "alt+s"], about: "save or send", hint: "save" },

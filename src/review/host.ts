@@ -3,6 +3,7 @@ import type { Handoff } from "../core/handoff.js";
 import type { PlanFiles, PublishStep } from "../core/publication.js";
 import type { Answer, Question, QuestionReply } from "../core/questions.js";
 import type { Workspace } from "../core/workspace.js";
+import type { WorkCheck } from "./work/check.js";
 
 /** A place where an approved plan can go. */
 export interface Destination {
@@ -18,8 +19,12 @@ export interface Destination {
 
 /** What the review needs from outside. Whatever is left out is not offered. */
 export interface ReviewHost {
-  /** The usual one comes first. */
-  destinations(): readonly Destination[];
+  /** The usual one comes first. `model` is one of `models`, if the person chose it. */
+  destinations(model?: string): readonly Destination[];
+  /** The models that could implement a plan. */
+  models?(): readonly string[];
+  /** Whether the model has a tool to report its progress with. */
+  readonly asksForProgress?: boolean;
   /** Whether a model stands by that can finalize a plan, as in Pi. Without one the review speaks of no planning. */
   readonly hasModel?: boolean;
   readonly files?: PlanFiles;
@@ -55,6 +60,8 @@ export type Opening =
   | { screen: "approval"; target: HandoffTarget }
   /** `lead` is the model's text that led to the questions. `replies` come from an earlier `aside`. */
   | { screen: "questions"; questions: readonly Question[]; lead?: string; replies?: readonly QuestionReply[] }
+  /** `measure` looks at the workspace again. */
+  | { screen: "check"; check: WorkCheck; measure?(): Promise<WorkCheck> }
   | { screen: "tools"; tools: readonly ToolChoice[] };
 
 /** How a review ended. The host acts on it; `notice` is for the person. */
@@ -64,6 +71,9 @@ export type Outcome =
   | { kind: "deferred"; target: HandoffTarget }
   | { kind: "feedback"; message: string; text: string }
   | { kind: "finalize" }
+  /** From the check: close the approved plan, or go back to planning on it. */
+  | { kind: "done" }
+  | { kind: "amend"; message?: string }
   | { kind: "finalize-and-publish"; step: PublishStep; thenExit: boolean }
   | { kind: "answered"; answers: Answer[] }
   /** The questions are put aside, not skipped: the host keeps waiting, and opens them again with these replies. */

@@ -9,6 +9,7 @@ import { DiffScreen } from "./screens/diff/diff.js";
 import { flowContext } from "./screens/prompter.js";
 import { QuestionsScreen } from "./screens/questions.js";
 import { ToolsScreen } from "./screens/tools.js";
+import { PreviewScreen } from "./screens/viewer/preview.js";
 import { ReviewScreen } from "./screens/viewer/review.js";
 import { ViewerScreen } from "./screens/viewer/viewer.js";
 
@@ -23,10 +24,12 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
       if (opening.screen === "review" && opening.notice) context.say("warning", opening.notice);
       return opening.screen === "approval" ? () => openApproval(context, opening.target) : undefined;
     case "preview":
-      context.push(new ViewerScreen(context, session.requirePlan().revision));
+      context.push(new PreviewScreen(context, session.requirePlan().revision));
       return undefined;
     case "diff":
-      context.push(new DiffScreen(context, ...revisionsToCompare(session, opening), session.phase !== "off"));
+      context.push(
+        new DiffScreen(context, ...revisionsToCompare(session, opening), session.phase !== "off" && !session.handedOff),
+      );
       return undefined;
     case "questions":
       showPlanBehind(context);

@@ -4,7 +4,19 @@ import { expect, test } from "vitest";
 import { ROOT } from "../support/hosts.js";
 
 /** From the bottom up, as in docs/architecture.md. A folder may import only from those before it. */
-const PI_FOLDERS = ["host", "session", "conversation", "mode", "handoff", "gate", "review", "tools", "commands", "."];
+const PI_FOLDERS = [
+  "host",
+  "session",
+  "conversation",
+  "work",
+  "mode",
+  "handoff",
+  "gate",
+  "review",
+  "tools",
+  "commands",
+  ".",
+];
 
 /** Each file of a folder, with the files of that folder that it imports. Type imports and lazy ones count. */
 function importsWithin(folder: string): Map<string, string[]> {

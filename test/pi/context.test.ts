@@ -24,7 +24,7 @@ onHosts((createWorld) => {
     ]);
   });
 
-  test("after compaction in planning the model has the contract and the exact plan, once, in a fixed place", async () => {
+  test("after compaction in planning the model has the contract and the exact plan, once, and for good", async () => {
     const world = await createWorld();
     const pi = await world.ready();
     await pi.turn("a question");
@@ -32,24 +32,26 @@ onHosts((createWorld) => {
     await pi.call("compact");
     const from = world.requests.length;
     await pi.turn("and now?");
-    expect(placesOf(world, PLAN)).toEqual([3]);
-    expect(world.sent()[3]).toContain("unapproved data");
-    expect(placesOf(world, 'mode="planning"')).toEqual([2]);
+    expect(world.sent().slice(-3)).toEqual([
+      expect.stringContaining('mode="planning"'),
+      expect.stringMatching(/unapproved data.*Check it twice/s),
+      "and now?",
+    ]);
 
     await pi.command("/test-reload");
     world.reply(proposes(REVISED));
     await pi.turn("in French");
     await pi.turn("thanks");
-    expectAppendOnly(world.requests.slice(from));
-    expect(placesOf(world, REVISED)).toHaveLength(1);
+    for (const text of [PLAN, REVISED, 'mode="planning"']) expect(placesOf(world, text)).toHaveLength(1);
     await pi.implement();
-    expect(placesOf(world, "unapproved data")).toEqual([]);
+    expectAppendOnly(world.requests.slice(from));
   });
 
   test.each([
     ["clear-on-start", 0, 0],
     ["clear-after-first-run", 1, 0],
     ["keep", 1, 1],
+    ["until-done", 1, 1],
   ])(
     "with retention %s, compaction leaves %i plan in an unfinished first run and %i after it",
     async (retention, during, after) => {
@@ -73,8 +75,12 @@ onHosts((createWorld) => {
       expect(placesOf(world, PLAN)).toHaveLength(during);
       const place = placesOf(world, PLAN);
       await pi.turn("and then?");
-      expect(placesOf(world, PLAN)).toEqual(place.slice(0, after));
+      expect(placesOf(world, PLAN)).toEqual(place);
+      await pi.call("compact");
+      await pi.turn("later");
+      expect(placesOf(world, PLAN)).toHaveLength(after);
       await pi.command("/plan --exit");
+      await pi.call("compact");
       await pi.turn("something else");
       expect(placesOf(world, PLAN)).toEqual([]);
     },

@@ -21,6 +21,7 @@ import {
   textOf,
 } from "../../src/demo/scripted-model.js";
 import { type Host, ROOT } from "./hosts.js";
+import { type Protocol, startProtocolServer } from "./protocols.js";
 import { type Json, RpcPi } from "./rpc.js";
 import { TerminalProgram } from "./terminal.js";
 import { until } from "./until.js";
@@ -67,14 +68,17 @@ export class World {
       world.requests.push(request);
       return world.replies.shift() ?? { text: "Done." };
     });
-    const models = [
-      { id: "m1", reasoning: true },
-      { id: "m2", reasoning: true },
-    ];
-    const mock = { baseUrl: world.model.baseUrl, api: "openai-completions", apiKey: "unused", models };
-    writeFileSync(join(world.agentDir, "models.json"), JSON.stringify({ providers: { mock } }));
+    world.provider(world.model.baseUrl, "openai-completions");
     world.piSettings({});
     return world;
+  }
+
+  /** Gives the replies in another provider's protocol from now on. Returns the list that its requests go to. */
+  async speak(protocol: Protocol) {
+    const server = await startProtocolServer(protocol, () => this.replies.shift() ?? { text: "Done." });
+    this.programs.push({ kill: async () => server.close() });
+    this.provider(server.baseUrl, protocol.api);
+    return server.requests;
   }
 
   /** Queues the model's next replies. When they run out it says "Done.". */
@@ -223,6 +227,15 @@ export class World {
     await Promise.all(this.programs.map((program) => program.kill()));
     this.model.close();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  private provider(baseUrl: string, api: string) {
+    const models = [
+      { id: "m1", reasoning: true },
+      { id: "m2", reasoning: true },
+    ];
+    const mock = { baseUrl, api, apiKey: "unused", models };
+    writeFileSync(join(this.agentDir, "models.json"), JSON.stringify({ providers: { mock } }));
   }
 
   private command(args: string[]) {

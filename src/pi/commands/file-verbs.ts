@@ -36,14 +36,15 @@ export function fileVerbs(
     async save({ argument }) {
       session.requirePlan();
       if (!argument) {
-        requirePlanMode(session);
+        if (!session.handedOff) requirePlanMode(session);
         return review.open({ screen: "publish" });
       }
 
       const files = planFiles();
       const found = await assess(session, files, await pathMeant(session, files, pathIn(argument)));
       if (!("reason" in found)) return notices.tell(await publish(session, files, found));
-      if (host.ctx.hasUI && session.phase !== "off") return review.open({ screen: "publish", path: found.path });
+      if (host.ctx.hasUI && (session.phase !== "off" || session.handedOff))
+        return review.open({ screen: "publish", path: found.path });
       throw new Refusal(`${found.reason} It was not overwritten: choose another path.`);
     },
 

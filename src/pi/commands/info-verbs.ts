@@ -1,13 +1,17 @@
-import { shortDigest, sizeOf } from "../../core/plan-text.js";
+import { approvedRevision } from "../../core/implementation.js";
+import { shortDigest, sizeOf, titleOf } from "../../core/plan-text.js";
 import { assess } from "../../core/publication.js";
 import { messageOf } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
+import type { Implementation } from "../../core/state.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
 import type { Settings } from "../../io/settings-schema.js";
+import type { ModelContext } from "../conversation/model-context.js";
 import type { Gate } from "../gate/gate.js";
 import type { SandboxProbe } from "../gate/sandbox-probe.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
+import { progressOf } from "../mode/footer.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
 import { helpText } from "./verbs.js";
 
@@ -17,10 +21,11 @@ export function infoVerbs(
   settings: LiveSettings,
   notices: Notices,
   gate: Gate,
+  modelContext: ModelContext,
   planFiles: () => DiskPlanFiles,
 ): Record<"status" | "settings" | "help", () => unknown> {
   return {
-    status: async () => notices.tell(await statusText(session, settings, gate, planFiles())),
+    status: async () => notices.tell(await statusText(session, settings, gate, modelContext, planFiles())),
     settings() {
       if (!session.isGateShut) settings.reload();
       notices.tell(settingsText(settings));
@@ -33,6 +38,7 @@ async function statusText(
   session: PlanSession,
   settings: LiveSettings,
   gate: Gate,
+  modelContext: ModelContext,
   files: DiskPlanFiles,
 ): Promise<string> {
   const { stage } = session.state;
@@ -44,21 +50,32 @@ async function statusText(
         sizeOf(latest.text),
       ]
     : ["no plan yet"];
-  const implementation = stage.phase === "off" ? stage.implementation : undefined;
+  const { implementation } = stage;
   const lines = [
     `Plan Mode: ${[stage.phase, ...plan, session.isDurable ? "on disk" : "memory only"].join(" · ")}`,
     stage.phase === "handoff_pending" && `The approved plan has not started. ${PENDING_ADVICE}`,
-    stage.phase === "off" && stage.round && "The round is kept: /plan brings it back.",
+    stage.phase === "off" && stage.round && !implementation && "The round is kept: /plan brings it back.",
     implementation &&
-      (implementation.session
-        ? `It was handed off to ${implementation.session}`
-        : `It was approved${implementation.retained ? ", and is retained" : ""}.`),
+      workLine(implementation, stage.phase === "off", modelContext.isRetained(implementation), settings.values),
     latest && `Publication: ${await publicationOf(session, files)}`,
     `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
     session.problem,
     ...settings.problems,
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+function workLine(
+  implementation: Implementation,
+  isShown: boolean,
+  isRetained: boolean,
+  { progress }: Settings,
+): string {
+  const { session, revision, steps, isClosed } = implementation;
+  const subject = isShown ? "It" : `Revision ${revision} of "${titleOf(approvedRevision(implementation).text)}"`;
+  if (session) return `${subject} was handed off to ${session}`;
+  const fate = isClosed ? ", and is closed" : isRetained ? ", and is retained" : "";
+  return `${subject} was approved${fate}.${progress && steps.length > 0 ? ` Progress: ${progressOf(implementation)}.` : ""}`;
 }
 
 function settingsText(settings: LiveSettings): string {

@@ -24,6 +24,7 @@ export function reviewVerbs(
   };
   const decide = (opening: Opening): Promise<void> => {
     requirePlanMode(session);
+    if (session.handedOff) throw new Refusal("This round has no plan yet. /plan show opens the approved one.");
     return read(opening);
   };
   const approve = (target: HandoffTarget): Promise<void> => decide({ screen: "approval", target });

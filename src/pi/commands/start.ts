@@ -34,7 +34,8 @@ export class Start {
     }
     await this.enter({ isNewRound: false });
     const next = session.latest ? `Revision ${session.latest.number} is back: /plan opens it.` : "Describe the task.";
-    this.notices.tell(`Plan Mode is on: nothing changes until you approve a plan. ${next}`);
+    const approved = session.handedOff ? " /plan --exit goes back to the approved plan." : "";
+    this.notices.tell(`Plan Mode is on: nothing changes until you approve a plan. ${next}${approved}`);
   }
 
   async withTask(task: string): Promise<void> {
@@ -58,8 +59,7 @@ export class Start {
 
   private async enter(options: { isNewRound: boolean }): Promise<void> {
     if (this.session.phase !== "off") return;
-    if (this.runs.isRunning) this.notices.tell("Plan Mode starts when this run ends. Esc ends it now.");
-    await this.runs.settled();
+    await this.planMode.runEnded();
     if (this.session.phase === "off") await this.planMode.enter(options);
   }
 }

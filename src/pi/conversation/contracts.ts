@@ -1,6 +1,7 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
-import { approvedPlan } from "../../core/messages.js";
-import type { Revision } from "../../core/state.js";
+import { approvedRevision } from "../../core/implementation.js";
+import { approvedPlanReminder } from "../../core/messages.js";
+import type { Implementation, Revision } from "../../core/state.js";
 
 export const CONTRACT_TYPE = "pi-plan-review/contract";
 export const PLAN_TYPE = "pi-plan-review/plan";
@@ -42,7 +43,7 @@ Revising
 - Answer a mere question without changing the plan or sending it again.
 - Whatever else you say is shown above the plan, so keep it short.`,
   normal:
-    "Plan Mode is off, and this replaces any earlier mode notice. Your usual tools work again, and the plan tools do not. Implement a plan only when the user's message asks for it; then follow the approved text exactly, and say so if you have to depart from it.",
+    "Plan Mode is off, and this replaces any earlier mode notice. Your usual tools work again, and the planning tools do not. Implement a plan only when the user's message asks for it; then follow the approved text and its notes exactly, and say so if you have to depart from it.",
 };
 
 export function contractMessage(mode: ContractMode): HiddenMessage {
@@ -51,7 +52,7 @@ export function contractMessage(mode: ContractMode): HiddenMessage {
 }
 
 /** A contract of another version counts as a mode of its own, so it is always followed by a current one. */
-export function modeOfContract(details: unknown): ContractMode | "outdated" {
+function modeOfContract(details: unknown): ContractMode | "outdated" {
   const { mode, version } = (details ?? {}) as HiddenMessage["details"];
   return mode && version === CONTRACT_VERSION ? mode : "outdated";
 }
@@ -88,7 +89,12 @@ export function revisionNumberMessage({ number, digest }: Revision): HiddenMessa
   return { customType: PLAN_TYPE, content, display: false, details: { digest, revision: number, base: digest } };
 }
 
-export function approvedPlanMessage(revision: Revision, notes: string): HiddenMessage {
-  const content = `This is the exact plan that the user approved. Newer messages override it.\n\n${approvedPlan(revision, notes)}`;
-  return { customType: PLAN_TYPE, content, display: false, details: { digest: revision.digest } };
+export function approvedPlanMessage(implementation: Implementation, asksForProgress: boolean): HiddenMessage {
+  const { digest, number } = approvedRevision(implementation);
+  const content = approvedPlanReminder(implementation, asksForProgress);
+  return { customType: PLAN_TYPE, content, display: false, details: { digest, revision: number } };
+}
+
+export function withAddition(message: HiddenMessage, addition: string | undefined): HiddenMessage {
+  return addition ? { ...message, content: `${message.content}\n\n${addition}` } : message;
 }

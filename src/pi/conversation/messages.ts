@@ -1,4 +1,4 @@
-import type { ContextEvent, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ContextEvent, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { withUnixNewlines } from "../../core/plan-text.js";
 
 export type Message = ContextEvent["messages"][number];
@@ -9,6 +9,20 @@ export function repliesOn(ctx: ExtensionContext): AssistantMessage[] {
   return ctx.sessionManager
     .getBranch()
     .flatMap((entry) => (entry.type === "message" && entry.message.role === "assistant" ? entry.message : []));
+}
+
+/** The entries that the last compaction left for the model to read. Without one, the branch itself. */
+export function sinceCompaction(branch: readonly SessionEntry[]): readonly SessionEntry[] {
+  const compaction = branch.findLast((entry) => entry.type === "compaction");
+  if (!compaction) return branch;
+  return branch.slice(branch.findIndex((entry) => entry.id === compaction.firstKeptEntryId || entry === compaction));
+}
+
+export function messagesIn(entries: readonly SessionEntry[]): Message[] {
+  return entries.flatMap((entry): Message[] => {
+    if (entry.type === "custom_message") return [{ ...entry, role: "custom", timestamp: 0 }];
+    return entry.type === "message" ? [entry.message] : [];
+  });
 }
 
 export function textBlocksOf(message: Message): string[] {

@@ -1,56 +1,58 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import { areStepsFinished } from "../../core/implementation.js";
+import { amendmentBrief } from "../../core/messages.js";
 import type { PlanSession } from "../../core/session.js";
-import { latestOf, type Revision, type Round } from "../../core/state.js";
+import { type Implementation, latestOf, type Revision, type Round } from "../../core/state.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import {
   approvedPlanMessage,
-  CONTRACT_TYPE,
   type ContractMode,
   contractMessage,
   editedPlanMessage,
   type HiddenMessage,
   lastContractOn,
-  modeOfContract,
   revisionNumberMessage,
   unapprovedPlanMessage,
+  withAddition,
 } from "./contracts.js";
 import { withoutSupersededPlans } from "./lean.js";
-import { type Message, showsPlan } from "./messages.js";
-import { lastMentionOn, missingBase, type PlanMention } from "./plan-trail.js";
+import { type Message, messagesIn, sinceCompaction } from "./messages.js";
+import { canPieceTogether, handoffIn, lastMentionOn, type PlanMention } from "./plan-trail.js";
 
 const PEER_CONTRACT_TYPE = "plan-mode-context";
 
 /**
  * Makes sure that the model has the current contract and the exact plan, without changing what it was sent before.
- * Normally they are appended to a prompt and stored. Where that was not possible, or compaction took them away,
- * they are inserted into each request at a place that does not move.
+ * Whatever it lacks is appended to the conversation and stored. Only where Pi gives no chance of that, as for a
+ * queued message, is it added to each request instead, at a place that does not move.
  */
 export class ModelContext {
-  /** The last contract that the model was given. */
+  /** The last contract that the model was given. One that a compaction took counts as outdated. */
   private told: ContractMode | "outdated" | undefined;
   /** The last revision that the model wrote or was given, with its number if the model was told that. */
   private shown: PlanMention = {};
   private insertions: { index: number; message: HiddenMessage }[] = [];
-  /** The stretch for which the messages were last searched. Searching on every request would not scale. */
-  private searched: string | undefined;
+  private isCompacted = false;
   private hasPeerContracts = false;
 
   constructor(
     private readonly session: PlanSession,
     private readonly settings: LiveSettings,
+    private readonly asksForProgress: () => boolean,
   ) {}
 
+  /** Works out what the model can still read of a branch. Call it after a compaction too. */
   restore(branch: readonly SessionEntry[]): void {
-    this.told = lastContractOn(branch);
-    this.shown = lastMentionOn(branch);
-    this.hasPeerContracts = branch.some(
+    const kept = sinceCompaction(branch);
+    this.isCompacted = kept !== branch;
+    this.told = lastContractOn(kept) ?? (lastContractOn(branch) && "outdated");
+    this.shown = lastMentionOn(kept);
+    const { round } = this.session;
+    const known = round && this.knownIn(round);
+    if (this.isCompacted && known && !canPieceTogether(messagesIn(kept), round, known)) this.shown = {};
+    this.hasPeerContracts = kept.some(
       (entry) => entry.type === "custom_message" && entry.customType === PEER_CONTRACT_TYPE,
     );
-    this.forgetInsertions();
-  }
-
-  forgetInsertions(): void {
-    this.searched = undefined;
     this.insertions = [];
   }
 
@@ -58,69 +60,79 @@ export class ModelContext {
     this.shown = { digest, revision: knowsNumber ? number : undefined };
   }
 
+  userSaid(text: string): void {
+    this.shown = handoffIn(text) ?? this.shown;
+  }
+
   knows({ digest }: Revision): boolean {
     return this.shown.digest === digest;
   }
 
-  /** Unless the settings keep it, an approved plan is retained for one run only. */
+  /** Under two of the settings, an approved plan is retained for one run at most. */
   endRetention(): void {
-    if (this.session.phase === "off" && this.settings.values.retention !== "keep")
+    if (this.session.phase === "off" && this.settings.values.retention.startsWith("clear-"))
       this.session.dispatch({ type: "released" });
   }
 
   /** The contract to append, if the mode has changed. A session that never planned gets none. */
   contractDue(isHandoff: boolean): HiddenMessage | undefined {
-    const mode = this.session.isGateShut && !isHandoff ? "planning" : "normal";
+    const { isGateShut, implementation, handedOff } = this.session;
+    const mode = isGateShut && !isHandoff ? "planning" : "normal";
     if (this.told === mode || (this.told === undefined && mode === "normal" && !isHandoff)) return undefined;
     this.told = mode;
-    return contractMessage(mode);
+    const isAmending = mode === "planning" && implementation && !handedOff;
+    return withAddition(contractMessage(mode), isAmending ? amendmentBrief(implementation) : undefined);
   }
 
   /** What to append to a prompt so that the model knows the latest revision, and its number. */
   async planDue(prompt: string): Promise<HiddenMessage | undefined> {
-    const edits = await this.editsDue();
+    const text = await this.textDue();
     const { phase, latest } = this.session;
-    if (edits || phase === "off" || !latest || latest.number === this.shown.revision) return edits;
+    if (text || phase === "off" || !latest || latest.number === this.shown.revision) return text;
     this.shown = { digest: latest.digest, revision: latest.number };
     // Our own messages, such as feedback, name the revision themselves.
     const isNamed = latest.author === "model" && new RegExp(`revision ${latest.number}\\b`).test(prompt);
     return isNamed ? undefined : revisionNumberMessage(latest);
   }
 
+  /** All that the model lacks, for when there is no prompt to append it to. A handoff brings its own. */
+  async allDue(): Promise<HiddenMessage[]> {
+    if (this.session.handoff) return [];
+    return [this.contractDue(false), await this.textDue()].filter((message) => message !== undefined);
+  }
+
   /** The messages of one request, or nothing when they are fine as they are. */
   async outbound(original: Message[]): Promise<Message[] | undefined> {
-    const { session } = this;
-    const { round } = session;
-    if (!round && !this.told && !session.isGateShut) return undefined;
+    const { round, latest, isGateShut } = this.session;
+    if (!round && !this.told && !isGateShut) return undefined;
 
     let messages = original;
     if (this.hasPeerContracts)
       messages = messages.filter((each) => each.role !== "custom" || each.customType !== PEER_CONTRACT_TYPE);
-    if (this.searched !== this.stretch()) this.insertWhatIsMissing(messages);
-    // Queued messages and turns that other extensions start get no prompt hook. A handoff has had its own.
-    if (!session.handoff) {
-      for (const message of [this.contractDue(false), await this.editsDue()]) {
-        if (message) this.insertions.push({ index: messages.length, message });
-      }
-    }
+    // Queued messages and turns that other extensions start get no prompt hook.
+    for (const message of await this.allDue()) this.insertions.push({ index: messages.length, message });
     for (const { index, message } of this.insertions.toReversed()) {
       messages = messages.toSpliced(index, 0, { role: "custom", timestamp: 0, ...message });
     }
-    if (this.settings.values.context === "lean" && round && round.revisions.length > 1)
+    // Nothing supersedes an approved revision, not even those of an amendment that was left.
+    if (this.settings.values.context === "lean" && round && round.revisions.length > 1 && latest === latestOf(round))
       messages = withoutSupersededPlans(messages, round);
     return messages === original ? undefined : messages;
   }
 
-  /** The latest revision if it is new to the model: as a diff from the one that it knows, or else whole. */
-  private async editsDue(): Promise<HiddenMessage | undefined> {
-    // A round that was left counts too, and goes whole: the person may now ask for the plan as they edited it.
-    const { phase, round } = this.session.state.stage;
-    const latest = latestOf(round);
-    if (!latest || this.knows(latest)) return undefined;
-    const base = phase === "off" ? undefined : this.knownIn(round);
+  /** The plan in force if it is new to the model: as a diff from a revision that it knows, or else whole. */
+  private async textDue(): Promise<HiddenMessage | undefined> {
+    const { phase, round, latest, handedOff } = this.session;
+    if (!round || !latest || this.knows(latest)) return undefined;
+    const known = this.knownIn(round);
+    // A round that was left counts too, as the person may now ask for the plan as they edited it. A compaction ends that.
+    const isWanted = handedOff ? this.isRetained(handedOff) : phase !== "off" || known || !this.isCompacted;
+    if (!isWanted) return undefined;
+
     this.shown = { digest: latest.digest, revision: latest.number };
-    const diff = base && (await import("./plan-diff.js")).diffForModel(base, latest);
-    return base && diff ? editedPlanMessage(base, latest, diff) : unapprovedPlanMessage(latest);
+    if (handedOff) return approvedPlanMessage(handedOff, this.asksForProgress());
+    const diff = phase !== "off" && known && (await import("./plan-diff.js")).diffForModel(known, latest);
+    return known && diff ? editedPlanMessage(known, latest, diff) : unapprovedPlanMessage(latest);
   }
 
   private knownIn(round: Round): Revision | undefined {
@@ -128,41 +140,10 @@ export class ModelContext {
     return known.find(({ number }) => number === this.shown.revision) ?? known.at(-1);
   }
 
-  /** The round whose plan the model must have. */
-  private roundInForce(): Round | undefined {
-    const { stage } = this.session.state;
-    if (stage.phase !== "off") return stage.round;
-    const isRetained = stage.implementation?.retained && this.settings.values.retention !== "clear-on-start";
-    return isRetained ? stage.implementation.round : undefined;
-  }
-
-  /** Insertions stay as they are within a round, and again within its implementation, which drops unapproved plans. */
-  private stretch(): string {
-    const { phase, handoff } = this.session;
-    return `${this.roundInForce()?.id} ${phase === "off" || handoff ? "implementing" : "planning"}`;
-  }
-
-  private insertWhatIsMissing(messages: readonly Message[]): void {
-    const { stage } = this.session.state;
-    const round = this.roundInForce();
-    const latest = latestOf(round);
-    const missing: HiddenMessage[] = [];
-
-    const contract = messages.findLast((message) => message.role === "custom" && message.customType === CONTRACT_TYPE);
-    if (contract?.role === "custom") this.told = modeOfContract(contract.details);
-    else if (this.told && this.told !== "outdated") missing.push(contractMessage(this.told));
-
-    if (latest && stage.phase === "off") {
-      if (!messages.some((message) => showsPlan(message, latest.text)))
-        missing.push(approvedPlanMessage(latest, stage.implementation?.notes ?? ""));
-    } else if (round && latest && !this.session.handoff) {
-      const known = this.knownIn(round) ?? latest;
-      const base = missingBase(messages, round, known);
-      if (base) missing.push(unapprovedPlanMessage(base));
-      if (base === known) this.shown = { digest: known.digest, revision: known.number };
-    }
-    const index = messages[0]?.role === "compactionSummary" ? 1 : 0;
-    this.insertions = missing.map((message) => ({ index, message }));
-    this.searched = this.stretch();
+  /** Whether the approved plan is given to the model again when it has lost it. */
+  isRetained(implementation: Implementation): boolean {
+    const { retention } = this.settings.values;
+    const isOver = retention === "clear-on-start" || (retention === "until-done" && areStepsFinished(implementation));
+    return implementation.retained && !isOver;
   }
 }

@@ -4,8 +4,8 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { PlanRecord } from "../../core/records.js";
 import type { Revision, Round } from "../../core/state.js";
 import { isRecord } from "../session/store.js";
-import { PLAN_TYPE } from "./contracts.js";
-import { type Message, showsPlan } from "./messages.js";
+import { CONTRACT_TYPE, PLAN_TYPE } from "./contracts.js";
+import { type Message, messagesIn, showsPlan, textBlocksOf } from "./messages.js";
 import { TOOL_NAMES } from "./tool-definitions.js";
 
 /** The `details` of a hidden message or a tool result that tells the model of a revision. */
@@ -16,7 +16,15 @@ export interface PlanMention {
   readonly base?: string;
 }
 
+/** The revision that a handoff, or a reminder of it, carries. */
+export function handoffIn(text: string): PlanMention | undefined {
+  const [, revision, digest] = /^<approved_plan revision="(\d+)" sha256="(\w{64})">$/m.exec(text) ?? [];
+  return digest ? { digest, revision: Number(revision) } : undefined;
+}
+
 export function mentionIn(message: Message): PlanMention | undefined {
+  const isContract = message.role === "custom" && message.customType === CONTRACT_TYPE;
+  if (message.role === "user" || isContract) return handoffIn(textBlocksOf(message).join("\n"));
   // Earlier extensions had tools of the same names, but only our results have a summary.
   const isOurs =
     (message.role === "custom" && message.customType === PLAN_TYPE) ||
@@ -28,8 +36,8 @@ export function mentionIn(message: Message): PlanMention | undefined {
 /** The last revision that the model wrote or was told of on a branch. A block of its own comes without a number. */
 export function lastMentionOn(branch: readonly SessionEntry[]): PlanMention {
   const mentionOf = (entry: SessionEntry): PlanMention | undefined => {
-    if (entry.type === "message") return mentionIn(entry.message);
-    if (entry.type === "custom_message") return mentionIn({ ...entry, role: "custom", timestamp: 0 });
+    const [message] = messagesIn([entry]);
+    if (message) return mentionIn(message);
     const record = isRecord(entry) ? (entry.data as PlanRecord | undefined) : undefined;
     return record?.type === "revised" && record.author === "model" ? { digest: String(record.digest) } : undefined;
   };
@@ -37,23 +45,17 @@ export function lastMentionOn(branch: readonly SessionEntry[]): PlanMention {
   return (last && mentionOf(last)) ?? {};
 }
 
-/**
- * The revision that the model must be given whole before it can piece this one together, if any.
- * After a compaction that is the one which was current then, so it stays the same as more changes follow.
- */
-export function missingBase(messages: readonly Message[], round: Round, revision: Revision): Revision | undefined {
-  const compactedAt = messages.find(({ role }) => role === "compactionSummary")?.timestamp ?? 0;
+/** Whether the messages hold a revision whole, or else an earlier one and every change since. */
+export function canPieceTogether(messages: readonly Message[], round: Round, revision: Revision): boolean {
   let needed: Revision | undefined = revision;
-  let missing = revision;
   for (const message of messages.toReversed()) {
     const { digest, base } = mentionIn(message) ?? {};
-    if (digest === needed.digest && !base) return undefined;
+    if (digest === needed.digest && !base) return true;
     if (digest === needed.digest) needed = round.revisions.findLast((each) => each.digest === base);
-    else if (showsPlan(message, needed.text)) return undefined;
+    else if (showsPlan(message, needed.text)) return true;
     if (!needed) break;
-    if (message.timestamp > compactedAt) missing = needed;
   }
-  return missing;
+  return false;
 }
 
 /** The digests of a revision and of every text that the model pieces it together from. */

@@ -1,4 +1,6 @@
 import type { ToolInfo } from "@mariozechner/pi-coding-agent";
+import { STEP_STATUSES } from "../../core/events.js";
+import type { PiHost } from "../host/pi-host.js";
 
 const text = { type: "string" };
 const integer = { type: "integer" };
@@ -54,10 +56,21 @@ export const TOOLS = {
       "Plan Mode only, and only when asked to publish. Write that stored revision to the file the user approved.",
     parameters: object({ revision: integer }),
   },
+  plan_progress: {
+    label: "Progress",
+    description:
+      "Only while implementing an approved plan. Report one of its numbered steps. In note, say why it is skipped or blocked, or how you departed from it.",
+    parameters: object({ step: integer, status: { ...text, enum: [...STEP_STATUSES] } }, { note: text }),
+  },
 };
 
 export type ToolName = keyof typeof TOOLS;
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];
+
+/** Pi leaves a tool out under `--tools`, and we leave this one out when the setting says so. */
+export function hasProgressTool({ pi }: PiHost): boolean {
+  return pi.getActiveTools().includes("plan_progress");
+}
 
 /** The tools whose arguments hold a plan, or changes to one. */
 export const PLAN_TOOLS: readonly string[] = ["plan_mode_complete", "revise_plan", "update_plan_draft"];

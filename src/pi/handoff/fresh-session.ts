@@ -1,5 +1,7 @@
 import type { ExtensionCommandContext, SessionStartEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
+import type { EventOf } from "../../core/events.js";
 import { carries, type Handoff } from "../../core/handoff.js";
+import { inheritanceOf, newImplementation } from "../../core/implementation.js";
 import { toRecord } from "../../core/records.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
@@ -14,6 +16,7 @@ import { RECORD_TYPE } from "../session/store.js";
 /** An approval on its way from one session's copy of the extension to the next one's. */
 interface Crossing {
   readonly handoff: Handoff;
+  readonly inheritance: EventOf<"inherited">;
   readonly source: string;
   readonly model: string | undefined;
   readonly thinkingLevel: string;
@@ -61,10 +64,12 @@ export class FreshSessionHandoff {
     const ctx = host.commandContext;
     if (!ctx) return;
     const source = ctx.sessionManager.getSessionFile() ?? "";
-    const model = this.switcher.implementationModel;
+    const model = handoff.model ?? this.switcher.implementationModel;
     usableModel(host, model);
     const thinkingLevel = this.session.state.baseline.thinkingLevel ?? host.pi.getThinkingLevel();
-    const crossing: Crossing = { handoff, source, model, thinkingLevel };
+    const { round } = this.session.requirePlan();
+    const inheritance = inheritanceOf(newImplementation(round, handoff, this.session.implementation));
+    const crossing: Crossing = { handoff, inheritance, source, model, thinkingLevel };
 
     underWay.value = crossing;
     try {
@@ -108,9 +113,8 @@ export class FreshSessionHandoff {
       return;
     }
 
-    const { round, revision, notes, token } = incoming.handoff;
-    const { number, digest, text, at } = revision;
-    this.session.dispatch({ type: "inherited", round, number, digest, text, at, notes });
+    const { token } = incoming.handoff;
+    this.session.dispatch(incoming.inheritance);
     incoming.isAccepted = true;
     this.incoming = undefined;
     const accepted = toRecord(

@@ -1,7 +1,10 @@
 import type { Handoff } from "../../core/handoff.js";
 import { messageOf } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
 import type { Destination } from "../../review/host.js";
+import type { Compactions } from "../host/compactions.js";
 import { usableModel } from "../host/models.js";
+import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import type { FreshSessionHandoff } from "./fresh-session.js";
@@ -11,13 +14,15 @@ import type { SameSessionHandoff } from "./same-session.js";
 export class Handoffs {
   constructor(
     private readonly host: PiHost,
+    private readonly session: PlanSession,
+    private readonly notices: Notices,
+    private readonly compactions: Compactions,
     private readonly switcher: ToolAndModelSwitcher,
     private readonly sameSession: SameSessionHandoff,
     private readonly freshSession: FreshSessionHandoff,
   ) {}
 
-  destinations(): Destination[] {
-    const model = this.switcher.implementationModel;
+  destinations(model: string | undefined = this.switcher.implementationModel): Destination[] {
     let problem: string | undefined;
     try {
       usableModel(this.host, model);
@@ -30,8 +35,13 @@ export class Handoffs {
     ];
   }
 
-  send(handoff: Handoff): Promise<void> {
-    return (handoff.target === "current" ? this.sameSession : this.freshSession).send(handoff);
+  async send(handoff: Handoff): Promise<void> {
+    if (this.compactions.isUnderWay) {
+      this.notices.tell("The plan is approved, and is sent once Pi has finished compacting.");
+      await this.compactions.ended();
+      if (!this.host.isLive || this.session.handoff !== handoff) return;
+    }
+    await (handoff.target === "current" ? this.sameSession : this.freshSession).send(handoff);
   }
 
   /** The person chose a destination that is marked `isDeferred`. */

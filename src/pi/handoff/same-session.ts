@@ -25,7 +25,7 @@ export class SameSessionHandoff {
     const { session, notices } = this;
     try {
       // Before the message, because the early host fixes a run's tools when it starts. The gate is still shut.
-      await this.switcher.switchTo("implementing");
+      await this.switcher.switchTo("implementing", session.state.baseline, handoff.model);
       if (session.handoff !== handoff) return;
       if (!this.host.ctx.isIdle()) throw new Refusal("The model has started on something else.");
       await this.runs.send(handoff.message);

@@ -10,6 +10,11 @@ export function currentModel({ ctx }: PiHost): string | undefined {
   return ctx.model && `${ctx.model.provider}/${ctx.model.id}`;
 }
 
+/** Those that Pi has a key for. */
+export function availableModels({ ctx }: PiHost): string[] {
+  return ctx.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`);
+}
+
 /** Pi drops a message without a word to us when it has no key, so that is checked first. */
 export function usableModel(host: PiHost, name: string | undefined): Model {
   if (!name) throw new Refusal("No model is selected. Choose one with /model.");

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { Refusal } from "../../core/refusal.js";
+import type { Compactions } from "./compactions.js";
 import { currentModel, usableModel } from "./models.js";
 import type { PiHost } from "./pi-host.js";
 import { expandPromptFile, promptFileCall } from "./prompt-files.js";
@@ -12,7 +13,10 @@ export class Runs {
   isRunning = false;
   private readonly events = new EventEmitter();
 
-  constructor(private readonly host: PiHost) {}
+  constructor(
+    private readonly host: PiHost,
+    private readonly compactions: Compactions,
+  ) {}
 
   markStarted(): void {
     this.isRunning = true;
@@ -53,6 +57,7 @@ export class Runs {
 
   /** Sends a message as the user. Without a UI it also waits for the run, because Pi would exit first. */
   async send(text: string, options: object = {}): Promise<void> {
+    if (this.compactions.isUnderWay && !this.isRunning) await this.compactions.ended();
     const { pi, ctx } = this.host;
     usableModel(this.host, currentModel(this.host));
     if (ctx.hasUI) {

@@ -86,6 +86,20 @@ export function tryRunCommand(
   return options !== undefined;
 }
 
+/** The early host calls itself idle while it compacts, and never compacts within a run. */
+export function isBusyWhileCompacting(ctx: ExtensionContext): boolean {
+  return reportedMode(ctx) !== undefined;
+}
+
+/** The later host's hook for a compaction that failed or was cancelled. */
+export const COMPACTION_FAILED = "session_compact_failed" as "session_compact";
+
+/** Only the later host can show a user's message in other words than the model gets. */
+export function rewordUserMessages(pi: ExtensionAPI, reword: (markdown: string) => string): void {
+  const later = pi as { registerMarkdownTransformer?(transformer: typeof reword, options: object): void };
+  later.registerMarkdownTransformer?.(reword, { messageTypes: ["user"] });
+}
+
 /** MCP tools have the source `builtin` too, so the path has to match. */
 export function isPiTool({ name, sourceInfo }: ToolInfo): boolean {
   return sourceInfo.source === "builtin" && [`<builtin:${name}>`, `builtin:${name}`].includes(sourceInfo.path);

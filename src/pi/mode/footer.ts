@@ -1,4 +1,6 @@
+import { hasReports, stepCount } from "../../core/implementation.js";
 import type { PlanSession } from "../../core/session.js";
+import type { Implementation } from "../../core/state.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
 
@@ -15,6 +17,8 @@ export class Footer {
     private readonly host: PiHost,
     private readonly session: PlanSession,
     private readonly notices: Notices,
+    /** The implementation that is being followed, if any. */
+    private readonly work: () => Implementation | undefined,
   ) {}
 
   /** One line above the composer, until the review opens or the plan is no longer ready. */
@@ -48,13 +52,21 @@ export class Footer {
       this.areQuestionsWaiting && "questions wait: /plan",
       problem && "see /plan status",
     ];
-    const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : undefined;
+    const work = this.work();
+    const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : work && `plan: ${progressOf(work)}`;
+    const color = !isGateShut ? "muted" : phase === "ready" ? "success" : "warning";
     if (status === this.status) return;
     this.status = status;
     const { ui } = host.ctx;
-    ui.setStatus(
-      KEY,
-      status && host.mode === "tui" ? ui.theme.fg(phase === "ready" ? "success" : "warning", status) : status,
-    );
+    ui.setStatus(KEY, status && host.mode === "tui" ? ui.theme.fg(color, status) : status);
   }
+}
+
+/** A model need not report, so a count of nothing must not read as if nothing had been done. */
+export function progressOf(implementation: Implementation): string {
+  const { steps } = implementation;
+  if (steps.length === 0) return "approved";
+  if (!hasReports(implementation)) return `${stepCount(implementation)} reported`;
+  const blocked = steps.find(({ status }) => status === "blocked");
+  return `${stepCount(implementation)}${blocked ? ` · step ${blocked.number} blocked` : ""}`;
 }

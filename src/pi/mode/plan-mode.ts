@@ -25,22 +25,42 @@ export class PlanMode {
   /** Restores the round that was left, unless there is none or a new one is wanted. */
   async enter({ isNewRound }: { isNewRound: boolean }): Promise<void> {
     const { session } = this;
+    const { round } = session.state.stage;
+    await this.shutGate(() => {
+      const left = isNewRound && latestOf(round);
+      if (left)
+        this.notices.tell(
+          `This is a new round. The earlier plan, "${titleOf(left.text)}", can be reached through /tree.`,
+        );
+      if (isNewRound || !round) session.startRound();
+      else session.dispatch({ type: "resumed" });
+    });
+  }
+
+  /** Goes back to planning in the approved plan's own round. */
+  async amend(): Promise<void> {
+    await this.runEnded();
+    await this.shutGate(() => this.session.dispatch({ type: "amended" }));
+  }
+
+  /** A run that began with writes allowed is not turned into planning halfway. */
+  async runEnded(): Promise<void> {
+    if (this.runs.isRunning) this.notices.tell("Plan Mode starts when this run ends. Esc ends it now.");
+    await this.runs.settled();
+  }
+
+  private async shutGate(changePhase: () => void): Promise<void> {
+    const { session } = this;
     const { pi } = this.host;
     const { stage, damage } = session.state;
     if (damage) throw new Refusal(session.problem);
     if (!this.mutex.acquire()) throw new Refusal(MUTEX_TAKEN);
 
     this.settings.reload();
-    const left = isNewRound && latestOf(stage.round);
-    if (left)
-      this.notices.tell(
-        `This is a new round. The earlier plan, "${titleOf(left.text)}", can be reached through /tree.`,
-      );
-    if (isNewRound || !stage.round) session.startRound();
-    else session.dispatch({ type: "resumed" });
+    changePhase();
     if (stage.phase === "off") this.switcher.takeBaseline();
     this.settings.reportProblems();
-    if (!TOOL_NAMES.every((name) => pi.getActiveTools().includes(name))) {
+    if (!TOOL_NAMES.every((name) => name === "plan_progress" || pi.getActiveTools().includes(name))) {
       this.notices.tell(
         "Plan Mode's tools are not active here, as under --tools. A plan can still arrive as a <proposed_plan> block.",
         "warning",
@@ -59,14 +79,14 @@ export class PlanMode {
     if (wasShut) await this.notices.attempt(() => this.switcher.switchTo("normal"));
     this.mutex.unlockIfDone();
 
-    const kept =
-      session.state.stage.round && session.latest ? ` /plan brings revision ${session.latest.number} back.` : "";
+    const { latest, round, implementation } = session;
+    const newest = latestOf(round)?.number;
+    const amendment = newest === latest?.number ? "" : ` /plan amend brings revision ${newest} back.`;
+    const kept = implementation
+      ? `Plan Mode is off, and the approved revision ${implementation.revision} stands.${amendment}`
+      : `Plan Mode is off, and nothing was implemented.${latest ? ` /plan brings revision ${latest.number} back.` : ""}`;
     const wasRetained = stage.phase === "off" && stage.implementation?.retained;
-    const result = wasShut
-      ? `Plan Mode is off, and nothing was implemented.${kept}`
-      : wasRetained
-        ? "The approved plan is no longer retained."
-        : "Plan Mode is off.";
+    const result = wasShut ? kept : wasRetained ? "The approved plan is no longer retained." : "Plan Mode is off.";
     this.notices.tell(notice ? `${notice} ${result}` : result);
   }
 

@@ -57,11 +57,18 @@ export class ToolAndModelSwitcher {
       session.dispatch({ type: "baseline_set", baseline });
   }
 
-  async switchTo(purpose: Purpose, baseline: Baseline = this.session.state.baseline): Promise<void> {
+  /** `chosenModel` takes the place of the setting. */
+  async switchTo(
+    purpose: Purpose,
+    baseline: Baseline = this.session.state.baseline,
+    chosenModel?: string,
+  ): Promise<void> {
     const { host, session } = this;
     const settings = this.settings.values;
     this.switchTools(purpose, baseline);
-    const setting = { planning: settings.planModel, implementing: settings.implementModel, normal: "inherit" }[purpose];
+    const setting =
+      chosenModel ??
+      { planning: settings.planModel, implementing: settings.implementModel, normal: "inherit" }[purpose];
     if (purpose === "implementing" && setting !== "inherit" && !baseline.model) {
       // Should the handoff fail, this is the model to come back to.
       session.dispatch({ type: "baseline_set", baseline: { ...baseline, model: currentModel(host) } });

@@ -7,6 +7,7 @@ import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
 import type { Runs } from "../host/runs.js";
 import type { PlanMode } from "../mode/plan-mode.js";
+import type { WorkTracker } from "../work/tracker.js";
 import type { FinalizationTurn } from "./finalization-turn.js";
 
 const FINALIZE =
@@ -22,6 +23,7 @@ export class Decisions {
     private readonly planMode: PlanMode,
     private readonly handoffs: Handoffs,
     private readonly finalization: FinalizationTurn,
+    private readonly work: WorkTracker,
   ) {}
 
   async carryOut(outcome: Outcome): Promise<void> {
@@ -41,6 +43,10 @@ export class Decisions {
         return this.runs.send(this.finalizeMessage());
       case "finalize-and-publish":
         return this.finalization.start(outcome.step, outcome.thenExit);
+      case "done":
+        return this.work.close();
+      case "amend":
+        return this.amend(outcome.message);
       case "tools":
         this.session.dispatch({ type: "tools_chosen", names: outcome.names });
         this.notices.tell(`Allowed while planning in this session: ${outcome.names.join(", ") || "no further tools"}.`);
@@ -49,6 +55,15 @@ export class Decisions {
       case "aside":
         return;
     }
+  }
+
+  private async amend(message: string | undefined): Promise<void> {
+    this.work.require();
+    await this.planMode.amend();
+    if (message) return this.runs.sendTyped(message);
+    this.notices.tell(
+      `Plan Mode is on again, with revision ${this.session.latest?.number} as the base. Say what should change, or open it with /plan.`,
+    );
   }
 
   /** The model does not see our notices, so without the reason it would make the same slip again. */

@@ -7,6 +7,7 @@ import { type Menu, offeredBy, type Prompter, STAY } from "../../review/flows/fl
 import { publishFlow } from "../../review/flows/publish.js";
 import type { Opening, Outcome, ToolChoice } from "../../review/host.js";
 import { revisionsToCompare } from "../../review/revision-pair.js";
+import { checkAsText } from "../../review/work/text.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { visible } from "../../text/visible.js";
@@ -43,6 +44,9 @@ export async function showDialogs(
       );
       return STAY;
     }
+    case "check":
+      if (session.handedOff) notices.tell(checkAsText(session.handedOff, opening.check));
+      return STAY;
     case "approval":
       return approvalFlow(flow, opening.target, (text) => notices.tell(text));
     case "publish":
@@ -74,6 +78,10 @@ class SelectPrompter implements Prompter {
 
   askPath(suggestion: string): Promise<string | undefined> {
     return this.ui.input("Path for the plan", suggestion, { signal: this.signal });
+  }
+
+  askNote(text: string): Promise<string | undefined> {
+    return this.ui.editor("A note for the model, to go with the approval", text);
   }
 
   async preview(): Promise<void> {

@@ -3,8 +3,10 @@ import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { takenKeys } from "../../io/taken-keys.js";
 import { DiskWorkspace } from "../../io/workspace.js";
 import type { ReviewHost } from "../../review/host.js";
+import { hasProgressTool } from "../conversation/tool-definitions.js";
 import type { Handoffs } from "../handoff/handoffs.js";
 import { copyText } from "../host/clipboard.js";
+import { availableModels } from "../host/models.js";
 import type { PiHost } from "../host/pi-host.js";
 
 /** What Pi offers to the review. */
@@ -13,7 +15,9 @@ export function reviewHost(host: PiHost, handoffs: Handoffs, files: DiskPlanFile
     hasModel: true,
     files,
     workspace: new DiskWorkspace(host.ctx.cwd),
-    destinations: () => handoffs.destinations(),
+    destinations: (model) => handoffs.destinations(model),
+    models: () => availableModels(host),
+    asksForProgress: hasProgressTool(host),
     copy: (text) => copyText(host.sdk, text),
     takenKeys: takenKeys(),
     reportBug: (error) => reportBug(error, host.sdk.getAgentDir()),

@@ -1,12 +1,13 @@
 import type { HandoffTarget } from "../../core/events.js";
 import { shortDigest } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
+import { approve, chooseModel, finishedSteps, keepNote, modelChoices, noteOf } from "../approval-choice.js";
 import { approvalFacts, NOT_APPROVED } from "../approval-facts.js";
 import { checkRevision } from "../files/check.js";
 import { fileWarnings } from "../files/report.js";
-import type { Outcome } from "../host.js";
+import type { Destination, Outcome } from "../host.js";
 import { memoryOnlyFlow } from "./exit.js";
-import { type FlowContext, STAY } from "./flow.js";
+import { type FlowContext, lines, STAY } from "./flow.js";
 
 /** Approval for a front end that has only menus. Both name the digest, and both start on Cancel. */
 export async function approvalFlow(
@@ -17,8 +18,12 @@ export async function approvalFlow(
   const { session, host, prompter } = context;
   const ticket = session.openApproval();
   if (!session.isDurable) return memoryOnlyFlow(context);
-  const destination = host.destinations().find((each) => each.target === target);
-  if (!destination || destination.problem) throw new Refusal(destination?.problem);
+  const destinationWith = (model?: string): Destination => {
+    const found = host.destinations(model).find((each) => each.target === target);
+    if (!found || found.problem) throw new Refusal(found?.problem);
+    return found;
+  };
+  let destination = destinationWith();
 
   const { revision } = ticket;
   const { round } = session.requirePlan();
@@ -26,23 +31,46 @@ export async function approvalFlow(
   const check = await checkRevision(host, round, revision);
   const extras = [drops, notes?.text].filter(Boolean).join("\n\n");
   show(extras ? `${revision.text}\n\nNotes:\n\n${extras}` : revision.text);
-  const where = `${destination.label}, with ${destination.model}.`;
-  const first = await prompter.choose({
-    title: `Step 1 of 2: approve ${identity}`,
-    text: [...warnings, ...fileWarnings(check), where].join("\n"),
-    options: {
-      cancel: "Cancel",
-      withNotes: "Continue",
-      withoutNotes: notes !== undefined && "Continue without the notes",
-    },
-  });
+  const where = (): string => `${destination.label}, with ${destination.model}.`;
+  let note = noteOf(context).trim();
+  let model: string | undefined;
+  let first: string | undefined;
+  do {
+    first = await prompter.choose({
+      title: `Step 1 of 2: approve ${identity}`,
+      text: lines(
+        ...warnings,
+        ...fileWarnings(check),
+        finishedSteps(context, revision),
+        where(),
+        note && `Your note: ${note}`,
+      ),
+      options: {
+        cancel: "Cancel",
+        withNotes: "Continue",
+        withoutNotes: notes !== undefined && "Continue without the notes",
+        note: prompter.askNote !== undefined && (note ? "Edit your note" : "Add a note"),
+        model: modelChoices(context).length > 0 && "Choose another model",
+      },
+    });
+    if (first === "note") {
+      note = (await prompter.askNote?.(note))?.trim() ?? note;
+      if (session.isCurrent(ticket)) keepNote(context, revision, note);
+    } else if (first === "model") {
+      model = (await chooseModel(context, destination.model)) ?? model;
+      destination = destinationWith(model);
+    }
+  } while (first === "note" || first === "model");
   if (first === undefined || first === "cancel") return STAY;
 
   const second = await prompter.choose({
     title: `Step 2 of 2: implement revision ${revision.number} · ${shortDigest(revision.digest)}?`,
-    text: `${where} It may then change your files.`,
+    text: lines(`${where()} It may then change your files.`, note && `Your note: ${note}`),
     options: { cancel: "Cancel", approve: "Approve" },
   });
   if (second !== "approve") return { kind: "closed", notice: NOT_APPROVED };
-  return { kind: "approved", handoff: session.approve(ticket, { target, withNotes: first === "withNotes" }) };
+  return {
+    kind: "approved",
+    handoff: approve(context, ticket, { target, withNotes: first === "withNotes", note, model }),
+  };
 }

@@ -20,6 +20,8 @@ export interface Prompter {
   /** Gives undefined when the person backs out. */
   choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined>;
   askPath(suggestion: string): Promise<string | undefined>;
+  /** Without this, a flow offers no note. */
+  askNote?(text: string): Promise<string | undefined>;
   preview(): Promise<void>;
 }
 
@@ -36,4 +38,8 @@ export const STAY: Outcome = { kind: "closed" };
 
 export function stayLabel({ hasModel }: ReviewHost): string {
   return hasModel ? "Continue planning" : "Back to the review";
+}
+
+export function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n");
 }

@@ -12,7 +12,7 @@ import {
 import { messageOf, Refusal } from "../../core/refusal.js";
 import { identityOf, MOVED_ON } from "../approval-facts.js";
 import type { Outcome } from "../host.js";
-import { type FlowContext, STAY, stayLabel } from "./flow.js";
+import { type FlowContext, lines, STAY, stayLabel } from "./flow.js";
 
 /** What a dialog leads to: the end, or another look at some path, maybe with a word about why. */
 type Next = Outcome | { kind: "again"; path: string; warning?: string };
@@ -50,12 +50,13 @@ async function offer(
 ): Promise<Next> {
   const { session, host, prompter } = context;
   const { path, revision } = step;
-  const movedOn = session.round?.movedOn === true && host.hasModel === true;
+  const { round } = session.requirePlan();
+  const movedOn = round.movedOn && host.hasModel === true && !session.handedOff;
   const choice = await prompter.choose({
     title: "Publish the plan",
-    text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON, leftBehind(session.round)),
+    text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON, !session.handedOff && leftBehind(round)),
     options: {
-      stay: stayLabel(host),
+      stay: session.handedOff ? "Cancel" : stayLabel(host),
       write: VERBS[step.action] + (thenExit ? " and exit" : ""),
       preview: "Preview",
       finalize: movedOn && "Have the model check it first, then publish",
@@ -97,9 +98,9 @@ async function getAround(
     title: "The published file changed",
     text: lines(warning, `${reason} It will not be overwritten.`),
     options: {
-      stay: stayLabel(host),
+      stay: session.handedOff ? "Cancel" : stayLabel(host),
       elsewhere: `Publish to ${free}`,
-      adopt: theirs !== undefined && "Take the file's text as a new revision",
+      adopt: theirs !== undefined && !session.handedOff && "Take the file's text as a new revision",
     },
   });
   if (choice === "elsewhere") return { kind: "again", path: free };
@@ -122,8 +123,4 @@ async function attempt(path: string, action: () => Promise<Next>): Promise<Next>
   } catch (error) {
     return { kind: "again", path, warning: messageOf(error) };
   }
-}
-
-function lines(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join("\n");
 }

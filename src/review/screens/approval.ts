@@ -3,6 +3,7 @@ import { titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Ticket } from "../../core/session.js";
 import { phrase, span } from "../../text/phrase.js";
+import { approve, chooseModel, finishedSteps, keepNote, modelChoices, noteOf } from "../approval-choice.js";
 import { type ApprovalFacts, approvalFacts, NOT_APPROVED } from "../approval-facts.js";
 import type { Command } from "../commands.js";
 import type { ScreenView, Target } from "../content.js";
@@ -12,7 +13,8 @@ import type { Destination } from "../host.js";
 import { Dialog, type DialogContent } from "../parts/dialog.js";
 import { GAP, type Paragraph, paragraph, title, warning } from "../parts/paragraphs.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
-import { runFlow } from "./prompter.js";
+import { FormScreen } from "./form.js";
+import { flowContext, runFlow } from "./prompter.js";
 
 const CANCEL = 0;
 const APPROVE = 1;
@@ -29,11 +31,16 @@ export function openApproval(context: ScreenContext, target?: HandoffTarget): vo
 class ApprovalScreen implements Screen {
   readonly place = "dialog";
   private readonly facts: ApprovalFacts;
-  private readonly destinations: readonly Destination[];
+  private readonly hasModels: boolean;
+  private destinations: readonly Destination[];
   private dialog: Dialog;
   /** Set once step 1 is done. */
   private destination: Destination | undefined;
   private withNotes = true;
+  /** The one that the person chose instead of the usual one. */
+  private model: string | undefined;
+  /** Fixed while step 2 shows it. */
+  private note: string;
 
   constructor(
     private readonly context: ScreenContext,
@@ -42,6 +49,8 @@ class ApprovalScreen implements Screen {
   ) {
     this.facts = approvalFacts(context.session.requirePlan().round, ticket.revision);
     this.destinations = context.host.destinations();
+    this.hasModels = modelChoices(context).length > 0;
+    this.note = noteOf(context).trim();
     this.dialog = new Dialog(context, this, () => this.firstStep());
     this.dialog.select(this.destinations.findIndex((destination) => destination.target === target));
   }
@@ -91,6 +100,8 @@ class ApprovalScreen implements Screen {
     const report = !this.destination && commentOnMissing(this.context, this.ticket.revision);
     return {
       confirm: () => (this.destination ? this.decide(this.destination) : this.goOn()),
+      comment: !this.destination && (() => this.writeNote()),
+      model: !this.destination && this.hasModels && (() => this.chooseModel()),
       notes: !this.destination && this.facts.notes && toggleNotes,
       missing:
         report &&
@@ -105,6 +116,7 @@ class ApprovalScreen implements Screen {
   hints(): HintWords {
     return {
       confirm: this.destination ? "confirm" : "go on",
+      comment: this.note ? "edit note" : "add a note",
       notes: this.withNotes ? "drop notes" : "keep notes",
       back: "cancel",
     };
@@ -118,6 +130,34 @@ class ApprovalScreen implements Screen {
       status: this.dialog.status,
       content: { kind: "approval", step, ...this.dialog.view() },
     };
+  }
+
+  private writeNote(): void {
+    const { context, ticket } = this;
+    const keep = (text: string): void => {
+      this.note = text.trim();
+      keepNote(context, ticket.revision, text);
+    };
+    context.push(
+      new FormScreen(context, {
+        place: "dialog",
+        heading: () => ({ title: "Note with the approval" }),
+        about: () => [paragraph(span("quiet", "It goes along with the plan, and wins where the two differ.")), GAP],
+        label: "Your note",
+        placeholder: "Such as: stop after step 2",
+        verb: "save",
+        text: noteOf(context),
+        keep,
+        submit: keep,
+      }),
+    );
+  }
+
+  private async chooseModel(): Promise<void> {
+    const chosen = await chooseModel(flowContext(this.context), this.destinations[0]?.model);
+    if (!chosen || this.destination) return;
+    this.model = chosen;
+    this.destinations = this.context.host.destinations(chosen);
   }
 
   private goOn(): void {
@@ -142,7 +182,7 @@ class ApprovalScreen implements Screen {
     }
     context.finish({
       kind: "approved",
-      handoff: context.session.approve(this.ticket, { target, withNotes: this.withNotes }),
+      handoff: approve(context, this.ticket, { target, withNotes: this.withNotes, note: this.note, model: this.model }),
     });
   }
 
@@ -163,10 +203,21 @@ class ApprovalScreen implements Screen {
       : [paragraph(span("warning", `Left out: ${notes.count} that the model will not see`)), GAP];
   }
 
+  private ownNote(): Paragraph[] {
+    return this.note ? [paragraph("Your note: ", span("own", this.note)), GAP] : [];
+  }
+
   private firstStep(): DialogContent {
     const { drops } = this.facts;
     const dropped = drops ? [paragraph("The model is also told:"), paragraph(span("quiet", drops)), GAP] : [];
-    const text = [...this.summary(), ...dropped, ...this.notes()];
+    const finished = finishedSteps(this.context, this.ticket.revision);
+    const text = [
+      ...this.summary(),
+      ...(finished ? [paragraph(finished), GAP] : []),
+      ...this.ownNote(),
+      ...dropped,
+      ...this.notes(),
+    ];
     const choices = this.destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
     if (choices.length > 1) return { text, choices };
     const where = this.destinations[0]?.model ? [paragraph(choices)] : [];
@@ -175,10 +226,13 @@ class ApprovalScreen implements Screen {
 
   private secondStep({ label, model }: Destination): DialogContent {
     const extras = [this.withNotes && this.facts.notes?.count, this.facts.drops && "what you dropped"].filter(Boolean);
-    const notes = extras.length > 0 ? `, and ${extras.join(" and ")} as notes` : "";
+    const notes = `${this.note ? " with your note" : ""}${extras.length > 0 ? `, and ${extras.join(" and ")} as notes` : ""}`;
     const consequence = model
       ? `${label}: ${model} gets exactly this text${notes}, and may then change your files.`
       : `You approve exactly this text${notes}.`;
-    return { text: [...this.summary(), paragraph(consequence), GAP], choices: [phrase("Cancel"), phrase("Approve")] };
+    return {
+      text: [...this.summary(), paragraph(consequence), GAP, ...this.ownNote()],
+      choices: [phrase("Cancel"), phrase("Approve")],
+    };
   }
 }

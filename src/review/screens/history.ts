@@ -18,7 +18,10 @@ export class HistoryScreen extends ListScreen {
     return revisions.map((revision) => summaryOf(this.round, revision, otherAuthor)).reverse();
   });
 
-  constructor(context: ScreenContext) {
+  constructor(
+    context: ScreenContext,
+    private readonly isReadOnly = false,
+  ) {
     super(context, "second");
     this.round = context.session.requirePlan().round;
   }
@@ -31,7 +34,7 @@ export class HistoryScreen extends ListScreen {
   /** A new revision goes on top, and the selection stays on the one that it was on. */
   sessionChanged(): void {
     const before = this.round.revisions.length;
-    this.round = this.context.session.round ?? this.round;
+    if (!this.isReadOnly) this.round = this.context.session.round ?? this.round;
     this.dialog.select(this.dialog.index + this.round.revisions.length - before);
   }
 
@@ -63,11 +66,11 @@ export class HistoryScreen extends ListScreen {
     const [from, to] = other && other.number > revision.number ? [revision, other] : [other, revision];
     return {
       confirm: () => context.push(new ViewerScreen(context, revision)),
-      diff: from && (() => context.push(new DiffScreen(context, from, to, true))),
+      diff: from && (() => context.push(new DiffScreen(context, from, to, !this.isReadOnly))),
       mark: () => {
         this.marked = isMarked ? undefined : revision;
       },
-      restore: revision.digest !== context.session.latest?.digest && (() => this.restore(revision)),
+      restore: !this.isReadOnly && revision.digest !== context.session.latest?.digest && (() => this.restore(revision)),
     };
   }
 

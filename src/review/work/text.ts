@@ -1,3 +1,7 @@
+import { approvedRevision, hasReports, openSteps, stepCount } from "../../core/implementation.js";
+import { plural, titleOf } from "../../core/plan-text.js";
+import type { Implementation } from "../../core/state.js";
+import type { WorkCheck } from "./check.js";
 import type { CheckedFile, FileStatus } from "./files.js";
 
 export const STATUS_WORDS: Record<FileStatus, string> = {
@@ -21,4 +25,45 @@ export function filesAsText(files: readonly CheckedFile[]): string {
     return `${STATUS_WORDS[file.status].padEnd(17)}${oneLine(file.path)} (${about})`;
   });
   return lines.join("\n") || "No file has changed.";
+}
+
+export const NO_REPORTS = "The model has not reported on any step.";
+
+export function checkAsText(implementation: Implementation, { files, limit }: WorkCheck): string {
+  const { number, text } = approvedRevision(implementation);
+  const { steps } = implementation;
+  const stepLines = steps.flatMap(({ number, title, status, note, files }) => [
+    `${(status ?? "not reported").padEnd(17)}${number}. ${title}`,
+    ...[note && `note: ${note}`, files.length > 0 && `edited: ${files.map(oneLine).join(", ")}`].flatMap((line) =>
+      line ? " ".repeat(20) + line : [],
+    ),
+  ]);
+  const reported = hasReports(implementation) ? `${stepCount(implementation)}, as the model reports:` : NO_REPORTS;
+  return [
+    `${titleOf(text)} · revision ${number}`,
+    steps.length > 0 && [reported, ...stepLines].join("\n"),
+    ["Files, as measured since the handoff:", filesAsText(files), ...(limit ? [limit] : [])].join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** What a run left open or did beside the plan. Steps count as open only once the model reports on steps at all. */
+export function leftOverLine(implementation: Implementation, { files }: WorkCheck): string | undefined {
+  const open = hasReports(implementation) ? openSteps(implementation) : [];
+  const strays = files.filter(({ status }) => status === "not_in_plan");
+  const stepNames = open.map(({ number, status }) => (status === "blocked" ? `${number} blocked` : `${number}`));
+  const parts = [
+    open.length > 0 && `${plural(open.length, "step")} open (${firstFew(stepNames, 5)})`,
+    strays.length > 0 &&
+      `${plural(strays.length, "file")} not in the plan (${firstFew(
+        strays.map(({ path }) => oneLine(path)),
+        2,
+      )})`,
+  ].filter(Boolean);
+  return parts.length > 0 ? `${parts.join(", ")}.` : undefined;
+}
+
+function firstFew(names: readonly string[], most: number): string {
+  return [...names.slice(0, most), ...(names.length > most ? ["…"] : [])].join(", ");
 }

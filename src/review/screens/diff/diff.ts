@@ -152,7 +152,10 @@ export class DiffScreen implements Screen {
 
   private rebase(direction: 1 | -1): Handler | undefined {
     const next = this.from.number + direction;
-    const from = revisionOf(this.context.session.round, next === this.to.number ? next + direction : next);
+    const from = revisionOf(
+      this.context.session.handedOff?.round ?? this.context.session.round,
+      next === this.to.number ? next + direction : next,
+    );
     return (
       from &&
       (() => {

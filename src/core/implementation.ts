@@ -1,0 +1,122 @@
+import type { ApprovedStep, EventOf, StepProgress } from "./events.js";
+import { Refusal } from "./refusal.js";
+import { newRound } from "./round.js";
+import { type Implementation, type Revision, type Round, revisionOf, type Thread, unsentComments } from "./state.js";
+
+export type WorkEvent = EventOf<"progressed" | "touched" | "snapshot_started" | "released" | "closed">;
+
+export function approvedRevision({ round, revision }: Implementation): Revision {
+  return revisionOf(round, revision) as Revision;
+}
+
+export function isFinished({ status }: StepProgress): boolean {
+  return status === "done" || status === "skipped";
+}
+
+export function openSteps({ steps }: Implementation): StepProgress[] {
+  return steps.filter((step) => !isFinished(step));
+}
+
+export function hasReports({ steps }: Implementation): boolean {
+  return steps.some(({ status }) => status !== undefined);
+}
+
+/** A plan without steps is never known to be finished. */
+export function areStepsFinished({ steps }: Implementation): boolean {
+  return steps.length > 0 && steps.every(isFinished);
+}
+
+/** Such as "2/6 steps". A skipped step counts as finished. */
+export function stepCount({ steps }: Implementation): string {
+  return `${steps.filter(isFinished).length}/${steps.length} steps`;
+}
+
+/** The unsent comments that were written since the handoff, which are about the work and not about the plan. */
+export function unsentOnWork({ round, commentsBefore }: Implementation): Thread[] {
+  return unsentComments(round).filter(({ number }) => number > commentsBefore);
+}
+
+/** The steps of a plan that is being approved. After an amendment, one with the same title keeps its state. */
+export function carriedSteps(steps: readonly ApprovedStep[], earlier: Implementation | undefined): StepProgress[] {
+  const unclaimed = [...(earlier?.steps ?? [])];
+  return steps.map((step) => {
+    const index = unclaimed.findIndex(({ title }) => title === step.title);
+    return { files: [], ...(index === -1 ? undefined : unclaimed.splice(index, 1)[0]), ...step };
+  });
+}
+
+/** What a handoff begins. `earlier` is the implementation that it amends: its work so far still counts. */
+export function newImplementation(
+  round: Round,
+  { notes, steps = [] }: { notes: string; steps?: readonly ApprovedStep[] },
+  earlier?: Implementation,
+): Implementation {
+  return {
+    round,
+    revision: round.revisions.at(-1)?.number ?? 0,
+    notes,
+    retained: true,
+    isClosed: false,
+    steps: carriedSteps(steps, earlier),
+    touched: earlier?.touched ?? [],
+    snapshot: earlier?.snapshot,
+    commentsBefore: round.comments.length + round.deletedComments.length,
+  };
+}
+
+/** The record that gives a fresh session the plan, its history and any work so far. */
+export function inheritanceOf(implementation: Implementation): EventOf<"inherited"> {
+  const { round, notes, steps, touched, snapshot } = implementation;
+  const { number, digest, text, at } = approvedRevision(implementation);
+  return {
+    type: "inherited",
+    ...{ round: round.id, number, digest, text, at, notes },
+    earlier: round.revisions.filter((revision) => revision.number < number),
+    work: { steps: [...steps], touched: [...touched], snapshot },
+    file: round.path ? { path: round.path, publications: round.publications } : undefined,
+  };
+}
+
+export function inherit({
+  round: id,
+  number,
+  digest,
+  text,
+  at,
+  notes,
+  earlier = [],
+  work,
+  file,
+}: EventOf<"inherited">): Implementation {
+  const revisions = [...earlier, { number, digest, text, at, author: "model", kind: "complete" } as const];
+  return { ...newImplementation({ ...newRound(id, at), revisions, ...file }, { notes }), ...work };
+}
+
+/** Returns the same implementation when nothing changes. */
+export function updateImplementation(implementation: Implementation, event: WorkEvent): Implementation {
+  const { steps, touched } = implementation;
+  switch (event.type) {
+    case "released":
+      return implementation.retained ? { ...implementation, retained: false } : implementation;
+    case "closed":
+      return { ...implementation, retained: false, isClosed: true, snapshot: undefined, touched: [] };
+    case "snapshot_started":
+      return { ...implementation, snapshot: event.id };
+    case "progressed": {
+      const index = steps.findIndex(({ number }) => number === event.step);
+      const step = steps[index];
+      if (!step) throw new Refusal(`The plan has no step ${event.step}.`);
+      return { ...implementation, steps: steps.with(index, { ...step, status: event.status, note: event.note }) };
+    }
+    case "touched": {
+      const { path } = event;
+      const gains = ({ status, files }: StepProgress): boolean => status === "started" && !files.includes(path);
+      if (touched.includes(path) && !steps.some(gains)) return implementation;
+      return {
+        ...implementation,
+        touched: touched.includes(path) ? touched : [...touched, path],
+        steps: steps.map((step) => (gains(step) ? { ...step, files: [...step.files, path] } : step)),
+      };
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { PiHost } from "../host/pi-host.js";
+import type { SessionStore } from "../session/store.js";
+import { withAddition } from "./contracts.js";
+import { messagesIn } from "./messages.js";
+import type { ModelContext } from "./model-context.js";
+
+/** Stores the contract and the plan again after a compaction, as messages that then stay for good. */
+export class AfterCompaction {
+  private hasSteered = false;
+
+  constructor(
+    private readonly host: PiHost,
+    private readonly store: SessionStore,
+    private readonly modelContext: ModelContext,
+  ) {}
+
+  /** `willRetry` is given only by the host that compacts within a run. */
+  async compacted({ isInRun, willRetry }: { isInRun: boolean; willRetry: boolean }): Promise<void> {
+    const { pi, ctx } = this.host;
+    const branch = this.store.branch();
+    this.modelContext.restore(branch);
+    if (!isInRun) {
+      for (const message of await this.modelContext.allDue()) pi.sendMessage(message);
+      return;
+    }
+    // Steering a run that is over would cost a turn, so the next prompt takes the messages along instead.
+    const goesOn = willRetry || ctx.hasPendingMessages() || messagesIn(branch).at(-1)?.role !== "assistant";
+    const [first, second] = goesOn ? await this.modelContext.allDue() : [];
+    if (!first) return;
+    // Pi delivers one steering message for each turn, so the two go as one.
+    pi.sendMessage(withAddition(first, second?.content), { deliverAs: "steer" });
+    this.hasSteered = true;
+  }
+
+  /** Interrupting a run throws its steering messages away, so what has arrived is looked up afresh. */
+  runSettled(): void {
+    if (this.hasSteered) this.modelContext.restore(this.store.branch());
+    this.hasSteered = false;
+  }
+}
