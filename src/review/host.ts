@@ -51,6 +51,16 @@ export interface ToolChoice {
   readonly isFixed: boolean;
 }
 
+export interface Questionnaire {
+  readonly questions: readonly Question[];
+  /** The model's text that led to the questions. */
+  readonly lead?: string;
+  /** Whether the host handles the outcome `aside`. Without this it is not offered. */
+  readonly canPutAside?: boolean;
+  /** From that outcome. */
+  readonly replies?: readonly QuestionReply[];
+}
+
 /** The screen that a review opens on. */
 export type Opening =
   | { screen: "review"; notice?: string }
@@ -58,8 +68,7 @@ export type Opening =
   | { screen: "publish"; path?: string; thenExit?: boolean }
   | { screen: "diff"; from?: number; to?: number }
   | { screen: "approval"; target: HandoffTarget }
-  /** `lead` is the model's text that led to the questions. `replies` come from an earlier `aside`. */
-  | { screen: "questions"; questions: readonly Question[]; lead?: string; replies?: readonly QuestionReply[] }
+  | ({ screen: "questions" } & Questionnaire)
   /** `measure` looks at the workspace again. */
   | { screen: "check"; check: WorkCheck; measure?(): Promise<WorkCheck> }
   | { screen: "tools"; tools: readonly ToolChoice[] };

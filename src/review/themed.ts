@@ -1,11 +1,11 @@
 import { panned, type WideRow } from "../text/markdown/drawing.js";
-import { type PlanLayout, renderedLayout, sourceLayout } from "../text/markdown/layout.js";
+import { type PlanLayout, proseRows, renderedLayout, sourceLayout } from "../text/markdown/layout.js";
 import type { Palette } from "../text/palette.js";
 import type { Alignment } from "../text/plan/alignment.js";
 import { type MarkedLayout, markedLayout, unmarked } from "../text/plan/marked-layout.js";
+import { badgesFor } from "../text/references/badges.js";
 import { fileLayout, type SourceFile } from "../text/source-file.js";
 import type { LineRange } from "./changes.js";
-import { badgesFor } from "./files/badges.js";
 import type { PlanCheck } from "./files/check.js";
 
 /**
@@ -14,6 +14,8 @@ import type { PlanCheck } from "./files/check.js";
  */
 export interface Themed {
   rendered(text: string, width: number, unfolded?: ReadonlySet<string>): PlanLayout;
+  /** A short text, such as a reply, as styled rows. */
+  prose(text: string, width: number): string[];
   source(text: string, width: number): PlanLayout;
   /** Its stops are the ranges that the plan cites. */
   file(file: SourceFile, cited: readonly LineRange[], width: number): MarkedLayout;
@@ -30,9 +32,10 @@ export interface Themed {
 }
 
 export function themed(palette: Palette, check?: PlanCheck): Themed {
-  const annotate = check && badgesFor(check, palette);
+  const annotate = check && badgesFor(check.findingOf, palette);
   return {
     rendered: (text, width, unfolded) => renderedLayout(text, width, palette, { unfolded, annotate }),
+    prose: (text, width) => proseRows(text, width, palette),
     source: (text, width) => sourceLayout(text, width, palette),
     file: (file, cited, width) => ({
       ...unmarked(fileLayout(file, cited, width, palette)),

@@ -12,6 +12,7 @@ import { Search } from "../parts/search.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 import { openFeedback } from "../screens/feedback.js";
 import { HelpScreen } from "../screens/help.js";
+import { Folds } from "../screens/viewer/folds.js";
 import { createPage, type PlanPage } from "../screens/viewer/page.js";
 import type { Themed } from "../themed.js";
 import type { Cited } from "./opening.js";
@@ -24,6 +25,7 @@ export class FileScreen implements Screen {
   readonly place = "second";
   private file: SourceFile;
   private readonly reader: Reader<MarkdownRow>;
+  private readonly folds: Folds;
   private readonly search: Search<MarkdownRow>;
   private readonly commenting: Commenting<MarkdownRow>;
   private readonly layOut = memo((themed: Themed, file: SourceFile, width: number) =>
@@ -43,6 +45,7 @@ export class FileScreen implements Screen {
       () => context.roomOf(this).rows,
     );
     this.reader.startAt(cited.lines[0]?.start ?? 0);
+    this.folds = new Folds(this.reader);
     this.search = new Search(context, this, this.reader, () => this.file.text);
     this.commenting = new Commenting(context, {
       screen: this,
@@ -88,6 +91,7 @@ export class FileScreen implements Screen {
       search.clear();
     };
     return {
+      confirm: this.folds.toggle,
       ...(cited.takesComments && this.commenting.handlers()),
       select: () => reader.toggleSelection(),
       ...search.handlers(),
@@ -105,6 +109,7 @@ export class FileScreen implements Screen {
     if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
     return {
       ...this.commenting.hints(),
+      confirm: this.folds.hint,
       nextChange: this.page.stops.length > 1 && "next",
       back: this.hasMarks ? "clear" : "back",
     };
@@ -133,7 +138,14 @@ export class FileScreen implements Screen {
   private get page(): PlanPage {
     const { themed, layout } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
-    return this.pageOf(this.layOut(themed, this.file, width), this.commenting.closed, width, layout.gutters);
+    return this.pageOf(
+      this.layOut(themed, this.file, width),
+      this.commenting.closed,
+      width,
+      layout.gutters,
+      themed,
+      this.folds.unfolded,
+    );
   }
 
   private quote({ start, end }: LineRange): string {
@@ -160,7 +172,9 @@ export class FileScreen implements Screen {
 /** The comments on one file, at their lines in it. */
 function commentsOn(path: string, round: Round): PlacedComment[] {
   const latest = round.revisions.at(-1);
-  return (latest ? placeComments(round, latest) : []).flatMap(({ comment, state }) =>
-    comment.file?.path === path ? { comment, state, start: comment.file.start, end: comment.file.end } : [],
+  return (latest ? placeComments(round, latest) : []).flatMap(({ comment, state, thread, answer }) =>
+    comment.file?.path === path
+      ? { comment, state, thread, answer, start: comment.file.start, end: comment.file.end }
+      : [],
   );
 }

@@ -117,7 +117,7 @@ class ApprovalScreen implements Screen {
     return {
       confirm: this.destination ? "confirm" : "go on",
       comment: this.note ? "edit note" : "add a note",
-      notes: this.withNotes ? "drop notes" : "keep notes",
+      notes: this.withNotes ? "leave notes out" : "keep notes",
       back: "cancel",
     };
   }

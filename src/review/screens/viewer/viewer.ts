@@ -19,15 +19,19 @@ import { HelpScreen } from "../help.js";
 import { Citations } from "./citations.js";
 import { Folds } from "./folds.js";
 import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
+import { ModelNote } from "./note.js";
 import { OutlineScreen } from "./outline.js";
 import { createPage, type PlanPage } from "./page.js";
 import { Panning } from "./panning.js";
+import { NewReplies } from "./replies.js";
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen implements Screen {
   readonly place = "main";
   protected readonly reader: Reader<MarkdownRow>;
   protected readonly commenting: Commenting<MarkdownRow>;
+  protected readonly note: ModelNote;
+  protected readonly newReplies: NewReplies;
   protected readonly isReadOnly: boolean = true;
   protected readonly citations: Citations;
   protected round: Round;
@@ -57,10 +61,13 @@ export class ViewerScreen implements Screen {
     this.baseline = baselineFor(this.round, revision);
     const reader = new Reader(
       () => this.page,
-      () => context.roomOf(this).rows,
+      () => context.roomOf(this).rows - this.note.height,
     );
     const comments = (): PlacedComment[] => this.comments;
     this.reader = reader;
+    this.note = new ModelNote(context, this, reader);
+    this.note.update(revision);
+    this.newReplies = new NewReplies(context, reader, () => this.page);
     this.folds = new Folds(reader);
     this.panning = new Panning(context, reader, () => this.search.query);
     this.citations = new Citations(context, {
@@ -122,7 +129,11 @@ export class ViewerScreen implements Screen {
     if (search.field) return search.typingHandlers(search.field);
 
     const { stops } = this.page;
-    const goToStop = (direction: 1 | -1) => (): void => reader.goToNextOf(stops, direction);
+    const goToStop = (direction: 1 | -1) => (): void => {
+      const reply = this.isReadOnly ? undefined : this.newReplies.next(direction);
+      if (reply) reader.goTo(reply);
+      else reader.goToNextOf(stops, direction);
+    };
     const { search: startSearch, ...matchHandlers } = search.handlers();
     const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
@@ -139,6 +150,7 @@ export class ViewerScreen implements Screen {
       nextChange: stops.length > 0 && goToStop(1),
       previousChange: stops.length > 0 && goToStop(-1),
       ...this.lesserActions(),
+      note: this.note.exists && (() => this.note.open()),
       select: () => reader.toggleSelection(),
       search: startSearch,
       outline: () => {
@@ -177,6 +189,7 @@ export class ViewerScreen implements Screen {
       content: {
         kind: "plan",
         query: visible(search.query),
+        note: this.note.band(),
         ...this.panning.applyTo(this.reader.passages(this.commenting.fieldOn)),
       },
     };
@@ -199,8 +212,8 @@ export class ViewerScreen implements Screen {
     return this.aligned(this.baseline, this.revision);
   }
 
-  private get page(): PlanPage {
-    const { layout } = this.context;
+  protected get page(): PlanPage {
+    const { themed, layout } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
     const plan = this.layOut(
       this.baseline?.text,
@@ -210,7 +223,7 @@ export class ViewerScreen implements Screen {
       this.isSource,
       this.folds.unfolded,
     );
-    return this.pageOf(plan, this.commenting.closed, width, layout.gutters);
+    return this.pageOf(plan, this.commenting.closed, width, layout.gutters, themed, this.folds.unfolded);
   }
 
   private copy(): Promise<void> {
@@ -237,7 +250,9 @@ export class ViewerScreen implements Screen {
   private status(): string | undefined {
     if (this.reader.anchor) return "move to extend the selection";
     if (this.search.status) return this.search.status;
-    const unfinished = this.comments.filter(({ state }) => state === "unfinished").length;
+    const replies = !this.isReadOnly && this.newReplies.status;
+    if (replies) return replies;
+    const unfinished = this.comments.filter(({ state, answer }) => (answer ?? { state }).state === "unfinished").length;
     if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;
     const unsent = unsentComments(this.round).length;
     if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
