@@ -24,7 +24,7 @@ export function briefing(protection: Protection): string {
   if (isShellRefused(protection)) return "The shell is refused. Explore with the tools that read and search.";
   if (!found) {
     if (policy === "open") return "Shell commands run with no sandbox, so run none that changes anything.";
-    const rest = protection.canAsk ? "needs the user's consent each time, so ask only when it matters" : "is refused";
+    const rest = protection.canAsk ? "waits for the user's consent, so run one only when it matters" : "is refused";
     return `Read-only shell commands run, and may use the network. Any other, such as a test or a script, ${rest}.`;
   }
   const temp = found.kind === "bubblewrap" ? "$TMPDIR or /tmp" : "$TMPDIR (not /tmp)";
@@ -34,9 +34,11 @@ export function briefing(protection: Protection): string {
       ? "What they write in the project is thrown away after each command."
       : "The project is read-only there.",
     mayLeaveSandbox(protection) && "If one fails for that reason, the user is asked whether to run it outside.",
-    `Keep scratch files in ${temp}, written through the shell. They last until planning ends, and background processes only until their command does.`,
+    `Keep scratch files in ${temp}, written through the shell. They last until planning ends. Start and stop a background process within one command.`,
     policy === "guarded" && "Only a command that is wholly read-only, and names no temp file, has the network.",
-    policy === "guarded" && found.overlay && "That includes git fetch: read what it fetched in the same command.",
+    policy === "guarded" &&
+      found.overlay &&
+      "git fetch counts as read-only, but its result is thrown away too, so read that in the same command.",
   ]
     .filter(Boolean)
     .join(" ");

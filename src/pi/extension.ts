@@ -80,7 +80,12 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   const planFiles = (): DiskPlanFiles =>
     new DiskPlanFiles(host.ctx.cwd, settings.values.planDir, sdk.withFileMutationQueue);
 
-  const modelContext = new ModelContext(session, settings, () => hasProgressTool(host));
+  const modelContext = new ModelContext(
+    session,
+    settings,
+    () => hasProgressTool(host),
+    () => gate.briefing(),
+  );
   const afterCompaction = new AfterCompaction(host, store, modelContext);
   const receiver = new PlanReceiver(session, modelContext);
   const reader = new ReplyReader(session, notices, receiver, () => mutex.isHeldByAnother());
@@ -107,7 +112,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   const questionsAside = new QuestionsAside(settings, notices, footer);
 
   const permissionPrompt = new PermissionPrompt(host, session, settings, notices, () => screens.makeWay());
-  const gate = new Gate(host, session, settings, permissionPrompt);
+  const gate: Gate = new Gate(host, session, settings, permissionPrompt);
 
   const info = infoVerbs(session, settings, notices, gate, modelContext, planFiles);
   const start = new Start(host, session, notices, runs, planMode, review, questionsAside, info.status);
@@ -213,13 +218,13 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   });
   pi.on("before_agent_start", async ({ prompt }) => {
     if (!handoffs.isCarriedBy(prompt)) await notices.attempt(() => sameSession.backToPlanning());
-    return { message: modelContext.contractDue(handoffs.isCarriedBy(prompt)) };
+    return { message: await modelContext.contractDue(handoffs.isCarriedBy(prompt)) };
   });
   pi.on("before_agent_start", async ({ prompt }) => ({
     message: handoffs.isCarriedBy(prompt) ? undefined : await modelContext.planDue(prompt),
   }));
-  pi.on("context", async (request) => {
-    const messages = await modelContext.outbound(request.messages);
+  pi.on("context", async (request, ctx) => {
+    const messages = await modelContext.outbound(request.messages, ctx.model);
     return messages && { messages };
   });
 

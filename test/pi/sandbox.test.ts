@@ -209,6 +209,22 @@ onHosts((createWorld, host) => {
       expect(world.read("built.txt")).toBe("me\nme\nme\n");
     });
 
+    test("the contract says what the shell may do, and says it anew when a resume changes that", async () => {
+      const world = await createWorld();
+      for (const [sandbox, args] of [
+        ["auto", ["/plan look"]],
+        ["auto", ["-c", "on"]],
+        ["off", ["-c", "on"]],
+      ] as const) {
+        world.settings({ sandbox });
+        await world.headless("-p", ...args);
+      }
+      expect(world.sent().flatMap((text) => /\nThe shell\n(.*)/.exec(text)?.[1] ?? [])).toEqual([
+        expect.stringMatching(/^You may run tests.*thrown away/),
+        expect.stringMatching(/a test or a script, is refused/),
+      ]);
+    });
+
     test("another extension's bash gets the model's own text, and counts as having no sandbox", async () => {
       const world = await createWorld();
       world.extension(`pi.registerTool({ name: "bash", label: "x", description: "x",

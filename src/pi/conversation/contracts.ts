@@ -15,7 +15,14 @@ export interface HiddenMessage {
   readonly customType: string;
   readonly content: string;
   readonly display: false;
-  readonly details: { mode?: ContractMode; version?: number; digest?: string; revision?: number; base?: string };
+  readonly details: {
+    mode?: ContractMode;
+    version?: number;
+    shell?: string;
+    digest?: string;
+    revision?: number;
+    base?: string;
+  };
 }
 
 const CONTRACTS: Record<ContractMode, string> = {
@@ -46,20 +53,26 @@ Revising
     "Plan Mode is off, and this replaces any earlier mode notice. Your usual tools work again, and the planning tools do not. Implement a plan only when the user's message asks for it; then follow the approved text and its notes exactly, and say so if you have to depart from it.",
 };
 
-export function contractMessage(mode: ContractMode): HiddenMessage {
-  const content = `<plan_mode_contract version="${CONTRACT_VERSION}" mode="${mode}">\n${CONTRACTS[mode]}\n</plan_mode_contract>`;
-  return { customType: CONTRACT_TYPE, content, display: false, details: { mode, version: CONTRACT_VERSION } };
+/** `shell` says what the gate lets the shell do, which depends on the settings and the machine. */
+export function contractMessage(mode: ContractMode, shell?: string): HiddenMessage {
+  const text = shell ? `${CONTRACTS[mode]}\n\nThe shell\n${shell}` : CONTRACTS[mode];
+  const content = `<plan_mode_contract version="${CONTRACT_VERSION}" mode="${mode}">\n${text}\n</plan_mode_contract>`;
+  return { customType: CONTRACT_TYPE, content, display: false, details: { mode, version: CONTRACT_VERSION, shell } };
 }
 
 /** A contract of another version counts as a mode of its own, so it is always followed by a current one. */
-function modeOfContract(details: unknown): ContractMode | "outdated" {
-  const { mode, version } = (details ?? {}) as HiddenMessage["details"];
+function modeOfContract({ mode, version }: HiddenMessage["details"]): ContractMode | "outdated" {
   return mode && version === CONTRACT_VERSION ? mode : "outdated";
 }
 
 export function lastContractOn(branch: readonly SessionEntry[]): ContractMode | "outdated" | undefined {
+  const details = lastContractDetails(branch);
+  return details && modeOfContract(details);
+}
+
+export function lastContractDetails(branch: readonly SessionEntry[]): HiddenMessage["details"] | undefined {
   const entry = branch.findLast((each) => each.type === "custom_message" && each.customType === CONTRACT_TYPE);
-  return entry?.type === "custom_message" ? modeOfContract(entry.details) : undefined;
+  return entry?.type === "custom_message" ? (entry.details ?? {}) : undefined;
 }
 
 export function unapprovedPlanMessage({ number, digest, author, kind, text }: Revision): HiddenMessage {

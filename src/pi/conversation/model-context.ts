@@ -1,4 +1,4 @@
-import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { areStepsFinished } from "../../core/implementation.js";
 import { amendmentBrief } from "../../core/messages.js";
 import type { PlanSession } from "../../core/session.js";
@@ -10,12 +10,13 @@ import {
   contractMessage,
   editedPlanMessage,
   type HiddenMessage,
+  lastContractDetails,
   lastContractOn,
   revisionNumberMessage,
   unapprovedPlanMessage,
   withAddition,
 } from "./contracts.js";
-import { withoutSupersededPlans } from "./lean.js";
+import { bindsThinkingToHistory, withoutSupersededPlans } from "./lean.js";
 import { type Message, messagesIn, sinceCompaction } from "./messages.js";
 import { canPieceTogether, handoffIn, lastMentionOn, type PlanMention } from "./plan-trail.js";
 
@@ -29,6 +30,8 @@ const PEER_CONTRACT_TYPE = "plan-mode-context";
 export class ModelContext {
   /** The last contract that the model was given. One that a compaction took counts as outdated. */
   private told: ContractMode | "outdated" | undefined;
+  /** What that contract said about the shell. A resume may bring other settings, or another machine. */
+  private toldOfShell: string | undefined;
   /** The last revision that the model wrote or was given, with its number if the model was told that. */
   private shown: PlanMention = {};
   private insertions: { index: number; message: HiddenMessage }[] = [];
@@ -39,6 +42,7 @@ export class ModelContext {
     private readonly session: PlanSession,
     private readonly settings: LiveSettings,
     private readonly asksForProgress: () => boolean,
+    private readonly describeShell: () => Promise<string>,
   ) {}
 
   /** Works out what the model can still read of a branch. Call it after a compaction too. */
@@ -46,6 +50,7 @@ export class ModelContext {
     const kept = sinceCompaction(branch);
     this.isCompacted = kept !== branch;
     this.told = lastContractOn(kept) ?? (lastContractOn(branch) && "outdated");
+    this.toldOfShell = lastContractDetails(kept)?.shell;
     this.shown = lastMentionOn(kept);
     const { round } = this.session;
     const known = round && this.knownIn(round);
@@ -74,14 +79,17 @@ export class ModelContext {
       this.session.dispatch({ type: "released" });
   }
 
-  /** The contract to append, if the mode has changed. A session that never planned gets none. */
-  contractDue(isHandoff: boolean): HiddenMessage | undefined {
+  /** The contract to append, if the mode or the shell's protection has changed. A session that never planned gets none. */
+  async contractDue(isHandoff: boolean): Promise<HiddenMessage | undefined> {
     const { isGateShut, implementation, handedOff } = this.session;
     const mode = isGateShut && !isHandoff ? "planning" : "normal";
-    if (this.told === mode || (this.told === undefined && mode === "normal" && !isHandoff)) return undefined;
+    const shell = mode === "planning" ? await this.describeShell() : undefined;
+    const isKnown = this.told === mode && this.toldOfShell === shell;
+    if (isKnown || (this.told === undefined && mode === "normal" && !isHandoff)) return undefined;
     this.told = mode;
+    this.toldOfShell = shell;
     const isAmending = mode === "planning" && implementation && !handedOff;
-    return withAddition(contractMessage(mode), isAmending ? amendmentBrief(implementation) : undefined);
+    return withAddition(contractMessage(mode, shell), isAmending ? amendmentBrief(implementation) : undefined);
   }
 
   /** What to append to a prompt so that the model knows the latest revision, and its number. */
@@ -98,11 +106,11 @@ export class ModelContext {
   /** All that the model lacks, for when there is no prompt to append it to. A handoff brings its own. */
   async allDue(): Promise<HiddenMessage[]> {
     if (this.session.handoff) return [];
-    return [this.contractDue(false), await this.textDue()].filter((message) => message !== undefined);
+    return [await this.contractDue(false), await this.textDue()].filter((message) => message !== undefined);
   }
 
   /** The messages of one request, or nothing when they are fine as they are. */
-  async outbound(original: Message[]): Promise<Message[] | undefined> {
+  async outbound(original: Message[], model: ExtensionContext["model"]): Promise<Message[] | undefined> {
     const { round, latest, isGateShut } = this.session;
     if (!round && !this.told && !isGateShut) return undefined;
 
@@ -114,8 +122,9 @@ export class ModelContext {
     for (const { index, message } of this.insertions.toReversed()) {
       messages = messages.toSpliced(index, 0, { role: "custom", timestamp: 0, ...message });
     }
+    const isLean = this.settings.values.context === "lean" && !bindsThinkingToHistory(model);
     // Nothing supersedes an approved revision, not even those of an amendment that was left.
-    if (this.settings.values.context === "lean" && round && round.revisions.length > 1 && latest === latestOf(round))
+    if (isLean && round && round.revisions.length > 1 && latest === latestOf(round))
       messages = withoutSupersededPlans(messages, round);
     return messages === original ? undefined : messages;
   }
