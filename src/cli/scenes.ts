@@ -10,6 +10,7 @@ import type { Size } from "../review/view.js";
 import { createKeyDecoder } from "../text/keys.js";
 import { loadLanguages } from "../text/markdown/libraries.js";
 import { FIRST_PLAN, SECOND_PLAN } from "./sample-plan.js";
+import { implementSample, SAMPLE_CHECK } from "./sample-work.js";
 import { CITING_PLAN, SAMPLE_WORKSPACE } from "./sample-workspace.js";
 
 interface Scene {
@@ -53,6 +54,8 @@ const SECOND_NOTE = `The delay now doubles, and I left out the logging step: \`s
 
 Comment 2: Yes. The server stores an upload under its checksum, so a second copy replaces the first.`;
 
+const CHECK: Opening = { screen: "check", check: SAMPLE_CHECK };
+
 const COMMENT = ["/every\r", "\x1b", "c", "Not on a 4xx reply: that would never succeed."];
 
 /** Every screen on sample data, for `plan-review demo`, the snapshot tests and the README's pictures. */
@@ -76,6 +79,15 @@ export const SCENES = {
   history: { about: "the revisions", keys: ["h"] },
   approval: { about: "step 1 of approval", keys: [...COMMENT, "\x13", "a"] },
   confirm: { about: "step 2 of approval", keys: ["a", "\r"] },
+  "approval-note": { about: "a note with the approval, at step 2", keys: ["a", "c", "Stop after step 1.\x13", "\r"] },
+  model: { about: "choosing the implementation model", keys: ["a", "m"] },
+  check: { about: "the work, held against the approved plan", opening: CHECK },
+  "check-diff": {
+    about: "commenting on a changed line",
+    opening: CHECK,
+    keys: ["\r", "jj", "c", "No new dependency."],
+  },
+  remaining: { about: "asking for the remaining steps", opening: CHECK, keys: ["c", "Why this?\x13", "r"] },
   publish: { about: "saving to a file", opening: { screen: "publish" } },
   path: { about: "choosing where to save", opening: { screen: "publish" }, keys: ["G\r"] },
   exit: { about: "leaving Plan Mode", keys: ["x"] },
@@ -100,8 +112,10 @@ export async function playScene(name: SceneName, size?: Size): Promise<ReviewCon
   const { opening, hasFiles, keys = [] }: Scene = SCENES[name];
   await loadLanguages(["ts", "mermaid"]);
   let skipped = 0;
+  const session = hasFiles ? sessionOn(CITING_PLAN) : sampleSession();
+  if (opening === CHECK) implementSample(session, sampleHost());
   const controller = createReview({
-    session: hasFiles ? sessionOn(CITING_PLAN) : sampleSession(),
+    session,
     host: { ...sampleHost(), workspace: hasFiles ? SAMPLE_WORKSPACE : undefined },
     opening,
     size,
@@ -150,12 +164,12 @@ function sampleHost(): ReviewHost {
     inspect: async () => ({ kind: "absent" }),
     write: async (_path, text) => digestOf(text),
   };
-  const model = "demo/scripted";
   return {
     hasModel: true,
     files,
     copy: () => {},
-    destinations: () => [
+    models: () => ["demo/scripted", "demo/faster"],
+    destinations: (model = "demo/scripted") => [
       { target: "current", label: "In this session", model },
       { target: "fresh", label: "In a fresh session", model },
     ],

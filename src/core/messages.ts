@@ -1,5 +1,5 @@
 import { droppedPassages } from "./drops.js";
-import type { Comment, StepProgress } from "./events.js";
+import type { Comment, FilePassage, StepProgress } from "./events.js";
 import { approvedRevision, isFinished, openSteps } from "./implementation.js";
 import {
   hasOwnEdits,
@@ -26,6 +26,15 @@ export function lineRange({ start, end }: { start: number; end: number }): strin
   return start === end ? `line ${start + 1}` : `lines ${start + 1}-${end + 1}`;
 }
 
+/** In the check of the work, a comment can be on a file as a whole. */
+export function isWholeFile({ isDiff, quote }: FilePassage): boolean {
+  return isDiff === true && quote === "";
+}
+
+export function placeInFile(file: FilePassage): string {
+  return isWholeFile(file) ? file.path : `${lineRange(file)} of ${file.path}`;
+}
+
 /** Each thread whole, under its quoted passage, so that a model that has lost the conversation can follow it. */
 export function formatComments(round: Round, threads: readonly Thread[]): string {
   const entries = threads.map((thread) => {
@@ -35,7 +44,7 @@ export function formatComments(round: Round, threads: readonly Thread[]): string
     const place = `${lineRange(thread)}${revision}${heading}`;
     const origin = file?.isDiff ? "in the diff of the work" : `which the plan cites on ${place}`;
     const subject = file
-      ? `${lineRange(file)} of ${file.path}, ${origin}:\n${quote(file.quote)}`
+      ? `${placeInFile(file)}${isWholeFile(file) ? ":" : `, ${origin}:\n${quote(file.quote)}`}`
       : `${place}:\n${quote(passageOf(round, thread))}`;
     const said = replies.map((reply) => `${reply.author === "model" ? "You replied" : "I answered"}: ${reply.text}`);
     return paragraphs(`Comment ${number}, on ${subject}`, text, ...said, answer ? `My answer: ${answer}` : "");
@@ -101,10 +110,10 @@ export function workFeedbackMessage(round: Round, threads: readonly Thread[], te
 
 /** Without any report, all that is known is that nothing was reported. */
 export function remainingStepsRequest(implementation: Implementation): string {
-  return paragraphs(
-    "These steps of the plan are not reported as finished. Finish those that are left, run the plan's verification, and report every departure from the plan.",
-    formatSteps(openSteps(implementation)),
-  );
+  const numbers = openSteps(implementation).map(({ number }) => number);
+  const steps =
+    numbers.length === 1 ? `Step ${numbers[0]} of the plan is` : `Steps ${numbers.join(", ")} of the plan are`;
+  return `${steps} not reported as finished. Finish what is left, run the plan's verification, and report every departure from the plan.`;
 }
 
 /** One line for each step, with what was last reported of it. */

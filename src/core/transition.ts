@@ -66,9 +66,17 @@ function fromOff(stage: Extract<Stage, { phase: "off" }>, event: Exclude<StageEv
       return withWork(stage, updateImplementation(implementation, event));
     case "commented":
     case "comment_deleted":
-    case "feedback_sent":
       if (!implementation) throw new Refusal("Plan Mode is off.");
       return withApprovedRound(stage, implementation, event);
+    case "feedback_sent": {
+      if (!implementation) throw new Refusal("Plan Mode is off.");
+      // The model answers a comment on its work in the conversation, so no thread stays open.
+      const resolutions = event.comments.map((id) => ({ type: "resolved", id }) as const);
+      return withWork(stage, {
+        ...implementation,
+        round: [event, ...resolutions].reduce(updateRound, implementation.round),
+      });
+    }
     case "drafted":
     case "typed":
       // A field that was open at the exit or the handoff still gets to keep its text.

@@ -1,5 +1,5 @@
 // `npm run demo`: real Pi with the extension, in a scratch project, against a scripted model on loopback.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -33,6 +33,8 @@ try {
     mkdirSync(dirname(join(scratch, path)), { recursive: true });
     writeFileSync(join(scratch, path), content);
   }
+  // The check sees what a shell command changed only in a repository. Without git it says so.
+  spawnSync("git", ["init", "--quiet"], { cwd: join(scratch, "project") });
   const pi = join(root, "node_modules/@mariozechner/pi-coding-agent/dist/cli.js");
   const flags = [
     "--offline",

@@ -1,6 +1,8 @@
 import { FIRST_PLAN, SAMPLE_EDITS } from "../cli/sample-plan.js";
 import { type ChatRequest, type Reply, textOf } from "./scripted-model.js";
 
+type Call = NonNullable<Reply["calls"]>[number];
+
 export const TASK = "Retry uploads that fail";
 
 const UPLOAD = `import { send } from "./network.js";
@@ -59,17 +61,26 @@ export function tellStory({ messages }: ChatRequest): Reply {
     const approved = said("user", "<approved_plan");
     if (!approved) return { text: `I am a scripted model, and know one task: /plan ${TASK}` };
     if (said("assistant", "Approved, so"))
-      return { text: "Done: see src/retry.js and src/upload.js. That ends the script; Ctrl+D leaves the demo." };
+      return {
+        text: "Done, and I also left a file that the plan never mentions. /plan check finds it. That ends the script; Ctrl+D leaves the demo.",
+      };
     const retry = approved.includes("double the delay") ? retrySource(5, 200, 2) : retrySource(3, 1000, 1);
     const edits = [
       { oldText: 'network.js";\n', newText: 'network.js";\nimport { withRetry } from "./retry.js";\n' },
       { oldText: "return send(file);", newText: "return withRetry(() => send(file));" },
     ];
+    // The person may have dropped a step, and then there is none with that number.
+    const asStep = (step: number, call: Call): Call[] => {
+      const report = (status: string): Call => ({ name: "plan_progress", input: { step, status } });
+      const isListed = approved.split("The plan's steps:")[1]?.includes(`\n${step}. `);
+      return isListed ? [report("started"), call, report("done")] : [call];
+    };
     return {
       text: "Approved, so now I may write.",
       calls: [
-        { name: "write", input: { path: "src/retry.js", content: retry } },
-        { name: "edit", input: { path: "src/upload.js", edits } },
+        ...asStep(1, { name: "write", input: { path: "src/retry.js", content: retry } }),
+        ...asStep(2, { name: "edit", input: { path: "src/upload.js", edits } }),
+        { name: "bash", input: { command: "echo 'try a longer delay?' > notes.txt" } },
       ],
     };
   }

@@ -72,6 +72,8 @@ export interface MarkdownRow {
   /** Laid out and styled as Markdown. */
   readonly text: string;
   readonly mark?: Mark;
+  /** Set on a row that is ours and not the plan's, such as a step's state. `text` then has the same words, unstyled. */
+  readonly words?: Phrase;
 }
 
 export interface CommentRow {

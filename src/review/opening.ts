@@ -12,6 +12,7 @@ import { ToolsScreen } from "./screens/tools.js";
 import { PreviewScreen } from "./screens/viewer/preview.js";
 import { ReviewScreen } from "./screens/viewer/review.js";
 import { ViewerScreen } from "./screens/viewer/viewer.js";
+import { CheckScreen } from "./work/check-screen.js";
 
 /** Puts the first screen on the stack, and returns what is left to do once the review runs. */
 export function openScreens(context: ScreenContext, opening: Opening): Handler | undefined {
@@ -30,6 +31,9 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
       context.push(
         new DiffScreen(context, ...revisionsToCompare(session, opening), session.phase !== "off" && !session.handedOff),
       );
+      return undefined;
+    case "check":
+      context.push(new CheckScreen(context, opening));
       return undefined;
     case "questions":
       showPlanBehind(context);

@@ -55,7 +55,7 @@ test("the recipe for other agents goes from feedback to an approved plan", async
   expect(world.read("prompts")).toMatch(/Revise PLAN.md.*Shorter\nImplement exactly this plan: # Try 4\n$/s);
 });
 
-test("the demo says that its model is scripted, and ends with a changed file", async () => {
+test("the demo says that its model is scripted, and ends with a check that finds a stray file", async () => {
   const world = await worldFor();
   world.env.TMPDIR = world.project;
   const demo = world.terminal(process.execPath, [`${ROOT}/node_modules/tsx/dist/cli.mjs`, `${ROOT}/src/demo/main.ts`]);
@@ -69,6 +69,10 @@ test("the demo says that its model is scripted, and ends with a changed file", a
   await demo.seeReady("revision 2 ·");
   await demo.approve();
   await demo.see("That ends the script");
+  await demo.see("1 file not in the plan (notes.txt)");
+  await demo.submit("/plan check");
+  await demo.seeReady(/2\/2 steps .* 1 not in the plan ❯ notes\.txt added/);
+  await demo.press("q", "plan: 2/2 steps");
   const scratch = readdirSync(world.project).find((name) => name.startsWith("plan-review-demo"));
   expect(world.read(`${scratch}/project/src/upload.js`)).toContain("withRetry(() => send(file))");
   await demo.press("\x04");

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { FilePassage } from "../../core/events.js";
-import { lineRange, passageOf } from "../../core/messages.js";
+import { lineRange, passageOf, placeInFile } from "../../core/messages.js";
 import type { PlanSession } from "../../core/session.js";
 import type { Revision, Thread } from "../../core/state.js";
 import { outlineOf } from "../../text/markdown/layout.js";
@@ -32,7 +32,7 @@ export function commentForm(
   const saved = round.comments.find((comment) => comment.id === id);
   const heading = outlineOf(revision.text).findLast(({ line }) => line <= start)?.title ?? "";
   const comment = { id, revision: revision.number, start, end, heading, text: "", sent: false, file };
-  const place = file ? `${lineRange(file)} of ${visible(file.path)}` : lineRange(comment);
+  const place = file ? visible(placeInFile(file)) : lineRange(comment);
   const keep = (text: string): void => {
     const isWorthKeeping = text.trim() !== "" && text !== saved?.text;
     const draft = isWorthKeeping ? { text, revision: revision.number, lines: { start, end }, file } : undefined;

@@ -1,3 +1,4 @@
+import { isWholeFile } from "../../core/messages.js";
 import { plural } from "../../core/plan-text.js";
 import type { Reply, Thread } from "../../core/state.js";
 import { hasNewReply } from "../../core/threads.js";
@@ -92,7 +93,7 @@ function factsOf({ comment, thread, state, status }: PlacedComment): (Span | fal
   const isAnswered = thread?.replies.some(({ author }) => author === "model") === true;
   return [
     comment.file
-      ? span("quiet", spelling({ path: comment.file.path, lines: [comment.file] }))
+      ? span("quiet", spelling({ path: comment.file.path, lines: isWholeFile(comment.file) ? [] : [comment.file] }))
       : comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
     thread?.isResolved ? span("quiet", "resolved") : !(isAnswered && state === "sent") && stateOf(state),
     // An answer can be all that a comment needed, so an unchanged passage is then no cause for a warning.

@@ -153,7 +153,7 @@ export class FileScreen implements Screen {
       .split("\n", end + 1)
       .slice(start)
       .join("\n");
-    return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…` : text;
+    return shortenedQuote(text);
   }
 
   /** The person may have changed the file, so it is read and checked again. */
@@ -167,6 +167,10 @@ export class FileScreen implements Screen {
     if (opened?.kind === "file") this.file = sourceFile(path, opened.text);
     this.reader.startAt(line);
   }
+}
+
+export function shortenedQuote(text: string): string {
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
 /** The comments on one file, at their lines in it. */

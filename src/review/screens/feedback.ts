@@ -1,6 +1,7 @@
 import { FEEDBACK_FIELD } from "../../core/drafts.js";
 import { droppedPassages } from "../../core/drops.js";
-import { lineRange, passageOf } from "../../core/messages.js";
+import { unsentOnWork } from "../../core/implementation.js";
+import { isWholeFile, lineRange, passageOf } from "../../core/messages.js";
 import { plural } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import { hasOwnEdits, type Round, type Thread, unsentComments } from "../../core/state.js";
@@ -10,13 +11,16 @@ import { GAP, type Paragraph, paragraph, quote, title } from "../parts/paragraph
 import type { ScreenContext } from "../screen.js";
 import { FormScreen } from "./form.js";
 
-/** The unsent comments and some free text, which go out as one message. */
-export function openFeedback(context: ScreenContext): void {
+/** The unsent comments and some free text, which go out as one message. A `request` is added to that text. */
+export function openFeedback(context: ScreenContext, request = ""): void {
   const { session } = context;
   const opened = session.requirePlan();
   // The plan can change under an open form, and what is listed must be what is sent.
   const now = (): typeof opened => (session.latest ? session.requirePlan() : opened);
-  const describe = memo(describeUnsent);
+  const threads = (round: Round): Thread[] =>
+    session.handedOff ? unsentOnWork(session.handedOff) : unsentComments(round);
+  const describe = memo((round: Round) => describeUnsent(round, threads(round), session.handedOff !== undefined));
+  const draft = opened.round.drafts[FEEDBACK_FIELD]?.text ?? "";
   const hasMore = describe(opened.round).length > 0;
   const keep = (text: string): void =>
     session.dispatch({
@@ -30,10 +34,7 @@ export function openFeedback(context: ScreenContext): void {
       place: "second",
       heading: () => ({
         title: "Feedback",
-        facts: [
-          phrase(`revision ${now().revision.number}`),
-          phrase(plural(unsentComments(now().round).length, "comment")),
-        ],
+        facts: [phrase(`revision ${now().revision.number}`), phrase(plural(threads(now().round).length, "comment"))],
       }),
       about() {
         const comments = describe(now().round);
@@ -43,8 +44,9 @@ export function openFeedback(context: ScreenContext): void {
       label: hasMore ? "Anything else" : "Your feedback",
       placeholder: hasMore ? "Optional" : "What should change?",
       verb: "send",
-      text: opened.round.drafts[FEEDBACK_FIELD]?.text ?? "",
-      keep,
+      text: draft.includes(request) ? draft : `${draft}\n\n${request}`.trimStart(),
+      // A request that was only looked at must not turn up in the next feedback.
+      keep: (text) => keep(text === request ? "" : text),
       submit(text) {
         if (text.trim() === "" && describe(session.requirePlan().round).length === 0) {
           throw new Refusal("There is nothing to send yet.");
@@ -57,20 +59,20 @@ export function openFeedback(context: ScreenContext): void {
   );
 }
 
-/** All that goes to the model besides the free text. */
-function describeUnsent(round: Round): Paragraph[] {
+/** All that goes to the model besides the free text. Edits and drops went with the handoff, if there was one. */
+function describeUnsent(round: Round, threads: readonly Thread[], isOnWork: boolean): Paragraph[] {
   const edits = hasOwnEdits(round) ? [[paragraph("Your own edits to the plan go along.")]] : [];
   const drops = droppedPassages(round, round.lastFeedbackOn).map((passage) => [title("Dropped"), quote(passage)]);
-  const parts = [...edits, ...drops, ...unsentComments(round).map((thread) => describeThread(round, thread))];
+  const parts = [...(isOnWork ? [] : [...edits, ...drops]), ...threads.map((thread) => describeThread(round, thread))];
   return parts.flatMap((part, index) => (index > 0 ? [GAP, ...part] : part));
 }
 
 function describeThread(round: Round, thread: Thread): Paragraph[] {
   const { number, heading, file, text, sent, replies, answer } = thread;
-  const place = file ? [file.path, lineRange(file)] : [heading, lineRange(thread)];
+  const place = file ? [file.path, !isWholeFile(file) && lineRange(file)] : [heading, lineRange(thread)];
   return [
     title(`#${number} ${place.filter(Boolean).join(", ")}`),
-    quote(file?.quote ?? passageOf(round, thread)),
+    ...(file && isWholeFile(file) ? [] : [quote(file?.quote ?? passageOf(round, thread))]),
     paragraph(span(sent ? "quiet" : "own", text)),
     ...replies.map((reply) => paragraph(span("quiet", `${reply.author === "model" ? "Model" : "You"}: ${reply.text}`))),
     ...(answer ? [paragraph(span("own", answer))] : []),

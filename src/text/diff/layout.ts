@@ -42,8 +42,14 @@ export function digitsOf({ lines, added, removed }: TextDiff): number {
 }
 
 /** `width` is for a whole row, and `textWidth` is what is left for the text of one line beside its numbers. */
-export function diffLayout(diff: TextDiff, width: number, textWidth: number, isSplit: boolean): DiffLayout {
-  const { blocks, changes } = blocksOf(diff, isSplit);
+export function diffLayout(
+  diff: TextDiff,
+  width: number,
+  textWidth: number,
+  isSplit: boolean,
+  whyEmpty?: string,
+): DiffLayout {
+  const { blocks, changes } = blocksOf(diff, isSplit, whyEmpty);
 
   function partsOf(line: DiffLine | undefined, run: Run | undefined): DiffPart[] {
     if (!line) return [];
@@ -78,7 +84,7 @@ export function unifiedText(diff: TextDiff): string {
   return visibleWithTabs(lines.join("\n"));
 }
 
-function blocksOf(diff: TextDiff, split: boolean): { blocks: Block[]; changes: number[] } {
+function blocksOf(diff: TextDiff, split: boolean, whyEmpty = NO_CHANGES): { blocks: Block[]; changes: number[] } {
   const blocks: Block[] = diff.simplified ? [{ kind: "notice", text: SIMPLIFIED }] : [];
   const changes: number[] = [];
   for (const { header, parts } of hunksOf(diff)) {
@@ -92,7 +98,7 @@ function blocksOf(diff: TextDiff, split: boolean): { blocks: Block[]; changes: n
       for (const block of split ? sideBySide(part) : oneAfterAnother(part)) blocks.push(block);
     }
   }
-  if (blocks.length === 0) blocks.push({ kind: "notice", text: NO_CHANGES });
+  if (blocks.length === 0) blocks.push({ kind: "notice", text: whyEmpty });
   return { blocks, changes };
 }
 

@@ -10,7 +10,7 @@ import type { Page, PageRow } from "../../parts/page.js";
 import type { Themed } from "../../themed.js";
 
 /** A diff has lines of two texts, so its page numbers them anew. This number rises with every line of a diff. */
-function numberOf({ oldLine, newLine }: DiffLine): number {
+export function numberOf({ oldLine, newLine }: DiffLine): number {
   return oldLine + newLine;
 }
 

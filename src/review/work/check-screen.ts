@@ -1,0 +1,214 @@
+import { approvedRevision, hasReports, openSteps, stepCount, unsentOnWork } from "../../core/implementation.js";
+import { remainingStepsRequest } from "../../core/messages.js";
+import { plural, titleOf } from "../../core/plan-text.js";
+import { Refusal } from "../../core/refusal.js";
+import { NO_APPROVED_PLAN } from "../../core/transition.js";
+import { languagesOf, loadLanguages } from "../../text/markdown/libraries.js";
+import { parsePlan } from "../../text/markdown/parse.js";
+import { phrase, span } from "../../text/phrase.js";
+import { visible } from "../../text/visible.js";
+import type { LineRange, PlacedComment } from "../changes.js";
+import { Commenting, type Passage } from "../comments/commenting.js";
+import type { MarkdownRow, ScreenView, Target } from "../content.js";
+import { type FlowContext, lines, STAY } from "../flows/flow.js";
+import type { Opening, Outcome } from "../host.js";
+import { memo } from "../parts/memo.js";
+import { Reader } from "../parts/reader.js";
+import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
+import { openFeedback } from "../screens/feedback.js";
+import { HelpScreen } from "../screens/help.js";
+import { runFlow } from "../screens/prompter.js";
+import { Folds } from "../screens/viewer/folds.js";
+import { layOutWithMarks } from "../screens/viewer/marks.js";
+import { createPage } from "../screens/viewer/page.js";
+import type { Themed } from "../themed.js";
+import { commentsOnWork, passageOn } from "./comments.js";
+import { FileDiffScreen } from "./file-diff-screen.js";
+import type { CheckedFile } from "./files.js";
+import { Findings } from "./findings.js";
+import { type CheckPage, type CheckReport, type CheckRow, createCheckPage, summaryLineOf } from "./page.js";
+import { STATUS_WORDS } from "./text.js";
+
+/** The approved plan with what became of it: the model's reports on its steps, and the files that really changed. */
+export class CheckScreen implements Screen {
+  readonly place = "main";
+  private readonly findings: Findings;
+  private readonly plan: string;
+  private readonly reader: Reader<MarkdownRow>;
+  private readonly commenting: Commenting<MarkdownRow>;
+  private readonly folds: Folds;
+  private areLanguagesLoaded = false;
+  private readonly unsent = memo(commentsOnWork);
+  private readonly placed = memo(placeOnReport);
+  private readonly pageOf = memo(
+    (
+      report: CheckReport,
+      comments: readonly PlacedComment[],
+      width: number,
+      themed: Themed,
+      unfolded: ReadonlySet<string>,
+      _loaded: boolean,
+    ) => {
+      const { gutters } = this.context.layout;
+      const layout = layOutWithMarks(undefined, this.plan, width, themed, false, unfolded);
+      const onPlan = comments.filter(({ start }) => start >= 0);
+      const plan = createPage(layout, onPlan, width, gutters, themed, unfolded);
+      return createCheckPage(plan, report, comments, { width: width - gutters.comment, themed });
+    },
+  );
+
+  constructor(
+    private readonly context: ScreenContext,
+    { check, measure }: Extract<Opening, { screen: "check" }>,
+  ) {
+    const { handedOff } = context.session;
+    if (!handedOff) throw new Refusal(NO_APPROVED_PLAN);
+    this.findings = new Findings(context, handedOff, check, measure);
+    this.plan = approvedRevision(handedOff).text;
+    this.reader = new Reader(
+      () => this.page,
+      () => context.roomOf(this).rows,
+    );
+    // The first file is the most surprising one, and Enter then opens it.
+    const first = check.files.find(({ change }) => change);
+    this.reader.startAt(
+      (first && summaryLineOf(this.findings.report, first.path)) ?? -this.findings.report.summary.length,
+    );
+    this.folds = new Folds(this.reader);
+    this.commenting = new Commenting(context, {
+      screen: this,
+      reader: this.reader,
+      comments: (): PlacedComment[] => this.placed(this.unsent(this.findings.implementation), this.findings.report),
+      passageAt: (range) => this.passageAt(range),
+    });
+    context.inBackground(async () => {
+      await loadLanguages(languagesOf(parsePlan(this.plan)));
+      this.areLanguagesLoaded = true;
+    });
+  }
+
+  sessionChanged(): void {
+    this.findings.sessionChanged();
+  }
+
+  wheel(rows: number): void {
+    this.reader.scroll(rows);
+  }
+
+  point(target: Target, isDrag: boolean): void | Promise<void> {
+    this.reader.point(target, isDrag);
+    if (!isDrag && "line" in target) return this.open?.();
+  }
+
+  handlers(): Handlers {
+    const { context, reader } = this;
+    const { implementation } = this.findings;
+    const { stops } = this.page;
+    const clearSelection = (): void => {
+      reader.anchor = undefined;
+    };
+    return {
+      confirm: this.open,
+      ...((this.row.start >= 0 || this.row.file) && this.commenting.handlers()),
+      feedback: () => openFeedback(context),
+      remaining:
+        openSteps(implementation).length > 0 && (() => openFeedback(context, remainingStepsRequest(implementation))),
+      done: () => runFlow(context, doneFlow),
+      amend: () => context.finish({ kind: "amend" }),
+      nextChange: () => reader.goToNextOf(stops, 1),
+      previousChange: () => reader.goToNextOf(stops, -1),
+      select: this.row.start >= 0 && (() => reader.toggleSelection()),
+      ...reader.handlers(),
+      help: () => context.push(new HelpScreen(context)),
+      back: reader.anchor && clearSelection,
+    };
+  }
+
+  hints(): HintWords {
+    return {
+      ...this.commenting.hints(),
+      confirm: this.row.file ? "diff" : this.folds.hint,
+      feedback: unsentOnWork(this.findings.implementation).length > 0 && "send",
+      back: this.reader.anchor ? "clear" : "close",
+    };
+  }
+
+  view(): ScreenView {
+    const { implementation, check } = this.findings;
+    const strays = check.files.filter(({ status }) => status === "not_in_plan").length;
+    const unsent = this.unsent(implementation).length;
+    return {
+      title: visible(`Check: ${titleOf(this.plan)}`),
+      facts: [
+        ...(hasReports(implementation) ? [phrase(stepCount(implementation))] : []),
+        ...(strays > 0 ? [phrase(span("warning", `${strays} ${STATUS_WORDS.not_in_plan}`))] : []),
+        phrase(`revision ${implementation.revision}`),
+      ],
+      status: unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined,
+      content: { kind: "plan", query: "", ...this.reader.passages(this.commenting.fieldOn) },
+    };
+  }
+
+  private get page(): CheckPage {
+    const { layout, themed } = this.context;
+    const width = this.context.roomOf(this).columns - layout.gutters.plan;
+    const { closed } = this.commenting;
+    return this.pageOf(this.findings.report, closed, width, themed, this.folds.unfolded, this.areLanguagesLoaded);
+  }
+
+  private get row(): CheckRow {
+    return this.reader.row;
+  }
+
+  private get open(): Handler | undefined {
+    const { file } = this.row;
+    return file?.change ? () => this.openDiff(file) : this.folds.toggle;
+  }
+
+  private async openDiff(file: CheckedFile): Promise<void> {
+    const { context, findings } = this;
+    const texts = await context.unlessFocusMoves(file.change?.read());
+    if (!texts) return;
+    const neighbour = (direction: 1 | -1): Handler | undefined => {
+      const changed = findings.check.files.filter(({ change }) => change);
+      const next = changed.at((changed.findIndex(({ path }) => path === file.path) + direction) % changed.length);
+      if (!next || next.path === file.path) return undefined;
+      return () => {
+        this.reader.goToLine(summaryLineOf(findings.report, next.path) ?? 0);
+        return this.openDiff(next);
+      };
+    };
+    context.push(
+      new FileDiffScreen(context, { implementation: () => findings.implementation, neighbour }, file, texts),
+    );
+  }
+
+  private passageAt({ start, end }: LineRange): Passage {
+    const { implementation } = this.findings;
+    const { file } = this.row;
+    if (end < 0 && file) return passageOn(implementation, file);
+    return { revision: approvedRevision(implementation), start: Math.max(0, start), end: Math.max(0, end) };
+  }
+}
+
+/** A comment on a file stands under that file, or where the plan names it once it is no longer listed. */
+function placeOnReport(comments: readonly PlacedComment[], report: CheckReport): PlacedComment[] {
+  return comments.map((placed) => {
+    const line = placed.comment.file && summaryLineOf(report, placed.comment.file.path);
+    return line === undefined ? placed : { ...placed, start: line, end: line };
+  });
+}
+
+/** One key must not end the check for good. */
+async function doneFlow({ session, prompter }: FlowContext): Promise<Outcome> {
+  const unsent = session.handedOff ? unsentOnWork(session.handedOff).length : 0;
+  const choice = await prompter.choose({
+    title: "Close the plan?",
+    text: lines(
+      "The work is then no longer followed or checked. /plan show still opens the plan.",
+      unsent > 0 && `${plural(unsent, "comment")} will not be sent.`,
+    ),
+    options: { close: "Close the plan", stay: "Back to the check" },
+  });
+  return choice === "close" ? { kind: "done" } : STAY;
+}

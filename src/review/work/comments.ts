@@ -1,0 +1,21 @@
+import { approvedRevision } from "../../core/implementation.js";
+import type { Implementation } from "../../core/state.js";
+import { type PlacedComment, placeComments } from "../changes.js";
+import type { Passage } from "../comments/commenting.js";
+import type { CheckedFile } from "./files.js";
+
+/** Those that are still to be sent. The model answers in the conversation, and the lines soon move. */
+export function commentsOnWork(implementation: Implementation): PlacedComment[] {
+  return placeComments(implementation.round, approvedRevision(implementation)).filter(
+    ({ state, thread }) => state !== "sent" && (!thread || thread.number > implementation.commentsBefore),
+  );
+}
+
+/** A comment on some lines of a file's diff, or without any on the whole file. */
+export function passageOn(
+  implementation: Implementation,
+  { path, line = 0 }: CheckedFile,
+  lines = { start: 0, end: 0, quote: "" },
+): Passage {
+  return { revision: approvedRevision(implementation), start: line, end: line, file: { path, ...lines, isDiff: true } };
+}

@@ -1,0 +1,80 @@
+import { approvedRevision, hasReports } from "../../core/implementation.js";
+import type { Implementation } from "../../core/state.js";
+import { diffTexts } from "../../text/diff/lines.js";
+import { type Phrase, phrase, span } from "../../text/phrase.js";
+import { stepsOf } from "../../text/plan/steps.js";
+import { changeCount } from "../changes.js";
+import { memo } from "../parts/memo.js";
+import type { ScreenContext } from "../screen.js";
+import type { WorkCheck } from "./check.js";
+import type { CheckReport } from "./page.js";
+import { linesUnder, type Sizes, summaryOf } from "./report.js";
+
+/** Further files are listed without their number of changed lines, which takes a call to git for each. */
+const MOST_COUNTED = 100;
+
+/** The latest measurement. The model may still be at work, so it is taken again whenever that reports or edits. */
+export class Findings {
+  private sizes: Sizes = new Map();
+  private isMeasuring = false;
+  private measured: Implementation;
+  private readonly reportOf = memo(reportOn);
+
+  constructor(
+    private readonly context: ScreenContext,
+    public implementation: Implementation,
+    public check: WorkCheck,
+    private readonly measure?: () => Promise<WorkCheck>,
+  ) {
+    this.measured = implementation;
+    context.inBackground(() => this.countLines());
+  }
+
+  get report(): CheckReport {
+    const { implementation } = this;
+    return this.reportOf(approvedRevision(implementation).text, this.measured, this.check, this.sizes);
+  }
+
+  sessionChanged(): void {
+    this.implementation = this.context.session.handedOff ?? this.implementation;
+    if (this.isMeasuring || !this.isBehind) return;
+    this.isMeasuring = true;
+    this.context.inBackground(async () => {
+      try {
+        while (this.isBehind) {
+          this.measured = this.implementation;
+          this.check = (await this.measure?.()) ?? this.check;
+          await this.countLines();
+        }
+      } finally {
+        this.isMeasuring = false;
+      }
+    });
+  }
+
+  private get isBehind(): boolean {
+    const { implementation, measured } = this;
+    return implementation.steps !== measured.steps || implementation.touched !== measured.touched;
+  }
+
+  private async countLines(): Promise<void> {
+    const sizes = new Map<string, Phrase>();
+    for (const change of this.check.files.flatMap(({ change }) => change ?? []).slice(0, MOST_COUNTED)) {
+      const texts = await change.read();
+      sizes.set(
+        change.path,
+        "why" in texts ? phrase(span("quiet", texts.why)) : changeCount(diffTexts(texts.before, texts.after)),
+      );
+    }
+    this.sizes = sizes;
+  }
+}
+
+/** Without any report, "not reported" under every step would only be noise. */
+function reportOn(plan: string, implementation: Implementation, check: WorkCheck, sizes: Sizes): CheckReport {
+  const steps = stepsOf(plan).map(({ number, start }) => {
+    const progress = hasReports(implementation) && implementation.steps.find((step) => step.number === number);
+    return [start, progress ? linesUnder(progress, check, sizes) : []] as const;
+  });
+  return { summary: summaryOf(implementation, check, sizes), steps: new Map(steps) };
+}
