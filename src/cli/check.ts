@@ -17,7 +17,7 @@ export async function runCheck({ file, since, json }: Extract<Invocation, { kind
   const own = file === "-" || file.startsWith("/dev/") ? [] : [resolve(file), realpathSync(file)];
   const changes = await changesSince(cwd, since, own);
   const ownPaths = own.map((path) => relative(cwd, path).replaceAll(sep, "/"));
-  const checked = await checkFiles(text, changes.files, new DiskWorkspace(cwd), ownPaths);
+  const checked = await checkFiles(text, changes.files, new DiskWorkspace(cwd), { ownPaths });
 
   const steps = stepsOf(text).map(({ number, title, start }) => ({ number, title, line: start + 1 }));
   const files = checked.flatMap(({ path, status, change }) =>

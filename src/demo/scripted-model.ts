@@ -14,7 +14,7 @@ export interface Reply {
   readonly text?: string;
   readonly calls?: readonly { name: string; input: object }[];
   /** How the stream ends, if not normally. With `hang` it stays open until the client leaves. */
-  readonly end?: "length" | "hang" | "broken";
+  readonly end?: "length" | "hang" | "broken" | "overflow";
   /** Holds the end of the stream back. */
   readonly until?: Promise<unknown>;
 }
@@ -38,6 +38,10 @@ export async function startScriptedModel(
     const body = await json(request).catch(() => undefined);
     if (!body) return;
     const { text = "", calls = [], end, until } = script(body as ChatRequest);
+    if (end === "overflow") {
+      response.writeHead(400).end(JSON.stringify({ error: { message: "Your input exceeds the context window." } }));
+      return;
+    }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const content of msPerLine > 0 ? text.split(/(?<=\n)/) : [text]) {
       send(response, { role: "assistant", content });

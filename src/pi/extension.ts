@@ -274,7 +274,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     void notices.attempt(() => modelContext.endRetention());
     void notices.attempt(() => afterCompaction.runSettled());
     void notices.attempt(() => afterRun.followUp());
-    void notices.attempt(() => work.runSettled());
+    work.runSettled();
   }
 
   // Other extensions.

@@ -5,10 +5,12 @@ import { repositoryWith } from "../support/workspace.js";
 
 const FILES = ["package.json", "web/package.json", "src/a.ts", "src/b.ts", "src/deep/c.ts", "docs/guide.md"];
 
-async function statuses(plan: string, changed: string[]) {
+async function statuses(plan: string, changed: string[], notes = "") {
   const workspace = new DiskWorkspace(repositoryWith(Object.fromEntries(FILES.map((path) => [path, "x"]))));
   const changes = changed.map((path) => ({ path, kind: "modified" as const, read: async () => ({ why: "" }) }));
-  return Object.fromEntries((await checkFiles(plan, changes, workspace)).map(({ path, status }) => [path, status]));
+  return Object.fromEntries(
+    (await checkFiles(plan, changes, workspace, { notes })).map(({ path, status }) => [path, status]),
+  );
 }
 
 test("a name may be the end of a path, a folder in a step, or a file that is gone or was never made", async () => {
@@ -27,6 +29,14 @@ test("a name may be the end of a path, a folder in a step, or a file that is gon
 test("background puts a file in the plan, but not a folder, and leaves nothing untouched", async () => {
   const plan = "# Plan\n\n## Context\n\nSee `src/a.ts`, `docs/guide.md` and `src/`.\n\n## Steps\n\n1. Think.\n2. Act.";
   expect(await statuses(plan, ["src/a.ts", "src/b.ts"])).toEqual({ "src/a.ts": "changed", "src/b.ts": "not_in_plan" });
+});
+
+test("a file that a note asks for is in the plan, and one of a dropped step is not", async () => {
+  const notes = "Also update docs/guide.md.\n\nI dropped the following:\n\n> 3. Edit `src/b.ts`.";
+  expect(await statuses("# Plan\n\n1. Think.\n2. Act.", ["docs/guide.md", "src/b.ts"], notes)).toEqual({
+    "docs/guide.md": "changed",
+    "src/b.ts": "not_in_plan",
+  });
 });
 
 test.each([

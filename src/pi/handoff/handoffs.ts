@@ -36,8 +36,10 @@ export class Handoffs {
   }
 
   async send(handoff: Handoff): Promise<void> {
-    if (this.compactions.isUnderWay) {
-      this.notices.tell("The plan is approved, and is sent once Pi has finished compacting.");
+    const { state } = this.compactions;
+    if (state !== "over") {
+      const otherwise = state === "perhaps" ? " If that fails, /plan retry sends it." : "";
+      this.notices.tell(`The plan is approved, and is sent once Pi has finished compacting.${otherwise}`);
       await this.compactions.ended();
       if (!this.host.isLive || this.session.handoff !== handoff) return;
     }

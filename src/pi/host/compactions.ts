@@ -8,7 +8,7 @@ const POLL_MS = 25;
 
 /** Knows whether Pi is compacting. A message that is sent meanwhile is refused by one host, and mislaid by the other. */
 export class Compactions {
-  private current: { readonly signal: AbortSignal; readonly since: number } | undefined;
+  private current: { readonly signal: AbortSignal; readonly since: number; isAwaited?: boolean } | undefined;
 
   constructor(private readonly host: PiHost) {}
 
@@ -24,14 +24,22 @@ export class Compactions {
     }, POLL_MS).unref();
   }
 
-  get isUnderWay(): boolean {
+  /** `perhaps` on the early host, where it may have failed. It is waited for once there, so trying again gets through. */
+  get state(): "over" | "perhaps" | "under way" {
+    if (!this.isUnderWay) return "over";
+    if (isBusyWhileCompacting(this.host.ctx)) return "under way";
+    return this.current?.isAwaited ? "over" : "perhaps";
+  }
+
+  async ended(): Promise<void> {
+    if (this.current) this.current.isAwaited = true;
+    while (this.isUnderWay) await delay(POLL_MS);
+  }
+
+  private get isUnderWay(): boolean {
     const { current, host } = this;
     if (!current || !host.isLive) return false;
     if (isBusyWhileCompacting(host.ctx)) return !host.ctx.isIdle();
     return !current.signal.aborted && performance.now() - current.since < LONGEST_MS;
-  }
-
-  async ended(): Promise<void> {
-    while (this.isUnderWay) await delay(POLL_MS);
   }
 }

@@ -57,7 +57,7 @@ export class Runs {
 
   /** Sends a message as the user. Without a UI it also waits for the run, because Pi would exit first. */
   async send(text: string, options: object = {}): Promise<void> {
-    if (this.compactions.isUnderWay && !this.isRunning) await this.compactions.ended();
+    if (this.compactions.state === "under way" && !this.isRunning) await this.compactions.ended();
     const { pi, ctx } = this.host;
     usableModel(this.host, currentModel(this.host));
     if (ctx.hasUI) {

@@ -19,5 +19,8 @@ export async function measure(
   const own = planFiles.map((path) => absolutePath(cwd, path));
   const { files, limit } = await snapshot.changes(implementation.touched, [...own, ...leftOut]);
   const { text } = approvedRevision(implementation);
-  return { files: await checkFiles(text, files, new DiskWorkspace(cwd), planFiles), limit };
+  return {
+    files: await checkFiles(text, files, new DiskWorkspace(cwd), { ownPaths: planFiles, notes: implementation.notes }),
+    limit,
+  };
 }

@@ -24,6 +24,7 @@ export class WorkTracker {
   private taking: { readonly done: Promise<void>; readonly stop: AbortController } | undefined;
   /** Whether the run under way is known to be about the plan. */
   private isRunOnPlan = false;
+  private telling: Promise<void> | undefined;
   private lastLine: string | undefined;
 
   constructor(
@@ -87,8 +88,26 @@ export class WorkTracker {
     this.session.dispatch({ type: "touched", path: (await this.snapshot(id)).shown(path) });
   }
 
-  /** Measures the workspace now. */
+  /** Measures the workspace now. The line about the last run comes first, so that it does not follow the check. */
   async check(): Promise<WorkCheck> {
+    await this.telling;
+    return this.measure();
+  }
+
+  runSettled(): void {
+    this.telling = this.notices.attempt(() => this.tellWhatIsLeft());
+  }
+
+  async close(): Promise<void> {
+    const { snapshot, isClosed } = this.require();
+    if (isClosed) throw new Refusal("The plan is closed already.");
+    this.session.dispatch({ type: "closed" });
+    await this.snapshotTaken();
+    if (snapshot) (await this.snapshot(snapshot)).remove();
+    this.notices.tell("The plan is closed. /plan show still opens it.");
+  }
+
+  private async measure(): Promise<WorkCheck> {
     const implementation = this.require();
     if (!this.settings.values.progress)
       throw new Refusal('The setting "progress" is off, so the work is not followed.');
@@ -102,25 +121,16 @@ export class WorkTracker {
   }
 
   /** One line about what is left. Later runs may be about something else, so they get it only if there is news. */
-  async runSettled(): Promise<void> {
+  private async tellWhatIsLeft(): Promise<void> {
     const { current, isRunOnPlan } = this;
     this.isRunOnPlan = false;
     if (!current || !(isRunOnPlan || (hasReports(current) && openSteps(current).length > 0))) return;
     const { leftOverLine } = await import("./measure.js");
-    const check = this.host.isLive && this.current && (await this.check());
+    const check = this.host.isLive && this.current && (await this.measure());
     if (!check || this.current !== current) return;
     const line = leftOverLine(current, check);
     if (line && (isRunOnPlan || line !== this.lastLine)) this.notices.tell(`${line} See /plan check.`, "warning");
     this.lastLine = line;
-  }
-
-  async close(): Promise<void> {
-    const { snapshot, isClosed } = this.require();
-    if (isClosed) throw new Refusal("The plan is closed already.");
-    this.session.dispatch({ type: "closed" });
-    await this.snapshotTaken();
-    if (snapshot) (await this.snapshot(snapshot)).remove();
-    this.notices.tell("The plan is closed. /plan show still opens it.");
   }
 
   private async snapshotTaken(): Promise<void> {

@@ -10,10 +10,11 @@ import { visible } from "../../text/visible.js";
 import type { LineRange, PlacedComment } from "../changes.js";
 import { Commenting, type Passage } from "../comments/commenting.js";
 import type { MarkdownRow, ScreenView, Target } from "../content.js";
-import { type FlowContext, lines, STAY } from "../flows/flow.js";
-import type { Opening, Outcome } from "../host.js";
+import { doneFlow } from "../flows/done.js";
+import type { Opening } from "../host.js";
 import { memo } from "../parts/memo.js";
 import { Reader } from "../parts/reader.js";
+import { Search } from "../parts/search.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 import { openFeedback } from "../screens/feedback.js";
 import { HelpScreen } from "../screens/help.js";
@@ -36,6 +37,7 @@ export class CheckScreen implements Screen {
   private readonly plan: string;
   private readonly reader: Reader<MarkdownRow>;
   private readonly commenting: Commenting<MarkdownRow>;
+  private readonly search: Search<MarkdownRow>;
   private readonly folds: Folds;
   private areLanguagesLoaded = false;
   private readonly unsent = memo(commentsOnWork);
@@ -74,6 +76,7 @@ export class CheckScreen implements Screen {
     this.reader.startAt(
       (first && summaryLineOf(this.findings.report, first.path)) ?? -this.findings.report.summary.length,
     );
+    this.search = new Search(context, this, this.reader, () => this.plan);
     this.folds = new Folds(this.reader);
     this.commenting = new Commenting(context, {
       screen: this,
@@ -85,6 +88,14 @@ export class CheckScreen implements Screen {
       await loadLanguages(languagesOf(parsePlan(this.plan)));
       this.areLanguagesLoaded = true;
     });
+  }
+
+  get isTyping(): boolean {
+    return this.search.field !== undefined;
+  }
+
+  insert(text: string, how: "type" | "paste"): void {
+    if (this.isTyping) this.search.insert(text, how);
   }
 
   sessionChanged(): void {
@@ -101,11 +112,13 @@ export class CheckScreen implements Screen {
   }
 
   handlers(): Handlers {
-    const { context, reader } = this;
+    const { context, reader, search } = this;
+    if (search.field) return search.typingHandlers(search.field);
     const { implementation } = this.findings;
     const { stops } = this.page;
-    const clearSelection = (): void => {
+    const clear = (): void => {
       reader.anchor = undefined;
+      search.clear();
     };
     return {
       confirm: this.open,
@@ -118,18 +131,20 @@ export class CheckScreen implements Screen {
       nextChange: () => reader.goToNextOf(stops, 1),
       previousChange: () => reader.goToNextOf(stops, -1),
       select: this.row.start >= 0 && (() => reader.toggleSelection()),
+      ...search.handlers(),
       ...reader.handlers(),
       help: () => context.push(new HelpScreen(context)),
-      back: reader.anchor && clearSelection,
+      back: (reader.anchor !== undefined || search.query !== "") && clear,
     };
   }
 
   hints(): HintWords {
+    if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
     return {
       ...this.commenting.hints(),
       confirm: this.row.file ? "diff" : this.folds.hint,
       feedback: unsentOnWork(this.findings.implementation).length > 0 && "send",
-      back: this.reader.anchor ? "clear" : "close",
+      back: this.reader.anchor || this.search.query ? "clear" : "close",
     };
   }
 
@@ -144,8 +159,9 @@ export class CheckScreen implements Screen {
         ...(strays > 0 ? [phrase(span("warning", `${strays} ${STATUS_WORDS.not_in_plan}`))] : []),
         phrase(`revision ${implementation.revision}`),
       ],
-      status: unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined,
-      content: { kind: "plan", query: "", ...this.reader.passages(this.commenting.fieldOn) },
+      status: this.search.status ?? (unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined),
+      search: this.search.field?.view(),
+      content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
     };
   }
 
@@ -197,18 +213,4 @@ function placeOnReport(comments: readonly PlacedComment[], report: CheckReport):
     const line = placed.comment.file && summaryLineOf(report, placed.comment.file.path);
     return line === undefined ? placed : { ...placed, start: line, end: line };
   });
-}
-
-/** One key must not end the check for good. */
-async function doneFlow({ session, prompter }: FlowContext): Promise<Outcome> {
-  const unsent = session.handedOff ? unsentOnWork(session.handedOff).length : 0;
-  const choice = await prompter.choose({
-    title: "Close the plan?",
-    text: lines(
-      "The work is then no longer followed or checked. /plan show still opens the plan.",
-      unsent > 0 && `${plural(unsent, "comment")} will not be sent.`,
-    ),
-    options: { close: "Close the plan", stay: "Back to the check" },
-  });
-  return choice === "close" ? { kind: "done" } : STAY;
 }

@@ -31,9 +31,9 @@ export async function checkFiles(
   plan: string,
   changes: readonly FileChange[],
   workspace: Workspace,
-  ownPaths: readonly string[] = [],
+  { ownPaths = [], notes = "" }: { ownPaths?: readonly string[]; notes?: string } = {},
 ): Promise<CheckedFile[]> {
-  const claims = await claimsOf(plan, workspace);
+  const claims = await claimsOf(plan, notes, workspace);
   const pathsOf = ({ path, from }: FileChange): string[] => (from ? [path, from] : [path]);
   const changed = changes.map((change): CheckedFile => {
     const claim = claims.find(({ covers }) => pathsOf(change).some(covers));
@@ -60,14 +60,19 @@ export async function checkFiles(
 }
 
 /** Those in steps come first. A plan without steps counts as one step. */
-async function claimsOf(plan: string, workspace: Workspace): Promise<Claim[]> {
+async function claimsOf(plan: string, notes: string, workspace: Workspace): Promise<Claim[]> {
   const steps = stepsOf(plan);
-  const references = referencesBetween(plan).filter((reference) => !isRuledOut(plan, reference));
+  const namedIn = (text: string): Reference[] => referencesBetween(text).filter((each) => !isRuledOut(text, each));
+  // Notes win over the plan, so their files count too. Their quotes do not: those include the steps that were dropped.
+  const inNotes = namedIn(notes.replace(/^>.*$/gm, "")).map((reference) => ({ ...reference, line: 0 }));
+  const references = [...namedIn(plan), ...inNotes];
   const locations = await workspace.locate([...new Set(references.map(({ path }) => path))]);
   const claims = references.map((reference): Claim => {
     const { line, path: name, isCreated } = reference;
     const location = locations.get(name);
-    const isInStep = steps.length === 0 || steps.some(({ start, end }) => line >= start && line <= end);
+    const isInStep =
+      !inNotes.includes(reference) &&
+      (steps.length === 0 || steps.some(({ start, end }) => line >= start && line <= end));
     // "The code is in src/" must not put every file in the plan.
     const takesFolders = isInStep || isCreated;
     const bare = name.replace(/\/$/, "");

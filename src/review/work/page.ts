@@ -23,6 +23,9 @@ export interface CheckReport {
   readonly steps: ReadonlyMap<number, readonly ReportLine[]>;
 }
 
+/** Narrower than this, a step's report gives up its margin. */
+const NARROW = 30;
+
 /** The summary's lines have the numbers below 0, so that the plan's own keep theirs. */
 export function summaryLineOf({ summary }: CheckReport, path: string): number | undefined {
   const index = summary.findIndex(({ file }) => file?.path === path);
@@ -38,10 +41,10 @@ export function createCheckPage(
 ): CheckPage {
   const underBlock = new Map([...steps].map(([line, lines]) => [plan.positionOf(line).block, lines]));
 
-  function rowsOf({ words, indent = 0, file }: ReportLine, { start, end }: LineRange, margin: number): CheckRow[] {
-    const spaces = Math.min(margin + indent, Math.floor(room.width / 4));
-    return wrapPhrase(words, room.width - spaces).map((row) => {
-      const shown = phrase(" ".repeat(spaces), row);
+  function rowsOf({ words, indent = 0, bar, file }: ReportLine, { start, end }: LineRange, margin: number): CheckRow[] {
+    const lead = phrase(" ".repeat(room.width < NARROW ? 0 : margin), bar, " ".repeat(indent));
+    return wrapPhrase(words, room.width - plainOf(lead).length).map((row) => {
+      const shown = phrase(lead, row);
       const text = plainOf(shown);
       return { start, end, text, file, blank: words.length === 0, shown: { kind: "plan", text, words: shown } };
     });

@@ -1,7 +1,7 @@
 import type { StepProgress } from "../../core/events.js";
 import { hasReports } from "../../core/implementation.js";
 import type { Implementation } from "../../core/state.js";
-import { joined, type Phrase, phrase, type Role, span } from "../../text/phrase.js";
+import { joined, type Phrase, phrase, type Role, type Span, span } from "../../text/phrase.js";
 import type { WorkCheck } from "./check.js";
 import type { CheckedFile, FileStatus } from "./files.js";
 import { kindOf, NO_REPORTS, oneLine, STATUS_WORDS } from "./text.js";
@@ -10,6 +10,8 @@ import { kindOf, NO_REPORTS, oneLine, STATUS_WORDS } from "./text.js";
 export interface ReportLine {
   readonly words: Phrase;
   readonly indent?: number;
+  /** Stands at the start of each of its rows, to tell them from the plan's own. */
+  readonly bar?: Span;
   readonly file?: CheckedFile;
 }
 
@@ -61,7 +63,7 @@ export function linesUnder({ status, note, files }: StepProgress, check: WorkChe
     const stray = file.status === "not_in_plan" && span("warning", `  ${STATUS_WORDS.not_in_plan}`);
     return { ...line, words: phrase(line.words, stray) };
   });
-  return [{ words: state }, ...edited];
+  return [{ words: state }, ...edited].map((line) => ({ ...line, bar: span(role, "┆ ") }));
 }
 
 function fileLine(file: CheckedFile, sizes: Sizes): ReportLine {
