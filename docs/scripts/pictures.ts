@@ -11,6 +11,7 @@ const PICTURES: [SceneName, Size][] = [
   ["viewer", { columns: 80, rows: 24 }],
   ["split", { columns: 130, rows: 20 }],
   ["approval", { columns: 80, rows: 16 }],
+  ["check", { columns: 80, rows: 24 }],
 ];
 const [CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN] = [9, 18, 15, 12];
 const [BACKGROUND, FOREGROUND] = ["#1b1d23", "#d7dae0"];

@@ -8,7 +8,7 @@ import { stepsOf } from "../text/plan/steps.js";
 import { visible } from "../text/visible.js";
 import type { Invocation } from "./arguments.js";
 import { readInput } from "./plan-input.js";
-import type { Report } from "./review-file.js";
+import type { Report } from "./report.js";
 
 /** `plan-review check`: the working tree's changes, held against the files that a plan names. */
 export async function runCheck({ file, since, json }: Extract<Invocation, { kind: "check" }>): Promise<Report> {

@@ -14,9 +14,8 @@ onHosts((createWorld) => {
     expect(world.sent().slice(1)).toEqual(["hello"]);
     expect(JSON.stringify(world.entries())).not.toContain("pi-plan-review");
     const ours = world.requests[0].tools?.filter((tool) => tool.function.name.includes("plan"));
-    expect(ours).toHaveLength(5);
-    // All the definitions may take 3,600 characters, of which 450 are set aside for a progress tool.
-    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(3600 - 450);
+    expect(ours).toHaveLength(6);
+    expect(JSON.stringify(ours).length).toBeLessThanOrEqual(3600);
   });
 
   test("verbs work bare and as flags, a task may start with one, and an unknown flag is never sent", async () => {

@@ -52,7 +52,8 @@ export class Footer {
       this.areQuestionsWaiting && "questions wait: /plan",
       problem && "see /plan status",
     ];
-    const work = this.work();
+    // A plan that an earlier release handed off has no snapshot, and was not followed.
+    const work = this.work()?.snapshot ? this.work() : undefined;
     const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : work && `plan: ${progressOf(work)}`;
     const color = !isGateShut ? "muted" : phase === "ready" ? "success" : "warning";
     if (status === this.status) return;
