@@ -114,7 +114,7 @@ export async function playScene(
   moreKeys: readonly string[] = [],
 ): Promise<ReviewController> {
   const { opening, hasFiles, keys = [] }: Scene = SCENES[name];
-  await loadLanguages(["ts", "mermaid"]);
+  await loadLanguages(["js", "ts", "mermaid"]);
   let skipped = 0;
   const session = hasFiles ? sessionOn(CITING_PLAN) : sampleSession();
   if (opening === CHECK) implementSample(session, sampleHost());

@@ -24,7 +24,14 @@ test("approving exits 0 and gives the exact plan, with comments as notes", async
       plan: PLAN,
       feedback: "",
       comments: [
-        { startLine: 3, endLine: 3, heading: "Plan: add a greeting", quote: "1. Write `hello.txt`.", text: "gently" },
+        {
+          number: 1,
+          startLine: 3,
+          endLine: 3,
+          heading: "Plan: add a greeting",
+          quote: "1. Write `hello.txt`.",
+          text: "gently",
+        },
       ],
     },
   ]);

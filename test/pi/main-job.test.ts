@@ -98,11 +98,11 @@ onHosts((createWorld) => {
     const world = await createWorld();
     const long = `# Long\n\n${Array.from({ length: 80 }, (_, step) => `- step ${step}`).join("\n")}`;
     const pi = await world.reviewing(long);
-    await pi.press(KEY.pageDown, "line 21/82");
-    await pi.press(KEY.wheelDown, "line 24/82");
-    await pi.press("\x1b[106;1:1u\x1b[106;1:3u", "line 25/82");
+    await pi.press(KEY.pageDown, "line 20/82");
+    await pi.press(KEY.wheelDown, "line 23/82");
+    await pi.press("\x1b[106;1:1u\x1b[106;1:3u", "line 24/82");
     await pi.press("e", "Edit the plan");
-    await pi.press(`界x${KEY.backspace}${KEY.delete}`, "25 界 step 22");
+    await pi.press(`界x${KEY.backspace}${KEY.delete}`, "24 界 step 21");
     const row = pi.text.split("\n").findIndex((line) => line.includes("界"));
     await until(() => pi.screen.buffer.active.cursorY === row && pi.screen.buffer.active.cursorX === 6);
   });

@@ -18,7 +18,7 @@ onHosts((createWorld) => {
     const pi = await world.tui(["--session", file]);
     await pi.submit("/plan status", /ready · revision 3 .* up to date in PLAN\.md/);
     await pi.submit("/plan review");
-    await pi.seeReady(/In French sent · passage changed .* 3\. Rest\. ┃ Not too long not sent/);
+    await pi.seeReady(/In French sent · passage changed .* 3\. Rest\. ┃ #2 Not too long not sent/);
     await pi.press("h", /revision 3 you .* revision 2 model .* revision 1 model/);
     await pi.press("qf", "Half a typed thought");
   });

@@ -3,7 +3,7 @@ import { tidyPlan } from "../../core/capture.js";
 import { LARGEST_PLAN_BYTES } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
-import { lastContractOn } from "../conversation/contracts.js";
+import { lastContractDetails } from "../conversation/contracts.js";
 import type { ModelContext } from "../conversation/model-context.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
@@ -71,7 +71,8 @@ export class BranchLoader {
     const { tools } = state.baseline;
     if (isGateShut) this.switcher.switchTools("planning", state.baseline);
     // The later host resumes with the tools of the last request, which after an exit are still planning's.
-    else if (tools && lastContractOn(branch) === "planning") this.switcher.changeTools(tools.removed, tools.added);
+    else if (tools && lastContractDetails(branch)?.mode === "planning")
+      this.switcher.changeTools(tools.removed, tools.added);
   }
 
   private carryOver({ isPlanning, isComplete, text = "", toolsBefore = [] }: PeerPlan): void {

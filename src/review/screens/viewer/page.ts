@@ -41,7 +41,7 @@ export function createPage(
     const notes = comments.flatMap((comment, index) =>
       item && commentBlocks[index] === block
         ? commentRows(comment, item, {
-            indent: indentOf(item, width),
+            indent: indentOf(rows.find(({ blank }) => !blank) ?? item, width),
             width: width - gutters.comment,
             themed,
             unfolded,

@@ -138,9 +138,9 @@ export class ViewerScreen implements Screen {
     const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
       ...matchHandlers,
+      ...this.actions(),
       confirm: this.folds.toggle ?? this.citations.open,
       ...this.panning.handlers(),
-      ...this.actions(),
       // With a selection, copying is hinted early.
       ...(reader.anchor && { copy }),
       diff: () => {
