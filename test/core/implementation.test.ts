@@ -34,8 +34,15 @@ test("version 1 records of an empty round after a handoff open whole, and the ap
     { type: "resumed" },
     { type: "revised", author: "model", kind: "complete", ...plan("# Second") },
   ].map((record) => ({ v: 1, ...record }));
-  expect(replay(records.slice(0, -1)).state.stage.implementation).toMatchObject({ revision: 2, retained: false, steps: [] });
-  expect(replay(records).state).toMatchObject({ damage: undefined, stage: { phase: "ready", implementation: undefined } });
+  expect(replay(records.slice(0, -1)).state.stage.implementation).toMatchObject({
+    revision: 2,
+    retained: false,
+    steps: [],
+  });
+  expect(replay(records).state).toMatchObject({
+    damage: undefined,
+    stage: { phase: "ready", implementation: undefined },
+  });
 });
 
 test("a snapshot's name, which is later deleted, cannot be a path", () => {
