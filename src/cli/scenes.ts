@@ -108,7 +108,11 @@ export const SCENES = {
 export type SceneName = keyof typeof SCENES;
 
 /** A live review in the state of the scene. It touches no file. */
-export async function playScene(name: SceneName, size?: Size): Promise<ReviewController> {
+export async function playScene(
+  name: SceneName,
+  size?: Size,
+  moreKeys: readonly string[] = [],
+): Promise<ReviewController> {
   const { opening, hasFiles, keys = [] }: Scene = SCENES[name];
   await loadLanguages(["ts", "mermaid"]);
   let skipped = 0;
@@ -123,7 +127,7 @@ export async function playScene(name: SceneName, size?: Size): Promise<ReviewCon
   });
   controller.dispatch({ type: "layout", layout: PANES });
   const decode = createKeyDecoder();
-  for (const chunk of ["", ...keys]) {
+  for (const chunk of ["", ...keys, ...moreKeys]) {
     for (const input of decode(chunk)) controller.dispatch(input);
     skipped += KEY_PAUSE_MS;
     // Dialogs that ask the host something appear a moment later.

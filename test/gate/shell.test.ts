@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { ruleOnCommand } from "../../src/gate/policy.js";
 import { judgeCommand } from "../../src/gate/shell/judge.js";
 import { RULE_ENTRIES } from "../../src/gate/shell/rules/index.js";
 
@@ -7,10 +8,10 @@ import { RULE_ENTRIES } from "../../src/gate/shell/rules/index.js";
 interface Case {
   command: string;
   expect: "allow" | "block";
-  kind?: "writes" | "unknown";
+  kind?: string;
 }
 
-const FIXTURES = ["shell", "shell-more", "shell-everyday", "shell-unseen"];
+const FIXTURES = ["shell", "shell-more", "shell-everyday", "shell-unseen", "shell-scratch"];
 
 function judgedCases(name: string) {
   const cases: Case[] = JSON.parse(readFileSync(new URL(`../fixtures/${name}.json`, import.meta.url), "utf8"));
@@ -29,10 +30,37 @@ describe.each(FIXTURES)("the cases in %s.json", (name) => {
   });
 });
 
-it("tells known writers from unknown commands, in the cases that say which they are", () => {
+it("tells writers, unknown commands, scratch work and fetches apart, in the cases that say which they are", () => {
   const labelled = FIXTURES.flatMap(judgedCases).filter(({ kind }) => kind);
-  expect(new Set(labelled.map(({ kind }) => kind))).toEqual(new Set(["writes", "unknown"]));
+  expect(new Set(labelled.map(({ kind }) => kind))).toEqual(new Set(["writes", "unknown", "scratch", "fetches"]));
   expect(labelled.filter(({ kind, verdict }) => kind !== verdict.kind)).toEqual([]);
+});
+
+it("without a sandbox, runs none of the blocked cases unasked", () => {
+  const rules = { policy: "guarded", sandbox: "off", allowTools: [], allowCommands: [], webToolSources: [] } as const;
+  const blocked = FIXTURES.flatMap(judgedCases).filter((each) => each.expect === "block");
+  const rulings = blocked.map(({ verdict }) => ruleOnCommand(verdict, rules, undefined).kind);
+  expect(new Set(rulings)).toEqual(new Set(["ask", "refuse"]));
+});
+
+describe("scratch work", () => {
+  it.each([
+    ["rm /tmp/a/other", "scratch"],
+    ["cp a /tmp", "scratch"],
+    ["rm /tmp/a/project/b", "writes"],
+    ["rm -r /tmp/a", "writes"],
+    ["cd /tmp/a && touch project/b", "writes"],
+  ])("beside a workspace in the temp folder, %s is %s", (command, kind) => {
+    expect(judgeCommand(command, [], { tempFolders: ["/tmp"], workspace: ["/tmp/a/project"] }).kind).toBe(kind);
+  });
+
+  it("is only in $TMPDIR where the sandbox cannot replace /tmp", () => {
+    const area = { tempFolders: ["/private/var/scratch"], workspace: [] };
+    const kinds = ["$TMPDIR/a", "/private/var/scratch/a", "/tmp/a"].map(
+      (path) => judgeCommand(`touch ${path}`, [], area).kind,
+    );
+    expect(kinds).toEqual(["scratch", "scratch", "writes"]);
+  });
 });
 
 describe("a refusal", () => {
