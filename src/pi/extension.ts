@@ -37,7 +37,7 @@ import {
   AGENT_SETTLED,
   COMPACTION_FAILED,
   isBusyWhileCompacting,
-  rewordUserMessages,
+  type LaterApi,
   SettledFallback,
 } from "./host/versions.js";
 import { AutoStart } from "./mode/auto-start.js";
@@ -240,7 +240,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     else session.messageStarted(text);
     if (session.isHandedOff && !wasHandedOff) work.handoffArrived();
   });
-  rewordUserMessages(pi, shortHandoff);
+  (pi as LaterApi).registerMarkdownTransformer?.(shortHandoff, { messageTypes: ["user"] });
   pi.on("message_start", ({ message }) => {
     if (message.role === "assistant") userMessages.deliver();
   });

@@ -102,10 +102,9 @@ export function isBusyWhileCompacting(ctx: ExtensionContext): boolean {
 /** The later host's hook for a compaction that failed or was cancelled. */
 export const COMPACTION_FAILED = "session_compact_failed" as "session_compact";
 
-/** Only the later host can show a user's message in other words than the model gets. */
-export function rewordUserMessages(pi: ExtensionAPI, reword: (markdown: string) => string): void {
-  const later = pi as { registerMarkdownTransformer?(transformer: typeof reword, options: object): void };
-  later.registerMarkdownTransformer?.(reword, { messageTypes: ["user"] });
+/** Only the later host can show a message in other words than the model gets. */
+export interface LaterApi {
+  registerMarkdownTransformer?(reword: (markdown: string) => string, options: { messageTypes: string[] }): void;
 }
 
 /** MCP tools have the source `builtin` too, so the path has to match. */
