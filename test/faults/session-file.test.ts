@@ -53,7 +53,7 @@ onHosts((createWorld) => {
     await expectImplements(world, first, REVISED);
     await first.kill();
     const second = await resume(world);
-    expect(second.footer).toBeUndefined();
+    expect(second.footer).toBe("plan: 0/2 steps reported");
     expect(await second.command("/plan diff")).toContain("+1. Write `hello.txt` in French.");
     expect(await transcript(second)).toContain("add a greeting");
     expect(world.records().filter(({ type }) => type === "approved")).toHaveLength(1);
