@@ -44,7 +44,7 @@ export function workspace(): Promise<Row[]> {
       return folder;
     });
     const samples: Awaited<ReturnType<typeof costsIn>>[][] = [[], []];
-    for (let run = 0; run < 5; run++) {
+    for (let run = 0; run < 9; run++) {
       for (const [index, repository] of repositories.entries()) samples[index].push(await costsIn(repository));
     }
     const measures = { firstFrame: "First frame", scroll: "Scroll key", firstKeys: "Scroll key during the check" };

@@ -3,9 +3,13 @@ import { createMemoryStore } from "../../core/memory-store.js";
 import { PlanSession } from "../../core/session.js";
 import { createReview } from "../../review/controller.js";
 import { ansiPalette } from "../../text/palette.js";
+import { referencesBetween } from "../../text/references/references.js";
 
 const SAMPLE =
   "# Plan\n\nSome **bold** `code`.\n\n1. A [step](x)\n   - [ ] task\n\n| a | b |\n|---|---|\n| c | d |\n\n```ts\nlet a = 1;\n```\n";
+
+/** A regular expression is compiled apart for text beyond Latin-1, hence the dash. */
+const CITING_SAMPLE = "- Create `src/a.ts`, and see b.ts:12.\n- Then docs/c.md\n- — `a/b.ts`, b.ts:12\n";
 
 /** Draws a small review off screen while the model works, so that the real one does not pay for first use. */
 export function warmUp(): void {
@@ -17,4 +21,5 @@ export function warmUp(): void {
   const mounted = mountReview(controller, { caretMarker: "", onFrame() {}, onError() {} });
   mounted.frame();
   mounted.unmount();
+  referencesBetween(CITING_SAMPLE);
 }
