@@ -43,7 +43,7 @@ export function updateRound(round: Round, event: RoundEvent): Round {
   switch (event.type) {
     case "seen":
       if (round.seen[0] !== event.revision) {
-        return { ...round, seen: [event.revision, ...round.seen].slice(0, 2), place: event.line };
+        return { ...round, seen: [event.revision, ...seenBefore(round, event.revision)], place: event.line };
       }
       return event.line === undefined || event.line === (round.place ?? 0) ? round : { ...round, place: event.line };
     case "said":
@@ -64,4 +64,11 @@ export function updateRound(round: Round, event: RoundEvent): Round {
     default:
       return updateThreads(round, event);
   }
+}
+
+/** An edit of the person's own takes the place of the revision that it edits, so the marks on that one stay. */
+function seenBefore({ seen, revisions }: Round, revision: number): number[] {
+  const since = revisions.filter(({ number }) => number > (seen[0] ?? 0) && number <= revision);
+  const isOwnEdit = seen.length > 1 && since.length > 0 && since.every(({ author }) => author === "person");
+  return isOwnEdit ? seen.slice(1) : seen.slice(0, 1);
 }

@@ -47,7 +47,8 @@ export function updateThreads(round: Round, event: ThreadEvent): Round {
     }
     case "answered": {
       const answer = event.text.trim() || undefined;
-      return answer === thread.answer ? round : change({ answer, isResolved: thread.isResolved && !answer });
+      if (answer === thread.answer) return round;
+      return change(answer ? { answer, isResolved: false, replies: readReplies(thread) } : { answer });
     }
     case "resolved":
       return thread.isResolved ? round : change({ isResolved: true, replies: readReplies(thread) });

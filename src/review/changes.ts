@@ -18,7 +18,7 @@ export interface PlacedComment extends LineRange {
   readonly thread?: Thread;
   /** What the person has written in the thread since it was sent. */
   readonly answer?: { readonly text: string; readonly state: "unfinished" | "not sent" };
-  /** Missing in the revision that it was written on. */
+  /** Missing in the revision that it was written on, and while only the person has edited other passages. */
   readonly status?: Followed["status"];
   /** What it was about, when that is gone. */
   readonly passage?: string;
@@ -60,6 +60,9 @@ export function placeComments(round: Round, revision: Revision, baseline?: Revis
     if (!origin || origin.number > revision.number) return [];
     if (origin.number === revision.number) return [{ comment, state, start: comment.start, end: comment.end }];
     const followed = follow(alignmentOf(origin.text, revision.text), comment);
+    // That a passage is the same is worth saying only once the model has had a turn at it.
+    if (followed.status === "same" && !hasModelRevised(round, origin, revision))
+      return [{ comment, state, start: followed.start, end: followed.end }];
     if (followed.status !== "gone") return [{ comment, state, ...followed }];
     const then = baseline && follow(alignmentOf(origin.text, baseline.text), comment);
     const removedLine = then?.status === "gone" ? undefined : then?.end;
@@ -69,6 +72,10 @@ export function placeComments(round: Round, revision: Revision, baseline?: Revis
   return placed
     .map((each) => ({ ...each, ...conversationOf(round, threads.get(each.comment.id)) }))
     .sort((a, b) => a.start - b.start);
+}
+
+function hasModelRevised({ revisions }: Round, after: Revision, upTo: Revision): boolean {
+  return revisions.some(({ number, author }) => author === "model" && number > after.number && number <= upTo.number);
 }
 
 function conversationOf({ drafts }: Round, thread: Thread | undefined): Pick<PlacedComment, "thread" | "answer"> {

@@ -44,7 +44,7 @@ export function route(input: Exclude<Input, { type: "mouse" }> | Intent, receive
 
   if (command) return handlerFor(command, handlers);
   if (typed !== undefined) return () => screen.insert?.(typed, input.type === "paste" ? "paste" : "type");
-  if (input.type === "point") return pointing(input, screen, stack, handlers);
+  if (input.type === "point") return pointing(input, screen, receiver);
   if (input.type !== "wheel") return NOTHING;
   const under = "pane" in input && input.pane ? stack.screenIn(input.pane) : undefined;
   return () => (under ?? screen).wheel?.(input.rows);
@@ -67,17 +67,14 @@ function handlerFor(command: Command, handlers: Handlers): Handler {
 function pointing(
   { target, pane, isDrag = false }: Intent & { type: "point" },
   active: Screen,
-  stack: ScreenStack,
-  handlers: Handlers,
+  { stack, handlersOf }: Receiver,
 ): Handler {
-  if (target && "command" in target) {
-    const isClickable = !isDrag && (active.clickableCommands?.includes(target.command) ?? true);
-    return isClickable ? handlerFor(target.command, handlers) : NOTHING;
-  }
   const screen = pane ? stack.screenIn(pane) : active;
   if (!screen || (screen !== active && (isDrag || screen !== stack.otherPane))) return NOTHING;
   return () => {
     if (screen !== active) stack.focus(screen);
-    return target && screen.point?.(target, isDrag);
+    if (!target || !("command" in target)) return target && screen.point?.(target, isDrag);
+    const isClickable = !isDrag && (screen.clickableCommands?.includes(target.command) ?? true);
+    if (isClickable) return handlerFor(target.command, handlersOf(screen))();
   };
 }

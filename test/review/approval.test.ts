@@ -195,3 +195,14 @@ test("long notes can be read to the end on the smallest screen", async () => {
   }
   expect(seen).toContain("FINIS");
 });
+
+test("the dialog asks for PgDn only when there are words out of sight", async () => {
+  for (let rows = 8; rows <= 14; rows++) {
+    const review = drive(sessionWith("# Plan\n\nOne step."), { size: { columns: 30, rows } });
+    await review.press("a");
+    const { status, text } = review.view;
+    await review.press(KEY.pageDown);
+    const hadMore = review.view.text.some((row) => row !== "" && !text.includes(row));
+    expect([rows, status]).toEqual([rows, hadMore ? "PgDn for more" : undefined]);
+  }
+});

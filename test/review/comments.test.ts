@@ -105,3 +105,11 @@ test("an unfinished comment on a range keeps its range, and leaves a saved comme
     { text: "range", start: 4, end: 6 },
   ]);
 });
+
+test("editing a comment in the diff keeps the lines that the diff does not show", async () => {
+  const steps = Array.from({ length: 20 }, (_, index) => `- step ${index}`).join("\n");
+  const session = sessionWith(steps, steps.replace("step 0", "step zero"));
+  const review = drive(session);
+  await review.press("]", "v", "G", "c", "All of it", KEY.save, "d", "G", "c", "!", KEY.save);
+  expect(session.round?.comments).toMatchObject([{ text: "All of it!", revision: 2, start: 0, end: 19 }]);
+});

@@ -116,3 +116,61 @@ test("the feedback form and the approval show what was dropped, as the model is 
   await review.press(KEY.escape, "a");
   expect(review.view.text.join("\n")).toMatch(/also told.*> 1\. Back up/s);
 });
+
+test("a reply stays new when it arrives in a thread that was resolved while it was being read", async () => {
+  const session = await asked();
+  session.modelSaid("Comment 1: One.");
+  const review = drive(session);
+  await review.press("r", "g");
+  session.modelSaid("Comment 1: On second thought, no.");
+  expect(review.view.status).toBe("1 new reply: ] goes there");
+});
+
+test("a reply is no longer new once it is answered, or approval starts from it", async () => {
+  const session = await asked();
+  session.modelSaid("Comment 1: One.\n\nComment 2: Two.");
+  const review = onScreen(session);
+  await review.press("c", "Why?", KEY.save);
+  expect(review.text()).toMatch(/Why three\?$/m);
+  await review.press("]", "a");
+  expect(review.text()).toContain("2 threads are open.");
+});
+
+test("the review opens on the whole of a reply that fits, with its passage", async () => {
+  const session = await asked();
+  session.modelSaid(`Comment 1: Reasons:\n${Array.from({ length: 16 }, (_, index) => `- reason ${index}\n`).join("")}`);
+  expect(onScreen(session).text()).toMatch(/Retry 3 times.*reason 15/s);
+});
+
+test("an answer to a reply that is taller than the screen is in view once it is saved", async () => {
+  const session = await asked();
+  session.modelSaid(`Comment 1: ${"It is a long story. ".repeat(120)}`);
+  const review = onScreen(session);
+  await review.press("c", "Be brief.", KEY.save);
+  expect(review.text()).toMatch(/You +Be brief\. {2}not sent/);
+});
+
+test("a folded note runs on past its heading", async () => {
+  const session = sessionWith(V1);
+  session.modelSaid("## Warning\n\nThe queue may overflow.\n\nSo may the disk.");
+  const review = onScreen(session);
+  await review.press("G");
+  expect(review.lines()[1]).toContain("Warning The queue may overflow.");
+});
+
+test("a click on the note opens it while the outline has the focus", async () => {
+  const session = sessionWith(V1);
+  session.modelSaid("The queue may overflow.");
+  const review = onScreen(session, { size: { columns: 160, rows: 45 } });
+  await review.press("\t");
+  await review.click("The queue may");
+  expect(review.panes.second.title).toBe("The model's note");
+});
+
+test("a front end that draws strings is told of the rest of a folded note", async () => {
+  const session = sessionWith(V1);
+  session.modelSaid("A long note. ".repeat(40));
+  const review = drive(session);
+  await review.press("G");
+  expect(review.rows[0]).toMatch(/A long note.* w more$/);
+});

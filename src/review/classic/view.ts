@@ -1,4 +1,4 @@
-import { highlight, padEnd, truncate } from "../../text/cells.js";
+import { highlight, padEnd, truncate, widthOf } from "../../text/cells.js";
 import { type DiffPart, SIGNS } from "../../text/diff/layout.js";
 import type { Palette } from "../../text/palette.js";
 import { type Phrase, paintPhrase } from "../../text/phrase.js";
@@ -15,7 +15,10 @@ export function classicView({ title, facts, status, search, content, room }: Pan
       return {
         ...heading,
         screen: "viewer",
-        rows: [...(content.note ? noteRows(content.note, palette) : []), ...viewerRows(content, palette)],
+        rows: [
+          ...(content.note ? noteRows(content.note, room.columns - ONE_SCREEN.gutters.note, palette) : []),
+          ...viewerRows(content, palette),
+        ],
         search,
       };
     case "diff":
@@ -72,9 +75,11 @@ function commentRow({ indent, label, words, markdown }: CommentRow, palette: Pal
   return `${" ".repeat(indent)}${palette.accent("┃")} ${label && `${palette.bold(label)} `}${markdown ?? paint(words, palette)}`;
 }
 
-function noteRows({ rows, hasRule, more }: NoteBand, palette: Palette): ViewerRow[] {
+function noteRows({ rows, hasRule, more }: NoteBand, width: number, palette: Palette): ViewerRow[] {
+  const ending = more && !hasRule ? ` ${palette.muted(more)}` : "";
+  const fitted = (row: string): string => truncate(truncate(row, Math.max(1, width - widthOf(ending))) + ending, width);
   const lines = rows.map(
-    (row, index) => `${palette.accent("┃")} ${index === 0 ? palette.bold("Model") : "     "} ${row}`,
+    (row, index) => `${palette.accent("┃")} ${index === 0 ? palette.bold("Model") : "     "} ${fitted(row)}`,
   );
   return [...lines, ...(hasRule ? [palette.muted(more ?? "")] : [])].map((text) => ({
     kind: "comment",

@@ -1,7 +1,8 @@
 import { revisionOf, type Thread } from "../../core/state.js";
-import { answerFieldOf, draftFieldOf, type LineRange, type PlacedComment } from "../changes.js";
+import { answerFieldOf, draftFieldOf, type PlacedComment } from "../changes.js";
 import { memo } from "../parts/memo.js";
 import type { Reader } from "../parts/reader.js";
+import type { Selection } from "../parts/selection.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
 import { FormScreen } from "../screens/form.js";
 import { answerForm, commentForm, type Passage } from "./forms.js";
@@ -14,14 +15,16 @@ export interface Commentable<Row> {
   readonly reader: Reader<Row>;
   /** A comment on a file also shows in the plan, but is not the comment on that item. */
   readonly isFile?: boolean;
+  /** The pane may show only a part of a comment's passage, so editing the comment leaves its passage as it was. */
+  readonly showsExcerpts?: boolean;
   comments(): readonly PlacedComment[];
-  passageAt(lines: LineRange): Passage;
+  passageAt(lines: Selection): Passage;
 }
 
 /** Writing, answering, resolving and deleting the comments of one pane. */
 export class Commenting<Row> {
   /** The comment whose field is open, and the pane's lines that it is under. */
-  private open: { readonly id: string; readonly lines: LineRange } | undefined;
+  private open: { readonly id: string; readonly lines: Selection } | undefined;
   private undoDeletion: Handler | undefined;
   private readonly without = memo((comments: readonly PlacedComment[], id: string | undefined) =>
     comments.flatMap((placed) => {
@@ -35,7 +38,7 @@ export class Commenting<Row> {
     private readonly pane: Commentable<Row>,
   ) {}
 
-  get fieldOn(): LineRange | undefined {
+  get fieldOn(): Selection | undefined {
     return this.open?.lines;
   }
 
@@ -45,7 +48,7 @@ export class Commenting<Row> {
   }
 
   /** Keeps an open field under its passage when the pane's text changes. */
-  moveField(follow: (lines: LineRange) => LineRange): void {
+  moveField(follow: (lines: Selection) => Selection): void {
     if (this.open) this.open = { ...this.open, lines: follow(this.open.lines) };
   }
 
@@ -80,29 +83,33 @@ export class Commenting<Row> {
       status !== "gone" &&
       start === row.start &&
       end === row.end;
-    return row.comment ?? (row.removed ? undefined : this.pane.comments().find(isOnItem));
+    const isOnRemoval = ({ state, removedLine }: PlacedComment): boolean =>
+      state !== "sent" && removedLine === row.removed?.end;
+    return row.comment ?? this.pane.comments().find(row.removed ? isOnRemoval : isOnItem);
   }
 
   private write(existing: PlacedComment | undefined): void {
     const { context, pane } = this;
-    const lines = existing ?? pane.reader.selection;
+    const { selection } = pane.reader;
+    const lines = existing ? { start: existing.start, end: existing.end, removed: selection.removed } : selection;
     const { id, ...form } =
       existing && isSent(existing)
         ? answerForm(context.session, existing.thread)
         : commentForm(context.session, this.passageOf(existing, lines), existing?.comment.id);
     const leave = (): void => {
-      const { end } = this.fieldOn ?? lines;
+      const under = this.fieldOn ?? lines;
       this.open = undefined;
-      pane.reader.revealComment(id, end);
+      pane.reader.revealComment(id, under);
     };
     pane.reader.anchor = undefined;
     this.open = { id, lines };
     context.push(new FormScreen(context, { ...form, place: { within: pane.screen }, leave }));
   }
 
-  /** A passage that is gone can only be quoted from the revision that had it. */
-  private passageOf(existing: PlacedComment | undefined, lines: LineRange): Passage {
-    const origin = existing?.status === "gone" && revisionOf(this.context.session.round, existing.comment.revision);
+  /** An edited comment moves on to the revision on screen, unless its passage is not all there. */
+  private passageOf(existing: PlacedComment | undefined, lines: Selection): Passage {
+    const stays = existing && (existing.status === "gone" || this.pane.showsExcerpts);
+    const origin = stays && revisionOf(this.context.session.round, existing.comment.revision);
     const passage = existing && origin ? { ...existing.comment, revision: origin } : this.pane.passageAt(lines);
     return existing ? { ...passage, file: existing.comment.file } : passage;
   }

@@ -5,7 +5,7 @@ import type { ChoiceList, TextRow } from "../content.js";
 import type { Size } from "../layout.js";
 import type { Handlers, Screen, ScreenContext } from "../screen.js";
 import { oneBlock, Pager } from "./pager.js";
-import { type Paragraph, paragraphWrapper } from "./paragraphs.js";
+import { GAP, type Paragraph, paragraphWrapper } from "./paragraphs.js";
 
 export interface DialogContent {
   readonly text: readonly Paragraph[];
@@ -113,13 +113,20 @@ export class Dialog {
     return this.room.rows - this.textHeight();
   }
 
+  /** A gap at the end of the text is the first thing to go, as nobody should be sent to scroll for it. */
   private textRows(): readonly TextRow[] {
-    return this.wrap(this.content().text, this.room.columns, this.context.layout);
+    const { text } = this.content();
+    const rows = this.wrap(text, this.room.columns, this.context.layout);
+    return text.at(-1) === GAP && rows.length > Math.max(1, this.roomForText()) ? rows.slice(0, -1) : rows;
+  }
+
+  private textHeight(): number {
+    return Math.min(this.textRows().length, this.roomForText());
   }
 
   /** The choices get the rows they need, up to half the room when the text needs it too. */
-  private textHeight(): number {
+  private roomForText(): number {
     const { rows } = this.room;
-    return Math.min(this.textRows().length, rows - rowsFrom(this.choiceBlocks(), START, Math.ceil(rows / 2)).length);
+    return rows - rowsFrom(this.choiceBlocks(), START, Math.ceil(rows / 2)).length;
   }
 }

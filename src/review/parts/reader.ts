@@ -12,11 +12,11 @@ import {
   step,
   type Viewport,
 } from "../../text/viewport.js";
-import type { LineRange } from "../changes.js";
 import type { Passages, Target } from "../content.js";
 import type { Handlers } from "../screen.js";
 import { memo } from "./memo.js";
 import { carriedOver, offBlankRows, type Page, type PageRow, rowAt } from "./page.js";
+import { blocksOf, type Selection, selectionBetween } from "./selection.js";
 
 /** A viewport and the page that its positions belong to, or before the first move only where to start. */
 type Place<Row> =
@@ -27,7 +27,7 @@ const SCROLL_MARGIN = 2;
 /** The cursor and the selection on a page. When the page is laid out anew, they stay on their text. */
 export class Reader<Row> {
   /** The item where a selection began. */
-  anchor: LineRange | undefined;
+  anchor: Selection | undefined;
   /** How many moves have scrolled the window. */
   scrolls = 0;
   /** Where the person last moved to. What is on screen is worked out from it, so that drawing changes nothing. */
@@ -58,10 +58,10 @@ export class Reader<Row> {
   }
 
   /** The selected lines, or those of the item at the cursor. */
-  get selection(): LineRange {
-    const { row, anchor = row } = this;
-    const isAbove = this.page.positionOf(anchor.start).block <= this.cursor.block;
-    return isAbove ? { start: anchor.start, end: row.end } : { start: row.start, end: anchor.end };
+  get selection(): Selection {
+    const { start, end, removed } = this.row;
+    const item = { start, end, removed };
+    return this.anchor ? selectionBetween(this.page, this.anchor, item) : item;
   }
 
   rowsInView(): PageRow<Row>[] {
@@ -69,14 +69,13 @@ export class Reader<Row> {
   }
 
   /** The rows in view. A field that is open on some lines shows them as selected, and is kept in view under them. */
-  passages(fieldOn?: LineRange): Passages<Row> {
+  passages(fieldOn?: Selection): Passages<Row> {
     const { page, cursor } = this;
     const height = this.height();
     const selected = fieldOn ?? (this.anchor && this.selection);
-    const isOnRemoval = fieldOn !== undefined && this.row.removed !== undefined && fieldOn.start === this.row.start;
-    const blockOf = (line: number): number => (isOnRemoval ? cursor : page.positionOf(line)).block;
-    const [first = 0, last = -1] = selected ? [selected.start, selected.end].map(blockOf) : [];
-    const isPassage = ({ blank, removed }: PageRow<Row>): boolean => !blank && (isOnRemoval || !removed);
+    const [first, last] = selected ? blocksOf(page, selected) : [0, -1];
+    const isPassage = ({ blank, removed }: PageRow<Row>): boolean =>
+      !blank && (!removed || selected?.removed !== undefined);
     const fieldAt = fieldOn && { block: last, row: Math.max(0, page.rows(last).findLastIndex(isPassage)) };
     const { top } = fieldAt ? reveal(page, { ...this.viewport, cursor: fieldAt }, height) : this.viewport;
     const rows = rowsFrom(page, top, height);
@@ -98,7 +97,7 @@ export class Reader<Row> {
   }
 
   goTo(position: Position): void {
-    this.moveTo(jump(this.page, this.viewport, position, this.height()));
+    this.moveTo(arriveAt(this.page, this.viewport, position, this.height()));
   }
 
   /** Goes to a source line, and there to the first row that shows `text`, if any does. */
@@ -132,14 +131,15 @@ export class Reader<Row> {
     if (block !== undefined) this.goTo(offBlankRows(this.page, { block, row: 0 }, 1));
   }
 
-  /** Scrolls a comment under a line into view, as far as the cursor can stay in view too. */
-  revealComment(id: string, line: number): void {
+  /** Scrolls the end of a comment on some lines into view. The cursor moves only if it would be out of sight. */
+  revealComment(id: string, lines: Selection): void {
     const { page, viewport } = this;
-    const { block } = page.positionOf(line);
+    const [, block] = blocksOf(page, lines);
     const row = page.rows(block).findLastIndex(({ comment }) => comment?.comment.id === id);
     if (row === -1) return;
-    const { top } = reveal(page, { ...viewport, cursor: { block, row } }, this.height());
-    this.moveTo({ ...viewport, top });
+    const revealed = reveal(page, { ...viewport, cursor: { block, row } }, this.height());
+    const isInView = rowsFrom(page, revealed.top, this.height()).some(({ at }) => compare(at, viewport.cursor) === 0);
+    this.moveTo(isInView ? { ...viewport, top: revealed.top } : revealed);
   }
 
   /** Goes to the next row of the cursor's own item that shows some text. Returns false if there is none. */
@@ -174,8 +174,7 @@ export class Reader<Row> {
   }
 
   toggleSelection(): void {
-    const { start, end } = this.row;
-    this.anchor = this.anchor ? undefined : { start, end };
+    this.anchor = this.anchor ? undefined : this.selection;
   }
 
   scroll(rows: number): void {
@@ -214,11 +213,24 @@ export class Reader<Row> {
 function fit<Row>(place: Place<Row>, page: Page<Row>, height: number): Viewport {
   const { top, cursor } =
     "line" in place
-      ? jump(page, AT_START, place.find?.() ?? (place.line === 0 ? START : page.positionOf(place.line)), height)
+      ? arriveAt(page, AT_START, place.find?.() ?? (place.line === 0 ? START : page.positionOf(place.line)), height)
       : place.page === page
         ? place.viewport
         : carriedOver(place.viewport, place.page, page, height);
   return reveal(page, { top, cursor: offBlankRows(page, cursor, 1) }, height);
+}
+
+/** A jump into a thread also shows its passage and its end. Where they do not both fit, the end comes first. */
+function arriveAt<Row>(page: Page<Row>, from: Viewport, cursor: Position, height: number): Viewport {
+  const jumped = jump(page, from, cursor, height);
+  const rows = page.rows(cursor.block);
+  const thread = rows[cursor.row]?.comment;
+  if (!thread) return jumped;
+  const showing = (row: number, { top }: Viewport, margin = 0): Viewport =>
+    reveal(page, { top, cursor: { ...cursor, row } }, height, margin);
+  const lastRow = rows.findLastIndex(({ comment }) => comment === thread);
+  const framed = showing(lastRow, showing(0, jumped));
+  return showing(cursor.row, framed, compare(framed.top, cursor) > 0 ? SCROLL_MARGIN : 0);
 }
 
 function shows({ text }: PageRow<unknown>, query: string): boolean {

@@ -5,6 +5,7 @@ import { plural } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import { hasOwnEdits, type Round, type Thread, unsentComments } from "../../core/state.js";
 import { phrase, span } from "../../text/phrase.js";
+import { SPEAKERS } from "../comments/rows.js";
 import { memo } from "../parts/memo.js";
 import { GAP, type Paragraph, paragraph, quote, title } from "../parts/paragraphs.js";
 import type { ScreenContext } from "../screen.js";
@@ -72,7 +73,7 @@ function describeThread(round: Round, thread: Thread): Paragraph[] {
     title(`#${number} ${place.filter(Boolean).join(", ")}`),
     quote(file?.quote ?? passageOf(round, thread)),
     paragraph(span(sent ? "quiet" : "own", text)),
-    ...replies.map((reply) => paragraph(span("quiet", `${reply.author === "model" ? "Model" : "You"}: ${reply.text}`))),
-    ...(answer ? [paragraph(span("own", answer))] : []),
+    ...replies.map((reply) => paragraph(span("quiet", `${SPEAKERS[reply.author]}: ${reply.text}`))),
+    ...(answer ? [paragraph(`${SPEAKERS.person}: `, span("own", answer))] : []),
   ];
 }

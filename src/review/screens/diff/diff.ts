@@ -48,6 +48,7 @@ export class DiffScreen implements Screen {
     this.commenting = new Commenting(context, {
       screen: this,
       reader: this.reader,
+      showsExcerpts: true,
       comments: (): PlacedComment[] => this.placed(context.session.round ?? opened, this.from, to, this.layout),
       passageAt: (lines) => this.passageAt(lines),
     });

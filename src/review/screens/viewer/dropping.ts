@@ -27,12 +27,12 @@ export class Dropping {
   ) {}
 
   handlers(otherUndo: Handlers["undo"]): Handlers {
-    const { row, anchor } = this.reader;
+    const { row, anchor, selection } = this.reader;
     const last = this.drops.at(-1);
     const isUndoable =
       last && last.after === this.context.session.latest?.text && (!otherUndo || otherUndo === last.olderUndo);
     return {
-      drop: (anchor !== undefined || !(row.removed || row.comment)) && (() => this.drop(otherUndo)),
+      drop: !selection.removed && (anchor !== undefined || !row.comment) && (() => this.drop(otherUndo)),
       undo: isUndoable ? this.undoing(last) : otherUndo,
     };
   }

@@ -1,5 +1,6 @@
 import type { Note } from "../../../core/notes.js";
 import type { Revision } from "../../../core/state.js";
+import { wrap } from "../../../text/cells.js";
 import { phrase } from "../../../text/phrase.js";
 import type { MarkdownRow, NoteBand, ScreenView } from "../../content.js";
 import { memo } from "../../parts/memo.js";
@@ -25,6 +26,11 @@ export class ModelNote {
   private note: Note | undefined;
   private readonly rowsOf = memo((text: string, width: number, themed: Themed) =>
     themed.prose(text, width).filter((row) => row.trim() !== ""),
+  );
+
+  /** One row runs on into the next paragraphs, as the first is often only a heading or "Here it is." */
+  private readonly folded = memo((rows: readonly string[], width: number) =>
+    wrap(rows.slice(0, PREVIEW_ROWS).join(" "), width).slice(0, 1),
   );
 
   constructor(
@@ -56,10 +62,11 @@ export class ModelNote {
     const { columns, rows: room } = context.roomOf(this.screen);
     if (!note || room < 3) return undefined;
     const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
-    const all = this.rowsOf(part, columns - context.layout.gutters.note, context.themed);
+    const width = columns - context.layout.gutters.note;
+    const all = this.rowsOf(part, width, context.themed);
     const isFresh = this.reader.scrolls === this.scrollsAtArrival;
     const most = isFresh && room >= ROOM_FOR_A_PREVIEW && !context.hasDialog ? PREVIEW_ROWS : 1;
-    const rows = note.isStreaming ? all.slice(-most) : all.slice(0, most);
+    const rows = note.isStreaming ? all.slice(-most) : most === 1 ? this.folded(all, width) : all.slice(0, most);
     const hasMore = rows.length < all.length || part !== note.text || note.earlier.length > 0;
     return {
       rows,

@@ -17,10 +17,6 @@ export class NewReplies {
     private readonly page: () => PlanPage,
   ) {}
 
-  get exist(): boolean {
-    return this.context.session.round?.comments.some(hasNewReply) === true;
-  }
-
   get status(): string | undefined {
     const { length } = this.elsewhere();
     if (length === 0) return undefined;
@@ -37,14 +33,15 @@ export class NewReplies {
 
   /** Called after each change, while the plan has the focus. */
   followCursor(): void {
-    if (!this.exist) return;
-    const thread = this.reader.row.comment?.thread;
+    // Without new replies, this needs no layout.
+    const thread = this.context.session.round?.comments.some(hasNewReply) ? this.reader.row.comment?.thread : undefined;
     if (thread?.id === this.visiting) return;
     const left = this.visiting;
     this.visiting = thread && hasNewReply(thread) ? thread.id : undefined;
     this.markRead(left);
   }
 
+  /** The person turns to something else, so the reply at the cursor is read. */
   leave(): void {
     this.markRead(this.visiting);
   }

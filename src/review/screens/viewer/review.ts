@@ -75,7 +75,10 @@ export class ReviewScreen extends ViewerScreen {
     const { context } = this;
     const commenting = this.commenting.handlers();
     return {
-      approve: () => openApproval(context),
+      approve: () => {
+        this.newReplies.leave();
+        return openApproval(context);
+      },
       ...commenting,
       ...this.dropping.handlers(commenting.undo),
       feedback: () => openFeedback(context),
@@ -100,9 +103,13 @@ export class ReviewScreen extends ViewerScreen {
     const line = follow(alignment, this.reader.row).start;
     // An edit of the person's own must not wipe the marks that they are still working through.
     if (revision.author === "model" || !this.baseline) this.baseline = this.lastSeen ?? this.baseline;
+    const showsRemovals = this.baseline?.number === this.revision.number;
     this.revision = revision;
     this.citations.prepare(this.baseline);
-    this.commenting.moveField((lines) => follow(alignment, lines));
+    this.commenting.moveField((lines) => {
+      const { status, start, end } = follow(alignment, lines);
+      return { start, end, removed: status === "gone" && showsRemovals && !lines.removed ? lines : undefined };
+    });
     this.reader.anchor = undefined;
     this.reader.goToLine(line);
     if (revision.author === "model") this.context.say("warning", `Revision ${revision.number} has just arrived.`);

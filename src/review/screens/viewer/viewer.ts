@@ -6,12 +6,13 @@ import type { Alignment } from "../../../text/plan/alignment.js";
 import { outlineWithSteps } from "../../../text/plan/outline.js";
 import { visible } from "../../../text/visible.js";
 import { baselineFor, type PlacedComment, placeComments } from "../../changes.js";
-import { Commenting } from "../../comments/commenting.js";
+import { Commenting, type Passage } from "../../comments/commenting.js";
 import type { MarkdownRow, ScreenView, Target } from "../../content.js";
 import { copyMarkdown } from "../../copy.js";
 import { memo } from "../../parts/memo.js";
 import { Reader } from "../../parts/reader.js";
 import { Search } from "../../parts/search.js";
+import type { Selection } from "../../parts/selection.js";
 import { revisionsToCompare } from "../../revision-pair.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js";
 import { DiffScreen } from "../diff/diff.js";
@@ -81,12 +82,7 @@ export class ViewerScreen implements Screen {
       screen: this,
       reader,
       comments,
-      passageAt: ({ start, end }) => {
-        const removed = !reader.anchor && reader.row.removed;
-        return removed && this.baseline
-          ? { revision: this.baseline, start: removed.start, end: removed.end }
-          : { revision: this.revision, start, end };
-      },
+      passageAt: (lines) => this.passageAt(lines),
     });
     this.outlineScreen = new OutlineScreen(context, {
       reader,
@@ -144,7 +140,10 @@ export class ViewerScreen implements Screen {
       // With a selection, copying is hinted early.
       ...(reader.anchor && { copy }),
       diff: () => {
-        const [from, to] = revisionsToCompare(context.session, { to: this.revision.number });
+        const [from, to] = revisionsToCompare(context.session, {
+          from: this.baseline?.number,
+          to: this.revision.number,
+        });
         context.push(new DiffScreen(context, from, to, !this.isReadOnly));
       },
       nextChange: stops.length > 0 && goToStop(1),
@@ -226,10 +225,16 @@ export class ViewerScreen implements Screen {
     return this.pageOf(plan, this.commenting.closed, width, layout.gutters, themed, this.folds.unfolded);
   }
 
+  private passageAt({ start, end, removed }: Selection): Passage {
+    return removed && this.baseline
+      ? { revision: this.baseline, start: removed.start, end: removed.end }
+      : { revision: this.revision, start, end };
+  }
+
   private copy(): Promise<void> {
-    const lines = this.reader.anchor && this.reader.selection;
+    const passage = this.reader.anchor && this.passageAt(this.reader.selection);
     this.reader.anchor = undefined;
-    return copyMarkdown(this.context, this.revision, lines);
+    return copyMarkdown(this.context, passage?.revision ?? this.revision, passage);
   }
 
   private clearMarks(): void {
