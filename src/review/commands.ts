@@ -12,7 +12,7 @@ export const COMMAND_GROUPS = {
     approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
     comment: {
       keys: ["c"],
-      about: "comment on the item at the cursor; on a comment, edit it or answer",
+      about: "comment on the item at the cursor; on a comment, edit it or answer; in an approval, add a note",
       hint: "comment",
     },
     resolve: { keys: ["r"], about: "resolve the thread at the cursor, or reopen it", hint: "resolve" },
@@ -69,6 +69,14 @@ export const COMMAND_GROUPS = {
     previousTab: { keys: ["shift+tab", "left"], about: "previous question" },
     notes: { keys: ["n"], about: "add a note to an answer; keep or drop an approval's notes", hint: "note" },
     later: { keys: ["l"], about: "put the questions aside without skipping them", hint: "later" },
+    model: { keys: ["m"], about: "at step 1 of an approval, choose the implementation model", hint: "model" },
+  },
+  "After approval": {
+    remaining: { keys: ["r"], about: "in the check, ask for the remaining steps", hint: "remaining" },
+    amend: { keys: ["A"], about: "in the check, go back to planning on this plan", hint: "amend" },
+    done: { keys: ["x"], about: "in the check, close the plan", hint: "done" },
+    nextFile: { keys: ["right"], about: "in a file's diff, the next changed file", hint: "next file" },
+    previousFile: { keys: ["left"], about: "in a file's diff, the previous changed file" },
   },
   "Text fields": {
     submit: { keys: ["ctrl+s", "alt+s"], about: "save or send", hint: "save" },

@@ -101,6 +101,8 @@ export class ReviewScreen extends ViewerScreen {
   private moveOnTo(revision: Revision): void {
     const alignment = alignmentOf(this.revision.text, revision.text);
     const line = follow(alignment, this.reader.row).start;
+    const { author, number } = this.revision;
+    const edit = author === "person" ? ` Your edit is revision ${number} in the history.` : "";
     // An edit of the person's own must not wipe the marks that they are still working through.
     if (revision.author === "model" || !this.baseline) this.baseline = this.lastSeen ?? this.baseline;
     const showsRemovals = this.baseline?.number === this.revision.number;
@@ -112,7 +114,8 @@ export class ReviewScreen extends ViewerScreen {
     });
     this.reader.anchor = undefined;
     this.reader.goToLine(line);
-    if (revision.author === "model") this.context.say("warning", `Revision ${revision.number} has just arrived.`);
+    if (revision.author === "model")
+      this.context.say("warning", `Revision ${revision.number} has just arrived.${edit}`);
   }
 
   private openEditor(): EditorScreen {
