@@ -47,10 +47,15 @@ export class FormScreen implements Screen {
     const { place } = options;
     this.place = typeof place === "string" ? place : "inline";
     this.inline = typeof place === "string" ? undefined : { ...place, rows: () => this.heights().field };
-    this.field = new Field(context, options, {
-      width: () => context.roomOf(this).columns,
-      height: () => this.heights().field - this.offerRows,
-    });
+    this.field = new Field(
+      context,
+      options,
+      {
+        width: () => context.roomOf(this).columns,
+        height: () => this.heights().field - this.offerRows,
+      },
+      () => this.keepDraft(),
+    );
     this.completion = new Completion(context, this.field);
   }
 
