@@ -1,4 +1,5 @@
 import type { Draft, EventOf } from "./events.js";
+import { spliced, splicesBetween } from "./splices.js";
 import { type Round, revisionOf } from "./state.js";
 
 export const FEEDBACK_FIELD = "feedback";
@@ -11,29 +12,17 @@ export function shortened(event: EventOf<"drafted">, round: Round | undefined): 
   if (!draft || !base) return event;
 
   const { text, ...anchor } = draft;
-  const shortest = Math.min(base.length, text.length);
-  let head = 0;
-  while (head < shortest && base[head] === text[head]) head++;
-  if (splitsCharacter(text, head)) head--;
-  let tail = 0;
-  while (tail < shortest - head && base.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  if (splitsCharacter(text, text.length - tail)) tail--;
-  const insert = text.slice(head, text.length - tail);
-  return { type: "typed", field, ...anchor, start: head, end: base.length - tail, insert };
+  const [first = { start: 0, end: 0, insert: "" }, ...further] = splicesBetween(base, text);
+  return { type: "typed", field, ...anchor, ...first, ...(further.length > 0 && { further }) };
 }
 
 /** The whole draft that a stored change stands for. */
-export function draftAfter(round: Round, { type: _, field, start, end, insert, ...anchor }: EventOf<"typed">): Draft {
-  const base = baseOf(round, field, anchor.revision);
-  return { ...anchor, text: base.slice(0, start) + insert + base.slice(end) };
+export function draftAfter(round: Round, event: EventOf<"typed">): Draft {
+  const { type: _, field, start, end, insert, further = [], ...anchor } = event;
+  return { ...anchor, text: spliced(baseOf(round, field, anchor.revision), [{ start, end, insert }, ...further]) };
 }
 
 function baseOf(round: Round, field: string, revision: number): string {
   const earlier = round.drafts[field] ?? (field === PLAN_FIELD ? revisionOf(round, revision) : undefined);
   return earlier?.text ?? "";
-}
-
-/** Half a surrogate pair would make the session file invalid for other JSON readers. */
-function splitsCharacter(text: string, offset: number): boolean {
-  return (text.codePointAt(offset - 1) ?? 0) > 0xffff;
 }

@@ -29,6 +29,9 @@ const anchor = {
 };
 const draft = v.object({ text, ...anchor });
 
+/** The UTF-16 units of a text from `start` up to `end`, and what replaces them. */
+export const splice = v.object({ start: count, end: count, insert: text });
+
 const approval = v.object({ digest, token: text, target: v.picklist(["current", "fresh"]), notes: text });
 
 /** What planning changed in the host, so that leaving can undo it, even in a later process. */
@@ -83,7 +86,13 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("resolved"), id: text }),
   v.object({ type: v.literal("reopened"), id: text }),
   v.object({ type: v.literal("drafted"), field: text, draft: v.optional(draft) }),
-  v.object({ type: v.literal("typed"), field: text, ...anchor, start: count, end: count, insert: text }),
+  v.object({
+    type: v.literal("typed"),
+    field: text,
+    ...anchor,
+    ...splice.entries,
+    further: v.optional(v.array(splice)),
+  }),
   v.object({ type: v.literal("path_chosen"), path: text }),
   v.object({ type: v.literal("published"), path: text, digest, fileDigest: digest }),
   v.object({ type: v.literal("allowed"), call: text }),
@@ -97,6 +106,7 @@ export type EventOf<Type extends PlanEvent["type"]> = Extract<PlanEvent, { type:
 export type Comment = v.InferOutput<typeof comment>;
 export type FilePassage = v.InferOutput<typeof filePassage>;
 export type Draft = v.InferOutput<typeof draft>;
+export type Splice = v.InferOutput<typeof splice>;
 export type Approval = v.InferOutput<typeof approval>;
 export type Baseline = v.InferOutput<typeof baseline>;
 export type HandoffTarget = Approval["target"];

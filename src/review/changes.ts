@@ -1,9 +1,9 @@
 import type { Comment } from "../core/events.js";
-import { passageOf } from "../core/messages.js";
 import { type Revision, type Round, revisionOf, type Thread } from "../core/state.js";
 import type { TextDiff } from "../text/diff/lines.js";
 import { type Phrase, phrase, type Span, span } from "../text/phrase.js";
-import { alignmentOf, type Followed, follow } from "../text/plan/alignment.js";
+import type { Followed } from "../text/plan/alignment.js";
+import { followFrom } from "./comments/following.js";
 
 export interface LineRange {
   readonly start: number;
@@ -56,14 +56,14 @@ export function placeComments(round: Round, revision: Revision, baseline?: Revis
   const saved: Comment[] = round.comments.filter(({ id }) => !round.drafts[draftFieldOf(id)]);
   const placed = [...saved, ...unfinished].flatMap((comment): PlacedComment[] => {
     const origin = revisionOf(round, comment.revision);
-    const state = !saved.includes(comment) ? "unfinished" : comment.sent ? "sent" : "not sent";
+    const state = round.drafts[draftFieldOf(comment.id)] ? "unfinished" : comment.sent ? "sent" : "not sent";
     if (!origin || origin.number > revision.number) return [];
     if (origin.number === revision.number) return [{ comment, state, start: comment.start, end: comment.end }];
-    const followed = follow(alignmentOf(origin.text, revision.text), comment);
+    const { passage, ...followed } = followFrom(origin, comment, revision);
     if (followed.status !== "gone") return [{ comment, state, ...followed }];
-    const then = baseline && follow(alignmentOf(origin.text, baseline.text), comment);
+    const then = baseline && followFrom(origin, comment, baseline);
     const removedLine = then?.status === "gone" ? undefined : then?.end;
-    return [{ comment, state, ...followed, passage: passageOf(round, comment), removedLine }];
+    return [{ comment, state, ...followed, passage, removedLine }];
   });
   const threads = new Map(round.comments.map((thread) => [thread.id, thread]));
   return placed

@@ -1,9 +1,11 @@
-import { cellsOf, graphemesOf, NOT_NARROW } from "./graphemes.js";
+import { cellsOf, edgeNear, graphemesOf, NOT_NARROW } from "./graphemes.js";
 import type { Paint } from "./palette.js";
 
 export type Range = readonly [start: number, end: number];
 
 const SGR = /\x1b\[[\d;:]*m/g;
+/** Finding every grapheme of a longer line would hold up the screen. */
+const LONGEST_EXACT_LINE = 32_768;
 
 export function stripStyles(styled: string): string {
   return styled.includes("\x1b") ? styled.replace(SGR, "") : styled;
@@ -81,6 +83,7 @@ export function rowRanges(text: string, width: number, keepSpaces: boolean): Ran
   let offset = 0;
   for (const line of text.split("\n")) {
     if (line.length <= width && !NOT_NARROW.test(line)) rows.push([offset, offset + line.length]);
+    else if (line.length > LONGEST_EXACT_LINE) breakRoughly(line, offset, width, rows);
     else breakLine(line, offset, width, keepSpaces, rows);
     offset += line.length + 1;
   }
@@ -96,6 +99,25 @@ function breakLine(line: string, offset: number, width: number, keepSpaces: bool
     for (; first < last; first++) end += units[first]?.length ?? 0;
     rows.push([start, end]);
     for (start = end; !keepSpaces && units[first] === " "; first++) start++;
+  }
+}
+
+/** Counts each code point as a grapheme of its own, so a row may end early, but is never too wide. */
+function breakRoughly(line: string, offset: number, width: number, rows: Range[]): void {
+  const known = new Uint8Array(0x110000);
+  for (let start = 0; start < line.length; ) {
+    let end = start;
+    for (let used = 0; end < line.length; ) {
+      const code = line.codePointAt(end) ?? 0;
+      used += known[code] ||= Math.max(1, cellsOf(String.fromCodePoint(code)));
+      if (used > width && end > start) break;
+      end += code > 0xffff ? 2 : 1;
+    }
+    const space = end < line.length ? line.slice(start, end + 1).lastIndexOf(" ") : -1;
+    const edge = space > 0 ? start + space : edgeNear(line, end);
+    if (edge > start) end = edge;
+    rows.push([offset + start, offset + end]);
+    start = end;
   }
 }
 

@@ -5,9 +5,31 @@ const NARROW = String.raw`\x20-\x7e\xa0-\xac\xae-\u02ff\u2010-\u2027\u203a\u2190
 export const NOT_NARROW = new RegExp(`[^${NARROW}]`);
 const MAY_JOIN = new RegExp(String.raw`[^${NARROW}\u3001\u3002\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff\uff01-\uff5e]`);
 
-const segmenter = new Intl.Segmenter();
+/** Made on first use, which takes milliseconds that most plans need not pay. */
+let segmenter: Intl.Segmenter | undefined;
 /** Node 20's segmenter takes quadratic time, so it is fed this much at once. */
 const SEGMENTER_WINDOW = 256;
+
+function segmentsOf(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(text);
+}
+
+/** The nearest edges of graphemes at or before an offset, and at or after it. Only the text close to it is read. */
+export function boundaryAt(text: string, offset: number): { before: number; after: number } {
+  const at = Math.max(0, Math.min(offset, text.length));
+  if (at === 0 || at === text.length || !MAY_JOIN.test(text.slice(at - 1, at + 1))) return { before: at, after: at };
+  const from = Math.max(0, at - SEGMENTER_WINDOW);
+  const { index = 0, segment = "" } = segmentsOf(text.slice(from, at + SEGMENTER_WINDOW)).containing(at - from) ?? {};
+  const before = from + index;
+  return { before, after: before === at ? at : before + segment.length };
+}
+
+/** An edge of a grapheme at an offset or shortly before it. Most text has one that is found without the segmenter. */
+export function edgeNear(text: string, offset: number): number {
+  for (let at = offset; at > Math.max(0, offset - 16); at--) if (!MAY_JOIN.test(text.slice(at - 1, at + 1))) return at;
+  return boundaryAt(text, offset).before;
+}
 
 export function graphemesOf(text: string): string[] {
   if (!MAY_JOIN.test(text)) return text.split("");
@@ -16,7 +38,7 @@ export function graphemesOf(text: string): string[] {
     let end = at + SEGMENTER_WINDOW;
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
     const part = text.slice(at, end);
-    const found = MAY_JOIN.test(part) ? Array.from(segmenter.segment(part), (s) => s.segment) : part.split("");
+    const found = MAY_JOIN.test(part) ? Array.from(segmentsOf(part), (s) => s.segment) : part.split("");
     if (end < text.length && found.length > 1) found.pop();
     for (const grapheme of found) at += grapheme.length;
     graphemes.push(...found);

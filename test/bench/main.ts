@@ -3,8 +3,11 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
 import { alignment } from "./alignment.js";
+import { command } from "./command.js";
 import { diffs } from "./diffs.js";
+import { saving, unbracketed } from "./editing.js";
 import { bursts, keys } from "./keys.js";
+import { longLine } from "./long-line.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
 import { bytes, hooks } from "./sessions.js";
 import { HOST, type Row } from "./support.js";
@@ -27,8 +30,12 @@ console.log(`${HOST.name} on Node ${node}, ${process.platform}, ${cpus().length}
 console.log("| Measure | Ours | Baseline | Ratio | At most | Target |\n|---|---|---|---|---|---|");
 for (const [name, measure] of Object.entries({
   keys,
+  longLine,
   bursts,
+  unbracketed,
+  saving,
   firstFrame,
+  command,
   startUp,
   diffs,
   alignment,

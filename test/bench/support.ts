@@ -8,6 +8,7 @@ import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
 export const HOST = LATEST_PI.missing ? EARLY_PI : LATEST_PI;
+export const KEY_REPEAT_MS = 30;
 export const WIDE = { cols: 120, rows: 40 };
 
 export interface Row {
@@ -20,6 +21,35 @@ export interface Row {
 }
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+type Figures = Record<string, number>;
+
+/** The median of each figure of each contender. They take turns, so that a busy moment hits them alike. */
+export async function inTurnsBy(runs: number, contenders: (() => Promise<Figures>)[]): Promise<Figures[]> {
+  const samples = contenders.map((): Figures[] => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, sample] of contenders.entries()) samples[index].push(await sample());
+  }
+  return samples.map((each) =>
+    Object.fromEntries(Object.keys(each[0]).map((name) => [name, median(each.map((sample) => sample[name]))])),
+  );
+}
+
+/** The same for contenders that give one figure. */
+export async function inTurns(runs: number, contenders: (() => number | Promise<number>)[]): Promise<number[]> {
+  const medians = await inTurnsBy(
+    runs,
+    contenders.map((sample) => async () => ({ figure: await sample() })),
+  );
+  return medians.map(({ figure }) => figure);
+}
+
+export async function cpuTime(action: () => unknown) {
+  const start = process.cpuUsage();
+  await action();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
 
 /** A styled plan of this size, with no line repeated from section to section. */
 export function planOf(kibibytes: number) {

@@ -31,7 +31,8 @@ test("a session with version 2 records opens whole: threads, the note, a drop an
     .map((line) => JSON.parse(line));
   const session = sessionWith();
   session.restore(entries.flatMap(({ customType, data }) => (customType === "pi-plan-review/record" ? data : [])));
-  expect([session.problem, session.phase, session.latest?.number]).toEqual([undefined, "ready", 3]);
+  expect([session.problem, session.phase, session.latest?.number]).toEqual([undefined, "ready", 4]);
+  expect(session.round?.drafts.plan?.text).toBe("# Plan: send a greeting\n\n1. Write `hello.txt` in Welsh.\n2. Rest.");
   expect(session.note()).toMatchObject({ text: "Mind the encoding.", earlier: ["Let me look."], revision: 2 });
   expect(session.round?.comments).toMatchObject([
     { number: 1, isResolved: true, replies: [{ text: "Done.", isNew: false }] },

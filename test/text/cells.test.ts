@@ -11,6 +11,7 @@ import {
   wrap,
   wrapExact,
 } from "../../src/text/cells.js";
+import { graphemesOf } from "../../src/text/graphemes.js";
 import { ansiPalette } from "../../src/text/palette.js";
 import { visible } from "../../src/text/visible.js";
 
@@ -152,3 +153,13 @@ it("sliceCells keeps the styles, and blanks a wide letter that an edge cuts", ()
     "",
   ]);
 });
+
+it.each(["界👩‍👩‍👧e\u0301🇯🇵1️⃣❤️", "слово word ", "👍🏽"])(
+  "a very long line of %s keeps every grapheme, in rows that fit",
+  (unit) => {
+    const line = unit.repeat(40_000 / unit.length);
+    const rows = wrapExact(line, 37);
+    expect(rows.flatMap(graphemesOf).join("|")).toBe(graphemesOf(line).join("|"));
+    expect(Math.max(...rows.map(widthOf))).toBeLessThanOrEqual(37);
+  },
+);

@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { widthOf } from "../../src/text/cells.js";
 import { createBuffer, type Edit, edit, textOf } from "../../src/text/editing/buffer.js";
 import { MOTIONS } from "../../src/text/editing/motions.js";
-import { createWrapper } from "../../src/text/editing/soft-wrap.js";
+import { caretAt, createWrapper, locate } from "../../src/text/editing/soft-wrap.js";
+import { graphemesOf } from "../../src/text/graphemes.js";
+import { rowsFrom, START } from "../../src/text/viewport.js";
 import { markdownPlan } from "../support/markdown-arbitrary.js";
 
 const after = (text: string, ...edits: Edit[]) =>
@@ -62,4 +64,22 @@ test("soft wrap covers every column of a line, and leaves a cell for the caret",
     }),
     { seed: 3, numRuns: 100 },
   );
+});
+
+test("very long lines are wrapped whole and between graphemes, and the caret finds each row", () => {
+  const long = "界👩‍👩‍👧e\u0301🇯🇵🇯🇵 word".repeat(900);
+  const lines = ["first", long, "between", `x${long}`, ""];
+  const wrapped = createWrapper(40)(lines);
+  const rows = rowsFrom(wrapped, START, Infinity);
+  const graphemesShown = (index: number) =>
+    rows.flatMap(({ row }) => (row.line === index ? graphemesOf(row.text) : []));
+  expect(lines.map((_, index) => graphemesShown(index).join("|"))).toEqual(
+    lines.map((line) => graphemesOf(line).join("|")),
+  );
+  for (const { row, at } of rows) {
+    const caret = { line: row.line, column: row.from };
+    expect([locate(wrapped, lines, caret).at, caretAt(wrapped, lines, at, 0)]).toEqual([at, caret]);
+  }
+  expect(after(long, { type: "delete", motion: "restLeft" })).toBe("");
+  expect(after(`${long}🇯🇵🇯🇵`, { type: "delete", motion: "left" })).toBe(`${long}🇯🇵`);
 });

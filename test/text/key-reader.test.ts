@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { createKeyReader, ESCAPE_WAIT_MS, SEQUENCE_WAIT_MS } from "../../src/text/key-reader.js";
+import { BARE_PASTE_WAIT_MS, createKeyReader, ESCAPE_WAIT_MS, SEQUENCE_WAIT_MS } from "../../src/text/key-reader.js";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -23,4 +23,18 @@ test.each([
   ["a slow paste stays one paste", ["\x1b[200~a\x1b", 5000, "[201~"], ["paste"]],
 ])("%s", (_, steps, expected) => {
   expect(read(...steps)).toEqual(expected);
+});
+
+test("a long text without brackets is one paste, to its short last read, and a key after it comes after it", () => {
+  const inputs: unknown[] = [];
+  const reader = createKeyReader((input) => inputs.push(input));
+  const start = "a line\r".repeat(600);
+  for (const chunk of [start, "\nend\r", "\x13"]) reader.write(chunk);
+  expect(inputs).toEqual([
+    { type: "paste", text: `${start}\nend\r` },
+    { type: "key", name: "ctrl+s" },
+  ]);
+  expect(read(start, BARE_PASTE_WAIT_MS, "\r")).toEqual(["paste", "enter"]);
+  expect(read("\x1b[200~", start, "\x1b[201~")).toEqual(["paste"]);
+  expect(read("\x1b[B".repeat(300))).toHaveLength(300);
 });

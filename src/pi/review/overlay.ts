@@ -70,6 +70,8 @@ class ReviewOverlay implements Component {
   private size = { columns: 0, rows: 0 };
   /** Whether the last press of a button, and so the drag and release after it, is for the review. */
   private ownsGesture = false;
+  /** Pi hands over one read a key at a time. It is joined again, so that a paste without brackets can be told. */
+  private input = "";
   private readonly resumePiKeys: () => void;
 
   constructor(
@@ -99,7 +101,8 @@ class ReviewOverlay implements Component {
   }
 
   handleInput(data: string): void {
-    this.mounted?.write(data);
+    if (this.input === "") process.nextTick(() => this.passInputOn());
+    this.input += data;
   }
 
   /** Where Pi reads the mouse itself, this turns its events back into the reports that a terminal sends. */
@@ -137,6 +140,12 @@ class ReviewOverlay implements Component {
       this.tui.requestRender(true);
     }
   };
+
+  private passInputOn(): void {
+    const { input } = this;
+    this.input = "";
+    this.mounted?.write(input);
+  }
 
   private fitTo(columns: number): void {
     const { rows } = this.tui.terminal;

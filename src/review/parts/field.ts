@@ -36,6 +36,7 @@ export class Field {
   /** What an external editor that is still open has saved. */
   private savedOutside: string | undefined;
   private readonly wrapperFor = memo(createWrapper);
+  private readonly wrap = memo((width: number, lines: readonly string[]) => this.wrapperFor(width)(lines));
 
   constructor(
     private readonly context: ScreenContext,
@@ -168,7 +169,7 @@ export class Field {
       placeholder: lines.length === 1 && lines[0] === "" ? this.options.placeholder : undefined,
       rows: rowsFrom(wrapped, this.top, height).map(({ row, at }) => ({
         ...(compare(at, cursor) === 0 ? { text: before, caret: { under, after } } : { text: row.text }),
-        lineNumber: at.row === 0 ? at.block + 1 : undefined,
+        lineNumber: row.from === 0 ? row.line + 1 : undefined,
       })),
     };
   }
@@ -186,6 +187,6 @@ export class Field {
 
   private wrapped(): WrappedText {
     const { numberWidth } = this;
-    return this.wrapperFor(this.room.width() - (numberWidth && numberWidth + NUMBER_MARGINS))(this.buffer.lines);
+    return this.wrap(this.room.width() - (numberWidth && numberWidth + NUMBER_MARGINS), this.buffer.lines);
   }
 }

@@ -1,4 +1,4 @@
-import { graphemesOf } from "../graphemes.js";
+import { boundaryAt } from "../graphemes.js";
 import { type Caret, MOTIONS } from "./motions.js";
 
 interface Content {
@@ -100,7 +100,5 @@ function splice(lines: readonly string[], from: Caret, to: Caret, text: string):
 /** An edit can fuse its neighbours into one grapheme, which the caret must not sit inside. */
 function boundaryFrom(line: string, column: number): number {
   if (column === line.length || line.charCodeAt(column) < 0x300) return column;
-  let boundary = 0;
-  for (const grapheme of graphemesOf(line)) if (boundary < column) boundary += grapheme.length;
-  return boundary;
+  return boundaryAt(line, column).after;
 }

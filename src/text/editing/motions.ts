@@ -1,4 +1,4 @@
-import { graphemesOf } from "../graphemes.js";
+import { boundaryAt, graphemesOf } from "../graphemes.js";
 
 /** `column` counts UTF-16 units, and always lies between two graphemes. */
 export interface Caret {
@@ -11,17 +11,29 @@ export type Motion = (lines: readonly string[], caret: Caret) => Caret;
 const kindOf = (grapheme: string): string =>
   /^\s/.test(grapheme) ? "space" : /^[\p{L}\p{N}_]/u.test(grapheme) ? "word" : "sign";
 
-/** A motion that passes some graphemes on one side of the caret, or else crosses into the next line. */
-function across(direction: 1 | -1, count: (ahead: readonly string[]) => number): Motion {
+/** How far a motion by words looks, so that it costs the same in a line of any length. */
+const SIGHT = 1024;
+
+/** A motion to another column on one side of the caret. At that edge of the line, it crosses into the next one. */
+function toward(direction: 1 | -1, columnIn: (text: string, column: number) => number): Motion {
   return (lines, { line, column }) => {
     const text = lines[line] ?? "";
-    const ahead = direction === 1 ? graphemesOf(text.slice(column)) : graphemesOf(text.slice(0, column)).reverse();
-    if (ahead.length > 0) return { line, column: column + direction * ahead.slice(0, count(ahead)).join("").length };
+    if (direction === 1 ? column < text.length : column > 0) return { line, column: columnIn(text, column) };
     const next = lines[line + direction];
     return next === undefined
       ? { line, column }
       : { line: line + direction, column: direction === 1 ? 0 : next.length };
   };
+}
+
+function overWord(direction: 1 | -1): Motion {
+  return toward(direction, (text, column) => {
+    const ahead =
+      direction === 1
+        ? graphemesOf(text.slice(column, boundaryAt(text, column + SIGHT).after))
+        : graphemesOf(text.slice(boundaryAt(text, column - SIGHT).before, column)).reverse();
+    return column + direction * ahead.slice(0, oneWord(ahead)).join("").length;
+  });
 }
 
 /** Any spaces, then one run of letters or of signs. */
@@ -33,13 +45,13 @@ function oneWord(ahead: readonly string[]): number {
 }
 
 export const MOTIONS = {
-  left: across(-1, () => 1),
-  right: across(1, () => 1),
-  wordLeft: across(-1, oneWord),
-  wordRight: across(1, oneWord),
+  left: toward(-1, (text, column) => boundaryAt(text, column - 1).before),
+  right: toward(1, (text, column) => boundaryAt(text, column + 1).after),
+  wordLeft: overWord(-1),
+  wordRight: overWord(1),
   /** To the edge of the line; from the edge, over the line break. */
-  restLeft: across(-1, ({ length }) => length),
-  restRight: across(1, ({ length }) => length),
+  restLeft: toward(-1, () => 0),
+  restRight: toward(1, ({ length }) => length),
   lineStart: (_lines, { line }) => ({ line, column: 0 }),
   lineEnd: (lines, { line }) => ({ line, column: lines[line]?.length ?? 0 }),
   textStart: () => ({ line: 0, column: 0 }),

@@ -1,38 +1,74 @@
-import type { Blocks, Position } from "../blocks.js";
+import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
 import { widthOf } from "../cells.js";
-import { graphemesOf } from "../graphemes.js";
+import { boundaryAt, graphemesOf } from "../graphemes.js";
 import { visible } from "../visible.js";
 import type { Caret } from "./motions.js";
 
 /** One screen row of a line: columns `from` up to `to`, and how they look. */
 export interface WrappedRow {
+  readonly line: number;
   readonly from: number;
   readonly to: number;
   readonly text: string;
 }
 
-export type WrappedText = Blocks<WrappedRow>;
+/** A block is a line, or one piece of a very long line. */
+export interface WrappedText extends Blocks<WrappedRow> {
+  blockOf(caret: Caret): number;
+}
 
-const LINES_KEPT = 500;
+/** A longer line is wrapped in pieces that each start a new row, so that a key costs the same in a line of any length. */
+const LONGEST_WHOLE_LINE = 16_384;
+const PIECE_LENGTH = 2048;
+const PIECES_KEPT = 500;
 
 /** Returns a function that wraps any text to this width. Lines that an edit did not touch are not wrapped again. */
 export function createWrapper(width: number): (lines: readonly string[]) => WrappedText {
-  const known = new Map<string, WrappedRow[]>();
-  return (lines) => ({
-    count: lines.length,
-    rows(block) {
-      const line = lines[block] ?? "";
-      if (known.size > LINES_KEPT) known.clear();
-      // One cell stays free, for the caret at the end of a full row.
-      const rows = known.get(line) ?? wrapLine(line, width - 1);
-      known.set(line, rows);
-      return rows;
-    },
-  });
+  const known = new Map<string, Omit<WrappedRow, "line">[]>();
+  function rowsOf(text: string, line: number, piece: number): WrappedRow[] {
+    const [start, end] = [pieceStart(text, piece), pieceStart(text, piece + 1)];
+    const part = text.slice(start, end);
+    if (known.size > PIECES_KEPT) known.clear();
+    // One cell stays free, for the caret at the end of a full row.
+    const rows = known.get(part) ?? wrapLine(part, width - 1);
+    known.set(part, rows);
+    return rows.map(({ from, to, text }) => ({ line, from: start + from, to: start + to, text }));
+  }
+
+  return (lines) => {
+    const long: { line: number; extra: number }[] = [];
+    for (let line = 0; line < lines.length; line++) {
+      const extra = pieceCount(lines[line] ?? "") - 1;
+      if (extra > 0) long.push({ line, extra });
+    }
+    const firstBlockOf = (line: number): number =>
+      long.reduce((block, each) => (each.line < line ? block + each.extra : block), line);
+    return {
+      ...lazyBlocks(firstBlockOf(lines.length), (block) => {
+        let line = block;
+        for (const each of long) if (each.line < line) line = Math.max(each.line, line - each.extra);
+        return rowsOf(lines[line] ?? "", line, block - firstBlockOf(line));
+      }),
+      blockOf({ line, column }) {
+        const text = lines[line] ?? "";
+        const next = Math.min(Math.floor(column / PIECE_LENGTH) + 1, pieceCount(text) - 1);
+        return firstBlockOf(line) + (pieceStart(text, next) <= column ? next : next - 1);
+      },
+    };
+  };
 }
 
-function wrapLine(line: string, width: number): WrappedRow[] {
-  const rows: WrappedRow[] = [];
+function pieceCount(line: string): number {
+  return line.length > LONGEST_WHOLE_LINE ? Math.floor(line.length / PIECE_LENGTH) : 1;
+}
+
+function pieceStart(line: string, piece: number): number {
+  if (piece === 0) return 0;
+  return piece < pieceCount(line) ? boundaryAt(line, piece * PIECE_LENGTH).before : line.length;
+}
+
+function wrapLine(line: string, width: number): Omit<WrappedRow, "line">[] {
+  const rows: Omit<WrappedRow, "line">[] = [];
   let from = 0;
   const endRow = (to: number): void => {
     rows.push({ from, to, text: shown(line.slice(from, to)) });
@@ -67,13 +103,14 @@ export function locate(
   lines: readonly string[],
   { line, column }: Caret,
 ): { at: Position; before: string; under: string; after: string } {
-  const rows = wrapped.rows(line);
+  const block = wrapped.blockOf({ line, column });
+  const rows = wrapped.rows(block);
   const row = rows.findLastIndex(({ from }) => from <= column);
   const { from = 0, to = 0 } = rows[row] ?? {};
   const text = lines[line] ?? "";
   const [under = "", ...after] = graphemesOf(text.slice(column, to));
   return {
-    at: { block: line, row },
+    at: { block, row },
     before: shown(text.slice(from, column)),
     under: shown(under),
     after: shown(after.join("")),
@@ -82,16 +119,16 @@ export function locate(
 
 /** The caret nearest to a cell of a row, for moving up and down. */
 export function caretAt(wrapped: WrappedText, lines: readonly string[], { block, row }: Position, cell: number): Caret {
-  const rows = wrapped.rows(block);
-  const { from = 0, to = 0 } = rows[row] ?? {};
-  const graphemes = graphemesOf(lines[block]?.slice(from, to) ?? "");
+  const { line = 0, from = 0, to = 0 } = wrapped.rows(block)[row] ?? {};
+  const text = lines[line] ?? "";
+  const graphemes = graphemesOf(text.slice(from, to));
   // The end of a wrapped row is the start of the next one.
-  if (row < rows.length - 1) graphemes.pop();
+  if (to < text.length) graphemes.pop();
   let [column, used] = [from, 0];
   for (const grapheme of graphemes) {
     used += widthOf(visible(grapheme));
     if (used > cell) break;
     column += grapheme.length;
   }
-  return { line: block, column };
+  return { line, column };
 }

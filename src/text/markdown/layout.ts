@@ -13,6 +13,8 @@ export type { PlanRow };
 export interface PlanLayout extends Blocks<PlanRow> {
   /** The first non-blank row of the item that holds a source line, or else of the next item, or else of the last. */
   positionOf(line: number): Position;
+  /** The block of that position, found without laying it out. */
+  blockOf(line: number): number;
 }
 
 /** Block N is item N of the parsed plan. */
@@ -40,6 +42,7 @@ export function renderedLayout(
   return {
     ...blocks,
     drawer,
+    blockOf: (line) => itemAt(plan.items, line),
     positionOf(line) {
       const block = itemAt(plan.items, line);
       const row = blocks.rows(block).findIndex(({ blank }) => !blank);
@@ -78,7 +81,8 @@ export function numberedLayout(
       blank: false,
     })),
   );
-  return { ...blocks, positionOf: (line) => ({ block: Math.max(0, Math.min(line, count - 1)), row: 0 }) };
+  const blockOf = (line: number): number => Math.max(0, Math.min(line, count - 1));
+  return { ...blocks, blockOf, positionOf: (line) => ({ block: blockOf(line), row: 0 }) };
 }
 
 const outlines = new WeakMap<ParsedPlan, readonly OutlineEntry[]>();

@@ -16,6 +16,7 @@ export interface MarkedRow extends PlanRow {
 
 export interface MarkedLayout extends Blocks<MarkedRow> {
   positionOf(line: number): Position;
+  blockOf(line: number): number;
   /** The blocks at which a changed item, or a run of other marks, begins, ascending. */
   readonly stops: readonly number[];
   /** The block that shows a line of the old plan as removed, or that folds it away. With a key, the block of that fold. */
@@ -89,11 +90,13 @@ export function markedLayout(
     if (change.mark && (change.mark === "changed" ? startsItem : !goesOn)) stops.push(position);
     lastMark = change.mark;
   }
+  const blockOf = (line: number): number => positions[after.blockOf(line)] ?? 0;
   return {
     ...blocks,
     stops,
+    blockOf,
     positionOf(line) {
-      const block = positions[after.positionOf(line).block] ?? 0;
+      const block = blockOf(line);
       return {
         block,
         row: Math.max(

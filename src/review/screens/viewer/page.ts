@@ -31,7 +31,7 @@ export function createPage(
 ): PlanPage {
   const commentBlocks = comments.map(
     ({ end, removedLine }) =>
-      (removedLine === undefined ? undefined : layout.removalOf(removedLine)) ?? layout.positionOf(end).block,
+      (removedLine === undefined ? undefined : layout.removalOf(removedLine)) ?? layout.blockOf(end),
   );
 
   function layOut(block: number): Row[] {
