@@ -5,7 +5,6 @@ import { HOST, inTurns, inWorld, planOf, type Row, WIDE } from "./support.js";
 
 /** Minified and without Ink's developer tools, as our own bundle is. */
 function bundleBaseline(outfile: string) {
-  const nothing = "data:text/javascript,export default {}";
   return build({
     entryPoints: [`${ROOT}/test/bench/smallest-ink.ts`],
     outfile,
@@ -18,7 +17,10 @@ function bundleBaseline(outfile: string) {
     plugins: [
       {
         name: "no-devtools",
-        setup: (builder) => builder.onResolve({ filter: /^(?:react-devtools-core|ws)$/ }, () => ({ path: nothing })),
+        setup(builder) {
+          builder.onResolve({ filter: /^(?:react-devtools-core|ws)$/ }, ({ path }) => ({ path, namespace: "stub" }));
+          builder.onLoad({ filter: /./, namespace: "stub" }, () => ({ contents: "export default {};" }));
+        },
       },
     ],
   });
