@@ -10,6 +10,7 @@ import { bursts, keys } from "./keys.js";
 import { longLine } from "./long-line.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
 import { bytes, hooks } from "./sessions.js";
+import { snapshots } from "./snapshots.js";
 import { HOST, type Row } from "./support.js";
 import { workspace } from "./workspace.js";
 
@@ -42,6 +43,7 @@ for (const [name, measure] of Object.entries({
   hooks,
   workspace,
   reopening,
+  snapshots,
 })) {
   if (isWanted(name)) for (const row of await measure()) console.log(line(row));
 }

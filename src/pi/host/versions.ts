@@ -2,7 +2,14 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { AgentEndEvent, ExtensionAPI, ExtensionContext, ToolInfo } from "@mariozechner/pi-coding-agent";
+import type {
+  AgentEndEvent,
+  BashToolOptions,
+  ExtensionAPI,
+  ExtensionContext,
+  SettingsManager,
+  ToolInfo,
+} from "@mariozechner/pi-coding-agent";
 import type { KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import { editorIn, piEditorSetting } from "../../io/settings.js";
 import type { PiSdk } from "./sdk.js";
@@ -87,10 +94,41 @@ export function tryRunCommand(
   return options !== undefined;
 }
 
+/** The early host calls itself idle while it compacts, and never compacts within a run. */
+export function isBusyWhileCompacting(ctx: ExtensionContext): boolean {
+  return reportedMode(ctx) !== undefined;
+}
+
+/** The later host's hook for a compaction that failed or was cancelled. */
+export const COMPACTION_FAILED = "session_compact_failed" as "session_compact";
+
+/** Only the later host can show a user's message in other words than the model gets. */
+export function rewordUserMessages(pi: ExtensionAPI, reword: (markdown: string) => string): void {
+  const later = pi as { registerMarkdownTransformer?(transformer: typeof reword, options: object): void };
+  later.registerMarkdownTransformer?.(reword, { messageTypes: ["user"] });
+}
+
 /** MCP tools have the source `builtin` too, so the path has to match. */
 export function isPiTool({ name, sourceInfo }: ToolInfo): boolean {
-  return sourceInfo.source === "builtin" && [`<builtin:${name}>`, `builtin:${name}`].includes(sourceInfo.path);
+  const paths = [`<builtin:${name}>`, `builtin:${name.replaceAll("_", "-")}`];
+  return sourceInfo.source === "builtin" && paths.includes(sourceInfo.path);
 }
+
+/** The options that Pi gives its own bash tool. The later host leaves out the settings of an untrusted project. */
+export function bashOptions(sdk: PiSdk, ctx: ExtensionContext): BashToolOptions {
+  const projectTrusted = (ctx as { isProjectTrusted?: () => boolean }).isProjectTrusted?.();
+  const manager: { create(cwd: string, agentDir: string, trust: object): SettingsManager } = sdk.SettingsManager;
+  const settings = manager.create(ctx.cwd, sdk.getAgentDir(), { projectTrusted });
+  return { shellPath: settings.getShellPath(), commandPrefix: settings.getShellCommandPrefix() };
+}
+
+/** The later host gives a script this in place of a result's text, and drops it unless a handler passes it on. */
+export function structuredPartOf(result: object): object {
+  return "structuredContent" in result ? { structuredContent: result.structuredContent } : {};
+}
+
+/** Keeps a tool out of the later host's scripts, where it could neither end the turn nor be seen in the transcript. */
+export const NEVER_NESTED: object = { exposure: "model-only" };
 
 /** Only the later host says that a tool calls itself read-only. */
 export function claimsReadOnly(tool: ToolInfo | undefined): boolean {
