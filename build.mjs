@@ -1,8 +1,13 @@
 // Builds dist/. A git install runs this without dev dependencies, so it can count on esbuild alone.
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+
+const NO_TEXT = '() => { throw new Error("Draw text with <Rows>: the bundled Ink cannot."); }';
+
+const STRING_WIDTH = JSON.stringify(fileURLToPath(import.meta.resolve("string-width")));
 
 const STUBS = {
   // marked-terminal imports these for code, tables and emoji, which it is never asked to draw.
@@ -12,6 +17,13 @@ const STUBS = {
   // Parts of Ink that must not run inside a host.
   "react-devtools-core": "export default {};",
   ws: "export default {};",
+  // Ink measures and cuts text with these. Under a host it only lays out boxes: see components/Rows.tsx.
+  "wrap-ansi": `export default ${NO_TEXT};`,
+  "cli-truncate": `export default ${NO_TEXT};`,
+  "slice-ansi": `export default ${NO_TEXT};`,
+  "@alcalzone/ansi-tokenize": `export const tokenize = ${NO_TEXT}, styledCharsFromTokens = tokenize, styledCharsToString = tokenize;`,
+  // Its tables take a tenth of the command's start, and Latin text needs none, so it is set up on first use.
+  "string-width": `export default (...values) => require(${STRING_WIDTH}).default(...values);`,
   // The hosts own the process and its signals. This would end it before they had restored the terminal.
   "signal-exit": "export default () => () => {};",
 };
@@ -21,7 +33,17 @@ const stubs = {
   setup(builder) {
     const filter = new RegExp(`^(${Object.keys(STUBS).join("|")})$`);
     builder.onResolve({ filter }, ({ path }) => ({ path, namespace: "stub" }));
-    builder.onLoad({ filter: /./, namespace: "stub" }, ({ path }) => ({ contents: STUBS[path] }));
+    builder.onLoad({ filter: /./, namespace: "stub" }, ({ path }) => ({ contents: STUBS[path], resolveDir: "." }));
+  },
+};
+
+/** Yoga would `fetch` its own embedded code, and loading Node's HTTP client takes a sixth of the command's start. */
+const yogaWithoutFetch = {
+  name: "yoga-without-fetch",
+  setup(builder) {
+    builder.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
+      contents: `const fetch = undefined; ${readFileSync(path, "utf8")}`,
+    }));
   },
 };
 
@@ -66,7 +88,7 @@ for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/main.ts", c
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
-    plugins: [stubs, oneStartUpChunk],
+    plugins: [stubs, yogaWithoutFetch, oneStartUpChunk],
   });
 }
 chmodSync("dist/cli.mjs", 0o755);

@@ -40,6 +40,8 @@ export async function runOnTerminal(controller: ReviewController, terminal: Term
   terminal.onData = mounted.write;
   terminal.onGone = close;
   terminal.take();
+  // At once, so that the check of the cited files does not come first.
+  terminal.draw(mounted.frame());
 
   const outcome = await controller.outcome;
   clearImmediate(drawing);

@@ -49,7 +49,7 @@ export function graphemesOf(text: string): string[] {
 const measured = new Map<string, number>();
 
 export function cellsOf(grapheme: string): number {
-  if (grapheme.length === 1 && grapheme >= " " && grapheme <= "~") return 1;
+  if (grapheme.length === 1 && ((grapheme >= " " && grapheme <= "~") || !NOT_NARROW.test(grapheme))) return 1;
   let cells = measured.get(grapheme);
   if (cells === undefined) {
     // Pi counts half a flag and a trailing Thai or Lao AM wider than string-width does, and exits on a wide row.

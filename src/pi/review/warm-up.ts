@@ -5,7 +5,7 @@ import { createReview } from "../../review/controller.js";
 import { ansiPalette } from "../../text/palette.js";
 
 const SAMPLE =
-  "# Plan\n\nSome **bold** `code`.\n\n1. A [step](x)\n   - [ ] task\n\n| a | b |\n|---|---|\n| c | d |\n\n```ts\nlet a = 1;\n```\n";
+  "# Plan\n\nSome **bold** `code` ✅.\n\n1. A [step](x)\n   - [ ] task\n\n| a | b |\n|---|---|\n| c | d |\n\n```ts\nlet a = 1;\n```\n";
 
 /** Draws a small review off screen while the model works, so that the real one does not pay for first use. */
 export function warmUp(): void {
