@@ -16,6 +16,7 @@ import { KeyPause } from "./key-pause.js";
 import { createKeymap, type Keymap, type KeySettings, keyLabel } from "./keymap.js";
 import type { Layout, PaneId, Size } from "./layout.js";
 import { openScreens } from "./opening.js";
+import { memo } from "./parts/memo.js";
 import type { Handler, Handlers, Screen, ScreenContext } from "./screen.js";
 import { ScreenStack } from "./stack.js";
 import { type Themed, themed } from "./themed.js";
@@ -79,6 +80,8 @@ class Controller implements ReviewController, ScreenContext {
   private readonly hintsFor: ReturnType<typeof hintFinder>;
   private readonly pause: KeyPause;
   private readonly listeners = new Set<() => void>();
+  private readonly noticeRowsOf = memo(noticeRowsOf);
+  private readonly bodyOf = memo(bodyOf);
   private readonly stopWatching: () => void;
   private resolve: ((outcome: Outcome) => void) | undefined;
   private notice: { tone: Tone; text: string } | undefined;
@@ -130,7 +133,7 @@ class Controller implements ReviewController, ScreenContext {
         view ??= pane ? classicView(pane, palette) : { screen: isTooSmall ? "too-small" : "blank", title: "" };
         return view;
       },
-      notice: notice && { tone: notice.tone, rows: this.noticeRows() },
+      notice: notice && { tone: notice.tone, rows: this.noticeRowsOf(size, notice.text) },
       hints: isShown ? this.hintsFor(screen, enabledIn(this.handlersOf(screen)), body.columns - 2) : [],
     };
     // Only now, so that a layout that throws is not hidden behind the frame before it.
@@ -245,10 +248,7 @@ class Controller implements ReviewController, ScreenContext {
   }
 
   private get body(): Size {
-    return {
-      columns: Math.max(this.size.columns, SMALLEST.columns),
-      rows: Math.max(this.size.rows, SMALLEST.rows) - HEADER_AND_FOOTER_ROWS - (this.noticeRows().length || 1),
-    };
+    return this.bodyOf(this.size, this.noticeRowsOf(this.size, this.notice?.text).length);
   }
 
   private receive(input: Parameters<typeof route>[0]): void | Promise<void> {
@@ -302,15 +302,6 @@ class Controller implements ReviewController, ScreenContext {
     });
   }
 
-  private noticeRows(): string[] {
-    const { notice, size } = this;
-    if (!notice) return [];
-    return wrap(notice.text, Math.max(size.columns, SMALLEST.columns) - 2).slice(
-      0,
-      Math.max(3, Math.floor(size.rows / 3)),
-    );
-  }
-
   private changed(): void {
     this.isStale = true;
     const { active } = this.stack;
@@ -318,6 +309,18 @@ class Controller implements ReviewController, ScreenContext {
     if (active?.keepDraft) this.keepDraftsSoon();
     for (const listener of this.listeners) listener();
   }
+}
+
+function noticeRowsOf({ columns, rows }: Size, notice: string | undefined): string[] {
+  if (notice === undefined) return [];
+  return wrap(notice, Math.max(columns, SMALLEST.columns) - 2).slice(0, Math.max(3, Math.floor(rows / 3)));
+}
+
+function bodyOf({ columns, rows }: Size, noticeRows: number): Size {
+  return {
+    columns: Math.max(columns, SMALLEST.columns),
+    rows: Math.max(rows, SMALLEST.rows) - HEADER_AND_FOOTER_ROWS - (noticeRows || 1),
+  };
 }
 
 function dismiss(screen: Screen): void {

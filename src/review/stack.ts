@@ -1,4 +1,5 @@
 import type { Layout, PaneId, Rooms, Size } from "./layout.js";
+import { memo } from "./parts/memo.js";
 import type { Screen } from "./screen.js";
 import type { Pane, Panes } from "./view.js";
 
@@ -16,6 +17,13 @@ export class ScreenStack {
   backdrop: Screen | undefined;
   /** A second pane that stays open while the focus is in the main one. */
   private parked: Screen | undefined;
+  private readonly fitsOutline = memo(
+    (layout: Layout, body: Size) => layout.arrange(body, { main: true, outline: true }).outline !== undefined,
+  );
+  /** A screen asks for its room many times for each key, and the same panes are nearly always open. */
+  private readonly roomsOf = memo((layout: Layout, body: Size, ids: string, secondRows: number | undefined) =>
+    layout.arrange(body, { ...Object.fromEntries(ids.split(",").map((id) => [id, true])), secondRows }),
+  );
 
   constructor(private readonly setting: () => Setting) {}
 
@@ -67,10 +75,10 @@ export class ScreenStack {
   }
 
   placeOf({ place }: Pick<Screen, "place">): PaneId {
-    const { layout, body, hasSidePane } = this.setting();
-    if (place === "inline" && !layout.inline) return "dialog";
+    if (place === "inline" && !this.setting().layout.inline) return "dialog";
     if (place !== "outline") return place;
-    return hasSidePane && layout.arrange(body, { main: true, outline: true }).outline ? place : "second";
+    const { layout, body, hasSidePane } = this.setting();
+    return hasSidePane && this.fitsOutline(layout, body) ? place : "second";
   }
 
   roomOf(screen: Screen): Size {
@@ -111,7 +119,6 @@ export class ScreenStack {
     for (const each of all.slice(Math.max(0, first), next === -1 ? undefined : next)) shown[this.placeOf(each)] = each;
     const outline = this.placeOf({ place: "outline" }) === "outline" && shown.main?.outline;
     if (outline) shown.outline ??= outline;
-    const open = Object.fromEntries(Object.keys(shown).map((id) => [id, true]));
-    return { shown, rooms: layout.arrange(body, { ...open, secondRows: shown.second?.mostRows }) };
+    return { shown, rooms: this.roomsOf(layout, body, Object.keys(shown).join(), shown.second?.mostRows) };
   }
 }

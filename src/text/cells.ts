@@ -25,6 +25,7 @@ export function padEnd(styled: string, width: number): string {
 export function truncate(styled: string, width: number): string {
   if (widthOf(styled) <= width) return styled;
   if (width < 1) return "";
+  if (!NOT_NARROW.test(styled)) return `${styled.slice(0, width - 1)}…`;
   let end = 0;
   let used = 1;
   for (const grapheme of graphemesOf(stripStyles(styled))) {

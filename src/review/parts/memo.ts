@@ -4,8 +4,9 @@ export function memo<Arguments extends readonly unknown[], Result>(
 ): (...values: Arguments) => Result {
   let last: { values: Arguments; result: Result } | undefined;
   return (...values) => {
-    if (!last || last.values.some((value, index) => value !== values[index]))
-      last = { values, result: compute(...values) };
+    let same = 0;
+    while (last && same < values.length && last.values[same] === values[same]) same++;
+    if (!last || same < last.values.length) last = { values, result: compute(...values) };
     return last.result;
   };
 }

@@ -48,7 +48,8 @@ export class Reader<Row> {
   }
 
   get row(): PageRow<Row> {
-    return rowAt(this.page, this.cursor);
+    const { page } = this;
+    return rowAt(page, this.fitted(this.place, page, this.height()).cursor);
   }
 
   /** The line that the person last moved to. It needs no layout, so it is safe to ask after a layout has failed. */

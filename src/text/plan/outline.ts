@@ -13,10 +13,12 @@ export function outlineWithSteps(text: string): Landmark[] {
     while ((headings[next]?.line ?? Infinity) <= step.start) next++;
     const above = headings[next - 1];
     if (above?.line === step.start) continue;
+    let title: string | undefined;
     entries.push({
       depth: (above?.depth ?? 0) + 1,
       get title() {
-        return `${step.number}. ${step.title}`;
+        title ??= `${step.number}. ${step.title}`;
+        return title;
       },
       line: step.start,
       end: step.end,

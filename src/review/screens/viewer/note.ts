@@ -53,8 +53,9 @@ export class ModelNote {
 
   band(): NoteBand | undefined {
     const { note, context } = this;
+    if (!note) return undefined;
     const { columns, rows: room } = context.roomOf(this.screen);
-    if (!note || room < 3) return undefined;
+    if (room < 3) return undefined;
     const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
     const all = this.rowsOf(part, columns - context.layout.gutters.note, context.themed);
     const isFresh = this.reader.scrolls === this.scrollsAtArrival;

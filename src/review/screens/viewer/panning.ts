@@ -27,9 +27,10 @@ export class Panning {
   }
 
   applyTo(passages: Passages<MarkdownRow>): Passages<MarkdownRow> {
+    const { page } = this.reader;
     const rows = passages.rows.map((each) => {
       const at = each.target && "at" in each.target && each.target.at;
-      const wide = at && rowAt(this.reader.page, at).wide;
+      const wide = at && rowAt(page, at).wide;
       const offset = wide ? this.offsetOf(wide) : 0;
       return wide && offset > 0
         ? { ...each, row: { ...each.row, text: this.context.themed.panned(wide, offset) } }
