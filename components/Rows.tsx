@@ -1,5 +1,5 @@
 import { Box, type DOMElement, Text } from "ink";
-import { memo, type ReactNode, useContext, useLayoutEffect, useRef } from "react";
+import { type ReactNode, useContext } from "react";
 import type { Leaf } from "../hooks/canvas.js";
 import { PaneContext, useSurface } from "../hooks/use-surface.js";
 import { padEnd } from "../src/text/cells.js";
@@ -9,9 +9,6 @@ interface Props extends Pick<Leaf, "rows" | "width" | "targetAt"> {
   readonly height?: number;
 }
 
-/** An empty box of the same size is not rendered again. */
-const FixedBox = memo(Box);
-
 /**
  * A box of styled rows that already fit it. Everything on screen is drawn through one of these.
  * Ink would take every styled row apart cell by cell on every frame, which is most of the cost of a key.
@@ -20,15 +17,15 @@ const FixedBox = memo(Box);
 export function Rows({ rows, width, height = rows.length, targetAt }: Props): ReactNode {
   const surface = useSurface();
   const pane = useContext(PaneContext);
-  const box = useRef<DOMElement>(null);
-  useLayoutEffect(() => {
-    if (box.current) surface?.canvas.leaves.set(box.current, { rows, width, height, pane, targetAt });
-  });
   if (height <= 0) return null;
-  const text = surface?.host ? undefined : Array.from({ length: height }, (_, row) => padEnd(rows[row] ?? "", width));
+  const register = (node: DOMElement | null): void => {
+    if (node) surface?.canvas.leaves.set(node, { rows, width, height, pane, targetAt });
+  };
   return (
-    <FixedBox ref={box} width={width} height={height} flexShrink={0}>
-      {text && <Text>{text.join("\n")}</Text>}
-    </FixedBox>
+    <Box ref={register} width={width} height={height} flexShrink={0}>
+      {!surface?.host && (
+        <Text>{Array.from({ length: height }, (_, row) => padEnd(rows[row] ?? "", width)).join("\n")}</Text>
+      )}
+    </Box>
   );
 }

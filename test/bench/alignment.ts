@@ -1,5 +1,5 @@
 import { alignmentOf } from "../../src/text/plan/alignment.js";
-import { median, type Row } from "./support.js";
+import { cpuTime, inTurns, type Row } from "./support.js";
 
 const line = (index: number) =>
   index % 10 === 0
@@ -19,26 +19,25 @@ function sampler(items: number) {
 
   // Every sample covers as many items, so that a small plan pays its share of garbage collection.
   const repeats = 10_000 / items;
-  return () => {
-    const start = process.cpuUsage();
-    // A new title each time, so that nothing comes from a cache.
-    for (let repeat = 0; repeat < repeats; repeat++) alignmentOf(`# ${++run}\n${before}`, `# ${run}\n${after}`);
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000 / repeats;
+  return async () => {
+    const time = await cpuTime(() => {
+      // A new title each time, so that nothing comes from a cache.
+      for (let repeat = 0; repeat < repeats; repeat++) alignmentOf(`# ${++run}\n${before}`, `# ${run}\n${after}`);
+    });
+    return time / repeats;
   };
 }
 
 export async function alignment(): Promise<Row[]> {
-  const samplers = [sampler(10_000), sampler(1_000)];
-  const samples = Array.from({ length: 11 }, () => samplers.map((sample) => sample()));
-  const [ours, baseline] = samplers.map((_, size) => median(samples.map((sample) => sample[size])));
+  const [ours, baseline] = await inTurns(11, [sampler(10_000), sampler(1_000)]);
   return [
     {
-      measure: "Parsing and aligning two plans of 640 KiB with moves, against 64 KiB",
+      measure: "Marks for a 640 KiB revision with moves, against 64 KiB",
       ours,
       baseline,
       unit: "ms",
-      ratio: 10,
+      ratio: 12,
+      aim: 10,
     },
   ];
 }

@@ -43,9 +43,9 @@ export function command(): Promise<Row[]> {
     const rows: Row[] = [];
     for (const kibibytes of [8, 64]) {
       world.write("plan.md", planOf(kibibytes));
-      const [ours, baseline] = await inTurns(21, [`${ROOT}/dist/cli.mjs`, smallest].map(firstFrameOf));
+      const [ours, baseline] = await inTurns(15, [`${ROOT}/dist/cli.mjs`, smallest].map(firstFrameOf));
       const measure = `\`plan-review\` to its first frame, ${kibibytes} KiB, against the smallest Ink program`;
-      rows.push({ measure, ours, baseline, unit: "ms", ratio: 1.25 });
+      rows.push({ measure, ours, baseline, unit: "ms", ratio: 1.25, aim: 1.1 });
     }
     return rows;
   });

@@ -67,7 +67,21 @@ export async function saving(): Promise<Row[]> {
   };
   const [ours, baseline] = await inTurns(15, [saver(200, 500), saver(20, 50)]);
   const measure = "Saving an edit with 200 revisions and 500 comments, against 20 and 50";
-  return [{ measure, ours, baseline, unit: "ms", ratio: 3 }];
+  return [{ measure, ours, baseline, unit: "ms", ratio: 3, aim: 1.5 }];
+}
+
+export async function records(): Promise<Row[]> {
+  const [EDITS, TOP, END] = [10, "\x1b[1;5H", "\x1b[1;5F"];
+  const session = sessionWith(planOf(60));
+  const review = mounted(session);
+  const before = JSON.stringify(session.records).length;
+  for (let edit = 0; edit < EDITS; edit++) {
+    // Leaving the editor stores a draft, and saving stores a revision.
+    for (const keys of ["e", TOP, "x", END, "y", "\x1b[27u", "e", KEY.save]) review.press(keys);
+    review.see(`Saved as revision ${edit + 2}`);
+  }
+  const ours = (JSON.stringify(session.records).length - before) / EDITS;
+  return [{ measure: "Records for an edit at both ends of 60 KiB", ours, baseline: 2000, unit: "bytes" }];
 }
 
 export async function unbracketed(): Promise<Row[]> {
@@ -106,6 +120,7 @@ export async function unbracketed(): Promise<Row[]> {
       baseline,
       unit: "ms",
       ratio: 3,
+      aim: 1.5,
     }),
   );
 }

@@ -1,59 +1,50 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
 import { proposes } from "../support/world.js";
-import { inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
+import { costPerKey, inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
 
 const KEYS_PER_BATCH = 50;
-const KEY_REPEAT_MS = 30;
-const WORDS = "retry the upload ";
+const LETTERS = [..."retry the upload ".repeat(3)].slice(0, KEYS_PER_BATCH);
+const DOWN = Array(KEYS_PER_BATCH).fill("j");
 
 const framesIn = (output: string) => output.split("\x1b[?2026h").length - 1;
 
 /** CPU per key in Pi's composer, on an empty transcript, and then in the viewer and the editor of the same process. */
-function keyCosts(kibibytes: number) {
+function keyCosts(kibibytes: number, { withComposer = false } = {}) {
   return inWorld(async (world) => {
     const probe = withProbe(world);
     const pi = await world.tui([], WIDE);
-    const costOf = async (keyAt: (index: number) => string, reset: (batch: number) => string) => {
+    const costOf = async (keys: string[], resetFor: (batch: number) => string) => {
       const batches = [];
       for (let batch = 0; batch < 7; batch++) {
-        await pi.press(reset(batch));
-        await quiet(pi);
-        const before = await probe(pi);
-        for (let index = 0; index < KEYS_PER_BATCH; index++) {
-          await pi.press(keyAt(index));
-          await delay(KEY_REPEAT_MS);
-        }
-        batches.push(((await probe(pi)).cpuMs - before.cpuMs) / KEYS_PER_BATCH);
+        await pi.press(resetFor(batch));
+        if (resetFor(batch)) await quiet(pi);
+        batches.push(await costPerKey(pi, probe, keys));
       }
       return median(batches.slice(2));
     };
-    const letter = (index: number) => WORDS[index % WORDS.length];
 
-    const composer = await costOf(letter, () => "\x15");
+    const composer = withComposer ? await costOf(LETTERS, () => "\x15") : Number.NaN;
     await pi.press("\x15");
     world.reply(proposes(planOf(kibibytes)));
     await pi.submit("/plan sync");
     await pi.seeReady("a approve");
     // Each batch starts with the cursor at the bottom, so that every key scrolls. The small plan has room for one.
-    const scroll = await costOf(
-      () => "j",
-      (batch) => (batch === 0 || kibibytes < 10 ? `g${"j".repeat(36)}` : ""),
-    );
+    const scroll = await costOf(DOWN, (batch) => (batch === 0 || kibibytes < 10 ? `g${"j".repeat(36)}` : ""));
     await pi.press("e", "Edit the plan");
-    return { composer, scroll, typing: await costOf(letter, () => KEY.enter) };
+    return { composer, scroll, typing: await costOf(LETTERS, () => KEY.enter) };
   });
 }
 
 export async function keys(): Promise<Row[]> {
-  const [small, medium, large] = [await keyCosts(6), await keyCosts(60), await keyCosts(640)];
+  const [small, medium, large] = [await keyCosts(6), await keyCosts(60, { withComposer: true }), await keyCosts(640)];
   return [
     {
-      measure: "Scroll key, 60 KiB, against a composer key",
+      measure: "Scroll key with the side pane, 60 KiB, against a composer key",
       ours: medium.scroll,
       baseline: medium.composer,
       unit: "ms",
-      ratio: 4,
+      ratio: 3,
+      aim: 2,
     },
     {
       measure: "Editor key, 60 KiB, against a composer key",

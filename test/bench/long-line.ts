@@ -1,37 +1,29 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { KEY } from "../support/terminal.js";
 import { proposes } from "../support/world.js";
-import { inTurnsBy, inWorld, KEY_REPEAT_MS, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
+import { costPerKey, inTurnsBy, inWorld, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
 
 const PHRASE = "把上传重试移到队列里🚀并且👩‍💻检查结果👍🏽。";
 const LONG_LINE = PHRASE.repeat((2 ** 20 - 8192) / Buffer.byteLength(PHRASE));
-const KEYS = 40;
+const KEYS = Array(10).fill(["界", "x", KEY.left, KEY.backspace]).flat();
 
 /** The line comes after the first screen, so `G` has to lay it out. */
 function costsWith(plan: string) {
   return inWorld(async (world) => {
     const probe = withProbe(world);
     const pi = await world.tui([], WIDE);
-    const costOf = async (action: () => Promise<void>) => {
-      await quiet(pi);
-      const before = await probe(pi);
-      await action();
-      return (await probe(pi)).cpuMs - before.cpuMs;
-    };
-    world.reply(proposes(`${plan} THE END`));
+    world.reply(proposes(`${plan} FINIS`));
     await pi.submit("/plan sync");
     await pi.seeReady("a approve");
-    const bottom = await costOf(() => pi.press("G", /E\s*N\s*D/));
+    await quiet(pi);
+    const before = await probe(pi);
+    await pi.press("G", "FINIS");
+    const bottom = (await probe(pi)).cpuMs - before.cpuMs;
     await pi.press("e", "Edit the plan");
     await pi.press(KEY.end);
-    const typing = await costOf(async () => {
-      for (let key = 0; key < KEYS; key++) {
-        await pi.press(["界", "x", KEY.left, KEY.backspace][key % 4]);
-        await delay(KEY_REPEAT_MS);
-      }
-    });
+    await quiet(pi);
+    const typing = await costPerKey(pi, probe, KEYS);
     await pi.see("xxxx");
-    return { bottom, typing: typing / KEYS };
+    return { bottom, typing };
   });
 }
 
@@ -47,5 +39,6 @@ export async function longLine(): Promise<Row[]> {
     baseline: baseline[name],
     unit: "ms",
     ratio: 3,
+    aim: 1.5,
   }));
 }

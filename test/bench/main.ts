@@ -5,7 +5,7 @@ import { LATEST_PI } from "../support/hosts.js";
 import { alignment } from "./alignment.js";
 import { command } from "./command.js";
 import { diffs } from "./diffs.js";
-import { saving, unbracketed } from "./editing.js";
+import { records, saving, unbracketed } from "./editing.js";
 import { bursts, keys } from "./keys.js";
 import { longLine } from "./long-line.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
@@ -17,24 +17,25 @@ import { workspace } from "./workspace.js";
 const isWanted = (name: string) => process.argv.length === 2 || process.argv.includes(name);
 const figure = (value: number) => String(Number(value.toPrecision(3)));
 
-function line({ measure, ours, baseline, unit, ratio }: Row) {
+function line({ measure, ours, baseline, unit, ratio, aim }: Row) {
   const verdict = ours <= baseline * (ratio ?? 1) ? "met" : "**missed**";
   const comparison = ratio
-    ? `${figure(baseline)} ${unit} | ${(ours / baseline).toFixed(2)} | ${ratio} times`
-    : ` | | ${baseline} ${unit}`;
+    ? `${figure(baseline)} ${unit} | ${(ours / baseline).toFixed(2)} | ${ratio} times | ${aim ?? ""}`
+    : ` | | ${baseline} ${unit} | `;
   return `| ${measure} | ${figure(ours)} ${unit} | ${comparison} | ${verdict} |`;
 }
 
 if (LATEST_PI.missing) console.log(`The targets are set for ${LATEST_PI.name}, but ${LATEST_PI.missing}.`);
 const node = execFileSync(HOST.node, ["--version"], { encoding: "utf8" }).trim();
 console.log(`${HOST.name} on Node ${node}, ${process.platform}, ${cpus().length} cores of ${cpus()[0].model}\n`);
-console.log("| Measure | Ours | Baseline | Ratio | At most | Target |\n|---|---|---|---|---|---|");
+console.log("| Measure | Ours | Baseline | Ratio | At most | Aim | Limit |\n|---|---|---|---|---|---|---|");
 for (const [name, measure] of Object.entries({
   keys,
   longLine,
   bursts,
   unbracketed,
   saving,
+  records,
   firstFrame,
   command,
   startUp,

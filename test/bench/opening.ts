@@ -42,7 +42,9 @@ export function startUp(): Promise<Row[]> {
     }
     // The first run fills the cache of Pi's loader.
     const [ours, baseline] = times.map((each) => median(each.slice(1)));
-    return [{ measure: "Pi's start-up, against an empty extension", ours, baseline, unit: "ms", ratio: 1.05 }];
+    return [
+      { measure: "Pi's start-up, against an empty extension", ours, baseline, unit: "ms", ratio: 1.05, aim: 1.02 },
+    ];
   });
 }
 

@@ -8,7 +8,7 @@ import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
 export const HOST = LATEST_PI.missing ? EARLY_PI : LATEST_PI;
-export const KEY_REPEAT_MS = 30;
+const KEY_REPEAT_MS = 30;
 export const WIDE = { cols: 120, rows: 40 };
 
 export interface Row {
@@ -18,6 +18,8 @@ export interface Row {
   unit: string;
   /** The largest ratio that meets the target. Without one, the baseline is itself the limit. */
   ratio?: number;
+  /** The ratio that we would like, where it is below the limit. */
+  aim?: number;
 }
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -82,7 +84,17 @@ export function withProbe(world: World) {
   };
 }
 
+/** The CPU time of all of Pi for each of some keys, sent at the pace of a key that is held down. */
+export async function costPerKey(pi: TerminalProgram, probe: ReturnType<typeof withProbe>, keys: string[]) {
+  const before = await probe(pi);
+  for (const key of keys) {
+    await pi.press(key);
+    await delay(KEY_REPEAT_MS);
+  }
+  return ((await probe(pi)).cpuMs - before.cpuMs) / keys.length;
+}
+
 /** Waits until a program has stopped drawing. */
 export async function quiet(pi: TerminalProgram) {
-  for (let seen = -1; seen !== pi.raw.length; await delay(400)) seen = pi.raw.length;
+  for (let seen = -1; seen !== pi.raw.length; await delay(250)) seen = pi.raw.length;
 }

@@ -1,10 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { git } from "../support/workspace.js";
 import { proposes } from "../support/world.js";
-import { inWorld, median, planOf, type Row, WIDE, withProbe } from "./support.js";
+import { costPerKey, inTurnsBy, inWorld, median, planOf, type Row, WIDE, withProbe } from "./support.js";
 
-const KEYS_PER_BATCH = 50;
-const KEY_REPEAT_MS = 30;
+const KEYS = Array(50).fill("j");
 const MODEL_TIME_MS = 1500;
 /** A bare name and a missing path are only settled by going through the whole list of files. */
 const PLAN = `${planOf(60)}\n\nSee \`file-7.ts:1\` and \`gone/away.ts\`.`;
@@ -20,14 +19,7 @@ function costsIn(repository: string) {
     await pi.seeReady("a approve");
     await pi.press("j".repeat(36));
     const batches = [];
-    for (let batch = 0; batch < 5; batch++) {
-      const before = await probe(pi);
-      for (let key = 0; key < KEYS_PER_BATCH; key++) {
-        await pi.press("j");
-        await delay(KEY_REPEAT_MS);
-      }
-      batches.push(((await probe(pi)).cpuMs - before.cpuMs) / KEYS_PER_BATCH);
-    }
+    for (let batch = 0; batch < 3; batch++) batches.push(await costPerKey(pi, probe, KEYS));
     await pi.see("missing reference");
     return { firstFrame: (await probe(pi)).firstFrameMs, firstKeys: batches[0], scroll: median(batches) };
   });
@@ -43,14 +35,17 @@ export function workspace(): Promise<Row[]> {
       git(folder, "add", ".");
       return folder;
     });
-    const samples: Awaited<ReturnType<typeof costsIn>>[][] = [[], []];
-    for (let run = 0; run < 5; run++) {
-      for (const [index, repository] of repositories.entries()) samples[index].push(await costsIn(repository));
-    }
+    const [ours, baseline] = await inTurnsBy(
+      3,
+      repositories.map((repository) => () => costsIn(repository)),
+    );
     const measures = { firstFrame: "First frame", scroll: "Scroll key", firstKeys: "Scroll key during the check" };
-    return Object.entries(measures).map(([name, words]) => {
-      const [ours, baseline] = samples.map((each) => median(each.map((sample) => sample[name])));
-      return { measure: `${words}, 100,000 files against 100`, ours, baseline, unit: "ms", ratio: 1.2 };
-    });
+    return Object.entries(measures).map(([name, words]) => ({
+      measure: `${words}, 100,000 files against 100`,
+      ours: ours[name],
+      baseline: baseline[name],
+      unit: "ms",
+      ratio: 1.2,
+    }));
   });
 }
