@@ -8,6 +8,7 @@ import { until } from "../support/until.js";
 import { World } from "../support/world.js";
 
 export const HOST = LATEST_PI.missing ? EARLY_PI : LATEST_PI;
+const KEY_REPEAT_MS = 30;
 export const WIDE = { cols: 120, rows: 40 };
 
 export interface Row {
@@ -17,9 +18,40 @@ export interface Row {
   unit: string;
   /** The largest ratio that meets the target. Without one, the baseline is itself the limit. */
   ratio?: number;
+  /** The ratio that we would like, where it is below the limit. */
+  aim?: number;
 }
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+type Figures = Record<string, number>;
+
+/** The median of each figure of each contender. They take turns, so that a busy moment hits them alike. */
+export async function inTurnsBy(runs: number, contenders: (() => Promise<Figures>)[]): Promise<Figures[]> {
+  const samples = contenders.map((): Figures[] => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, sample] of contenders.entries()) samples[index].push(await sample());
+  }
+  return samples.map((each) =>
+    Object.fromEntries(Object.keys(each[0]).map((name) => [name, median(each.map((sample) => sample[name]))])),
+  );
+}
+
+/** The same for contenders that give one figure. */
+export async function inTurns(runs: number, contenders: (() => number | Promise<number>)[]): Promise<number[]> {
+  const medians = await inTurnsBy(
+    runs,
+    contenders.map((sample) => async () => ({ figure: await sample() })),
+  );
+  return medians.map(({ figure }) => figure);
+}
+
+export async function cpuTime(action: () => unknown) {
+  const start = process.cpuUsage();
+  await action();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
 
 /** A styled plan of this size, with no line repeated from section to section. */
 export function planOf(kibibytes: number) {
@@ -52,7 +84,17 @@ export function withProbe(world: World) {
   };
 }
 
+/** The CPU time of all of Pi for each of some keys, sent at the pace of a key that is held down. */
+export async function costPerKey(pi: TerminalProgram, probe: ReturnType<typeof withProbe>, keys: string[]) {
+  const before = await probe(pi);
+  for (const key of keys) {
+    await pi.press(key);
+    await delay(KEY_REPEAT_MS);
+  }
+  return ((await probe(pi)).cpuMs - before.cpuMs) / keys.length;
+}
+
 /** Waits until a program has stopped drawing. */
 export async function quiet(pi: TerminalProgram) {
-  for (let seen = -1; seen !== pi.raw.length; await delay(400)) seen = pi.raw.length;
+  for (let seen = -1; seen !== pi.raw.length; await delay(250)) seen = pi.raw.length;
 }
