@@ -1,0 +1,65 @@
+import type { RunningProcess } from "../hook/processes.js";
+
+/** What every agent's hook event has. The rest is for its adapter to read. */
+export interface HookEvent {
+  readonly hook_event_name: string;
+  readonly session_id: string;
+  readonly cwd: string;
+  readonly transcript_path?: string | null;
+  readonly [field: string]: unknown;
+}
+
+/** The JSON that a hook prints. */
+export type Answer = Record<string, unknown>;
+
+/** The agent wants a plan approved. Each method gives the answer for one outcome. */
+export interface Proposal {
+  readonly kind: "proposal";
+  readonly plan: string;
+  /** The agent's words about the plan. */
+  readonly note: string;
+  /** Where the agent keeps the plan. It is known to lie in the agent's plans folder. */
+  readonly file?: string;
+  /** Whether `approved` passes the notes on. If not, they wait for the sequel. */
+  readonly carriesNotes?: boolean;
+  approved(plan: string, notes: string): Answer;
+  feedback(message: string): Answer;
+  /** Nothing was decided. The answer must keep the agent from going on by itself. */
+  undecided(reason: string): Answer;
+}
+
+/** The event after a proposal: the chance to pass on the edits and notes of an approval. */
+export interface Sequel {
+  readonly kind: "sequel";
+  /** False when the person said no in the agent's own dialog. */
+  readonly goesAhead: boolean;
+  /** The text that the agent itself now gives the model as the approved plan. */
+  readonly given?: string;
+  /** The file that the model is told to read the plan from. */
+  readonly file?: string;
+  /** In a new session, the text of the proposal that it was started from. */
+  readonly startedFrom?: string;
+}
+
+export interface InstalledHook {
+  readonly event: string;
+  readonly matcher?: string;
+  readonly hook: object;
+}
+
+export interface Agent {
+  readonly title: string;
+  settingsFile(): string;
+  readonly allowsComments?: boolean;
+  /** What `setup` installs, given the shell command that runs our hook. */
+  hooks(command: string): InstalledHook[];
+  /** What `setup` says to expect of this agent. */
+  readonly expect: string;
+  /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
+  read(event: HookEvent): Promise<Proposal | Sequel | undefined>;
+  /** A process on the agent's terminal, where that is not simply the hook's nearest ancestor that has one. */
+  findFrontEnd?(event: HookEvent, ancestors: RunningProcess[], all: RunningProcess[]): Promise<RunningProcess | undefined>;
+}
+
+/** Four days: a review may be left open over a weekend. */
+export const TIMEOUT_SECONDS = 345_600;

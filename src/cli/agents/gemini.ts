@@ -1,0 +1,56 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import * as v from "valibot";
+import { Refusal } from "../../core/refusal.js";
+import { readPlan } from "../plan-input.js";
+import { type Agent, type HookEvent, TIMEOUT_SECONDS } from "./agent.js";
+import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
+
+const TOOL = "exit_plan_mode";
+const CALL = v.object({
+  tool_input: v.object({ plan_filename: v.string() }),
+  tool_response: v.optional(v.object({ llmContent: v.optional(v.unknown()) })),
+});
+const MESSAGE = v.object({ type: v.picklist(["user", "gemini"]), content: v.unknown() });
+
+export const gemini: Agent = {
+  title: "Gemini CLI",
+  settingsFile: () => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini", "settings.json"),
+  allowsComments: true,
+  hooks: (command) =>
+    ["BeforeTool", "AfterTool"].map((event) => ({
+      event,
+      matcher: TOOL,
+      hook: { name: "plan-review", type: "command", command, timeout: TIMEOUT_SECONDS * 1000 },
+    })),
+  expect: "After you approve, Gemini asks once more in its own dialog.",
+
+  async read(event) {
+    if (!["BeforeTool", "AfterTool"].includes(event.hook_event_name)) throw unknownEvent(event);
+    if (event.tool_name !== TOOL) return undefined;
+    const { tool_input, tool_response } = checked(CALL, event);
+    const folder = process.env.GEMINI_PLANS_DIR;
+    if (!folder) throw new Refusal("Gemini did not set GEMINI_PLANS_DIR.");
+    const file = planFileIn([folder], resolve(folder, tool_input.plan_filename));
+    if (event.hook_event_name === "AfterTool")
+      return { kind: "sequel", goesAhead: String(tool_response?.llmContent).startsWith("Plan approved"), file };
+
+    return {
+      kind: "proposal",
+      plan: (await readPlan(file)).text,
+      file,
+      note: await noteOf(event),
+      approved: () => ({ decision: "allow" }),
+      feedback: (reason) => ({ decision: "deny", reason }),
+      undecided: (reason) => ({ decision: "deny", reason, continue: false, stopReason: reason }),
+    };
+  },
+};
+
+async function noteOf(event: HookEvent): Promise<string> {
+  const messages = await entriesOf(event, MESSAGE);
+  const start = messages.findLastIndex(
+    ({ type, content }) => type === "user" && (!JSON.stringify(content).includes('"functionResponse"') || isFeedback(content)),
+  );
+  return noteFrom(messages.slice(start + 1).flatMap(({ content }) => (typeof content === "string" ? [content] : [])));
+}

@@ -1,0 +1,57 @@
+// What the adapters share for reading events, transcripts and plan files.
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import * as v from "valibot";
+import { splitReplies } from "../../core/prose-replies.js";
+import { Refusal } from "../../core/refusal.js";
+import type { HookEvent } from "./agent.js";
+
+export function checked<Schema extends v.GenericSchema>(schema: Schema, event: unknown): v.InferOutput<Schema> {
+  const { success, output, issues } = v.safeParse(schema, event);
+  if (!success) throw new Refusal(`The event's ${v.getDotPath(issues[0]) ?? "form"} is wrong: ${issues[0].message}.`);
+  return output;
+}
+
+export function unknownEvent({ hook_event_name }: HookEvent): Refusal {
+  return new Refusal(`It does not know the event ${hook_event_name}.`);
+}
+
+/** The transcript's entries that fit a schema. The agent may be in the middle of writing the last line. */
+export async function entriesOf<Schema extends v.GenericSchema>(
+  { transcript_path }: HookEvent,
+  schema: Schema,
+): Promise<v.InferOutput<Schema>[]> {
+  if (!transcript_path || !existsSync(transcript_path)) return [];
+  const line = v.pipe(v.string(), v.parseJson(), schema);
+  const entries: v.InferOutput<Schema>[] = [];
+  for await (const text of (await open(transcript_path)).readLines()) {
+    const { success, output } = v.safeParse(line, text);
+    if (success) entries.push(output);
+  }
+  return entries;
+}
+
+/** Whether a tool's result carries our feedback, which starts a turn as a prompt does. */
+export function isFeedback(result: unknown): boolean {
+  return /Feedback on revision \d+ of the plan/.test(JSON.stringify(result));
+}
+
+/** A turn's last words, and any replies to comments before them. What it said along the way is left out. */
+export function noteFrom(texts: readonly string[]): string {
+  const said = [...new Set(texts.map((text) => text.trim()).filter(Boolean))];
+  return said.filter((text) => text === said.at(-1) || splitReplies(text, () => true).replies.length > 0).join("\n\n");
+}
+
+/** The model can choose a plan's path, and we write to it, so it has to be a plain file in one of these folders. */
+export function planFileIn(folders: readonly string[], path: string): string {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!existsSync(dirname(path))) throw new Refusal(`The folder of ${path} does not exist.`);
+  const real = join(realpathSync(dirname(path)), basename(path));
+  const isInside = folders.filter(existsSync).some((folder) => {
+    const inner = relative(realpathSync(folder), real);
+    return inner.split(sep)[0] !== ".." && !isAbsolute(inner);
+  });
+  if (!isInside || stats?.isFile() === false) throw new Refusal(`${path} is not a file in the plans folder.`);
+  return path;
+}

@@ -1,0 +1,40 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { messageOf, Refusal } from "../../core/refusal.js";
+import { isAlive } from "../presence.js";
+import type { Launcher } from "./launchers.js";
+import { hasWaiter, type RequestFolder, type Verdict } from "./requests.js";
+
+const POLL_MS = 50;
+const PARENT = process.ppid;
+const GET_THE_REVIEW = "To get the review, run `plan-review wait` in another terminal.";
+
+/** Finds a reviewer for a request, and waits for the verdict. Throws a Refusal when the review cannot be shown. */
+export async function awaitVerdict(
+  request: RequestFolder,
+  findLauncher: () => Promise<Launcher | undefined>,
+): Promise<Verdict> {
+  let launcher: Launcher | undefined;
+  let launching: Promise<unknown> | undefined;
+  let failure: string | undefined;
+  for (; request.isWanted && process.ppid === PARENT; await delay(POLL_MS)) {
+    const { reviewer } = request;
+    // Asked before the verdict, because a reviewer answers and then exits.
+    const hasDied = reviewer !== undefined && !isAlive(reviewer);
+    const { verdict } = request;
+    if (verdict) return verdict;
+    if (hasDied) return { kind: "undecided", reason: "The review ended unexpectedly." };
+    if (reviewer || hasWaiter()) continue;
+    if (failure) throw new Refusal(`${failure} ${GET_THE_REVIEW}`);
+    launcher ??= await findLauncher();
+    if (!launcher) throw new Refusal(`It found no tmux or Zellij pane that is sure to be this agent's. ${GET_THE_REVIEW}`);
+    launching ??= launcher([process.execPath, process.argv[1] ?? "", "open", request.path]).then(
+      () => {
+        launching = undefined;
+      },
+      (error) => {
+        failure = error instanceof Refusal ? error.message : `Its pane did not open: ${error.stderr?.trim() || messageOf(error)}.`;
+      },
+    );
+  }
+  return { kind: "undecided", reason: "The agent moved on." };
+}

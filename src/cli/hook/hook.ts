@@ -1,0 +1,122 @@
+// `plan-review hook AGENT`: one event in, one answer out. It exits 0 whatever happens, because each agent gives
+// the other codes a meaning of its own, and only a person's verdict ever becomes an approval.
+import { existsSync, readFileSync } from "node:fs";
+import * as v from "valibot";
+import { digestOf, LARGEST_PLAN_BYTES, withUnixNewlines } from "../../core/plan-text.js";
+import { explainError } from "../../io/bug-log.js";
+import { replaceFile } from "../../io/replace-file.js";
+import { causeOf, readTextStream } from "../../io/text-file.js";
+import { visible } from "../../text/visible.js";
+import type { Agent, Answer, HookEvent, Proposal, Sequel } from "../agents/agent.js";
+import { AGENTS } from "../agents/index.js";
+import { checked } from "../agents/reading.js";
+import type { AgentName } from "../arguments.js";
+import { stateFolder } from "../file-store.js";
+import type { Report } from "../report.js";
+import { namedIdentity, StoredReview } from "../stored-review.js";
+import { approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
+import { awaitVerdict } from "./ask.js";
+import { findLauncher } from "./launchers.js";
+import { feedbackFor, notesFor, sequelFor } from "./messages.js";
+import { RequestFolder } from "./requests.js";
+
+const EVENT = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.looseObject({
+    hook_event_name: v.string(),
+    session_id: v.pipe(v.string(), v.nonEmpty()),
+    cwd: v.string(),
+    transcript_path: v.nullish(v.string()),
+  }),
+);
+const LARGEST_EVENT = 16 * LARGEST_PLAN_BYTES;
+const REVIEW_VARIABLES = ["HOME", "PATH", "XDG_STATE_HOME", "PI_CODING_AGENT_DIR", "VISUAL", "EDITOR", "NO_COLOR"];
+const NOT_APPROVED = "The plan was NOT approved.";
+
+/** One event of one session. `session` is a digest, so that no id ever becomes a path. */
+interface Call {
+  readonly agent: Agent;
+  readonly event: HookEvent;
+  readonly identity: string;
+  readonly session: string;
+}
+
+export async function runHook(name: AgentName): Promise<Report> {
+  const agent = AGENTS[name];
+  try {
+    const event = checked(EVENT, (await readTextStream(process.stdin, "The event", LARGEST_EVENT)).text);
+    const identity = namedIdentity(name, event.session_id);
+    const call = { agent, event, identity, session: digestOf(identity).slice(0, 32) };
+    const reading = await agent.read(event).catch((error) => {
+      // This may be a newer plan, which an older approval must not be taken for.
+      dropApproval(call.session);
+      throw error;
+    });
+    if (!reading) return answer({});
+    // The session has moved on, so a review that is still open for it has nobody to answer to.
+    for (const each of RequestFolder.all()) if (each.session === call.session || !each.isWanted) each.remove();
+    return reading.kind === "proposal" ? await review(call, reading) : passOn(call, reading);
+  } catch (error) {
+    return answer({ systemMessage: visible(`plan-review stepped aside, and approved nothing. ${causeFor(error)}`) });
+  }
+}
+
+async function review({ agent, event, identity, session }: Call, proposal: Proposal): Promise<Report> {
+  dropApproval(session);
+  const { cwd } = event;
+  const { note, file } = proposal;
+  const proposed = withUnixNewlines(proposal.plan).replace(/^\uFEFF/, "");
+  const env = Object.fromEntries(REVIEW_VARIABLES.map((name) => [name, process.env[name]]));
+  const request = RequestFolder.post(session, { identity, agent: agent.title, cwd, plan: proposed, note, file, env });
+  const verdict = await awaitVerdict(request, () => findLauncher(agent, event)).finally(() => request.remove());
+  const undecided = (reason: string): Report => answer(proposal.undecided(visible(`${NOT_APPROVED} ${reason}`)));
+  if (verdict.kind === "undecided") return undecided(verdict.reason);
+
+  const { plan } = verdict;
+  try {
+    if (file) savePlan(file, plan);
+    if (verdict.kind === "feedback") {
+      const message = feedbackFor({ ...proposal, plan: proposed }, verdict);
+      return answer(proposal.feedback(message), () => StoredReview.feedbackArrived(identity, verdict.text));
+    }
+    keepApproval({ session, identity, cwd, proposed, plan, notes: proposal.carriesNotes ? "" : verdict.notes });
+    return answer(proposal.approved(plan, notesFor(verdict.notes)));
+  } catch (error) {
+    return undecided(`${causeFor(error)} Your work is kept.`);
+  }
+}
+
+/** The history is kept until the agent goes ahead, because the person can still say no in its own dialog. */
+function passOn({ event, session }: Call, sequel: Sequel): Report {
+  const approval = sequel.startedFrom ? approvalOfText(sequel.startedFrom, event.cwd) : approvalOf(session);
+  if (!approval) return answer({});
+  if (sequel.file && sequel.goesAhead) savePlan(sequel.file, approval.plan);
+  const additionalContext = sequelFor(approval, sequel);
+  const output = { hookEventName: event.hook_event_name, additionalContext };
+  return answer(additionalContext ? { hookSpecificOutput: output } : {}, () => {
+    dropApproval(approval.session);
+    if (sequel.goesAhead) StoredReview.approvalArrived(approval.identity);
+  });
+}
+
+function savePlan(file: string, plan: string): void {
+  if (!existsSync(file) || !readFileSync(file).equals(Buffer.from(plan))) replaceFile(file, plan);
+}
+
+function causeFor(error: unknown): string {
+  const { syscall, path } = error as NodeJS.ErrnoException;
+  return syscall ? `Cannot use ${path ?? "a file"}: ${causeOf(error)}.` : explainError(error, stateFolder());
+}
+
+function answer(json: Answer, onDelivered?: () => void): Report {
+  const settle = (isDelivered: boolean): string => {
+    try {
+      if (isDelivered) onDelivered?.();
+      return "";
+    } catch (error) {
+      return causeFor(error);
+    }
+  };
+  return { output: `${JSON.stringify(json)}\n`, exitCode: 0, settle };
+}

@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { networkInterfaces, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { TerminalProgram } from "../support/terminal.js";
+import { until } from "../support/until.js";
+import { startModel } from "./model.js";
+import { PROGRAMS } from "./programs.js";
+
+/** A scratch home and project for one real agent, with its scripted model. Nothing of the machine's environment. */
+export async function sceneFor(name: keyof typeof PROGRAMS) {
+  if (Object.keys(networkInterfaces()).join() !== "lo")
+    throw new Error("The real agents run only where there is no network: use npm run test:agents.");
+  const program = PROGRAMS[name];
+  const model = await startModel();
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "pr-")));
+  const [home, project] = [join(folder, "home"), join(folder, "project")];
+  mkdirSync(project);
+  for (const [path, content] of Object.entries(program.files(model.url, project))) {
+    mkdirSync(dirname(join(home, path)), { recursive: true });
+    writeFileSync(join(home, path), typeof content === "string" ? content : JSON.stringify(content));
+  }
+  const env = { PATH: "/usr/bin:/bin", HOME: home, TMPDIR: folder, LANG: "C.UTF-8", SHELL: "/bin/sh", ...program.env(model.url) };
+
+  /** Daemons and servers leave their terminal, but they keep the scratch home that they were started with. */
+  const started = () =>
+    readdirSync("/proc").filter((pid) => {
+      try {
+        return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`HOME=${home}`);
+      } catch {
+        return false;
+      }
+    });
+
+  return {
+    program, model, folder, home, project, env,
+    terminal: ([file, ...args]: string[]) => new TerminalProgram(file, args, { cwd: project, env, cols: 120, rows: 40 }),
+    inTmux: (command: string[]) => ["tmux", "-S", join(folder, "tmux"), "-f", "/dev/null", "new", ...command],
+    async dispose() {
+      await until(() => {
+        const pids = started();
+        for (const pid of pids) {
+          try {
+            process.kill(Number(pid), "SIGKILL");
+          } catch {
+            // It has just ended.
+          }
+        }
+        return pids.length === 0;
+      });
+      model.close();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}
