@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { CommentRow, Passages as PassageRows } from "../src/review/content.js";
 import type { Palette } from "../src/text/palette.js";
-import { commentColor, paint } from "./paint.js";
+import { commentColor, modelColor, paint } from "./paint.js";
 import { Rows } from "./Rows.js";
 
 export interface PassagesProps {
@@ -18,6 +18,9 @@ interface Props<Row> extends PassagesProps {
   paintRow(row: Row | CommentRow): string;
 }
 
+/** After the pointer, a mark and a space. */
+const TEXT_COLUMN = 3;
+
 /** Rows with a cursor and a selection, which the plan and the diff share. */
 export function Passages<Row>({ content, width, hasFocus, field, paintRow }: Props<Row>): ReactNode {
   const { accent, bold, muted } = usePalette();
@@ -28,7 +31,7 @@ export function Passages<Row>({ content, width, hasFocus, field, paintRow }: Pro
         ({ row, isCursor, isSelected }) => (isCursor ? cursor : isSelected ? accent("▌") : " ") + paintRow(row),
       )}
       width={width}
-      targetAt={({ row }) => rows[row]?.target}
+      targetAt={({ row, column }) => rows[row]?.target && { ...rows[row].target, column: column - TEXT_COLUMN }}
     />
   );
   return (
@@ -40,6 +43,9 @@ export function Passages<Row>({ content, width, hasFocus, field, paintRow }: Pro
   );
 }
 
-export function paintComment({ indent, words }: CommentRow, palette: Palette): string {
-  return `${" ".repeat(indent)}${commentColor(palette)("┃")} ${paint(words, palette)}`;
+export function paintComment(row: CommentRow, palette: Palette): string {
+  const { indent, speaker, label, words, markdown, isResolved } = row;
+  const color = isResolved ? palette.muted : speaker === "model" ? modelColor(palette) : commentColor(palette);
+  const name = label && `${label.trim() ? palette.bold(color(label)) : label} `;
+  return `${" ".repeat(indent)}${color("┃")} ${name}${markdown ?? paint(words, palette)}`;
 }

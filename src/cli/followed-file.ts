@@ -1,10 +1,12 @@
-import { existsSync, unwatchFile, watchFile } from "node:fs";
+import { existsSync, statSync, unwatchFile, watchFile } from "node:fs";
 import { messageOf } from "../core/refusal.js";
 import type { PlanSession } from "../core/session.js";
 import type { TextFile } from "../io/text-file.js";
 import { readPlan } from "./plan-input.js";
 
 const POLL_MS = 500;
+/** A checkout writes the plan and the code within moments of each other, in any order. */
+const CHECKOUT_MS = 2000;
 
 /** The file under review. Whatever is written to it meanwhile becomes a revision. */
 export class FollowedFile {
@@ -14,6 +16,11 @@ export class FollowedFile {
     public content: TextFile,
     private readonly session: PlanSession,
   ) {}
+
+  get writtenAt(): number | undefined {
+    const stats = statSync(this.path, { throwIfNoEntry: false });
+    return stats && stats.mtimeMs + CHECKOUT_MS;
+  }
 
   async followDuring<Result>(review: Promise<Result>): Promise<Result> {
     let reading: Promise<unknown> = Promise.resolve();

@@ -18,8 +18,9 @@ import type { Handlers } from "../screen.js";
 import { memo } from "./memo.js";
 import { carriedOver, offBlankRows, type Page, type PageRow, rowAt } from "./page.js";
 
-/** A viewport and the page that its positions belong to, or before the first move only a line to start on. */
-type Place<Row> = { readonly page: Page<Row>; readonly viewport: Viewport } | { readonly line: number };
+/** A viewport and the page that its positions belong to, or before the first move only where to start. */
+type Place<Row> =
+  { readonly page: Page<Row>; readonly viewport: Viewport } | { readonly line: number; find?(): Position | undefined };
 
 const SCROLL_MARGIN = 2;
 
@@ -27,6 +28,8 @@ const SCROLL_MARGIN = 2;
 export class Reader<Row> {
   /** The item where a selection began. */
   anchor: LineRange | undefined;
+  /** How many moves have scrolled the window. */
+  scrolls = 0;
   /** Where the person last moved to. What is on screen is worked out from it, so that drawing changes nothing. */
   private place: Place<Row> = { line: 0 };
   private readonly fitted = memo(fit<Row>);
@@ -61,15 +64,19 @@ export class Reader<Row> {
     return isAbove ? { start: anchor.start, end: row.end } : { start: row.start, end: anchor.end };
   }
 
+  rowsInView(): PageRow<Row>[] {
+    return rowsFrom(this.page, this.viewport.top, this.height()).map(({ row }) => row);
+  }
+
   /** The rows in view. A field that is open on some lines shows them as selected, and is kept in view under them. */
   passages(fieldOn?: LineRange): Passages<Row> {
     const { page, cursor } = this;
     const height = this.height();
     const selected = fieldOn ?? (this.anchor && this.selection);
-    const [first = 0, last = -1] = selected
-      ? [selected.start, selected.end].map((line) => page.positionOf(line).block)
-      : [];
-    const isPassage = ({ blank, isAfterPassage }: PageRow<Row>): boolean => !blank && !isAfterPassage;
+    const isOnRemoval = fieldOn !== undefined && this.row.removed !== undefined && fieldOn.start === this.row.start;
+    const blockOf = (line: number): number => (isOnRemoval ? cursor : page.positionOf(line)).block;
+    const [first = 0, last = -1] = selected ? [selected.start, selected.end].map(blockOf) : [];
+    const isPassage = ({ blank, removed }: PageRow<Row>): boolean => !blank && (isOnRemoval || !removed);
     const fieldAt = fieldOn && { block: last, row: Math.max(0, page.rows(last).findLastIndex(isPassage)) };
     const { top } = fieldAt ? reveal(page, { ...this.viewport, cursor: fieldAt }, height) : this.viewport;
     const rows = rowsFrom(page, top, height);
@@ -84,9 +91,9 @@ export class Reader<Row> {
     };
   }
 
-  /** Forgets the window, and opens anew around a line. */
-  startAt(line: number): void {
-    this.place = { line };
+  /** Forgets the window, and opens anew around a line, or around the row that `find` gives once there is a page. */
+  startAt(line: number, find?: () => Position | undefined): void {
+    this.place = { line, find };
     this.anchor = undefined;
   }
 
@@ -106,6 +113,23 @@ export class Reader<Row> {
   showFrom(line: number): void {
     const cursor = this.page.positionOf(line);
     this.moveTo({ top: cursor, cursor });
+  }
+
+  /** Scrolls the cursor up to the middle of the window, if it is below that. */
+  makeRoomBelow(): void {
+    const { top, cursor } = this.viewport;
+    const wanted = step(this.page, cursor, -Math.floor(this.height() / 2));
+    this.moveTo({ top: compare(wanted, top) > 0 ? wanted : top, cursor });
+  }
+
+  /** Goes to the nearest of some ascending blocks, going round at the ends. */
+  goToNextOf(blocks: readonly number[], direction: 1 | -1): void {
+    const at = this.cursor.block;
+    const block =
+      direction === 1
+        ? (blocks.find((each) => each > at) ?? blocks[0])
+        : (blocks.findLast((each) => each < at) ?? blocks.at(-1));
+    if (block !== undefined) this.goTo(offBlankRows(this.page, { block, row: 0 }, 1));
   }
 
   /** Scrolls a comment under a line into view, as far as the cursor can stay in view too. */
@@ -182,6 +206,7 @@ export class Reader<Row> {
   }
 
   private moveTo(viewport: Viewport): void {
+    if (compare(viewport.top, this.viewport.top) !== 0) this.scrolls++;
     this.place = { page: this.page, viewport };
   }
 }
@@ -189,7 +214,7 @@ export class Reader<Row> {
 function fit<Row>(place: Place<Row>, page: Page<Row>, height: number): Viewport {
   const { top, cursor } =
     "line" in place
-      ? jump(page, AT_START, place.line === 0 ? START : page.positionOf(place.line), height)
+      ? jump(page, AT_START, place.find?.() ?? (place.line === 0 ? START : page.positionOf(place.line)), height)
       : place.page === page
         ? place.viewport
         : carriedOver(place.viewport, place.page, page, height);

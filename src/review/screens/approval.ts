@@ -6,6 +6,7 @@ import { phrase, span } from "../../text/phrase.js";
 import { type ApprovalFacts, approvalFacts, NOT_APPROVED } from "../approval-facts.js";
 import type { Command } from "../commands.js";
 import type { ScreenView, Target } from "../content.js";
+import { commentOnMissing, fileWarnings } from "../files/report.js";
 import { memoryOnlyFlow } from "../flows/exit.js";
 import type { Destination } from "../host.js";
 import { Dialog, type DialogContent } from "../parts/dialog.js";
@@ -20,6 +21,7 @@ const ARROWS: readonly Command[] = ["next", "previous"];
 export function openApproval(context: ScreenContext, target?: HandoffTarget): void | Promise<void> {
   const ticket = context.session.openApproval();
   if (!context.session.isDurable) return runFlow(context, memoryOnlyFlow);
+  context.checks.start(ticket.revision);
   context.push(new ApprovalScreen(context, ticket, target));
 }
 
@@ -86,9 +88,16 @@ class ApprovalScreen implements Screen {
     const toggleNotes = (): void => {
       this.withNotes = !this.withNotes;
     };
+    const report = !this.destination && commentOnMissing(this.context, this.ticket.revision);
     return {
       confirm: () => (this.destination ? this.decide(this.destination) : this.goOn()),
       notes: !this.destination && this.facts.notes && toggleNotes,
+      missing:
+        report &&
+        (() => {
+          this.context.remove(this);
+          return report();
+        }),
       ...this.dialog.arrowHandlers(),
     };
   }
@@ -96,7 +105,7 @@ class ApprovalScreen implements Screen {
   hints(): HintWords {
     return {
       confirm: this.destination ? "confirm" : "go on",
-      notes: this.withNotes ? "drop notes" : "keep notes",
+      notes: this.withNotes ? "leave notes out" : "keep notes",
       back: "cancel",
     };
   }
@@ -138,7 +147,11 @@ class ApprovalScreen implements Screen {
   }
 
   private summary(): Paragraph[] {
-    const { identity, warnings } = this.facts;
+    const { identity } = this.facts;
+    const { checks, host } = this.context;
+    const check = checks.of(this.ticket.revision);
+    const pending = host.workspace && !check ? ["The cited files are still being checked."] : [];
+    const warnings = [...this.facts.warnings, ...pending, ...fileWarnings(check)];
     return [title(titleOf(this.ticket.revision.text)), paragraph(identity), ...warnings.map(warning), GAP];
   }
 
@@ -147,11 +160,13 @@ class ApprovalScreen implements Screen {
     if (!notes) return [];
     return this.withNotes
       ? [paragraph(`To go along as notes: ${notes.count}`), paragraph(span("quiet", notes.text)), GAP]
-      : [paragraph(span("warning", `Dropped: ${notes.count} that the model will not see`)), GAP];
+      : [paragraph(span("warning", `Left out: ${notes.count} that the model will not see`)), GAP];
   }
 
   private firstStep(): DialogContent {
-    const text = [...this.summary(), ...this.notes()];
+    const { drops } = this.facts;
+    const dropped = drops ? [paragraph("The model is also told:"), paragraph(span("quiet", drops)), GAP] : [];
+    const text = [...this.summary(), ...dropped, ...this.notes()];
     const choices = this.destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
     if (choices.length > 1) return { text, choices };
     const where = this.destinations[0]?.model ? [paragraph(choices)] : [];
@@ -159,7 +174,8 @@ class ApprovalScreen implements Screen {
   }
 
   private secondStep({ label, model }: Destination): DialogContent {
-    const notes = this.withNotes && this.facts.notes ? `, and ${this.facts.notes.count} as notes` : "";
+    const extras = [this.withNotes && this.facts.notes?.count, this.facts.drops && "what you dropped"].filter(Boolean);
+    const notes = extras.length > 0 ? `, and ${extras.join(" and ")} as notes` : "";
     const consequence = model
       ? `${label}: ${model} gets exactly this text${notes}, and may then change your files.`
       : `You approve exactly this text${notes}.`;

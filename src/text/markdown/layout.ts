@@ -1,18 +1,23 @@
 import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
-import { wrapExact } from "../cells.js";
+import { widthOf, wrapExact } from "../cells.js";
 import type { Palette } from "../palette.js";
 import { visibleWithTabs } from "../visible.js";
 import { expandTabs } from "./code.js";
 import { plainText } from "./inline.js";
 import type { Item } from "./items.js";
-import { type ParsedPlan, parsePlan } from "./parse.js";
-import { isBorder, itemDrawer, type PlanRow } from "./rows.js";
+import { type ParsedPlan, parse, parsePlan } from "./parse.js";
+import { type DrawOptions, type ItemDrawer, isBorder, itemDrawer, type PlanRow } from "./rows.js";
 
 export type { PlanRow };
 
 export interface PlanLayout extends Blocks<PlanRow> {
   /** The first non-blank row of the item that holds a source line, or else of the next item, or else of the last. */
   positionOf(line: number): Position;
+}
+
+/** Block N is item N of the parsed plan. */
+export interface RenderedLayout extends PlanLayout {
+  readonly drawer: ItemDrawer;
 }
 
 export interface OutlineEntry {
@@ -22,21 +27,19 @@ export interface OutlineEntry {
   readonly line: number;
 }
 
-export interface RenderOptions {
-  /** The most cells that a row of prose may take. Tables and code may use the whole width. */
-  readonly proseWidth?: number | undefined;
-}
-
-/** On longer rows the eye loses its way back to the start of the next one. */
-const READABLE_WIDTH = 88;
-
 /** The plan as formatted Markdown, one block for each paragraph, heading, table row or line of code. */
-export function renderedLayout(text: string, width: number, palette: Palette, options: RenderOptions = {}): PlanLayout {
+export function renderedLayout(
+  text: string,
+  width: number,
+  palette: Palette,
+  options: DrawOptions = {},
+): RenderedLayout {
   const plan = parsePlan(text);
-  const { proseWidth = READABLE_WIDTH } = options;
-  const blocks = lazyBlocks(plan.items.length, itemDrawer(plan, width, Math.min(width, proseWidth), palette));
+  const drawer = itemDrawer(plan, width, palette, options);
+  const blocks = lazyBlocks(plan.items.length, drawer.draw);
   return {
     ...blocks,
+    drawer,
     positionOf(line) {
       const block = itemAt(plan.items, line);
       const row = blocks.rows(block).findIndex(({ blank }) => !blank);
@@ -45,19 +48,37 @@ export function renderedLayout(text: string, width: number, palette: Palette, op
   };
 }
 
+/** Any Markdown as finished rows, with nothing folded or cut. */
+export function proseRows(text: string, width: number, palette: Palette): string[] {
+  const parsed = parse(text);
+  const drawer = itemDrawer(parsed, Math.max(1, width), palette, { isStatic: true });
+  return parsed.items.flatMap((_, index) => drawer.draw(index).map((row) => row.text));
+}
+
 /** The plan as written, one block for each line. Empty lines are lines like any other: no row is `blank`. */
 export function sourceLayout(text: string, width: number, palette: Palette): PlanLayout {
   const lines = text.split("\n");
-  const digits = String(lines.length).length;
-  const blocks = lazyBlocks(lines.length, (line): PlanRow[] =>
-    wrapExact(expandTabs(visibleWithTabs(lines[line] ?? "")), width - digits - 1).map((row, index) => ({
-      text: `${palette.muted((index === 0 ? String(line + 1) : "↪").padStart(digits))} ${row}`,
+  return numberedLayout(lines.length, (line) => expandTabs(visibleWithTabs(lines[line] ?? "")), width, palette);
+}
+
+/** Lines that are safe to draw, each behind its number and whatever `separator` gives. */
+export function numberedLayout(
+  count: number,
+  lineAt: (line: number) => string,
+  width: number,
+  palette: Palette,
+  separator = (_line: number): string => " ",
+): PlanLayout {
+  const digits = String(count).length;
+  const blocks = lazyBlocks(count, (line): PlanRow[] =>
+    wrapExact(lineAt(line), width - digits - widthOf(separator(line))).map((row, index) => ({
+      text: palette.muted((index === 0 ? String(line + 1) : "↪").padStart(digits)) + separator(line) + row,
       start: line,
       end: line,
       blank: false,
     })),
   );
-  return { ...blocks, positionOf: (line) => ({ block: Math.max(0, Math.min(line, lines.length - 1)), row: 0 }) };
+  return { ...blocks, positionOf: (line) => ({ block: Math.max(0, Math.min(line, count - 1)), row: 0 }) };
 }
 
 const outlines = new WeakMap<ParsedPlan, readonly OutlineEntry[]>();
@@ -73,7 +94,7 @@ export function outlineOf(text: string): readonly OutlineEntry[] {
   return outline;
 }
 
-function itemAt(items: readonly Item[], line: number): number {
+export function itemAt(items: readonly Item[], line: number): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >>> 1;
