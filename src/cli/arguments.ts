@@ -1,16 +1,23 @@
+import { statSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { messageOf, Refusal } from "../core/refusal.js";
 
 export const HELP = `Review a Markdown plan in the terminal: comment, edit, see what changed, approve.
 
 Usage
-  plan-review FILE [--against OLD] [--note NOTE] [--json] [--write]
+  plan-review FILE [--against OLD] [--note NOTE] [--id NAME] [--json] [--write]
   plan-review FILE --print [--width N] [--against OLD]
   plan-review demo [SCENE]
+
+In Claude Code, Codex or Gemini CLI (AGENT is claude, codex or gemini)
+  plan-review setup AGENT [--remove | --print]   add the hooks to its settings
+  plan-review wait         show every agent's plans in this terminal
+  plan-review hook AGENT   what the agent runs
 
   FILE           UTF-8 Markdown, up to 1 MiB; - reads standard input
   --against OLD  mark what changed since OLD
   --note NOTE    show the agent's words from the file NOTE above the plan
+  --id NAME      keep the history under NAME, so that piped plans have one
   --json         print {decision, digest, plan, feedback, comments}
   --write        save your edits to FILE when you approve or send feedback
   --print        print the rendered plan, or the diff, and exit
@@ -22,6 +29,9 @@ Exit code: 0 approved, 1 changes requested, 2 error, 3 cancelled.
 The screen uses the terminal, and standard output gets only the result.
 `;
 
+const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
 export interface FileArguments {
   readonly file: string;
   readonly against?: string;
@@ -31,12 +41,24 @@ export interface FileArguments {
 export type Invocation =
   | { readonly kind: "help" | "version" }
   | { readonly kind: "demo"; readonly scene?: string }
+  | { readonly kind: "setup"; readonly agent: AgentName; readonly action: "add" | "remove" | "print" }
+  | { readonly kind: "hook"; readonly agent: AgentName }
+  | { readonly kind: "wait" }
+  /** What a hook runs in a popup. */
+  | { readonly kind: "open"; readonly request: string }
   | (FileArguments & { readonly kind: "print"; readonly width?: number })
-  | (FileArguments & { readonly kind: "review"; readonly json: boolean; readonly write: boolean });
+  | (FileArguments & {
+      readonly kind: "review";
+      readonly id?: string;
+      readonly json: boolean;
+      readonly write: boolean;
+    });
 
 const OPTIONS = {
   against: { type: "string" },
   note: { type: "string" },
+  id: { type: "string" },
+  remove: { type: "boolean" },
   json: { type: "boolean", default: false },
   write: { type: "boolean", default: false },
   print: { type: "boolean" },
@@ -60,14 +82,20 @@ export function parseArguments(args: string[]): Invocation {
   const [file, ...rest] = parsed.positionals;
 
   if (help || version) return { kind: help ? "help" : "version" };
-  if (file === "demo" && rest.length <= 1) return { kind: "demo", scene: rest[0] };
+  const flags = Object.entries(parsed.values).flatMap(([flag, value]) => (value === false ? [] : [flag]));
+  const subcommand = file !== undefined && (rest.length > 0 || !isFile(file)) && subcommandOf(file, rest, flags);
+  if (subcommand) return subcommand;
+  const { id, remove } = parsed.values;
+  if (remove) throw misuse("--remove goes with setup");
+  if (id !== undefined && (print || id === ""))
+    throw misuse(print ? "--id goes with a review, not with --print" : "--id needs a name");
   if (file === undefined || rest.length > 0) throw misuse("Name one file");
   if (file === "-" && write) throw misuse("--write needs a file");
   if ([file, against, note].filter((path) => path === "-").length > 1)
     throw misuse("Only one file can come from standard input");
   if (!print) {
     if (width !== undefined) throw misuse("--width goes with --print");
-    return { kind: "review", file, against, note, json, write };
+    return { kind: "review", file, against, note, id, json, write };
   }
   if (json || write) throw misuse("--print goes with neither --json nor --write");
   if (note !== undefined) throw misuse("--note goes with a review, not with --print");
@@ -75,4 +103,33 @@ export function parseArguments(args: string[]): Invocation {
     throw misuse("--width takes a whole number from 20 to 1000");
   }
   return { kind: "print", file, against, width: width === undefined ? undefined : Number(width) };
+}
+
+/** A file wins over a subcommand of the same name. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function subcommandOf(name: string, [word, ...more]: string[], flags: string[]): Invocation | undefined {
+  if (more.length > 0) return undefined;
+  if (name === "demo") return { kind: "demo", scene: word };
+  if (name === "open" && word !== undefined) return { kind: "open", request: word };
+  if (name === "wait") {
+    if (word !== undefined || flags.length > 0) throw misuse("wait takes no arguments");
+    return { kind: "wait" };
+  }
+  if (name !== "setup" && name !== "hook") return undefined;
+  const agent = AGENT_NAMES.find((each) => each === word);
+  if (!agent) throw misuse(`${name} takes one of ${AGENT_NAMES.join(", ")}`);
+  if (name === "hook") {
+    if (flags.length > 0) throw misuse("hook takes no options");
+    return { kind: "hook", agent };
+  }
+  const action = (["remove", "print"] as const).find((each) => flags.includes(each));
+  if (flags.length > (action ? 1 : 0)) throw misuse("setup takes only --remove or --print");
+  return { kind: "setup", agent, action: action ?? "add" };
 }

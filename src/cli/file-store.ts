@@ -2,7 +2,6 @@ import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { PlanStore } from "../core/journal.js";
-import { digestOf } from "../core/plan-text.js";
 import type { PlanRecord } from "../core/records.js";
 import { Refusal } from "../core/refusal.js";
 import { causeOf } from "../io/text-file.js";
@@ -34,31 +33,35 @@ export class FileStore implements PlanStore {
   readonly path: string;
   /** Why the latest records are not stored. */
   failure: string | undefined;
-  private readonly name: string;
   private readonly backlog: PlanRecord[] = [];
   private isOurs = false;
+  private leave: (() => void) | undefined;
 
-  constructor(identity: string) {
-    this.name = digestOf(identity).slice(0, 32);
+  constructor(private readonly name: string) {
     this.path = join(stateFolder(), `${this.name}.jsonl`);
   }
 
-  /** Takes the file for the life of this process, and returns its records. */
+  /** Takes the file until `close` or the end of this process, and returns its records. */
   open(planName: string): unknown[] {
     let other: string | undefined;
     let records: unknown[] = [];
     this.attempt(() => {
       try {
-        announce(stateFolder(), this.name);
+        this.leave = announce(stateFolder(), this.name);
         [other] = othersPresent(stateFolder(), this.name);
       } finally {
         records = readRecords(this.path);
       }
       this.isOurs = !other;
     });
-    if (other)
-      throw new Refusal(`${planName} is open in another review (process ${pidOf(other)}). Close that one first.`);
-    return records;
+    if (!other) return records;
+    this.close();
+    throw new Refusal(`${planName} is open in another review (process ${pidOf(other)}). Close that one first.`);
+  }
+
+  close(): void {
+    this.isOurs = false;
+    this.leave?.();
   }
 
   /** The line break comes first, so that a torn line cannot swallow the next record. */

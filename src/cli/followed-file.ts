@@ -8,12 +8,14 @@ const POLL_MS = 500;
 /** A checkout writes the plan and the code within moments of each other, in any order. */
 const CHECKOUT_MS = 2000;
 
+type Content = Pick<TextFile, "text"> & Partial<TextFile>;
+
 /** The file under review. Whatever is written to it meanwhile becomes a revision. */
 export class FollowedFile {
   constructor(
     readonly path: string,
     /** What the file held when it was last read. */
-    public content: TextFile,
+    public content: Content,
     private readonly session: PlanSession,
   ) {}
 
@@ -54,7 +56,7 @@ export class FollowedFile {
       : "Nothing was approved, because the file has just changed.";
   }
 
-  private take(content: TextFile): void {
+  private take(content: Content): void {
     if (content.text !== this.content.text) this.session.revise(content.text, "model");
     this.content = content;
   }

@@ -16,6 +16,14 @@ async function run(invocation: Invocation): Promise<Report> {
       return { output: invocation.kind === "help" ? HELP : `${manifest.version}\n`, exitCode: 0 };
     case "demo":
       return (await import("./demo.js")).runDemo(invocation.scene);
+    case "setup":
+      return (await import("./hook/setup.js")).runSetup(invocation);
+    case "hook":
+      return (await import("./hook/hook.js")).runHook(invocation.agent);
+    case "wait":
+      return (await import("./hook/reviewer.js")).runWaiter();
+    case "open":
+      return (await import("./hook/reviewer.js")).openRequest(invocation.request);
     case "print": {
       const input = await readInput(invocation);
       return { output: await (await import("./print.js")).printed(input, invocation.width), exitCode: 0 };

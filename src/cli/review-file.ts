@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { messageOf } from "../core/refusal.js";
 import { DiskPlanFiles } from "../io/plan-files.js";
 import type { Invocation } from "./arguments.js";
 import { FollowedFile } from "./followed-file.js";
+import { historyNamed, historyOfFile, historyOfPipe } from "./histories.js";
 import type { PlanInput } from "./plan-input.js";
 import type { Report } from "./report.js";
 import { EXIT_CODES, markdownOf, resultOf } from "./result.js";
@@ -12,18 +12,16 @@ import { StoredReview } from "./stored-review.js";
 import { Terminal } from "./terminal.js";
 
 export async function reviewFile(
-  { file: path, json, write }: Extract<Invocation, { kind: "review" }>,
+  { file: path, id, json, write }: Extract<Invocation, { kind: "review" }>,
   { plan, old, note }: PlanInput,
 ): Promise<Report> {
   const terminal = new Terminal();
   const isPiped = path === "-" || /^\/dev\/(?!shm\/)/.test(path);
-  const stored = new StoredReview(
-    isPiped ? { identity: plan.text, name: "This plan", isAnonymous: true } : { identity: resolve(path), name: path },
-    plan.text,
-    old?.text,
-  );
-  const { session, notice } = stored;
-  if (note) session.addNote(note);
+  const unnamed = isPiped ? historyOfPipe(plan.text) : historyOfFile(path);
+  const history = id === undefined ? unnamed : historyNamed("id", id);
+  const stored = new StoredReview({ history, name: isPiped ? "This plan" : path, isFile: !isPiped });
+  const { session } = stored;
+  const notice = stored.begin({ text: plan.text, old: old?.text, note });
   const file = !isPiped && statSync(path).isFile() ? new FollowedFile(path, plan, session) : undefined;
   const { outcome, notices } = await showReview(terminal, { session, notice, file });
 

@@ -7,7 +7,7 @@ import { ansiPalette, monochromePalette } from "../text/palette.js";
 import { stateFolder } from "./file-store.js";
 import { CARET_MARKER, type Terminal } from "./terminal.js";
 
-const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Shows a review until it ends. However that happens, drafts are stored and the terminal is left as it was. */
 export async function runOnTerminal(controller: ReviewController, terminal: Terminal): Promise<Outcome> {
@@ -33,7 +33,8 @@ export async function runOnTerminal(controller: ReviewController, terminal: Term
   });
 
   // While an editor has the terminal, Ctrl+C is meant for it.
-  for (const signal of ENDING_SIGNALS) process.on(signal, () => (signal !== "SIGINT" || !terminal.isLent) && close());
+  const onSignal = (signal: string): unknown => (signal !== "SIGINT" || !terminal.isLent) && close();
+  for (const signal of ENDING_SIGNALS) process.on(signal, onSignal);
   process.on("exit", atExit);
   controller.dispatch({ type: "theme", palette: process.env.NO_COLOR ? monochromePalette : ansiPalette });
   terminal.onChange = () => controller.dispatch({ type: "resize", size: terminal.size });
@@ -45,6 +46,8 @@ export async function runOnTerminal(controller: ReviewController, terminal: Term
   clearImmediate(drawing);
   mounted.unmount();
   atExit();
+  process.off("exit", atExit);
+  for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
   if (failure)
     throw new Refusal(`The review could not be drawn, and unsent work is kept. ${reportBug(failure, stateFolder())}`);
   return outcome;

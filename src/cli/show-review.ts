@@ -20,14 +20,17 @@ export interface Showing {
   readonly session: PlanSession;
   readonly notice?: string;
   readonly file?: FollowedFile;
+  /** The review closes once this is true: nobody waits for its result any more. */
+  readonly isAbandoned?: () => boolean;
 }
 
+const POLL_MS = 100;
 const CALLER: Destination = { target: "current", label: "Go on to step 2" };
 
 /** Runs the review until the person has decided. `notices` are for standard error. */
 export async function showReview(
   terminal: Terminal,
-  { session, notice, file }: Showing,
+  { session, notice, file, isAbandoned }: Showing,
 ): Promise<{ outcome: Outcome; notices: string[] }> {
   const agentDir = process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent");
   const settings = loadSettings(agentDir, keyProblems);
@@ -49,7 +52,11 @@ export async function showReview(
 
   const show = async (notice: string | undefined): Promise<Outcome> => {
     const controller = createReview({ ...settings.values, session, host, opening: { screen: "review", notice } });
-    const running = runOnTerminal(controller, terminal);
+    // An editor that has the terminal is left to finish.
+    const closeIfAbandoned = (): unknown =>
+      !terminal.isLent && isAbandoned?.() && controller.dispatch({ type: "close" });
+    const watch = isAbandoned && setInterval(closeIfAbandoned, POLL_MS);
+    const running = runOnTerminal(controller, terminal).finally(() => clearInterval(watch));
     const outcome = await (file?.followDuring(running) ?? running);
     const objection = outcome.kind === "approved" && (await file?.objection(outcome.handoff.revision.text));
     return objection ? show(objection) : outcome;

@@ -1,64 +1,77 @@
-import { PLAN_FIELD } from "../core/drafts.js";
-import { lineRange } from "../core/messages.js";
 import { Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
-import { latestOf, type Round, unsentComments } from "../core/state.js";
+import { latestOf, unsentComments } from "../core/state.js";
 import type { Outcome } from "../review/host.js";
 import { FileStore } from "./file-store.js";
+import { clearOldHistories } from "./histories.js";
+import { unsentWork } from "./unsent-work.js";
 
 /** Which plan is under review. */
 export interface Subject {
-  /** The same identity carries on the same history. */
-  readonly identity: string;
+  /** A name from histories.ts. */
+  readonly history: string;
   /** For messages. */
   readonly name: string;
-  /** Whether the identity is the plan's own text, so that no later revision will find this history. */
-  readonly isAnonymous?: boolean;
+  readonly isFile?: boolean;
 }
 
-/** One plan's history in the state folder, brought up to date with what the plan says now. */
+/** One plan's history in the state folder. No other process can open it until this one closes it or ends. */
 export class StoredReview {
   readonly session: PlanSession;
-  /** What the person should know as the review opens. */
-  readonly notice: string | undefined;
   private readonly store: FileStore;
 
-  constructor(
-    private readonly subject: Subject,
-    text: string,
-    old?: string,
-  ) {
-    this.store = new FileStore(subject.identity);
+  constructor(private readonly subject: Subject) {
+    this.store = new FileStore(subject.history);
     this.session = new PlanSession(this.store);
     this.session.restore(this.store.open(subject.name));
     const { damage } = this.session.state;
-    if (damage) throw new Refusal(`${damage} Delete ${this.store.path} to start afresh.`);
+    if (!damage) return;
+    this.close();
+    throw new Refusal(`${damage} Delete ${this.store.path} to start afresh.`);
+  }
+
+  /** Brings the history up to date with what the plan says now. Returns what the person should know of that. */
+  begin({ text, old, note }: { text: string; old?: string; note?: string }): string {
     if (this.session.phase === "off") this.session.startRound();
     const news = this.catchUp(text, old);
+    if (note) this.session.addNote(note);
+    try {
+      clearOldHistories();
+    } catch {
+      // Tidying can wait for the next review.
+    }
     const warning = this.store.failure && `${this.store.failure} You can still approve or send feedback.`;
-    this.notice = [news, warning].filter(Boolean).join(" ") || undefined;
+    return [news, warning].filter(Boolean).join(" ");
   }
 
   /** Lets go of the work that has been delivered. Returns what to say of the rest. */
   settle(outcome: Outcome, isDelivered: boolean): string {
     const { session, store, subject } = this;
-    if (isDelivered && outcome.kind === "approved") {
-      store.discard();
-      return store.failure ?? "";
-    }
-    if (isDelivered && outcome.kind === "feedback") {
-      session.messageStarted(outcome.message);
+    if (isDelivered && (outcome.kind === "approved" || outcome.kind === "feedback")) {
+      if (outcome.kind === "approved") this.discard();
+      else session.messageStarted(outcome.message);
       return store.failure ?? "";
     }
     const { round } = session.requirePlan();
-    const unsent = unsentWork(round);
-    if (unsent.length > 0)
-      return store.failure
-        ? `${store.failure} Here it is:\n\n${unsent.join("\n\n")}`
-        : "Unsent work is kept for next time.";
-    const hasPlace = !subject.isAnonymous && (round.place ?? 0) > 0;
-    if (round.comments.length === 0 && !hasPlace) store.discard();
+    if (unsentWork(round).length > 0) return this.unkept() ?? "Unsent work is kept for next time.";
+    const hasPlace = subject.isFile && (round.place ?? 0) > 0;
+    if (round.comments.length === 0 && round.lastFeedbackOn === 0 && !hasPlace) this.discard();
     return "";
+  }
+
+  /** The unsent work, if it could not be stored. */
+  unkept(): string | undefined {
+    const { failure } = this.store;
+    const unsent = unsentWork(this.session.requirePlan().round);
+    return failure && unsent.length > 0 ? `${failure} Here it is:\n\n${unsent.join("\n\n")}` : undefined;
+  }
+
+  discard(): void {
+    this.store.discard();
+  }
+
+  close(): void {
+    this.store.close();
   }
 
   private catchUp(text: string, old: string | undefined): string | undefined {
@@ -84,19 +97,6 @@ export class StoredReview {
       round && unsentComments(round).length > 0 && "your unsent comments are from before",
     ].filter(Boolean);
     const isNews = lastRead !== text && setAside.length > 0;
-    return isNews ? `The file has changed: ${setAside.join(", and ")}.` : undefined;
+    return isNews ? `The ${this.subject.isFile ? "file" : "plan"} has changed: ${setAside.join(", and ")}.` : undefined;
   }
-}
-
-/** Everything that the person wrote and nobody has been sent, each piece under a label. */
-export function unsentWork(round: Round): string[] {
-  const latest = latestOf(round);
-  const edit = latest?.author === "person" && !round.movedOn ? latest : undefined;
-  return [
-    ...unsentComments(round).map((comment) => `Comment on ${lineRange(comment)}:\n${comment.text}`),
-    ...Object.entries(round.drafts).map(
-      ([field, { text }]) => `${field === PLAN_FIELD ? "Unsaved edit" : "Half-typed text"}:\n${text}`,
-    ),
-    ...(edit ? [`The plan with your edits:\n${edit.text}`] : []),
-  ];
 }

@@ -32,6 +32,7 @@ export class Terminal {
   private readonly output: WriteStream;
   /** Open only while the terminal is ours: a stream that is merely paused goes on reading. */
   private input: ReadStream | undefined;
+  private isWithEditor = false;
   private hasModes = false;
   private shown: readonly string[] = [];
   onData: (data: string) => void = () => {};
@@ -47,6 +48,7 @@ export class Terminal {
     }
     this.output = new WriteStream(openOutput()).on("error", () => this.onGone());
     process.on("SIGWINCH", () => this.refresh());
+    process.on("SIGHUP", () => this.onGone());
     process.on("SIGCONT", () => this.setUp());
   }
 
@@ -55,7 +57,7 @@ export class Terminal {
   }
 
   get isLent(): boolean {
-    return !this.input;
+    return this.isWithEditor;
   }
 
   take(): void {
@@ -82,9 +84,11 @@ export class Terminal {
   readonly lend: LendTerminal = async (use) => {
     const { input, output } = this.descriptors;
     this.giveBack();
+    this.isWithEditor = true;
     try {
       return await use([input, output, output]);
     } finally {
+      this.isWithEditor = false;
       this.take();
     }
   };

@@ -15,7 +15,10 @@ let lastId = 0;
 
 function anthropic({ text, call }: Step): Json[] {
   const blocks = [
-    text && [{ type: "text", text: "" }, { type: "text_delta", text }],
+    text && [
+      { type: "text", text: "" },
+      { type: "text_delta", text },
+    ],
     call && [
       { type: "tool_use", id: `toolu_${++lastId}`, name: call.name, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
@@ -63,7 +66,11 @@ export async function startModel() {
   const server = createServer(async (request, response) => {
     const body = JSON.parse((await readAll(request).catch(() => "")) || "{}");
     const path = request.url ?? "";
-    const encode = /\/messages(\?|$)/.test(path) ? anthropic : /:stream/.test(path) ? google : /\/responses/.test(path) && openAi;
+    const encode = /\/messages(\?|$)/.test(path)
+      ? anthropic
+      : /:stream/.test(path)
+        ? google
+        : /\/responses/.test(path) && openAi;
     if (!encode) return void response.writeHead(404).end("{}");
     const isTurn = body.tools?.length > 0;
     const sent = stringsOf(body).join("\n");

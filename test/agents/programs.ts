@@ -1,26 +1,55 @@
 // How each real agent is started with a dummy key and no telemetry, and what its model does to propose a plan.
 import { ROOT } from "../support/hosts.js";
+import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
+import { until } from "../support/until.js";
 import type { Script } from "./model.js";
 
 const MODULES = `${ROOT}/test/agents/node_modules`;
+
+const TASK = "add a greeting";
 
 export interface Program {
   command: string[];
   env(url: string): Record<string, string>;
   /** By path within the home folder. */
   files(url: string, project: string): Record<string, string | object>;
-  /** On screen once it takes a prompt. */
-  ready: string | RegExp;
+  /** Gives it the task, where its command line cannot. */
+  begin?(terminal: TerminalProgram, isFirstStart: boolean): Promise<void>;
+  /** Its own dialog for a plan, which opens on Yes. */
+  dialog: string;
   proposes(plan: string, words: string): Script[];
+}
+
+const CLEAR_LINE = "\x15";
+const REPEAT_MS = 5000;
+
+/** Agents drop a key that comes just after a dialog opens, or after a paste. So it is pressed again until it counts. */
+export async function pressUntil(terminal: TerminalProgram, key: string, isDone: () => boolean) {
+  let pressed = 0;
+  await until(
+    () => {
+      if (isDone()) return true;
+      if (Date.now() - pressed < REPEAT_MS) return false;
+      pressed = Date.now();
+      terminal.pty.write(key);
+    },
+    () => `${JSON.stringify(key)} to count on this screen:\n${terminal.text}`,
+  );
 }
 
 const found = (pattern: RegExp, sent: string) => pattern.exec(sent)?.[0];
 const claudePlan = (sent: string) => found(/\/\S+\/\.claude\/plans\/[\w-]+\.md/, sent);
-export const geminiPlan = (sent: string) => `${found(/\/[^\s`]+\/\.gemini\/tmp\/[^\s`]+\/plans/, sent)}/greeting.md`;
+export const geminiPlan = (sent: string) =>
+  `${found(/\/[^\s`]+\/pr-\w+\/home\/\.gemini\/tmp\/[^\s`]+\/plans/, sent)}/greeting.md`;
 
-export const PROGRAMS = {
+export const PROGRAMS: Record<string, Program> = {
   claude: {
-    command: [`${MODULES}/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`, "--permission-mode", "plan"],
+    command: [
+      `${MODULES}/@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`,
+      "--permission-mode",
+      "plan",
+      TASK,
+    ],
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: "dummy",
@@ -37,14 +66,22 @@ export const PROGRAMS = {
         projects: { [project]: { hasTrustDialogAccepted: true } },
       },
     }),
-    ready: "plan mode on",
+    dialog: "Would you like to proceed?",
     proposes: (content, text) => [
       (sent) => ({ call: { name: "Write", input: { file_path: claudePlan(sent), content } } }),
       () => ({ text, call: { name: "ExitPlanMode", input: {} } }),
     ],
   },
   gemini: {
-    command: [process.execPath, `${MODULES}/@google/gemini-cli/bundle/gemini.js`, "--approval-mode=plan", "-m", "gemini-2.5-pro"],
+    command: [
+      process.execPath,
+      `${MODULES}/@google/gemini-cli/bundle/gemini.js`,
+      "--approval-mode=plan",
+      "-m",
+      "gemini-2.5-pro",
+      "-i",
+      TASK,
+    ],
     env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: "dummy" }),
     files: () => ({
       ".gemini/settings.json": {
@@ -54,7 +91,7 @@ export const PROGRAMS = {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       },
     }),
-    ready: "Type your message",
+    dialog: "Ready to start implementation?",
     proposes: (content, text) => [
       (sent) => ({ call: { name: "write_file", input: { file_path: geminiPlan(sent), content } } }),
       () => ({ text, call: { name: "exit_plan_mode", input: { plan_filename: "greeting.md" } } }),
@@ -78,7 +115,24 @@ wire_api = "responses"
 trust_level = "trusted"
 `,
     }),
-    ready: /hooks/i,
+    async begin(terminal, isFirstStart) {
+      if (isFirstStart) {
+        await terminal.see("Trust all and continue");
+        await pressUntil(terminal, "2", () => !terminal.text.includes("› 1. Review hooks"));
+        await pressUntil(terminal, KEY.enter, () => !terminal.text.includes("Trust all"));
+      }
+      await terminal.see(/mock \w+ · /);
+      await pressUntil(terminal, `${CLEAR_LINE}${pasted("/plan")}${KEY.enter}`, () =>
+        terminal.text.includes("Plan mode (shift"),
+      );
+      await terminal.press(CLEAR_LINE + pasted(TASK), `› ${TASK}`);
+      await pressUntil(
+        terminal,
+        KEY.enter,
+        () => terminal.text.includes("Ask Codex") || terminal.text.includes("a approve"),
+      );
+    },
+    dialog: "Implement this plan?",
     proposes: (plan, words) => [() => ({ text: `${words}\n\n<proposed_plan>\n${plan}\n</proposed_plan>` })],
   },
-} satisfies Record<string, Program>;
+};

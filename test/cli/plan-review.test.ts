@@ -156,6 +156,10 @@ test.each([
   [["plan.md", "--print", "--width", "wide"], "--width takes"],
   [["-", "--write"], "--write needs a file"],
   [["demo", "nope"], 'no scene "nope"'],
+  [["setup", "cursor"], "setup takes one of claude, codex, gemini"],
+  [["setup", "claude", "--remove", "--print"], "setup takes only"],
+  [["wait"], "needs a terminal"],
+  [["plan.md", "--id", ""], "--id needs a name"],
   [[], "Name one file"],
 ])("%j gets one clear line and exit 2", async (args, message) => {
   const world = await withPlan();

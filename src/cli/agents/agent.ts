@@ -58,7 +58,11 @@ export interface Agent {
   /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
   read(event: HookEvent): Promise<Proposal | Sequel | undefined>;
   /** A process on the agent's terminal, where that is not simply the hook's nearest ancestor that has one. */
-  findFrontEnd?(event: HookEvent, ancestors: RunningProcess[], all: RunningProcess[]): Promise<RunningProcess | undefined>;
+  findFrontEnd?(
+    event: HookEvent,
+    ancestors: RunningProcess[],
+    all: RunningProcess[],
+  ): Promise<RunningProcess | undefined>;
 }
 
 /** Four days: a review may be left open over a weekend. */

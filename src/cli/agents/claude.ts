@@ -59,7 +59,9 @@ function beforeDialog(input: object): Answers {
 }
 
 function inDialog(input: object): Answers {
-  const answer = (decision: object): Answer => ({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } });
+  const answer = (decision: object): Answer => ({
+    hookSpecificOutput: { hookEventName: "PermissionRequest", decision },
+  });
   return {
     approved: (plan) => answer({ behavior: "allow", updatedInput: { ...input, plan } }),
     feedback: (message) => answer({ behavior: "deny", message }),

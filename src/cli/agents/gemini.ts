@@ -50,7 +50,8 @@ export const gemini: Agent = {
 async function noteOf(event: HookEvent): Promise<string> {
   const messages = await entriesOf(event, MESSAGE);
   const start = messages.findLastIndex(
-    ({ type, content }) => type === "user" && (!JSON.stringify(content).includes('"functionResponse"') || isFeedback(content)),
+    ({ type, content }) =>
+      type === "user" && (!JSON.stringify(content).includes('"functionResponse"') || isFeedback(content)),
   );
   return noteFrom(messages.slice(start + 1).flatMap(({ content }) => (typeof content === "string" ? [content] : [])));
 }

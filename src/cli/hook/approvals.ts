@@ -6,7 +6,6 @@ import { stateFolder } from "../file-store.js";
 
 export interface Approval {
   readonly session: string;
-  readonly identity: string;
   readonly cwd: string;
   /** The plan as the model wrote it. */
   readonly proposed: string;

@@ -14,8 +14,19 @@ export async function awaitVerdict(
   findLauncher: () => Promise<Launcher | undefined>,
 ): Promise<Verdict> {
   let launcher: Launcher | undefined;
-  let launching: Promise<unknown> | undefined;
+  let isLaunching = false;
   let failure: string | undefined;
+  const launch = async (open: Launcher): Promise<void> => {
+    isLaunching = true;
+    try {
+      await open([process.execPath, process.argv[1] ?? "", "open", request.path]);
+    } catch (error) {
+      const cause = (error as { stderr?: string }).stderr?.trim() || messageOf(error);
+      failure = error instanceof Refusal ? error.message : `Its pane did not open: ${cause}.`;
+    }
+    isLaunching = false;
+  };
+
   for (; request.isWanted && process.ppid === PARENT; await delay(POLL_MS)) {
     const { reviewer } = request;
     // Asked before the verdict, because a reviewer answers and then exits.
@@ -26,15 +37,9 @@ export async function awaitVerdict(
     if (reviewer || hasWaiter()) continue;
     if (failure) throw new Refusal(`${failure} ${GET_THE_REVIEW}`);
     launcher ??= await findLauncher();
-    if (!launcher) throw new Refusal(`It found no tmux or Zellij pane that is sure to be this agent's. ${GET_THE_REVIEW}`);
-    launching ??= launcher([process.execPath, process.argv[1] ?? "", "open", request.path]).then(
-      () => {
-        launching = undefined;
-      },
-      (error) => {
-        failure = error instanceof Refusal ? error.message : `Its pane did not open: ${error.stderr?.trim() || messageOf(error)}.`;
-      },
-    );
+    if (!launcher)
+      throw new Refusal(`It found no tmux or Zellij pane that is sure to be this agent's. ${GET_THE_REVIEW}`);
+    if (!isLaunching) void launch(launcher);
   }
   return { kind: "undecided", reason: "The agent moved on." };
 }

@@ -2,7 +2,9 @@
 // the other codes a meaning of its own, and only a person's verdict ever becomes an approval.
 import { existsSync, readFileSync } from "node:fs";
 import * as v from "valibot";
-import { digestOf, LARGEST_PLAN_BYTES, withUnixNewlines } from "../../core/plan-text.js";
+import { createMemoryStore } from "../../core/memory-store.js";
+import { LARGEST_PLAN_BYTES, withUnixNewlines } from "../../core/plan-text.js";
+import { PlanSession } from "../../core/session.js";
 import { explainError } from "../../io/bug-log.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { causeOf, readTextStream } from "../../io/text-file.js";
@@ -12,13 +14,13 @@ import { AGENTS } from "../agents/index.js";
 import { checked } from "../agents/reading.js";
 import type { AgentName } from "../arguments.js";
 import { stateFolder } from "../file-store.js";
+import { historyNamed } from "../histories.js";
 import type { Report } from "../report.js";
-import { namedIdentity, StoredReview } from "../stored-review.js";
 import { approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
 import { awaitVerdict } from "./ask.js";
 import { findLauncher } from "./launchers.js";
 import { feedbackFor, notesFor, sequelFor } from "./messages.js";
-import { RequestFolder } from "./requests.js";
+import { historyOf, RequestFolder } from "./requests.js";
 
 const EVENT = v.pipe(
   v.string(),
@@ -34,11 +36,10 @@ const LARGEST_EVENT = 16 * LARGEST_PLAN_BYTES;
 const REVIEW_VARIABLES = ["HOME", "PATH", "XDG_STATE_HOME", "PI_CODING_AGENT_DIR", "VISUAL", "EDITOR", "NO_COLOR"];
 const NOT_APPROVED = "The plan was NOT approved.";
 
-/** One event of one session. `session` is a digest, so that no id ever becomes a path. */
 interface Call {
   readonly agent: Agent;
   readonly event: HookEvent;
-  readonly identity: string;
+  /** The name of the history of the agent's session. */
   readonly session: string;
 }
 
@@ -46,8 +47,7 @@ export async function runHook(name: AgentName): Promise<Report> {
   const agent = AGENTS[name];
   try {
     const event = checked(EVENT, (await readTextStream(process.stdin, "The event", LARGEST_EVENT)).text);
-    const identity = namedIdentity(name, event.session_id);
-    const call = { agent, event, identity, session: digestOf(identity).slice(0, 32) };
+    const call = { agent, event, session: historyNamed(name, event.session_id) };
     const reading = await agent.read(event).catch((error) => {
       // This may be a newer plan, which an older approval must not be taken for.
       dropApproval(call.session);
@@ -62,13 +62,14 @@ export async function runHook(name: AgentName): Promise<Report> {
   }
 }
 
-async function review({ agent, event, identity, session }: Call, proposal: Proposal): Promise<Report> {
+async function review({ agent, event, session }: Call, proposal: Proposal): Promise<Report> {
   dropApproval(session);
   const { cwd } = event;
   const { note, file } = proposal;
   const proposed = withUnixNewlines(proposal.plan).replace(/^\uFEFF/, "");
+  new PlanSession(createMemoryStore()).checkPlan(proposed);
   const env = Object.fromEntries(REVIEW_VARIABLES.map((name) => [name, process.env[name]]));
-  const request = RequestFolder.post(session, { identity, agent: agent.title, cwd, plan: proposed, note, file, env });
+  const request = RequestFolder.post(session, { agent: agent.title, cwd, plan: proposed, note, file, env });
   const verdict = await awaitVerdict(request, () => findLauncher(agent, event)).finally(() => request.remove());
   const undecided = (reason: string): Report => answer(proposal.undecided(visible(`${NOT_APPROVED} ${reason}`)));
   if (verdict.kind === "undecided") return undecided(verdict.reason);
@@ -78,9 +79,12 @@ async function review({ agent, event, identity, session }: Call, proposal: Propo
     if (file) savePlan(file, plan);
     if (verdict.kind === "feedback") {
       const message = feedbackFor({ ...proposal, plan: proposed }, verdict);
-      return answer(proposal.feedback(message), () => StoredReview.feedbackArrived(identity, verdict.text));
+      return answer(proposal.feedback(message), () => {
+        const stored = historyOf(session).session;
+        stored.messageStarted(stored.composeFeedback(verdict.text));
+      });
     }
-    keepApproval({ session, identity, cwd, proposed, plan, notes: proposal.carriesNotes ? "" : verdict.notes });
+    keepApproval({ session, cwd, proposed, plan, notes: proposal.carriesNotes ? "" : verdict.notes });
     return answer(proposal.approved(plan, notesFor(verdict.notes)));
   } catch (error) {
     return undecided(`${causeFor(error)} Your work is kept.`);
@@ -96,7 +100,7 @@ function passOn({ event, session }: Call, sequel: Sequel): Report {
   const output = { hookEventName: event.hook_event_name, additionalContext };
   return answer(additionalContext ? { hookSpecificOutput: output } : {}, () => {
     dropApproval(approval.session);
-    if (sequel.goesAhead) StoredReview.approvalArrived(approval.identity);
+    if (sequel.goesAhead) historyOf(approval.session).discard();
   });
 }
 

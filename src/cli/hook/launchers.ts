@@ -14,7 +14,9 @@ const START_MS = 60_000;
 export async function findLauncher(agent: Agent, event: HookEvent): Promise<Launcher | undefined> {
   const all = await listProcesses();
   const ancestors = lineOf(process.ppid, all);
-  const frontEnd = agent.findFrontEnd ? await agent.findFrontEnd(event, ancestors, all) : ancestors.find(({ tty }) => tty);
+  const frontEnd = agent.findFrontEnd
+    ? await agent.findFrontEnd(event, ancestors, all)
+    : ancestors.find(({ tty }) => tty);
   if (!frontEnd?.tty) return undefined;
   const owner = lineOf(frontEnd.pid, all).find(({ tty }) => tty !== frontEnd.tty);
   return zellijPane(owner) ?? (await tmuxPopup(frontEnd.tty));
@@ -37,7 +39,21 @@ async function tmuxPopup(tty: string): Promise<Launcher | undefined> {
     const [, isControlMode, , client] =
       clients.filter(([shown]) => shown === window).sort((a, b) => Number(b[2]) - Number(a[2]))[0] ?? [];
     if (isControlMode === "1") throw new Refusal("tmux has no popups in control mode.");
-    if (client) await run("tmux", ["display-popup", "-E", "-B", "-w", "100%", "-h", "100%", "-c", client, "-t", pane, ...command]);
+    if (client)
+      await run("tmux", [
+        "display-popup",
+        "-E",
+        "-B",
+        "-w",
+        "100%",
+        "-h",
+        "100%",
+        "-c",
+        client,
+        "-t",
+        pane,
+        ...command,
+      ]);
     await delay(RETRY_MS);
   };
 }
@@ -45,7 +61,7 @@ async function tmuxPopup(tty: string): Promise<Launcher | undefined> {
 /** Zellij's server is the parent of each pane's first process, and its command line names the session. */
 function zellijPane(owner: RunningProcess | undefined): Launcher | undefined {
   const [, program, socket] = /^(.*zellij) --server (.+?)(?: --debug)?$/.exec(owner?.command ?? "") ?? [];
-  if (!program || !socket) return undefined;
+  if (process.env.ZELLIJ === undefined || !program || !socket) return undefined;
   return async (command) => {
     const size = ["--x", "0", "--y", "0", "--width", "100%", "--height", "100%"];
     const pane = ["--floating", "--close-on-exit", "--name", "plan-review", ...size];

@@ -6,7 +6,10 @@ import type { Verdict } from "./requests.js";
 /** Agents shorten a hook's words from about 10,000 characters, and name a file that has them all. */
 const LONG = 8000;
 
-export function feedbackFor({ plan: proposed, file }: Proposal, { message, plan }: Verdict & { kind: "feedback" }): string {
+export function feedbackFor(
+  { plan: proposed, file }: Proposal,
+  { message, plan }: Verdict & { kind: "feedback" },
+): string {
   const howToReply = /^Comment \d+, on /m.test(message)
     ? ' To reply to a comment, write a paragraph that starts like "Comment 1:" in your message, outside the plan.'
     : "";
@@ -37,5 +40,7 @@ function tagged(plan: string): string {
 
 function paragraphs(...texts: (string | false)[]): string {
   const text = texts.filter(Boolean).join("\n\n");
-  return text.length > LONG ? `If this message has been shortened, read all of it from the file that is named with it.\n\n${text}` : text;
+  return text.length > LONG
+    ? `If this message has been shortened, read all of it from the file that is named with it.\n\n${text}`
+    : text;
 }

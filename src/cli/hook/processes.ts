@@ -14,13 +14,17 @@ export interface RunningProcess {
 /** This user's processes, or none where there is no `ps`. */
 export async function listProcesses(): Promise<RunningProcess[]> {
   const columns = ["pid=", "ppid=", "tty=", "args="].flatMap((column) => ["-o", column]);
-  const listing = await run("ps", ["-ww", "-U", String(process.getuid?.()), ...columns], { maxBuffer: Infinity }).catch(() => undefined);
-  return [...(listing?.stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(([, pid, parent, tty, command = ""]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    tty: tty?.startsWith("?") ? undefined : `/dev/${tty}`,
-    command,
-  }));
+  const listing = await run("ps", ["-ww", "-U", String(process.getuid?.()), ...columns], { maxBuffer: Infinity }).catch(
+    () => undefined,
+  );
+  return [...(listing?.stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(
+    ([, pid, parent, tty, command = ""]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      tty: tty?.startsWith("?") ? undefined : `/dev/${tty}`,
+      command,
+    }),
+  );
 }
 
 /** A process and its ancestors, nearest first. */

@@ -5,10 +5,9 @@ import { basename, join } from "node:path";
 import { replaceFile } from "../../io/replace-file.js";
 import { stateFolder } from "../file-store.js";
 import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../presence.js";
+import { StoredReview } from "../stored-review.js";
 
 export interface Request {
-  /** Names the history that the review carries on. */
-  readonly identity: string;
   readonly agent: string;
   readonly cwd: string;
   readonly plan: string;
@@ -32,6 +31,10 @@ export function requestsFolder(): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   return folder;
+}
+
+export function historyOf(session: string): StoredReview {
+  return new StoredReview({ history: session, name: "This session's plan" });
 }
 
 export function announceWaiter(): void {

@@ -8,15 +8,15 @@ import { FollowedFile } from "../followed-file.js";
 import type { Report } from "../report.js";
 import { ENDING_SIGNALS } from "../run-on-terminal.js";
 import { showReview } from "../show-review.js";
-import { StoredReview } from "../stored-review.js";
 import { Terminal } from "../terminal.js";
-import { announceWaiter, type Request, RequestFolder, type Verdict } from "./requests.js";
+import { announceWaiter, historyOf, type Request, RequestFolder, type Verdict } from "./requests.js";
 
-const POLL_MS = 100;
+const POLL_MS = 200;
 /** How long a popup stays, so that its last words can be read. */
 const READING_MS = 4000;
 const DONE: Report = { output: "", exitCode: 0 };
-const ABANDONED = "The agent is no longer waiting, so nothing was sent or approved. Unsent work is kept for its next plan.";
+const ABANDONED =
+  "The agent is no longer waiting, so nothing was sent or approved. Unsent work is kept for its next plan.";
 const RESULTS = { approved: "Approved.", feedback: "Feedback sent.", undecided: "Not approved." };
 
 export async function runWaiter(): Promise<Report> {
@@ -74,25 +74,29 @@ async function serve(
 async function decide(
   terminal: Terminal,
   folder: RequestFolder,
-  { identity, agent, cwd, plan, note, file }: Request,
+  { cwd, plan, note, file }: Request,
   origin?: string,
 ): Promise<{ verdict: Verdict; notices: string[] }> {
   if (existsSync(cwd)) process.chdir(cwd);
-  const stored = new StoredReview({ identity, name: "This session's plan" }, plan);
+  const stored = historyOf(folder.session);
   try {
     const { session } = stored;
-    session.addNote(note);
+    const notice = stored.begin({ text: plan, note });
     const { outcome, notices } = await showReview(terminal, {
       session,
-      notice: [origin, stored.notice].filter(Boolean).join(" "),
+      notice: [origin, notice].filter(Boolean).join(" "),
       file: file ? new FollowedFile(file, { text: plan }, session) : undefined,
       isAbandoned: () => !folder.isWanted,
     });
     const { text } = session.requirePlan().revision;
-    if (outcome.kind === "approved") return { verdict: { kind: "approved", plan: text, notes: outcome.handoff.notes }, notices };
+    if (outcome.kind === "approved")
+      return { verdict: { kind: "approved", plan: text, notes: outcome.handoff.notes }, notices };
     if (outcome.kind === "feedback") return { verdict: { ...outcome, plan: text }, notices };
     const unkept = stored.unkept();
-    return { verdict: { kind: "undecided", reason: "The review was closed." }, notices: unkept ? [...notices, unkept] : notices };
+    return {
+      verdict: { kind: "undecided", reason: "The review was closed." },
+      notices: unkept ? [...notices, unkept] : notices,
+    };
   } finally {
     stored.close();
   }

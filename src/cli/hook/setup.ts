@@ -2,7 +2,14 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser/lib/esm/main.js";
 import { Refusal } from "../../core/refusal.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { causeOf, decodeText } from "../../io/text-file.js";
@@ -20,8 +27,14 @@ export function runSetup({ agent: name, action }: Extract<Invocation, { kind: "s
   const agent = AGENTS[name];
   const path = agent.settingsFile();
   const program = [process.execPath, realpathSync(process.argv[1] ?? "")].map(quoted).join(" ");
-  const groups = agent.hooks(`${program} hook ${name}`).map(({ event, matcher, hook }) => ({ event, group: { matcher, hooks: [hook] } }));
-  const shown = JSON.stringify({ hooks: Object.fromEntries(groups.map(({ event, group }) => [event, [group]])) }, null, 2);
+  const groups = agent
+    .hooks(`${program} hook ${name}`)
+    .map(({ event, matcher, hook }) => ({ event, group: { matcher, hooks: [hook] } }));
+  const shown = JSON.stringify(
+    { hooks: Object.fromEntries(groups.map(({ event, group }) => [event, [group]])) },
+    null,
+    2,
+  );
   const say = (...paragraphs: string[]): Report => ({ output: `${visible(paragraphs.join("\n\n"))}\n`, exitCode: 0 });
   if (action === "print") return { ...say(shown), notices: [`Nothing was written. This belongs in ${path}`] };
 
@@ -29,7 +42,9 @@ export function runSetup({ agent: name, action }: Extract<Invocation, { kind: "s
     const settings = new HookSettings(path, agent, new RegExp(`(cli\\.mjs|plan-review)['"]? hook ${name}\\b`));
     if (action === "remove") {
       settings.removeOurs();
-      return say(settings.save() ? `Removed plan-review's hooks from ${path}` : `${path} has no hook of plan-review's.`);
+      return say(
+        settings.save() ? `Removed plan-review's hooks from ${path}` : `${path} has no hook of plan-review's.`,
+      );
     }
     if (settings.hasExactly(groups)) return say(`${path} already has the hooks.`, agent.expect, WHERE);
     settings.removeOurs();
@@ -105,7 +120,9 @@ class HookSettings {
     const [first] = errors;
     if (first) {
       const line = this.text.slice(0, first.offset).split("\n").length;
-      const problem = printParseErrorCode(first.error).replace(/(?<=.)[A-Z]/g, " $&").toLowerCase();
+      const problem = printParseErrorCode(first.error)
+        .replace(/(?<=.)[A-Z]/g, " $&")
+        .toLowerCase();
       throw new Error(`it is not valid JSON (${problem} on line ${line})`);
     }
     if (root?.type !== "object") throw new Error("it does not hold a JSON object");

@@ -1,0 +1,42 @@
+// How the histories in the state folder are named, and when those that nobody will come back to are cleared away.
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { digestOf } from "../core/plan-text.js";
+import { replay } from "../core/records.js";
+import { readRecords, stateFolder } from "./file-store.js";
+import { othersPresent } from "./presence.js";
+import { unsentWork } from "./unsent-work.js";
+
+const NAMED = "named_";
+const DAY_MS = 24 * 60 * 60 * 1000;
+const KEPT_DAYS = { piped: 1, named: 30 };
+
+const hashed = (key: string): string => digestOf(key).slice(0, 32);
+
+export function historyOfFile(path: string): string {
+  return hashed(resolve(path));
+}
+
+/** Only the same text finds it again. */
+export function historyOfPipe(text: string): string {
+  return hashed(text);
+}
+
+/** For `--id` and for an agent's session. The name is hashed, so it never becomes a path. */
+export function historyNamed(owner: string, name: string): string {
+  return NAMED + hashed(`${owner}:${name}`);
+}
+
+/** A file's history stays until its plan is approved, and unsent work stays in any case. */
+export function clearOldHistories(): void {
+  for (const file of readdirSync(stateFolder()).filter((name) => name.endsWith(".jsonl"))) {
+    const [name, path] = [basename(file, ".jsonl"), join(stateFolder(), file)];
+    const isNamed = name.startsWith(NAMED);
+    const age = Date.now() - statSync(path).mtimeMs;
+    if (age < DAY_MS * (isNamed ? KEPT_DAYS.named : KEPT_DAYS.piped)) continue;
+    const { stage, damage } = replay(readRecords(path)).state;
+    const { round } = stage;
+    if (damage || !round || unsentWork(round).length > 0 || othersPresent(stateFolder(), name).length > 0) continue;
+    if (isNamed || round.revisions.some(({ text }) => historyOfPipe(text) === name)) rmSync(path, { force: true });
+  }
+}
