@@ -18,6 +18,14 @@ async function run(invocation: Invocation): Promise<Report> {
       return (await import("./demo.js")).runDemo(invocation.scene);
     case "check":
       return (await import("./check.js")).runCheck(invocation);
+    case "setup":
+      return (await import("./hook/setup.js")).runSetup(invocation);
+    case "hook":
+      return (await import("./hook/hook.js")).runHook(invocation.agent);
+    case "wait":
+      return (await import("./hook/reviewer.js")).runWaiter();
+    case "open":
+      return (await import("./hook/reviewer.js")).openRequest(invocation.request);
     case "print": {
       const input = await readInput(invocation);
       return { output: await (await import("./print.js")).printed(input, invocation.width), exitCode: 0 };
