@@ -89,7 +89,8 @@ export function parseArguments(args: string[]): Invocation {
   const [file, ...rest] = parsed.positionals;
 
   if (help || version) return { kind: help ? "help" : "version" };
-  const subcommand = file !== undefined && (rest.length > 0 || !isFile(file)) && subcommandOf(file, rest, parsed.values);
+  const subcommand =
+    file !== undefined && (rest.length > 0 || !isFile(file)) && subcommandOf(file, rest, parsed.values);
   if (subcommand) return subcommand;
   if (since !== undefined) throw misuse("--since goes with check FILE");
   if (remove) throw misuse("--remove goes with setup");
