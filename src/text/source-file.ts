@@ -1,3 +1,4 @@
+import { cut, rowRanges, stripStyles, wrap } from "./cells.js";
 import { codePainter } from "./markdown/code.js";
 import type { Code } from "./markdown/items.js";
 import { numberedLayout, type PlanLayout } from "./markdown/layout.js";
@@ -38,5 +39,21 @@ export function fileLayout(
   const paint = codePainter(palette);
   const isCited = (line: number): boolean => cited.some(({ start, end }) => line >= start && line <= end);
   const barAt = (line: number): string => (isCited(line) ? `${palette.warning("▐")} ` : "  ");
-  return numberedLayout(code.lines.length, (line) => paint(code, line), width, palette, barAt);
+  return numberedLayout(
+    code.lines.length,
+    (line, room) => wrapIndented(paint(code, line), room),
+    width,
+    palette,
+    barAt,
+  );
+}
+
+/** The rest of a long line stands further in than its start, so that the code keeps its shape in a narrow pane. */
+function wrapIndented(styled: string, room: number): string[] {
+  const text = stripStyles(styled);
+  const [first, second] = rowRanges(text, room, false);
+  if (!first || !second) return [styled];
+  const indent = Math.min(text.search(/\S|$/) + 2, Math.floor(room / 3));
+  const [start = "", rest = ""] = cut(styled, [first, [second[0], text.length]]);
+  return [start, ...wrap(rest, room - indent).map((row) => " ".repeat(indent) + row)];
 }

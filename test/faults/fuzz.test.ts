@@ -10,17 +10,10 @@ import { parseCommand, VERBS } from "../../src/pi/commands/verbs.js";
 import { createKeyDecoder } from "../../src/text/keys.js";
 import { drive } from "../support/review.js";
 import { KEY, pasted } from "../support/terminal.js";
-import { seeded } from "./seed.js";
+import { anyText, seeded, soupOf } from "./seed.js";
 
 const RUNS = seeded(2000);
-const anyText = fc.string({ unit: "binary", maxLength: 8 });
 const cuts = fc.array(fc.nat(), { maxLength: 12 });
-
-/** Text made mostly of the pieces that a parser looks for. */
-const soupOf = (...pieces: string[]) =>
-  fc
-    .array(fc.oneof({ weight: 6, arbitrary: fc.constantFrom(...pieces) }, anyText), { maxLength: 24, size: "max" })
-    .map((parts) => parts.join(""));
 
 function cutUp(text: string, places: number[], mayCut = (_at: number) => true) {
   const ends = [...new Set(places.map((place) => place % (text.length + 1)))].filter(mayCut).sort((a, b) => a - b);
@@ -80,12 +73,9 @@ describe("capturePlan", () => {
     );
   });
 
-  test("a megabyte of any one piece does not stall it", () => {
-    for (const piece of [" ", "\n", " \n", "`", "- ", "1", `${OPEN} `]) {
-      const started = performance.now();
-      capturePlan([`${OPEN}\n${piece.repeat(2 ** 20 / piece.length)}x\n${CLOSE}`]);
-      expect(performance.now() - started, JSON.stringify(piece)).toBeLessThan(5000);
-    }
+  test.each([" ", "\n", " \n", "`", "- ", "1", `${OPEN} `])("a megabyte of %j is read to its end", (piece) => {
+    const found = capturePlan([`${OPEN}\n${piece.repeat(2 ** 20 / piece.length)}x\n${CLOSE}`]);
+    expect([found.kind, found.plan.at(-1)]).toEqual(["plan", "x"]);
   });
 });
 

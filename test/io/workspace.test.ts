@@ -102,6 +102,12 @@ describe("the check", () => {
     expect(draw(ansiPalette)[1]).toContain(ansiPalette.underline("README.md"));
   });
 
+  it("calls a file new when a tree in the plan says so", async () => {
+    const plan =
+      "```\nsrc/\n├── cache.ts  # NEW\n└── old.ts    # new method\n```\n\nFill `src/cache.ts` and `src/old.ts`.";
+    expect((await check(plan, folderWith(FILES))).missing.map(({ path }) => path)).toEqual(["src/old.ts"]);
+  });
+
   it("marks the paths in untidy plans, and next to nothing else", async () => {
     const root = folderWith({ "src/.keep": "", "app/.keep": "", "docs/.keep": "", "tests/.keep": "" });
     const [marks, unmarked] = [[], []];
@@ -114,7 +120,7 @@ describe("the check", () => {
       unmarked.push(...labels.split(" ").filter((path) => !missing.includes(path)));
     }
     expect(marks.filter(({ isPath }) => !isPath)).toEqual([]);
-    expect(unmarked).toEqual(["go.mod"]);
+    expect(unmarked).toEqual(["go.mod", "Gemfile", ".env.example", "Dockerfile", "Makefile"]);
   });
 });
 

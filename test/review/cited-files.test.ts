@@ -16,6 +16,7 @@ const FILES = {
   "src/deep/index.ts": "deep",
   "lib/index.ts": "lib",
   "logo.png": "\0",
+  "long.ts": `    call(${"argument, ".repeat(12)});`,
 };
 
 /** A review on a real folder, once its first check is on screen. */
@@ -51,6 +52,13 @@ describe("a cited file", () => {
       "on lines 17-18 of src/store.ts, which the plan cites on line 1:\n> const v17 = 0;\n> const v18 = 0;\n\nWhy?",
     );
     expect(session.round.comments).toHaveLength(1);
+  });
+
+  it("indents the rest of a long line past its start", async () => {
+    const { review, see, textOf } = await reviewing("`long.ts`");
+    await review.press(KEY.enter);
+    await see("second", "call(");
+    expect(textOf("second")).toMatch(/^1 {6}call\(.*\n↪ {8}\S/m);
   });
 
   it("keeps a half-typed comment, which stays about the file when it is finished in the plan", async () => {

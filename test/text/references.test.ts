@@ -43,6 +43,7 @@ describe("file references", () => {
     "src/**/*.ts `src/*.ts` *.test.ts `.test.ts` src/{a,b}.ts `<name>/a.ts` test-*.ts `$HOME/a.sh` {id}/a.ts",
     "`console.log` `res.json` `process.env` `res.json()` `this.css` response.json() `a.b.c`",
     "`@scope/pkg` `application/json` `origin/main` `react-dom/client` `./util.js` `localhost:3000` `path/to/a.ts`",
+    "NextAuth.js, `uploads/a.png`, `args.json`, `logging.level.sql`, `api/orders/list/`",
     "```\nsrc/a.ts\n```",
   ])("is sure of nothing in %j", (text) => {
     expect(sure(text)).toEqual([]);
@@ -77,8 +78,21 @@ describe("a file that the plan creates", () => {
     "`a.ts` を作成する。`b.ts` を修正する",
     "Создать `a.ts`. Изменить `b.ts`",
     "Crear `a.ts`",
+    "Implement `a.ts`",
+    "Give the parser its own file, `a.ts`",
+    "`a.ts`, which does not exist yet",
+    "| File | Action |\n|-|-|\n| `a.ts` | New file with the rules |\n| `b.ts` | New method |",
   ])("is a.ts alone in %j", (text) => {
     expect(referencesBetween(text).flatMap(({ path, isCreated }) => (isCreated ? path : []))).toEqual(["a.ts"]);
+  });
+
+  it.each([
+    ["Write the token helper in `src/reset-token.ts`", true],
+    ["Add a store method in `src/store.ts`", false],
+    ["Test: `cache.test.ts`", true],
+    ["Run the tests for the cache in `cache.test.ts`", false],
+  ])("is told by its name in %j", (text, isCreated) => {
+    expect(referencesBetween(text)).toMatchObject([{ isCreated }]);
   });
 
   it.each([

@@ -54,6 +54,11 @@ describe("steps", () => {
     expect(numbers("## Server\n1. a\n2. b\n## Client\n1. c")).toEqual([1, 2, 3]);
   });
 
+  it.each(["**Frontend**", "\n**Frontend**", "Frontend:", "\nFrontend"])("go on after the label %j", (label) => {
+    const steps = stepsOf(`**Backend**\n1. a\n2. b\n${label}\n3. c\n4. d`);
+    expect(steps.map(({ title }) => title)).toEqual(["a", "b", "c", "d"]);
+  });
+
   it("have titles that cannot drive the terminal", () => {
     expect(stepsOf("1. red \x1b[31m&#27;[0m\n2. b")[0].title).toBe("red ␛[31m␛[0m");
   });

@@ -2,7 +2,7 @@ import type { Revision, Round } from "../../core/state.js";
 import type { Location, Workspace } from "../../core/workspace.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import type { Finding, FindingOf } from "../../text/references/badges.js";
-import { type Reference, referencesAt } from "../../text/references/references.js";
+import { createdInTree, type Reference, referencesAt } from "../../text/references/references.js";
 import { linesOf } from "../../text/source-file.js";
 import type { ReviewHost } from "../host.js";
 
@@ -39,10 +39,10 @@ export async function checkRevision(
 
 /** Works in short turns, so that keys are answered meanwhile. `writtenAt` is in milliseconds since 1970. */
 export async function checkPlan(text: string, workspace: Workspace, writtenAt: number): Promise<PlanCheck> {
-  const references = await referencesOf(text);
+  const { references, created } = await read(text);
   const locations = await workspace.locate([...new Set(references.map(({ path }) => path))].slice(0, MOST_NAMES));
   const lineCounts = await countLines(references, locations, workspace);
-  const isCreated = createdPaths(references);
+  const isCreated = createdPaths(created);
 
   const findingOf: FindingOf = ({ path, lines, certainty }) => {
     const location = locations.get(path);
@@ -81,14 +81,20 @@ export function spelling({ path, lines }: Pick<Reference, "path" | "lines">): st
   return ranges.length > 0 ? `${path}:${ranges.join(",")}` : path;
 }
 
-async function referencesOf(text: string): Promise<Reference[]> {
+async function read(text: string): Promise<{ references: Reference[]; created: string[] }> {
   const plan = parsePlan(text);
   const references: Reference[] = [];
-  for (const index of plan.items.keys()) {
+  const inTrees: string[] = [];
+  for (const [index, item] of plan.items.entries()) {
     if (index % ITEMS_PER_TURN === 0) await new Promise((resolve) => setImmediate(resolve));
     references.push(...referencesAt(plan, index));
+    const name = createdInTree(item);
+    if (name) inTrees.push(name);
   }
-  return references;
+  const inText = references.flatMap(({ path, isCreated, certainty }) =>
+    isCreated && certainty !== "guess" ? path : [],
+  );
+  return { references, created: [...inTrees, ...inText] };
 }
 
 /** Reads only the files inside the workspace whose lines are cited. */
@@ -109,13 +115,11 @@ async function countLines(
 }
 
 /** A plan says once that it creates `src/cache/lru.ts`, and then also speaks of `lru.ts` and of `src/cache/`. */
-function createdPaths(references: readonly Reference[]): (path: string) => boolean {
+function createdPaths(paths: readonly string[]): (path: string) => boolean {
   const partsOf = (path: string): string[] => path.split("/").filter(Boolean);
   const ends = (parts: string[]): string[] => parts.map((_, from) => parts.slice(from).join("/"));
   const pieces = (parts: string[]): string[] => parts.flatMap((_, last) => ends(parts.slice(0, last + 1)));
-  const created = references
-    .filter(({ isCreated, certainty }) => isCreated && certainty !== "guess")
-    .map(({ path }) => partsOf(path));
+  const created = paths.map(partsOf);
   const whole = new Set(created.map((parts) => parts.join("/")));
   const partial = new Set(created.flatMap(pieces));
   return (path) => partial.has(partsOf(path).join("/")) || ends(partsOf(path)).some((end) => whole.has(end));

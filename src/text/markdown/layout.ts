@@ -61,20 +61,25 @@ export function proseRows(text: string, width: number, palette: Palette): string
 /** The plan as written, one block for each line. Empty lines are lines like any other: no row is `blank`. */
 export function sourceLayout(text: string, width: number, palette: Palette): PlanLayout {
   const lines = text.split("\n");
-  return numberedLayout(lines.length, (line) => expandTabs(visibleWithTabs(lines[line] ?? "")), width, palette);
+  return numberedLayout(
+    lines.length,
+    (line, room) => wrapExact(expandTabs(visibleWithTabs(lines[line] ?? "")), room),
+    width,
+    palette,
+  );
 }
 
 /** Lines that are safe to draw, each behind its number and whatever `separator` gives. */
 export function numberedLayout(
   count: number,
-  lineAt: (line: number) => string,
+  rowsOf: (line: number, room: number) => string[],
   width: number,
   palette: Palette,
   separator = (_line: number): string => " ",
 ): PlanLayout {
   const digits = String(count).length;
   const blocks = lazyBlocks(count, (line): PlanRow[] =>
-    wrapExact(lineAt(line), width - digits - widthOf(separator(line))).map((row, index) => ({
+    rowsOf(line, width - digits - widthOf(separator(line))).map((row, index) => ({
       text: palette.muted((index === 0 ? String(line + 1) : "↪").padStart(digits)) + separator(line) + row,
       start: line,
       end: line,

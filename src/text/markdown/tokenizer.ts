@@ -9,7 +9,11 @@ export interface DetailsTag extends Tokens.HTML {
 }
 
 const UNDERLINE_AHEAD = /^(?:[^\n]+\n){1,8} {0,3}(?:=+|-+)[ \t]*(?:\n|$)/;
-const STEP_AFTER_LABEL = /(?<=\*\*|[:：])\n {0,3}\d{1,3}[.)] /;
+const NUMBERED_LINE = /\n {0,3}(\d{1,3})[.)] /g;
+const LABEL_END = /(?:\*\*|__|[:：]) *$/;
+/** The lines of a list, up to an unindented label such as `**Frontend**` that has an entry right below it. */
+const LIST_ABOVE_LABEL =
+  /^(?:.+\n|\n(?=[ \d]|[-*+] )){1,200}?(?=(?:\*\*[^*\n]{1,60}\*\*[:：]?|\p{Lu}.{0,30}[:：]) *\n(?:\d{1,3}[.)]|[-*+]) )/u;
 const DETAILS_OPEN = /^ {0,3}<details(?: open)?>(?:\s{0,20}<summary>([^\0]{0,500}?)<\/summary>)?[ \t]*(?=\n|$)/i;
 const DETAILS_CLOSE = /^ {0,3}<\/details>[ \t]*(?=\n|$)/i;
 const cjkEmphasis = cjkFriendly().tokenizer?.emStrong;
@@ -18,6 +22,8 @@ const cjkEmphasis = cjkFriendly().tokenizer?.emStrong;
 export class PlanTokenizer extends Tokenizer {
   /** In characters. Each mended fence has the text after it read again, which must not become quadratic. */
   #mendingLeft = 8_000_000;
+  /** The number that would continue the last numbered list. */
+  #nextNumber: number | undefined;
 
   /** marked looks for an underline to the end of the paragraph from each line of a list item, which is quadratic. */
   override lheading(source: string): Tokens.Heading | undefined {
@@ -27,8 +33,19 @@ export class PlanTokenizer extends Tokenizer {
   /** Markdown lets a list interrupt a paragraph only at 1, but plans number their steps on across labels. */
   override paragraph(source: string): Tokens.Paragraph | undefined {
     const usual = super.paragraph(source);
-    const step = usual && STEP_AFTER_LABEL.exec(usual.raw);
-    return step ? super.paragraph(source.slice(0, step.index)) : usual;
+    for (const { 1: number, index } of usual?.raw.matchAll(NUMBERED_LINE) ?? []) {
+      const isStep = Number(number) === this.#nextNumber || LABEL_END.test(source.slice(Math.max(0, index - 6), index));
+      if (isStep) return super.paragraph(source.slice(0, index));
+    }
+    return usual;
+  }
+
+  /** Markdown would add a label between two entries to the text of the first. */
+  override list(source: string): Tokens.List | undefined {
+    if (!this.rules.block.list.test(source)) return undefined;
+    const list = super.list(LIST_ABOVE_LABEL.exec(source)?.[0] ?? source);
+    if (list?.ordered) this.#nextNumber = Number.parseInt(list.items.at(-1)?.raw ?? "", 10) + 1;
+    return list;
   }
 
   override fences(source: string): Tokens.Code | undefined {

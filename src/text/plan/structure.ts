@@ -46,6 +46,8 @@ type Draft = { -readonly [Key in keyof Node]: Node[Key] } & { parent: Draft | un
 const LABEL_RANK = 7;
 /** A short line in bold, or with a colon at its end, owns the list that follows it. */
 const LEAD_IN = /^(?:\*\*[^*\n]{1,60}\*\*|.{1,60}[:：])\s*$/;
+/** So does a short line that is no sentence, if the list starts right below it. */
+const BARE_LEAD_IN = /^[^\n]{0,40}[\p{L})]\s*$/u;
 
 const known = new WeakMap<ParsedPlan, Structure>();
 
@@ -164,8 +166,13 @@ function findParents(nodes: readonly Draft[], bodyStart: number): void {
     while (rank > 0 && (sections.at(-1)?.rank ?? 0) >= rank) sections.pop();
     node.parent = outer ? nodes[outer.firstItem] : ((container && leadIn) ?? sections.at(-1)?.node);
     if (rank > 0) sections.push({ node, rank });
-    if (!container) leadIn = content.kind === "paragraph" && LEAD_IN.test(content.text) ? node : undefined;
+    if (!container) leadIn = isLeadIn(node, nodes[node.index + 1]) ? node : undefined;
   }
+}
+
+function isLeadIn({ content, end }: Item, next: Item | undefined): boolean {
+  if (content.kind !== "paragraph") return false;
+  return LEAD_IN.test(content.text) || (next?.start === end + 1 && BARE_LEAD_IN.test(content.text));
 }
 
 /** Code or bullets between "1." and "2." belong to the first step, even when their author did not indent them. */

@@ -22,6 +22,7 @@ const STEPS_TITLE = new RegExp(
   anyOf(
     String.raw`\bsteps\b \btasks\b \bto-?dos?\b \bphases\b \bmilestones\b implementation(?!_notes) \bexecution\b`,
     String.raw`\bchanges$ \bwork_(?:items|plan|breakdown) action_(?:items|plan) ^(?:the_)?plan$`,
+    "order_of_(?:work|operations) ^sequenc(?:e|ing)$ roadmap",
     "schritte umsetzung vorgehen aufgaben étapes tâches mise_en_œuvre pasos tareas implementaci passos etapas tarefas",
     "implementaç passaggi stappen kroki шаги этапы задачи реализаци кроки adımlar các_bước langkah",
     "步骤 步驟 任务 实施 实现 手順 実装 タスク 단계 구현 작업 الخطوات",
@@ -33,6 +34,7 @@ const ASIDE_TITLE = new RegExp(
     "verif validation test(?:s|ing|_plan)?\\b(?!_for) acceptance success definition_of_done done_when criteria risks? questions?",
     "assumptions? context background goals? non-goals out_of_scope alternatives options rollback notes references",
     "requirements prerequisites decisions findings problems? current future follow-ups? constraints summary overview",
+    "objectives? scope$ purpose motivation rationale why\\b edge_cases considerations trade-?offs benefits limitations",
     "(?:steps_)?to_reproduce root_cause risiken prüfung fragen ziele vérification risques objectifs riesgos pruebas",
     "preguntas objetivos riscos testes провер риски вопросы цели критерии",
   )})|${anyOf("验证 验收 风险 背景 目标 测试 検証 確認 リスク 検討 검증 위험 배경")}`,

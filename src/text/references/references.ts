@@ -2,7 +2,7 @@ import type { Item } from "../markdown/items.js";
 import { itemAt } from "../markdown/layout.js";
 import { type ParsedPlan, parsePlan } from "../markdown/parse.js";
 import { sourceCells } from "../markdown/table.js";
-import { announcesNewFiles, createdBy, isNewLabel } from "./creation.js";
+import { announcesNewFiles, createdBy, isNewLabel, newNameInTree } from "./creation.js";
 import { type Mention, mentionsIn } from "./mentions.js";
 
 /** A place where a plan names a file or a folder. Code blocks have none. */
@@ -53,6 +53,12 @@ export function referencesBetween(text: string, start = 0, end = Number.POSITIVE
     if (item.end >= start) references.push(...referencesAt(plan, index));
   }
   return references;
+}
+
+/** The name that an item of a file tree labels as new. The rest of the plan then speaks of that file without saying so. */
+export function createdInTree({ content }: Item): string | undefined {
+  const isTree = content.kind === "code" && content.code.drawing !== undefined;
+  return isTree ? newNameInTree(content.code.lines[content.index] ?? "") : undefined;
 }
 
 function sourcesOf({ content }: Item): string[] {
