@@ -140,25 +140,3 @@ test("a second Codex never opens on the first one's pane, and its edit survives 
   expect(request).toContain("Mind the tone");
   expect(readFileSync(/Read the approved plan at (\S+)/.exec(request)[1], "utf8")).toContain(`${REVISED}\n${EDIT}`);
 });
-
-test.each(["codex", "claude"])("TEMP long %s", async (name) => {
-  const { program, model, start, waiter, sent } = await sceneFor(name);
-  const long =
-    "# Big\n\n" + Array.from({ length: 900 }, (_, i) => `- item ${i} has <some> words & more of them`).join("\n");
-  model.script.push(...program.proposes(long, "Here it is."));
-  const review = await waiter();
-  const agent = await start();
-  await review.seeReady("a approve");
-  await editAndApprove(review);
-  if (name == "codex") await sayYes(agent, program.dialog);
-  const r = await sent("Mind the tone");
-  console.log(agent.text);
-  console.log(
-    r
-      .slice(Math.max(r.indexOf("If this message has") - 400, 0) || r.indexOf("User has approved"))
-      .split("\n")
-      .filter((l) => !/^- item \d+ has <some> words & more of them$/.test(l))
-      .join("\n")
-      .slice(0, 2500),
-  );
-});
