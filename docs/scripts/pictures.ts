@@ -7,23 +7,23 @@ import type { Size } from "../../src/review/view.js";
 import { ansiPalette } from "../../src/text/palette.js";
 import { screenshot } from "./screenshot.js";
 
-const STILLS: [SceneName, Size][] = [
+const STILLS: [SceneName, Size, string[]?][] = [
   ["viewer", { columns: 120, rows: 28 }],
-  ["file", { columns: 130, rows: 20 }],
-  ["check", { columns: 130, rows: 20 }],
+  ["file", { columns: 120, rows: 18 }],
+  ["check", { columns: 120, rows: 28 }, ["\r"]],
 ];
 
-const TOUR_SIZE: Size = { columns: 88, rows: 24 };
+const TOUR_SIZE: Size = { columns: 88, rows: 26 };
 /** Each stop is a scene, its caption, and keys that are then pressed, with a frame after each. */
 const TOUR: [SceneName, string, string[]][] = [
-  ["references", "Read the plan. The files that it names are checked.", []],
-  ["file", "Enter opens a cited file.", []],
-  ["comment", "c comments on a step, right under it.", [" Retry", " network", " errors", " only."]],
-  ["viewer", "The next revision marks what changed, and the model replies in place.", ["]", "]", "]"]],
-  ["confirm", "Approve one exact revision, in two steps.", ["\x1b[C"]],
-  ["check", "Afterwards, /plan check holds the work against the plan.", []],
+  ["viewer", "Each revision marks what changed, and the model replies under your comments.", []],
+  ["comment", "Press c to comment on any line.", [" Retry", " network", " errors", " only."]],
+  ["references", "Paths are checked against your project, and Enter opens one.", ["\r"]],
+  ["confirm", "Nothing is written until you approve one exact revision, in two steps.", ["\x1b[C"]],
+  ["check", "Afterwards, /plan check compares the work with the plan.", ["\r"]],
 ];
-const [READING_MS, KEY_MS] = [2600, 500];
+const [READING_MS, TYPING_MS] = [2800, 250];
+const COLORS = 63;
 
 const image = (name: string): URL => new URL(`../images/${name}`, import.meta.url);
 
@@ -40,23 +40,34 @@ async function framesOf(scene: SceneName, size: Size, keys: readonly string[] = 
   return frames;
 }
 
-for (const [scene, size] of STILLS) {
-  const [frame = []] = await framesOf(scene, size);
-  writeFileSync(image(`${scene}.png`), (await screenshot(frame, size, 2)).asPng());
+for (const [scene, size, keys] of STILLS) {
+  const frame = (await framesOf(scene, size, keys)).at(-1) ?? [];
+  writeFileSync(image(`${scene}.png`), (await screenshot(frame, size, 1.5)).asPng());
 }
 
-const gif = gifenc.GIFEncoder();
+const shots: { pixels: Buffer; width: number; height: number; delay: number }[] = [];
 for (const [scene, caption, keys] of TOUR) {
-  const frames = await framesOf(scene, TOUR_SIZE, keys);
   const captionRow = ansiPalette.inverse(` ${caption}`.padEnd(TOUR_SIZE.columns));
-  for (const [index, frame] of frames.entries()) {
+  for (const [index, frame] of (await framesOf(scene, TOUR_SIZE, keys)).entries()) {
     const size = { ...TOUR_SIZE, rows: TOUR_SIZE.rows + 2 };
     const { pixels, width, height } = await screenshot([captionRow, "", ...frame], size, 1);
-    const rgba = new Uint8Array(pixels);
-    const palette = gifenc.quantize(rgba, 64);
-    const delay = index === frames.length - 1 ? READING_MS : KEY_MS;
-    gif.writeFrame(gifenc.applyPalette(rgba, palette), width, height, { palette, delay });
+    const isTyping = keys[index]?.startsWith(" ") && index > 0;
+    shots.push({ pixels, width, height, delay: isTyping ? TYPING_MS : READING_MS });
   }
+}
+
+// All frames share one palette, so that a pixel that stays the same can be transparent, which compresses well.
+const palette = gifenc.quantize(new Uint8Array(Buffer.concat(shots.map(({ pixels }) => pixels))), COLORS);
+const transparentIndex = palette.length;
+const gif = gifenc.GIFEncoder();
+let previous: Uint8Array | undefined;
+for (const { pixels, width, height, delay } of shots) {
+  const current: Uint8Array = gifenc.applyPalette(new Uint8Array(pixels), palette);
+  const changed = current.map((color, at) => (color === previous?.[at] ? transparentIndex : color));
+  const colors = previous ? { transparent: true, transparentIndex } : { palette: [...palette, [0, 0, 0]] };
+  // Disposal 1 leaves a frame in place under the next one.
+  gif.writeFrame(changed, width, height, { ...colors, delay, dispose: 1 });
+  previous = current;
 }
 gif.finish();
 writeFileSync(image("tour.gif"), gif.bytes());
