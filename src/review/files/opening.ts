@@ -33,7 +33,7 @@ interface Listing {
 const MOST_LISTED = 2000;
 
 /** Shows a file or a folder in the second pane, or one line that says why it cannot. */
-export async function openCited(context: ScreenContext, cited: Cited, selected = 0): Promise<void> {
+async function openCited(context: ScreenContext, cited: Cited, selected = 0): Promise<void> {
   const { path, back } = cited;
   const opened = await context.unlessFocusMoves(
     context.host.workspace?.open(path).catch((error: unknown): Opened | Refusal => {

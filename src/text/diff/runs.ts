@@ -25,7 +25,7 @@ export function runsOf(diff: TextDiff): readonly Run[] {
 }
 
 /** False for the lines that the viewer draws as spacing or a border: blank, a bare quote mark, a bare fence. */
-export function hasContent({ text }: DiffLine): boolean {
+function hasContent({ text }: DiffLine): boolean {
   return !/^[\s>]*(?:(?:`{3,}|~{3,})\s*)?$/.test(text);
 }
 

@@ -7,7 +7,7 @@ export const libraries: {
   refractor?: typeof import("refractor/core").refractor;
 } = {};
 
-export const MERMAID = "mermaid";
+const MERMAID = "mermaid";
 const loaded = new Set<string>();
 
 /** Loads what draws these languages, or gives `undefined` if nothing is lacking. Lay the text out again afterwards. */

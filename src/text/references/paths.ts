@@ -71,6 +71,6 @@ function isFileName(name: string): boolean {
   return hasEnding || NAMES_WITHOUT_ENDING.test(name) || DOT_FILE.test(name);
 }
 
-export function endingOf(path: string): string {
+function endingOf(path: string): string {
   return /\.(\w+)$/.exec(path)?.[1] ?? "";
 }
