@@ -45,7 +45,7 @@ function helpRows(keymap: Keymap, width: number): Phrase[] {
     );
   };
   const keysOf = (command: Command): Phrase => [span("accent", keymap.keys[command].map(keyLabel).join(" "))];
-  const marks = joined([span("added", "+"), span("changed", "~"), span("removed", "−")], " ");
+  const marks = joined([span("added", "+"), span("changed", "~"), span("accent", "↕"), span("removed", "−")], " ");
   return [
     ...Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) => [
       [span("strong", group)],
@@ -53,7 +53,7 @@ function helpRows(keymap: Keymap, width: number): Phrase[] {
       [],
     ]),
     [span("strong", "Gutter")],
-    ...entry(marks, "added, changed, removed since the revision you last saw"),
+    ...entry(marks, "added, changed, moved, removed since the revision you last saw"),
     [],
     [span("strong", "Mouse")],
     ...entry([span("accent", "click")], "a line, an outline entry, a choice or a key in the footer"),
