@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { SCENES } from "../../src/cli/scenes.js";
-import { settingsSchema } from "../../src/io/settings-schema.js";
+import { SETTING_GROUPS, settingsSchema } from "../../src/io/settings-schema.js";
 import { VERBS, type VerbInfo } from "../../src/pi/commands/verbs.js";
 import { COMMAND_GROUPS, type CommandInfo, FIXED_COMMANDS } from "../../src/review/commands.js";
 import { keyLabel } from "../../src/review/keymap.js";
@@ -34,14 +34,18 @@ const SECTIONS: Record<string, string> = {
       return `### ${group}\n\n${table(["Keys", "Action", "Name"], rows)}`;
     })
     .join("\n\n"),
-  settings: table(
-    ["Key", "Default", "Meaning"],
-    Object.entries(properties).map(([key, setting]) => [
-      code(key),
-      code(JSON.stringify(setting.default)),
-      setting.description + (setting.enum ? ` One of ${setting.enum.map(code).join(", ")}.` : ""),
-    ]),
-  ),
+  settings: Object.entries(SETTING_GROUPS)
+    .map(([group, settings]) => {
+      const rows = Object.entries(properties)
+        .filter(([key]) => key in settings)
+        .map(([key, setting]) => [
+          code(key),
+          code(JSON.stringify(setting.default)),
+          setting.description + (setting.enum ? ` One of ${setting.enum.map(code).join(", ")}.` : ""),
+        ]);
+      return `## ${group}\n\n${table(["Key", "Default", "Meaning"], rows)}`;
+    })
+    .join("\n\n"),
   scenes: `${Object.keys(SCENES).map(code).join(", ")}.`,
   example: `\`\`\`ts\n${readFileSync(new URL("../examples/headless-review.ts", import.meta.url), "utf8")}\`\`\``,
 };
