@@ -10,7 +10,7 @@ import { screenshot } from "./screenshot.js";
 const STILLS: [SceneName, Size, string[]?][] = [
   ["viewer", { columns: 120, rows: 28 }],
   ["file", { columns: 120, rows: 18 }],
-  ["check", { columns: 120, rows: 28 }, ["\r"]],
+  ["check", { columns: 152, rows: 29 }, ["\r"]],
 ];
 
 const TOUR_SIZE: Size = { columns: 88, rows: 26 };
@@ -46,8 +46,8 @@ for (const [scene, size, keys] of STILLS) {
 }
 
 const shots: { pixels: Buffer; width: number; height: number; delay: number }[] = [];
-for (const [scene, caption, keys] of TOUR) {
-  const captionRow = ansiPalette.inverse(` ${caption}`.padEnd(TOUR_SIZE.columns));
+for (const [stop, [scene, caption, keys]] of TOUR.entries()) {
+  const captionRow = ansiPalette.inverse(` ${stop + 1}/${TOUR.length}  ${caption}`.padEnd(TOUR_SIZE.columns));
   for (const [index, frame] of (await framesOf(scene, TOUR_SIZE, keys)).entries()) {
     const size = { ...TOUR_SIZE, rows: TOUR_SIZE.rows + 2 };
     const { pixels, width, height } = await screenshot([captionRow, "", ...frame], size, 1);

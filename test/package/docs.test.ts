@@ -22,13 +22,26 @@ test("the generated tables and the schema are up to date (npm run docs)", () => 
 test("every link between pages leads somewhere", () => {
   const pages = [
     "README.md",
+    "CHANGELOG.md",
     ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
   ];
-  const targets = pages.flatMap((name) =>
-    [...page(name).matchAll(/\]\((?!https:)([^)#]+)/g)].map((match) => join(dirname(name), match[1])),
+  const links = pages.flatMap((from) =>
+    [...page(from).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].map(([, path, anchor]) => ({
+      from,
+      to: path ? join(dirname(from), path) : from,
+      anchor,
+    })),
   );
-  expect(targets.length).toBeGreaterThan(20);
-  expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
+  const anchorsOf = (name: string) =>
+    [
+      ...page(name)
+        .toLowerCase()
+        .matchAll(/^#+ (.*)/gm),
+    ].map(([, title]) => title.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  expect(links.length).toBeGreaterThan(20);
+  expect(
+    links.filter(({ to, anchor }) => !existsSync(join(ROOT, to)) || (anchor && !anchorsOf(to).includes(anchor))),
+  ).toEqual([]);
 });
 
 test("every kind of record is described", () => {
@@ -38,8 +51,11 @@ test("every kind of record is described", () => {
 
 test("the example settings are valid", async () => {
   const world = await worldFor();
-  world.settings(example("docs/settings.md", "json"));
-  expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({ problems: [], values: { retention: "keep" } });
+  for (const key of ["planModel", "keys"]) {
+    const json = example("docs/settings.md", "json", key);
+    world.settings(json);
+    expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({ problems: [], values: JSON.parse(json) });
+  }
 });
 
 test("the recipe for other agents goes from feedback to an approved plan", async () => {
