@@ -30,7 +30,7 @@ export function capturePlan(blocks: readonly string[]): Capture {
   return readReply(blocks).capture;
 }
 
-/** Splits a reply into its plan and the prose around it. A block that is rejected is no prose either. */
+/** Splits a reply into its plan and the prose around it. A rejected block is left out of the prose too. */
 export function readReply(blocks: readonly string[]): { capture: Capture; prose: string } {
   const text = joinBlocks(blocks);
   const tags = tagsIn(text);
@@ -94,7 +94,7 @@ export function unpackPlan(text: string): string {
 
 type Block = readonly [open: Tag, close: Tag];
 
-/** The reply's block, with its exact repeats if there are any, or why there is no telling which text is the plan. */
+/** Finds the reply's plan block and any exact repeats of it. If the tags are ambiguous, returns the cause. */
 function findBlocks(text: string, tags: readonly Tag[]): [Block, ...Block[]] | Cause | undefined {
   const unfenced = tags.filter((tag) => !tag.isFenced);
   if (unfenced.length === 0) return undefined;
@@ -149,7 +149,7 @@ function tagsIn(text: string): Tag[] {
   });
 }
 
-/** Providers split text anywhere, so blocks are glued, except where a whole line of a block is a tag. */
+/** Joins text blocks directly, since providers split text anywhere. A tag at a block's edge keeps its own line. */
 function joinBlocks(blocks: readonly string[]): string {
   const text = blocks.reduce((joined, block) => {
     const before = joined.slice(joined.lastIndexOf("\n") + 1);

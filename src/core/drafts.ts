@@ -18,7 +18,7 @@ export function shortened(event: EventOf<"drafted">, round: Round | undefined): 
   return { type: "typed", field, ...anchor, ...first, ...(further.length > 0 && { further }) };
 }
 
-/** The whole draft that a stored change stands for. */
+/** Applies a `typed` record to the field's earlier text, and returns the whole draft. */
 export function draftAfter(round: Round, event: EventOf<"typed">): Draft {
   const { type: _, field, start, end, insert, further = [], ...anchor } = event;
   return { ...anchor, text: spliced(baseOf(round, field, anchor.revision), [{ start, end, insert }, ...further]) };

@@ -15,7 +15,7 @@ export function droppedPassages(round: Round, after = 0): string[] {
   const passages = drops.flatMap((revision) => {
     const before = wordingOf(previousOf(round, revision)?.text ?? "");
     const linesBefore = tally(before);
-    // Counting tells a restored passage from a twin of it that was there all along.
+    // Lines are counted, so that an identical line elsewhere in the plan is not taken for the restored one.
     const isLineBack = (line: string): boolean =>
       wordingOf(line).some((words) => (linesNow.get(words) ?? 0) >= (linesBefore.get(words) ?? 1));
     return (revision.dropped ?? []).flatMap((passage) => {
@@ -40,7 +40,7 @@ function tally(lines: readonly string[]): Map<string, number> {
   return counts;
 }
 
-/** How many runs of whole lines spell the wanted text, wherever they are wrapped. */
+/** Counts how often consecutive whole lines join up to the wanted text, however it is wrapped. */
 function occurrences(lines: readonly string[], wanted: string): number {
   return lines.filter((_, first) => {
     let matched = 0;

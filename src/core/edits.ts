@@ -41,7 +41,7 @@ function locate(text: string, edit: Edit, number: number): { number: number; sta
   return { number, start, end: start + oldText.length, oldText, newText };
 }
 
-/** Names the run of lines that shares the most three-letter sequences with the wanted text, for its length. */
+/** Quotes the lines that are most like the wanted text, measured by shared three-letter sequences. */
 function nearest(text: string, wanted: string): string {
   const lines = text.split("\n");
   const height = wanted.trim().split("\n").length;

@@ -67,8 +67,8 @@ const baseline = v.object({
 });
 
 /**
- * `interim` words came between tool calls. `standalone` words belong to no run, so they stay with the latest revision.
- * A `replacement` is what is left of the last words once the person has taken a plan out of them.
+ * `interim` text came between tool calls. `standalone` text came outside a run, as from `--note`, and stays with the
+ * latest revision. A `replacement` is the last remark again, without the plan that `/plan last` took from it.
  */
 const remarkRole = v.picklist(["interim", "standalone", "replacement"]);
 

@@ -1,7 +1,7 @@
 import type { Approval } from "./events.js";
 import type { Revision, Thread } from "./state.js";
 
-/** A stored approval and the one message that it authorises. It lives only in the approving process. */
+/** A stored approval and the message that gives its plan to the model. Only the approving process has one. */
 export interface Handoff extends Approval {
   readonly round: string;
   readonly revision: Revision;

@@ -45,7 +45,7 @@ export function carriedSteps(steps: readonly ApprovedStep[], earlier: Implementa
   });
 }
 
-/** What a handoff begins. `earlier` is the implementation that it amends: its work so far still counts. */
+/** Starts the work on an approved plan. When the plan was amended, `earlier` has the progress to carry over. */
 export function newImplementation(
   round: Round,
   { notes, steps = [] }: { notes: string; steps?: readonly ApprovedStep[] },

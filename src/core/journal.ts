@@ -12,7 +12,7 @@ export interface PlanStore {
   confirm(token: string): void;
 }
 
-/** Writes events in order, each plan text once, and holds on to what the store refused. */
+/** Writes events to the store in order, and each plan text only once. Failed writes are kept for a retry. */
 export class Journal {
   /** Why some events are not stored yet. */
   failure: string | undefined;

@@ -108,7 +108,7 @@ export function workFeedbackMessage(round: Round, threads: readonly Thread[], te
   return paragraphs("Feedback on your implementation of the plan.", formatComments(round, threads), text);
 }
 
-/** Without any report, all that is known is that nothing was reported. */
+/** Asks for the open steps. It calls them "not reported", because the model may have done them without saying so. */
 export function remainingStepsRequest(implementation: Implementation): string {
   const numbers = openSteps(implementation).map(({ number }) => number);
   const steps =

@@ -44,7 +44,7 @@ export function withRemark(round: Round, { text, role }: EventOf<"said">): Round
   return role === "standalone" ? withTurnEnded(add(withTurnEnded(round))) : add(round);
 }
 
-/** What the model said on its way to a revision is about that revision. */
+/** Attaches the remarks of the current turn to the revision that the turn produced. */
 export function withTurnAbout(round: Round, revision: number): Round {
   return { ...round, remarks: round.remarks.map((each) => (each.turn === round.turn ? { ...each, revision } : each)) };
 }

@@ -6,7 +6,7 @@ export interface CommentReply {
   readonly text: string;
 }
 
-/** `Comment 2:` and its dressed forms, such as `- **Comment #2 (backups):**` and the heading `### Comment 2`. */
+/** `Comment 2:`, also with Markdown around it, as in `- **Comment #2 (backups):**` or `### Comment 2`. */
 const LABEL =
   /^ {0,3}(?<marker>[-*+] +|\d+[.)] +|#{1,6} +)?(?<emphasis>[*_]{0,3})(?:(?:re:?|on) )?comment #?(?<number>\d+)(?: \([^)]*\))?(?<closed>[*_]{0,3})(?: ?[:：]| [—–-] |\s*$)/i;
 const LIST_ITEM = /^([-*+]|\d+[.)]) /;

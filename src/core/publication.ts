@@ -12,7 +12,7 @@ export type FileState =
 /** The file system as publishing needs it. Paths are as the person sees them. */
 export interface PlanFiles {
   readonly folder: string;
-  /** The one spelling of a path that the person typed. */
+  /** Turns a typed path into its canonical form, so that paths can be compared. */
   normalize(path: string): string;
   inspect(path: string): Promise<FileState>;
   /** Creates the file, or with `expected` replaces the one that has that digest. Returns the new file's digest. */
@@ -106,7 +106,7 @@ export async function publish(session: PlanSession, files: PlanFiles, step: Publ
   return [saved, !session.handedOff && leftBehind(session.round)].filter(Boolean).join(" ");
 }
 
-/** A file holds the plan alone, which would surprise someone who saves in order to go on elsewhere. */
+/** A warning that unsent comments are not saved in the file, if there are any. */
 export function leftBehind(round: Round | undefined): string | undefined {
   const count = round ? unsentComments(round).length : 0;
   return count > 0 ? `The file is the plan alone: ${plural(count, "unsent comment")} will stay behind.` : undefined;

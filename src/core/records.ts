@@ -8,7 +8,7 @@ import { transition } from "./transition.js";
 
 export const RECORD_VERSION = 2;
 
-/** An event as it is stored. A plan's text is left out when an earlier record holds it, or nearly does. */
+/** An event as it is stored. A plan's text is left out, or stored as an edit, when an earlier record has it. */
 export type PlanRecord = { v: number; type: PlanEvent["type"]; [field: string]: unknown };
 
 /** Plan texts by digest. */
@@ -62,8 +62,8 @@ function toEvent(record: unknown, bodies: Bodies): PlanEvent {
 }
 
 /**
- * The events of today that a record stands for. Version 2 only adds types and optional fields, with one exception:
- * in version 1, sending comments put away those sent before. They are kept now, as resolved threads.
+ * Converts a stored record to current events. Version 2 only adds types and optional fields, with one exception: in
+ * version 1, sending comments removed those sent before. They become resolved threads.
  */
 function migrated(record: unknown, event: PlanEvent, { stage }: PlanState): PlanEvent[] {
   const retires =

@@ -66,7 +66,7 @@ export function updateRound(round: Round, event: RoundEvent): Round {
   }
 }
 
-/** An edit of the person's own takes the place of the revision that it edits, so the marks on that one stay. */
+/** The earlier revision to keep in `seen`. The person's own edit keeps the old base, so existing marks stay. */
 function seenBefore({ seen, revisions }: Round, revision: number): number[] {
   const since = revisions.filter(({ number }) => number > (seen[0] ?? 0) && number <= revision);
   const isOwnEdit = seen.length > 1 && since.length > 0 && since.every(({ author }) => author === "person");

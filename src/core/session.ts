@@ -28,7 +28,9 @@ import { transition } from "./transition.js";
 /** Events that need no check beyond the transition. The others have methods of their own. */
 export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "typed" | "approved" | "accepted" }>;
 
-/** What an open dialog is about. A new revision, comment, message, run or branch makes it stale. */
+/**
+ * Ties an open approval to the state that it showed. A new revision, comment, message, run or branch makes it stale.
+ */
 export interface Ticket {
   readonly revision: Revision;
   readonly epoch: number;
@@ -64,7 +66,7 @@ const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
 /** The one owner of plan state. Host hooks and the review controller both act through it. */
 export class PlanSession {
   maxPlanBytes: number = LARGEST_PLAN_BYTES;
-  /** The host's words for what the person can do about each kind of `problem`. */
+  /** Advice that the host adds to each kind of `problem`, such as a command to run. */
   waysOut: { readonly unwritable?: string; readonly damaged?: string } = {};
   private current: PlanState = INITIAL_STATE;
   private journal: Journal;
@@ -106,7 +108,7 @@ export class PlanSession {
     return this.current.stage.implementation;
   }
 
-  /** The same, as long as no revision is under review. */
+  /** The approved plan, unless an amendment or a new round has a revision under review. */
   get handedOff(): Implementation | undefined {
     return latestOf(this.current.stage.round) ? undefined : this.implementation;
   }
@@ -130,7 +132,7 @@ export class PlanSession {
     return this.phase === "handoff_pending" ? this.heldHandoff : undefined;
   }
 
-  /** What stands in the way of approving, with the way out. */
+  /** Why nothing can be approved at present, and what to do about it. */
   get problem(): string | undefined {
     const { damage } = this.current;
     const { failure } = this.journal;
@@ -190,7 +192,7 @@ export class PlanSession {
     return this.addRevision(plan, { author: "person", kind: "complete", dropped: [...passages] });
   }
 
-  /** The model's note on a revision, with the words that it is writing just now. */
+  /** The model's note on a revision, including text that is still streaming. */
   note(revision: number | undefined = this.latest?.number): Note | undefined {
     if (!this.round || revision === undefined) return undefined;
     return noteOn(this.round, revision, revision === this.latest?.number ? this.streaming : "");
@@ -201,7 +203,7 @@ export class PlanSession {
     this.modelSaid(withUnixNewlines(text), "standalone");
   }
 
-  /** Stores a message's prose: paragraphs such as `Comment 2: …` as replies, which it counts, and the rest as a note. */
+  /** Stores paragraphs such as `Comment 2: …` as replies, and the rest as a note. Returns the number of replies. */
   modelSaid(prose: string, role?: EventOf<"said">["role"]): number {
     const { round } = this;
     const isKnown = (number: number): boolean => round !== undefined && threadNumbered(round, number) !== undefined;
@@ -243,7 +245,7 @@ export class PlanSession {
     return ticket.epoch === this.epoch;
   }
 
-  /** Step 1. It also withdraws a pending handoff, so that retrying takes both steps again. */
+  /** Step 1 of an approval. It also cancels a pending handoff, so that a retry takes both steps again. */
   openApproval(): Ticket {
     if (this.running) throw new Refusal("The model is still working. Approve once it has finished.");
     this.requireSoundRecords();
@@ -251,7 +253,7 @@ export class PlanSession {
     return this.ticket();
   }
 
-  /** Step 2. The gate stays shut until `messageStarted` sees the handoff's message. */
+  /** Step 2 of an approval. The gate stays shut until `messageStarted` sees the handoff's message. */
   approve(ticket: Ticket, choice: ApprovalChoice): Handoff {
     const { target, withNotes, model, steps = [], asksForProgress = false } = choice;
     if (!this.isCurrent(ticket)) throw new Refusal("The plan or the conversation changed, so nothing was approved.");
@@ -299,7 +301,7 @@ export class PlanSession {
     return this.heldFeedback.some((held) => message.includes(held.message));
   }
 
-  /** Takes note that the host began a turn with this message from the user. */
+  /** Called when the host starts a turn with a user message. It accepts a handoff, or marks feedback as sent. */
   messageStarted(message: string): void {
     const { stage } = this.current;
     if (stage.phase === "handoff_pending" && message.includes(stage.approval.token)) {
@@ -350,7 +352,7 @@ export class PlanSession {
   private apply(event: PlanEvent): void {
     const next = transition(this.current, event);
     if (next === this.current) return;
-    // Work is kept in memory when the store fails, but nothing that leads to an open gate is.
+    // If the store fails, most events are kept in memory. Those that lead to an open gate must fail instead.
     const mustBeStored = event.type === "approved" || event.type === "accepted" || event.type === "exited";
     if (!mustBeStored) this.journal.write(event);
     else if (!this.journal.tryWrite(event)) throw new Refusal(this.problem);

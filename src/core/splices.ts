@@ -32,7 +32,7 @@ export function spliced(base: string, splices: readonly Splice[]): string {
   return pieces.join("") + base.slice(splices.at(-1)?.end ?? 0);
 }
 
-/** A place from which both texts run alike for a while. Where text repeats, the nearest is most likely the right one. */
+/** Finds a sample of `text` in `base`. If it occurs several times, the nearest is most likely the right one. */
 function sharedPlace(base: string, text: string): { inBase: number; inText: number } | undefined {
   if (text.length < SHORTEST_TO_DIVIDE) return undefined;
   for (const share of SAMPLE_PLACES) {

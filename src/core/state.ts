@@ -41,7 +41,7 @@ export interface Round {
   /** Kept so that no number is given twice, and so that a deletion can be undone. */
   readonly deletedComments: readonly Thread[];
   readonly remarks: readonly Remark[];
-  /** Groups the remarks: it goes up when the person speaks after the model. */
+  /** The current turn, by which remarks are grouped. It goes up when the person speaks after the model. */
   readonly turn: number;
   /** The revision that the last feedback was about, or 0. The model has been told of the drops up to it. */
   readonly lastFeedbackOn: number;
@@ -75,7 +75,7 @@ export interface Implementation {
   readonly commentsBefore: number;
   /** Whether the person has called the work done. */
   readonly isClosed: boolean;
-  /** Whether the plan is still put back when compaction removes it. */
+  /** Whether the plan is still given to the model again after a compaction. */
   readonly retained: boolean;
   /** The fresh session that took the plan over. */
   readonly session?: string;
@@ -108,7 +108,7 @@ export function revisionOf(round: Round | undefined, number: number): Revision |
   return round?.revisions.find((revision) => revision.number === number);
 }
 
-/** Neighbouring revisions always differ, so this is also the previous different one. */
+/** The revision before this one. Its text always differs, because a repeated text makes no new revision. */
 export function previousOf(round: Round, revision: Revision): Revision | undefined {
   return revisionOf(round, revision.number - 1);
 }

@@ -107,7 +107,7 @@ function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "star
     case "exited":
       return { phase: "off", round: withTurnEnded(round) };
     case "revised": {
-      // A checkpoint of a ready plan's own text says nothing new.
+      // Saving the same text as a draft must not make a ready plan unfinished again.
       const isRepeated = event.kind === "draft" && latestOf(round)?.digest === event.digest;
       if (isRepeated && stage.phase === "ready") return stage;
       return to(event.kind === "complete" ? "ready" : "planning", withRevision(round, event));

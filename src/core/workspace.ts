@@ -11,9 +11,9 @@ export type Opened =
   /** The name of a folder inside ends with a slash. */
   | { readonly kind: "folder"; readonly names: readonly string[] };
 
-/** The code that a plan is about. Nothing here writes, or keeps the event loop for long. */
+/** The code that a plan is about. No method writes, or blocks the event loop for long. */
 export interface Workspace {
-  /** Looks afresh each time, and reads no file. A name that it cannot be sure about is left out. */
+  /** Looks names up on disk, without a cache and without reading files. An uncertain name is left out. */
   locate(names: readonly string[]): Promise<ReadonlyMap<string, Location>>;
   /** Throws a Refusal of one line for whatever is not a folder or a text file of a sensible size. */
   open(path: string): Promise<Opened>;

@@ -19,7 +19,7 @@ export interface ExternalEdit {
   readonly failure?: string;
 }
 
-/** Gives the terminal up for as long as `use` runs, passing the descriptors that reach it. */
+/** Releases the terminal while `use` runs, and passes it the terminal's file descriptors. */
 export type LendTerminal = <Result>(use: (stdio: readonly number[]) => Promise<Result>) => Promise<Result>;
 
 export interface EditOptions {
@@ -39,7 +39,7 @@ export async function editExternally(
   const path = join(folder, "plan.md");
   await writeFile(path, text, { mode: 0o600 });
   const written = statSync(path).mtimeMs;
-  // Most editors end the last line, which is no edit of the person's.
+  // Most editors add a final line break, which must not count as an edit.
   const textOf = (file: TextFile): string => (text.endsWith("\n") ? file.text : file.text.replace(/\n$/, ""));
 
   const stopWatching = watchSaves(path, (file) => onSaved?.(textOf(file)));
@@ -104,7 +104,7 @@ function argumentsFor(editor: string, path: string, line: number): string[] {
   return isOneOf("notepad|open") ? [path] : [`+${line}`, path];
 }
 
-/** The same order as Pi's own. */
+/** Picks the editor in the same order as Pi does. */
 function chosenEditor(setting: string | undefined): string {
   return setting || process.env.VISUAL || process.env.EDITOR || (process.platform === "win32" ? "notepad" : "nano");
 }

@@ -21,7 +21,7 @@ export function listFiles(root: string): Promise<FileList> {
   return listWithGit(root).catch(() => walk(root));
 }
 
-/** Lets waiting keys through between batches. */
+/** Calls `each` for every path, and yields between batches so that keys are still handled. */
 export async function visit({ batches }: FileList, each: (path: string) => void, signal?: AbortSignal): Promise<void> {
   for (const batch of batches) {
     if (signal?.aborted) return;

@@ -12,7 +12,7 @@ interface GitOptions {
   readonly limit?: number;
 }
 
-/** Runs a git command that only reads. One that fails without a word has found nothing, and gives no output. */
+/** Runs a git command that only reads. Exit code 1 with no error message means "nothing found", and is no failure. */
 export function git(cwd: string, words: readonly string[], { signal, input, limit }: GitOptions = {}): Promise<Buffer> {
   const env = { ...process.env, GIT_NO_LAZY_FETCH: "1" };
   return new Promise((resolve, reject) => {

@@ -108,7 +108,7 @@ export class DiskWorkspace implements Workspace {
       const stats = await stat(real);
       return stats.isDirectory() ? { kind: "folder", path } : { kind: "file", path, modifiedAt: stats.mtimeMs };
     } catch (error) {
-      // A link loop or a forbidden file is there all the same, and opening it tells the cause.
+      // A link loop or an unreadable file counts as present. Opening it reports the cause.
       return ABSENT_CODES.has((error as NodeJS.ErrnoException).code ?? "")
         ? undefined
         : { kind: "file", path, modifiedAt: 0 };

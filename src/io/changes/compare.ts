@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { committedBetween, isAmong, onDisk, readable, statusOf } from "./status.js";
 import { type Baseline, contentOnDisk, createPacer, idOf, statsOf, type Version, versionOnDisk } from "./version.js";
 
-/** A file that is not what it was. */
+/** A file that differs from the baseline. */
 export interface Difference {
   /** The folder that `name` starts from. Inside git, it is the repository that holds the file. */
   readonly folder: string;
@@ -34,7 +34,7 @@ export async function compareRepository(folder: string, baseline: Baseline, take
       differences.push(...(await compareRepository(pathOf({ folder, name }), inner, takenAt).catch(() => whole)));
       continue;
     }
-    // An old file comes into view when the rule that ignored it goes.
+    // A file that git ignored at the snapshot, and that has not changed since, is not a new file.
     if (!before && isAmong(baseline.ignored, name) && (statsOf(path)?.ctimeMs ?? 0) < takenAt) continue;
     const difference = compareFile(folder, name, before, baseline.commit);
     if (difference) differences.push(difference);

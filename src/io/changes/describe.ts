@@ -57,7 +57,7 @@ async function renamesIn(differences: readonly Difference[], copies?: string): P
     if (from && deleted.delete(from) && added.delete(to)) origins.set(to, from);
   };
   const byContent = new Map([...deleted].map((each) => [each.before?.id ?? each.before?.stamp, each]));
-  // Empty files are all alike.
+  // Empty files are skipped, because any two of them would match.
   for (const each of added)
     if (!each.after?.stamp?.startsWith("0 ")) pair(each, byContent.get(each.after?.id ?? each.after?.stamp));
   if (deleted.size * added.size === 0 || Math.max(deleted.size, added.size) > MOST_RENAME_CANDIDATES) return origins;

@@ -39,7 +39,7 @@ export class Snapshot {
     this.root = repositoryOf(cwd) ?? cwd;
   }
 
-  /** Never fails: `changes` tells what went wrong. Abort it when the files are about to change. */
+  /** Takes the snapshot. It never throws: `changes` reports any failure. Abort it before files start to change. */
   async take(signal?: AbortSignal): Promise<void> {
     const takenAt = Date.now();
     const result = await this.measure(signal).catch((error) => ({
@@ -53,7 +53,7 @@ export class Snapshot {
     }
   }
 
-  /** Keeps a file that a tool is about to change for the first time, in case git does not see it. */
+  /** Copies a file before a tool first changes it, so that it has a diff even if git ignores it. */
   keepOriginal(path: string): void {
     const record = originalOf(this.shown(path));
     try {
@@ -129,7 +129,7 @@ export class Snapshot {
     }
   }
 
-  /** Those that git ignores, or that lie outside the repository. */
+  /** The paths that git ignores, or that lie outside the repository. */
   private async hiddenFromGit(paths: readonly string[]): Promise<string[]> {
     const isInside = (path: string): boolean => isWithin(this.root, resolve(this.cwd, path));
     const input = paths.flatMap((path) => (isInside(path) ? `./${path}\0` : [])).join("");
@@ -164,7 +164,7 @@ function originalOf(path: string): string {
   return `original-${digestOf(path)}.json`;
 }
 
-/** Sessions are often just left, and nothing tells us when one is deleted. */
+/** Deletes snapshots by age, because Pi does not tell us when a session is abandoned or deleted. */
 function removeUnused(home: string): void {
   for (const name of readdirSync(home)) {
     const folder = join(home, name);

@@ -43,7 +43,7 @@ export function statsOf(path: Buffer): Stats | undefined {
   }
 }
 
-/** Without reading the file. A plain folder, a pipe or a device counts as absent, as it does for git. */
+/** A file's kind, size and time, without reading it. A folder, pipe or device counts as absent, as in git. */
 export function versionOnDisk(path: Buffer): Version | null {
   const stats = statsOf(path);
   if (stats?.isDirectory())
@@ -64,7 +64,7 @@ export function contentOnDisk(path: Buffer): Buffer | undefined {
   }
 }
 
-/** As git would name the content. The length of any other id of the repository tells which hash it uses. */
+/** Git's object id for the content. The length of `otherId` tells whether the repository uses SHA-1 or SHA-256. */
 export function idOf(content: Buffer, otherId = ""): string {
   return createHash(otherId.length === 64 ? "sha256" : "sha1")
     .update(`blob ${content.length}\0`)
@@ -72,7 +72,7 @@ export function idOf(content: Buffer, otherId = ""): string {
     .digest("hex");
 }
 
-/** Small files are several times faster to read synchronously. Awaiting this between them lets keys through. */
+/** Returns a function to await between synchronous reads. It yields every 8 ms, so that keys are still handled. */
 export function createPacer(): () => Promise<void> | undefined {
   let since = performance.now();
   return () => {
