@@ -3,7 +3,7 @@ import type { ShellVerdict } from "./shell/verdict.js";
 
 export const EDITING_TOOLS: readonly string[] = ["edit", "write", "apply_patch"];
 export const READ_TOOLS: readonly string[] = ["read", "grep", "find", "ls"];
-/** These of Pi's reach the outside only through other tools, and each of those calls is ruled on. */
+/** Pi's tools that only call other tools. Each nested call passes the gate. */
 const RELAY_TOOLS: readonly string[] = ["codemode", "tool_search"];
 const SHELL_TOOLS: readonly string[] = ["bash", "powershell"];
 const WEB_TOOLS: readonly string[] = ["web_search", "web_fetch"];
@@ -34,7 +34,7 @@ export type Ruling =
 const RUN: Ruling = { kind: "run" };
 const LONGEST_PART = 160;
 
-/** Rules on a tool by its identity. Under two of the policies a shell's ruling depends on the command. */
+/** Rules on a tool by its identity. `shell` means that the ruling depends on the command. */
 export function ruleOnTool(
   { name, owner, origins }: ToolIdentity,
   rules: GateRules,

@@ -17,7 +17,7 @@ export interface Bubblewrap extends ScratchArea {
   /** Where daemons keep their sockets. They are replaced by empty folders. */
   readonly runtimeFolders: readonly string[];
   readonly mounts: readonly Mount[];
-  /** Links that an emptied folder would take with it. */
+  /** Symbolic links inside the emptied folders, which must be made again in the sandbox. */
   readonly links: readonly { readonly path: string; readonly target: string }[];
   /** Sockets outside the emptied folders. */
   readonly sockets: readonly string[];

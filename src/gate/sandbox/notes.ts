@@ -33,7 +33,7 @@ export function showsRefusedWrite({ kind }: Sandbox, output: string): boolean {
   );
 }
 
-/** What the model must know to read a result rightly: a sentence for each way in which the sandbox may have shaped it. */
+/** One sentence for the model on each way in which the sandbox may have affected the result. */
 export function sandboxNotes(run: SandboxedRun, output: string, onlyReads: boolean): string[] {
   const { sandbox, command, network, named, hidden } = run;
   const isLinux = sandbox.kind === "bubblewrap";

@@ -32,7 +32,7 @@ export function parseArguments(args: readonly Arg[], rule: Rule): ParsedArgument
       if (arg.value === undefined && !last?.value) parsed.unclear.push(arg);
       if (last && !last.value && isListed(rule.values, last.name)) {
         const value = queue.pop();
-        // If it splits, its later words are not the value; if it vanishes, the next word is.
+        // An unquoted value may expand to several words or to none, so what follows could be an option.
         if (value?.splits && (value.prefix === "" || value.shape === "any")) parsed.unclear.push(value);
         options[options.length - 1] = { name: last.name, value };
       }

@@ -3,7 +3,7 @@ import type { Shape } from "./variables.js";
 
 const NAME = String.raw`\w[\w./~^@{}-]*`;
 
-/** Commands, as written, whose output is known well enough to stand where an option would matter. */
+/** Commands whose output has a known shape, so that `$(…)` of them cannot turn into an option. */
 const PRODUCERS: readonly (readonly [Shape, RegExp])[] = [
   ["number", /^(wc -[lcwm]|nproc|date \+%s|id -[ug]|seq( \d+){1,3})$/],
   ["number", new RegExp(`^git rev-list --count( ${NAME})+$`)],

@@ -40,7 +40,7 @@ function applyRule(rule: Rule, call: Call): ShellVerdict {
   ]);
 }
 
-/** A writer that aims only at the temp folder, or that is told to write nothing. */
+/** Judges a writing command that only targets the temp folder, or is a dry run. */
 function judgeHarmlessWriter(rule: Rule, call: ParsedCall): ShellVerdict | undefined {
   const isDry = call.options.some(
     ({ name, value }) => (name === "--dry-run" || isListed(rule.dry, name)) && !isListed("false none", value?.value),

@@ -30,11 +30,11 @@ export function isHarmlessEnvironment(name: string, value: string | undefined): 
   return PRESENTATION.test(name) || (PAGER.test(name) && (value === "" || value === "cat"));
 }
 
-/** The widest shape that each variable takes anywhere in a command, whatever the order in which its parts run. */
+/** For each variable, the widest shape that it takes anywhere in the command, in any order of execution. */
 export class Variables {
   readonly #shapes = new Map<string, Shape>();
   readonly #sketches = new Map<string, string | undefined>();
-  /** Grows whenever a shape does; a verdict reached while it grew may rest on too narrow a shape. */
+  /** Goes up whenever a shape widens. A verdict that was reached before then must be worked out again. */
   revision = 0;
 
   shapeOf(name: string): Shape {

@@ -113,7 +113,7 @@ function sketchOf(parts: readonly WordPart[], variables: Variables): string {
     if (part.type === "DoubleQuoted") return sketchOf(part.parts, variables);
     if (part.type === "SimpleExpansion") return ofVariable(part.text.slice(1));
     if (part.type === "ParameterExpansion") return ofVariable(part.parameter);
-    // A call of mktemp that aims anywhere else is judged a writer.
+    // The result of mktemp can be taken for a temp path, because a call that targets another folder is refused.
     return /^(\$\(|`)\s*mktemp\b/.test(part.text) ? `${TMPDIR}/$` : "$";
   };
   return parts.map(ofPart).join("");

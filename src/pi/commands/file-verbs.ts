@@ -32,7 +32,7 @@ export function fileVerbs(
   planFiles: () => DiskPlanFiles,
 ): VerbHandlers<"save" | "copy" | "open"> {
   return {
-    /** Naming a path is its own approval, but never for replacing a file that we did not write. */
+    /** With a path it saves without a dialog, but it never replaces a file that we did not write. */
     async save({ argument }) {
       session.requirePlan();
       if (!argument) {
@@ -50,7 +50,7 @@ export function fileVerbs(
 
     async copy() {
       const { number, text } = session.requirePlan().revision;
-      // Outside the terminal the clipboard is the client's, so the client is given the text.
+      // Over RPC or in print mode we cannot reach the person's clipboard, so the text is sent as a notice.
       if (host.mode !== "tui") return notices.tell(text);
       await copyText(host.sdk, text);
       notices.tell(`Copied revision ${number} as Markdown.`);

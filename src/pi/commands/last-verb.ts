@@ -31,7 +31,7 @@ export function lastVerb(
       if (session.phase === "off") await planMode.enter({ isNewRound: false });
 
       const isWhole = reply.stopReason === "stop" || reply.stopReason === "toolUse";
-      // A plan outside a block was stored as the model's words, and must not be its own note.
+      // A plan without tags was stored as the model's note. Replace that, or the plan would be shown twice.
       const stored = readReply(blocks).prose;
       session.modelSaid(prose, stored && stored !== prose ? "replacement" : undefined);
       const { number } = receiver.receive(plan, isWhole ? "complete" : "draft", "block");

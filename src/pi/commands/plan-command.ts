@@ -28,7 +28,7 @@ export class PlanCommand {
     });
   }
 
-  /** From a key or a hook. Going through Pi yields a command context, which a fresh handoff needs. */
+  /** Runs `/plan` for a shortcut or a hook. It goes through Pi if it can, to get the context for opening a session. */
   async runThroughPi(input: string): Promise<void> {
     const { pi, ctx, commandContext } = this.host;
     const name =

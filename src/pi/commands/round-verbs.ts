@@ -6,7 +6,7 @@ import { requirePlanMode } from "../mode/ways-out.js";
 import type { Decisions } from "../review/decisions.js";
 import type { VerbHandlers } from "./verbs.js";
 
-/** The verbs that move a round on without a screen. */
+/** The verbs that change the phase without opening a screen. */
 export function roundVerbs(
   session: PlanSession,
   notices: Notices,

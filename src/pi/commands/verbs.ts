@@ -63,7 +63,7 @@ export function parseCommand(input: string): ParsedCommand {
   return { kind: "verb", verb, isFlag: true, argument };
 }
 
-/** Nothing for a verb typed in full, because Enter would complete it instead of running it. */
+/** Completions for a verb. A complete verb gets none, because Enter would then complete it instead of running it. */
 export function completeVerb(typed: string): { value: string; label: string; description: string }[] | null {
   const dashes = typed.startsWith("-") ? "--" : "";
   const all = Object.entries(VERBS).map(([verb, { about }]) => ({

@@ -23,7 +23,7 @@ export class AfterCompaction {
       for (const message of await this.modelContext.allDue()) pi.sendMessage(message);
       return;
     }
-    // Steering a run that is over would cost a turn, so the next prompt takes the messages along instead.
+    // A steering message would start an extra turn if the run has ended. The next prompt adds the messages then.
     const goesOn = willRetry || ctx.hasPendingMessages() || messagesIn(branch).at(-1)?.role !== "assistant";
     const [first, second] = goesOn ? await this.modelContext.allDue() : [];
     if (!first) return;
@@ -32,7 +32,7 @@ export class AfterCompaction {
     this.hasSteered = true;
   }
 
-  /** Interrupting a run throws its steering messages away, so what has arrived is looked up afresh. */
+  /** Pi drops steering messages when a run is interrupted, so this checks which ones really arrived. */
   runSettled(): void {
     if (this.hasSteered) this.modelContext.restore(this.store.branch());
     this.hasSteered = false;

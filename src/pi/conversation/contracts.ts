@@ -60,7 +60,7 @@ export function contractMessage(mode: ContractMode, shell?: string): HiddenMessa
   return { customType: CONTRACT_TYPE, content, display: false, details: { mode, version: CONTRACT_VERSION, shell } };
 }
 
-/** A contract of another version counts as a mode of its own, so it is always followed by a current one. */
+/** A contract of another version is "outdated", so that a current one is sent after it. */
 function modeOfContract({ mode, version }: HiddenMessage["details"]): ContractMode | "outdated" {
   return mode && version === CONTRACT_VERSION ? mode : "outdated";
 }
@@ -96,7 +96,7 @@ export function editedPlanMessage(from: Revision, { number, digest }: Revision, 
   };
 }
 
-/** For a text that the model has, such as its own block, under a number that it has not been told. */
+/** Tells the model the revision number of a text that it already has, such as the block that it just wrote. */
 export function revisionNumberMessage({ number, digest }: Revision): HiddenMessage {
   const content = `The plan, as you last wrote or saw it, is revision ${number}.`;
   return { customType: PLAN_TYPE, content, display: false, details: { digest, revision: number, base: digest } };

@@ -7,7 +7,7 @@ import { mentionIn, trailOf } from "./plan-trail.js";
 
 const PLAN_ARGUMENTS: Record<string, string> = { plan_mode_complete: "plan", update_plan_draft: "content" };
 
-/** Outbound copies of the messages, with each superseded plan cut down to one line. The base of edits stays. */
+/** Copies the messages with each superseded plan cut to one line. A plan that later edits build on is kept. */
 export function withoutSupersededPlans(messages: readonly Message[], round: Round): Message[] {
   const needed = trailOf(messages, latestOf(round)?.digest ?? "");
   const superseded = round.revisions.filter(({ digest }) => !needed.has(digest));

@@ -28,7 +28,7 @@ const PEER_CONTRACT_TYPE = "plan-mode-context";
  * queued message, is it added to each request instead, at a place that does not move.
  */
 export class ModelContext {
-  /** The last contract that the model was given. One that a compaction took counts as outdated. */
+  /** The last contract that the model was given. It counts as outdated once a compaction has removed it. */
   private told: ContractMode | "outdated" | undefined;
   /** What that contract said about the shell. A resume may bring other settings, or another machine. */
   private toldOfShell: string | undefined;
@@ -73,7 +73,7 @@ export class ModelContext {
     return this.shown.digest === digest;
   }
 
-  /** Under two of the settings, an approved plan is retained for one run at most. */
+  /** Ends retention after a run, if `retention` is `clear-on-start` or `clear-after-first-run`. */
   endRetention(): void {
     if (this.session.phase === "off" && this.settings.values.retention.startsWith("clear-"))
       this.session.dispatch({ type: "released" });
@@ -103,13 +103,13 @@ export class ModelContext {
     return isNamed ? undefined : revisionNumberMessage(latest);
   }
 
-  /** All that the model lacks, for when there is no prompt to append it to. A handoff brings its own. */
+  /** The contract and plan that the model lacks, for a turn without a prompt hook. A handoff needs neither. */
   async allDue(): Promise<HiddenMessage[]> {
     if (this.session.handoff) return [];
     return [await this.contractDue(false), await this.textDue()].filter((message) => message !== undefined);
   }
 
-  /** The messages of one request, or nothing when they are fine as they are. */
+  /** The messages to send in one request, or `undefined` if they need no change. */
   async outbound(original: Message[], model: ExtensionContext["model"]): Promise<Message[] | undefined> {
     const { round, latest, isGateShut } = this.session;
     if (!round && !this.told && !isGateShut) return undefined;
@@ -123,7 +123,7 @@ export class ModelContext {
       messages = messages.toSpliced(index, 0, { role: "custom", timestamp: 0, ...message });
     }
     const isLean = this.settings.values.context === "lean" && !bindsThinkingToHistory(model);
-    // Nothing supersedes an approved revision, not even those of an amendment that was left.
+    // The approved revision is never shortened, even if an abandoned amendment added later ones.
     if (isLean && round && round.revisions.length > 1 && latest === latestOf(round))
       messages = withoutSupersededPlans(messages, round);
     return messages === original ? undefined : messages;
@@ -134,7 +134,7 @@ export class ModelContext {
     const { phase, round, latest, handedOff } = this.session;
     if (!round || !latest || this.knows(latest)) return undefined;
     const known = this.knownIn(round);
-    // A round that was left counts too, as the person may now ask for the plan as they edited it. A compaction ends that.
+    // After an exit the model still gets the person's edits, as they may ask for that plan. A compaction ends this.
     const isWanted = handedOff ? this.isRetained(handedOff) : phase !== "off" || known || !this.isCompacted;
     if (!isWanted) return undefined;
 

@@ -25,7 +25,7 @@ export class PlanReceiver {
   receive(text: string, kind: Revision["kind"], arrival: "block" | "tool"): Revision {
     const { latest } = this.session;
     const plan = tidyPlan(text);
-    // A block cannot carry the final line end that a person's text may have, and losing it is no change.
+    // The person's text may end in a line break, which a block cannot carry. That alone is not a new revision.
     return this.store(latest && tidyPlan(latest.text) === plan ? latest.text : plan, kind, arrival);
   }
 
@@ -37,12 +37,12 @@ export class PlanReceiver {
     return this.store(applyEdits(revision.text, edits), "complete", "tool");
   }
 
-  /** The model has answered the person, so the review has news even without a revision. */
+  /** Records that the model replied to the person, so that the review opens even without a new revision. */
   noteReply(): void {
     this.arrival ??= "reply";
   }
 
-  /** Tells once what the run brought. */
+  /** Returns what the run brought, and forgets it. */
   takeArrival(): Arrival | undefined {
     const { arrival } = this;
     this.arrival = undefined;

@@ -1,4 +1,4 @@
-// The model may know a revision without ever having been sent all of it: from a base, and the changes since.
+// Tracks which revision the model knows. It may have a revision only as an earlier text plus the changes since.
 
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { PlanRecord } from "../../core/records.js";

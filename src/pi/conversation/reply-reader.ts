@@ -7,7 +7,7 @@ import type { PlanReceiver } from "./plan-receiver.js";
 import { cutOffCall, type Slip, slipIn } from "./slips.js";
 import { PLAN_TOOLS } from "./tool-definitions.js";
 
-/** Reads each of the model's messages for its plan, its note and its replies, and tells the person of a slip. */
+/** Splits each model message into its plan, note and replies, and tells the person if a plan cannot be used. */
 export class ReplyReader {
   private answersFeedback = false;
   private lastWords = "";
@@ -21,7 +21,7 @@ export class ReplyReader {
     private readonly isPeerActive: () => boolean,
   ) {}
 
-  /** Call it before the session hears of the message. */
+  /** Call this before `PlanSession.messageStarted`, which forgets the pending feedback. */
   userSpoke(text: string): void {
     this.answersFeedback = this.session.isFeedback(text);
     this.lastWords = "";
@@ -58,7 +58,7 @@ export class ReplyReader {
     this.lastWords = prose || this.lastWords;
 
     const slip = slipIn(message, session);
-    // The review would cover the notice of a slip.
+    // After a slip the review is not opened, because it would cover the notice.
     if (slip) this.report(slip, message);
     else if (capture.kind === "plan") receiver.receive(capture.plan, "complete", "block");
     else if (stopReason !== "aborted" && (replies > 0 || answersFeedback)) receiver.noteReply();
@@ -69,7 +69,7 @@ export class ReplyReader {
       if (!this.receiver.hasPlan) this.notices.tell("That reply looks like a plan. /plan last takes it as a revision.");
       return;
     }
-    // The run may go on after these, so they are no failure of the whole of it.
+    // The run may continue after a provider error or a cut-off call, so these are only warnings.
     const level = message.stopReason === "error" || cutOffCall(message) ? "warning" : "error";
     const offer = kind === "malformed" ? ", and /plan last takes it as it is" : "";
     this.notices.tell(`No revision was made: ${why} /plan finalize asks again${offer}.`, level);

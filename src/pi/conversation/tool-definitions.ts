@@ -78,7 +78,7 @@ export const PLAN_TOOLS: readonly string[] = ["plan_mode_complete", "revise_plan
 /** The arguments, of any of our tools, that are lists. */
 export const LIST_ARGUMENTS: readonly string[] = ["questions", "options", "edits", "replies"];
 
-/** By the very schema object that we registered, which another extension's tool of the same name does not have. */
+/** Compares the schema by identity, so that another extension's tool of the same name is not taken for ours. */
 export function isOwnTool({ name, parameters }: ToolInfo): boolean {
   return TOOL_NAMES.some((own) => own === name && TOOLS[own].parameters === parameters);
 }

@@ -27,11 +27,11 @@ export class PermissionPrompt {
     private readonly session: PlanSession,
     private readonly settings: LiveSettings,
     private readonly notices: Notices,
-    /** A question must not open behind another screen, or under the person's fingers. */
+    /** Waits until the person has stopped typing, and closes any screen that would hide the question. */
     private readonly makeWay: () => Promise<void>,
   ) {}
 
-  /** Gives the reason when the call may not run. */
+  /** Returns why the call may not run, or `undefined` if the person allows it. */
   ask(why: string, request: PermissionRequest): Promise<string | undefined> {
     const answer = this.queue.then(() => this.askNow(why, request));
     this.queue = answer.catch(() => {});

@@ -88,7 +88,7 @@ async function probeBubblewrap(program: string, place: Place, workspace: Workspa
     if (folders.includes("/")) break;
     const sandbox = withOverlays(folders);
     try {
-      // The write goes to a scratch folder; the project is only asked whether it would take one.
+      // The test writes to a scratch folder, and only checks that the project is writable.
       const check = (scratch: string): string => `test -s ${quote(scratch)}/canary && test -w ${quote(workspace[0])}`;
       await proveNoWriteLands(place, (scratch) => withOverlays([...folders, scratch]), check);
       return sandbox;

@@ -39,7 +39,7 @@ function isAbandoned(parent: string, name: string): boolean {
   }
 }
 
-/** Never throws, as leaving Plan Mode must not depend on it. What stays is tried again by a later Pi. */
+/** Never throws, since a failure must not block leaving Plan Mode. A later Pi removes what is left. */
 function removeFolder(path: string): void {
   // Tools such as Go leave folders that even their owner may not change.
   spawnSync("/bin/sh", ["-c", 'command -p chmod -R u+rwx "$0"; command -p rm -rf "$0"', path]);

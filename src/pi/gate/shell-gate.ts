@@ -71,7 +71,7 @@ export class ShellGate {
     return undefined;
   }
 
-  /** Says how the sandbox shaped a result. If it kept the command from working, the person may run it outside. */
+  /** Adds notes on how the sandbox affected a result. After a refused write, offers to run the command outside it. */
   async checkResult(result: ToolResultEvent): Promise<ResultChange | undefined> {
     const run = this.running.get(result.toolCallId);
     this.running.delete(result.toolCallId);

@@ -73,7 +73,10 @@ export class ShellSandbox {
     return [text, { sandbox, command, network, hasScratch, named, hidden }];
   }
 
-  /** The person's temp files that a program looked for in vain, since the command did not name them. */
+  /**
+   * Temp files that the output calls missing, but that exist outside: the command did not name them, so they were not
+   * copied.
+   */
   missedIn(output: string, sandbox: Sandbox): string[] {
     const complaints = output.split("\n").filter((line) => /No such file|ENOENT|not found|cannot find/i.test(line));
     const paths = tempPathsIn(complaints.join("\n"), this.scratchArea(sandbox));

@@ -31,7 +31,7 @@ export class TempFiles {
     return copy !== undefined && fs.existsSync(path) && !fs.existsSync(copy);
   }
 
-  /** Where the sandbox's version of a path is, if only it has one or it has changed the file. */
+  /** The scratch copy of a path, if the file exists only there or the copy is newer. */
   newerVersionOf(path: string): string | undefined {
     const copy = this.copyOf(path);
     if (!copy || !fs.existsSync(copy)) return undefined;
@@ -39,7 +39,7 @@ export class TempFiles {
     return fs.statSync(copy).isFile() && isNewer(fs.statSync(copy), fs.statSync(path)) ? copy : undefined;
   }
 
-  /** Nothing for a path that the sandbox mounts, and for the scratch folder itself. */
+  /** Where a path's copy belongs in the scratch folder. Mounted paths and the scratch folder itself have none. */
   private copyOf(path: string): string | undefined {
     const { sandbox, scratch } = this;
     const folder = tempFolderOf(path, sandbox) ?? path;
@@ -75,7 +75,9 @@ export class TempFiles {
     return true;
   }
 
-  /** False if something else is in the way. A link that a command left could lead a copy out of the scratch folder. */
+  /**
+   * Makes a folder, or returns false if a file or link is there. A link could lead a copy out of the scratch folder.
+   */
   private makeFolder(path: string): boolean {
     if (path === this.scratch) return true;
     if (!this.makeFolder(dirname(path))) return false;
@@ -85,7 +87,7 @@ export class TempFiles {
   }
 }
 
-/** A copy's time is a little less exact than its original's. */
+/** Compares with a small margin, because copying rounds a file's time. */
 function isNewer(one: fs.Stats, other: fs.Stats): boolean {
   return one.mtimeMs > other.mtimeMs + 0.01;
 }

@@ -13,7 +13,7 @@ import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
 import { RECORD_TYPE } from "../session/store.js";
 
-/** An approval on its way from one session's copy of the extension to the next one's. */
+/** What the planning session passes to the fresh one. Each session has its own instance of the extension. */
 interface Crossing {
   readonly handoff: Handoff;
   readonly inheritance: EventOf<"inherited">;
@@ -25,7 +25,7 @@ interface Crossing {
 }
 
 const underWay = processWide<Crossing>("crossing");
-/** Why the person is being taken back to the source. */
+/** Why the fresh session failed, to be shown once the planning session is active again. */
 const failed = processWide<string>("failed-crossing");
 
 type NewSession = Parameters<
@@ -37,7 +37,7 @@ export const BLOCKED_UNTIL_ARRIVAL: ToolCallEventResult = {
   reason: "Plan mode: the approved plan has not arrived whole, so nothing may run.",
 };
 
-/** Both ends of a handoff to a fresh session. The approval crosses in memory, and nowhere else. */
+/** Sends and receives a handoff to a fresh session. The approval is passed in memory only, never through a file. */
 export class FreshSessionHandoff {
   private incoming: Crossing | undefined;
 
@@ -48,7 +48,7 @@ export class FreshSessionHandoff {
     private readonly switcher: ToolAndModelSwitcher,
   ) {}
 
-  /** Pi opens a session only from a command's context, and the early host cannot run a command for us. */
+  /** Pi opens a session only from a command's context, and Pi 0.73 cannot run a command for us. */
   get needsCommand(): boolean {
     return !this.host.commandContext;
   }
@@ -83,7 +83,7 @@ export class FreshSessionHandoff {
     }
   }
 
-  /** In the destination, takes over the approval. Back in the source, says why the handoff failed. */
+  /** In the fresh session, takes over the approval. Back in the planning session, says why the handoff failed. */
   async sessionStarted(reason: SessionStartEvent["reason"]): Promise<void> {
     if (reason === "resume" && failed.value)
       this.notices.tell(`The fresh session did not start. ${failed.value}`, "error");
@@ -95,7 +95,7 @@ export class FreshSessionHandoff {
     });
   }
 
-  /** In the destination, the first message has to be the approved one. No tool may run until it has started. */
+  /** Whether this fresh session still waits for the approved message. No tool may run until that has started. */
   get isExpected(): boolean {
     return this.incoming !== undefined;
   }

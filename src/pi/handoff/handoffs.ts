@@ -10,7 +10,7 @@ import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import type { FreshSessionHandoff } from "./fresh-session.js";
 import type { SameSessionHandoff } from "./same-session.js";
 
-/** The places where an approved plan can go, and the way to each. */
+/** Lists the destinations for an approved plan, and sends it to the chosen one. */
 export class Handoffs {
   constructor(
     private readonly host: PiHost,

@@ -24,7 +24,7 @@ export class SameSessionHandoff {
   async send(handoff: Handoff): Promise<void> {
     const { session, notices } = this;
     try {
-      // Before the message, because the early host fixes a run's tools when it starts. The gate is still shut.
+      // Switch before sending, because Pi 0.73 fixes a run's tools when it starts. The gate is still shut.
       await this.switcher.switchTo("implementing", session.state.baseline, handoff.model);
       if (session.handoff !== handoff) return;
       if (!this.host.ctx.isIdle()) throw new Refusal("The model has started on something else.");

@@ -2,11 +2,11 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { PiHost } from "./pi-host.js";
 import { isBusyWhileCompacting } from "./versions.js";
 
-/** The early host does not tell when a compaction has failed, so one is taken to be over after this long. */
+/** Pi 0.73 does not tell when a compaction has failed, so one is taken to be over after this long. */
 const LONGEST_MS = 120_000;
 const POLL_MS = 25;
 
-/** Knows whether Pi is compacting. A message that is sent meanwhile is refused by one host, and mislaid by the other. */
+/** Knows whether Pi is compacting. A message that is sent during a compaction would be refused or lost. */
 export class Compactions {
   private current: { readonly signal: AbortSignal; readonly since: number; isAwaited?: boolean } | undefined;
 
@@ -16,7 +16,7 @@ export class Compactions {
     this.current = { signal, since: performance.now() };
   }
 
-  /** Pi tidies up after its hook has returned. */
+  /** The compaction counts as ended a moment later, because Pi finishes it after our hook has returned. */
   markEnded(): void {
     const { current } = this;
     setTimeout(() => {
@@ -24,7 +24,9 @@ export class Compactions {
     }, POLL_MS).unref();
   }
 
-  /** `perhaps` on the early host, where it may have failed. It is waited for once there, so trying again gets through. */
+  /**
+   * On Pi 0.73 the state is `perhaps`, as it may have failed unreported. We wait only once, so that a retry goes ahead.
+   */
   get state(): "over" | "perhaps" | "under way" {
     if (!this.isUnderWay) return "over";
     if (isBusyWhileCompacting(this.host.ctx)) return "under way";

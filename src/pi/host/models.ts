@@ -10,12 +10,12 @@ export function currentModel({ ctx }: PiHost): string | undefined {
   return ctx.model && `${ctx.model.provider}/${ctx.model.id}`;
 }
 
-/** Those that Pi has a key for. */
+/** The models that Pi has an API key for. */
 export function availableModels({ ctx }: PiHost): string[] {
   return ctx.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`);
 }
 
-/** Pi drops a message without a word to us when it has no key, so that is checked first. */
+/** Finds a model, and throws if it has no API key. Pi would drop our message without telling us. */
 export function usableModel(host: PiHost, name: string | undefined): Model {
   if (!name) throw new Refusal("No model is selected. Choose one with /model.");
   const { modelRegistry, model: current } = host.ctx;

@@ -47,8 +47,8 @@ export class Notices {
   }
 
   /**
-   * Pi redraws its transcript some time after it starts a session or changes branch, which wipes or buries a notice,
-   * and no event says when. So whatever `arrive` tells stands above the composer until `unpin`.
+   * Pins the notices that `arrive` sends above the composer, until `unpin`. Pi redraws its transcript some time after
+   * it starts a session or changes branch, which would hide them, and no event says when.
    */
   async pinDuring(arrive: () => Promise<void>): Promise<void> {
     this.pin([]);
@@ -60,7 +60,7 @@ export class Notices {
     }
   }
 
-  /** Moves the pinned notices into the transcript, for when the person has acted and so the redraw is over. */
+  /** Moves the pinned notices into the transcript. Call it when the person acts, since Pi has redrawn by then. */
   unpin(): void {
     const { pinned } = this;
     this.pin([]);

@@ -32,7 +32,9 @@ export class Runs {
     if (this.isRunning) await once(this.events, "settled");
   }
 
-  /** Ends the run for good. The early host calls itself idle while it waits to retry, so that proves nothing. */
+  /**
+   * Aborts the run and any retry of it. Pi 0.73 reports itself idle while it waits to retry, so `isIdle` is not enough.
+   */
   async abort(): Promise<void> {
     const { ctx } = this.host;
     if (ctx.isIdle() && !this.isRunning) return;
@@ -65,7 +67,7 @@ export class Runs {
       return;
     }
 
-    // The early host reports the end of the previous run a moment after it has moved on to the next prompt.
+    // Pi 0.73 reports the end of the previous run a moment after it has moved on to the next prompt.
     await this.settled();
     const waiting = new AbortController();
     const timer = setTimeout(() => waiting.abort(), START_TIMEOUT_MS);

@@ -16,7 +16,7 @@ import type { PiSdk } from "./sdk.js";
 
 export type Mode = "tui" | "rpc" | "print" | "json";
 
-/** What the later host passes to an overlay's `handleMouse`. */
+/** What Pi 1.10 passes to an overlay's `handleMouse`. */
 export interface PiMouseEvent {
   readonly type: "press" | "release" | "move" | "drag" | "click" | "wheel";
   readonly button: "left" | "middle" | "right" | "none";
@@ -30,7 +30,7 @@ export interface PiMouseEvent {
 
 const RETRY_MARGIN_MS = 1000;
 
-/** Hosts that report their mode also report the end of a run, run commands on request and keep their defaults. */
+/** Pi 0.73 has no `ctx.mode`. A Pi that has it also reports a run's end, can run commands, and keeps its defaults. */
 function reportedMode(ctx: ExtensionContext): Mode | undefined {
   return (ctx as { mode?: Mode }).mode;
 }
@@ -42,10 +42,10 @@ export function modeOf(ctx: ExtensionContext): Mode {
   return process.argv.some((word, index) => word === "--mode" && process.argv[index + 1] === "json") ? "json" : "print";
 }
 
-/** The later host's hook for the real end of a run. The early host never fires it, and its types do not know it. */
+/** Pi 1.10's hook for the real end of a run. Pi 0.73 never fires it, and its types do not know it. */
 export const AGENT_SETTLED = "agent_settled" as "agent_end";
 
-/** Stands in for `agent_settled` on the early host: it calls back once retries and queued messages are over too. */
+/** Stands in for `agent_settled` on Pi 0.73: it calls back once retries and queued messages are over too. */
 export class SettledFallback {
   private timer: NodeJS.Timeout | undefined;
   private failures = 0;
@@ -57,7 +57,7 @@ export class SettledFallback {
 
   agentEnded({ messages }: AgentEndEvent, ctx: ExtensionContext): void {
     if (reportedMode(ctx)) return;
-    // The early host does not say whether it will retry an error, so wait for as long as it would.
+    // Pi 0.73 does not say whether it will retry an error, so wait for as long as it would.
     const last = messages.findLast((message) => message.role === "assistant");
     const retry =
       last?.stopReason === "error" ? this.sdk.SettingsManager.create(ctx.cwd).getRetrySettings() : undefined;
@@ -83,7 +83,7 @@ export function expandingOptions(ctx: ExtensionContext): object | undefined {
   return reportedMode(ctx) && { expandPromptTemplates: true };
 }
 
-/** Runs a slash command, which is the way to a command context. Returns false where it would reach the model. */
+/** Runs a slash command, to get a command context. Returns false on Pi 0.73, which would send it to the model. */
 export function tryRunCommand(
   pi: Pick<ExtensionAPI, "sendUserMessage">,
   ctx: ExtensionContext,
@@ -94,15 +94,15 @@ export function tryRunCommand(
   return options !== undefined;
 }
 
-/** The early host calls itself idle while it compacts, and never compacts within a run. */
+/** Pi 0.73 calls itself idle while it compacts, and never compacts within a run. */
 export function isBusyWhileCompacting(ctx: ExtensionContext): boolean {
   return reportedMode(ctx) !== undefined;
 }
 
-/** The later host's hook for a compaction that failed or was cancelled. */
+/** Pi 1.10's hook for a compaction that failed or was cancelled. */
 export const COMPACTION_FAILED = "session_compact_failed" as "session_compact";
 
-/** Only the later host can show a message in other words than the model gets. */
+/** Only Pi 1.10 can show a message in the transcript differently from what the model gets. */
 export interface LaterApi {
   registerMarkdownTransformer?(reword: (markdown: string) => string, options: { messageTypes: string[] }): void;
 }
@@ -113,7 +113,7 @@ export function isPiTool({ name, sourceInfo }: ToolInfo): boolean {
   return sourceInfo.source === "builtin" && paths.includes(sourceInfo.path);
 }
 
-/** The options that Pi gives its own bash tool. The later host leaves out the settings of an untrusted project. */
+/** The options that Pi gives its own bash tool. Pi 1.10 leaves out the settings of an untrusted project. */
 export function bashOptions(sdk: PiSdk, ctx: ExtensionContext): BashToolOptions {
   const projectTrusted = (ctx as { isProjectTrusted?: () => boolean }).isProjectTrusted?.();
   const manager: { create(cwd: string, agentDir: string, trust: object): SettingsManager } = sdk.SettingsManager;
@@ -121,15 +121,15 @@ export function bashOptions(sdk: PiSdk, ctx: ExtensionContext): BashToolOptions 
   return { shellPath: settings.getShellPath(), commandPrefix: settings.getShellCommandPrefix() };
 }
 
-/** The later host gives a script this in place of a result's text, and drops it unless a handler passes it on. */
+/** Keeps a result's `structuredContent`. Pi 1.10 gives it to codemode scripts, but drops it unless we pass it on. */
 export function structuredPartOf(result: object): object {
   return "structuredContent" in result ? { structuredContent: result.structuredContent } : {};
 }
 
-/** Keeps a tool out of the later host's scripts, where it could neither end the turn nor be seen in the transcript. */
+/** Keeps a tool out of Pi 1.10's codemode scripts, where it could not end the turn or appear in the transcript. */
 export const NEVER_NESTED: object = { exposure: "model-only" };
 
-/** Only the later host says that a tool calls itself read-only. */
+/** Only Pi 1.10 says that a tool calls itself read-only. */
 export function claimsReadOnly(tool: ToolInfo | undefined): boolean {
   return (tool as { annotations?: { readOnlyHint?: boolean } } | undefined)?.annotations?.readOnlyHint === true;
 }
@@ -147,7 +147,7 @@ export function readsMouse(tui: TUI): boolean {
 }
 
 /**
- * Pi looks at some keys before it gives any to an overlay: its debug key, and on the later host those of the
+ * Pi looks at some keys before it gives any to an overlay: its debug key, and on Pi 1.10 those of the
  * transcript, such as the search. This switches them off, and returns the way to switch them on again.
  */
 export function suspendPiKeys(tui: TUI, keybindings: KeybindingsManager): () => void {
@@ -162,7 +162,7 @@ export function suspendPiKeys(tui: TUI, keybindings: KeybindingsManager): () => 
   };
 }
 
-/** The early host saves each switch of model or thinking level as the user's default. This puts the file back. */
+/** Pi 0.73 saves each switch of model or thinking level as the user's default. This puts the file back. */
 export async function keepingPiDefaults(sdk: PiSdk, ctx: ExtensionContext, change: () => unknown): Promise<void> {
   if (reportedMode(ctx)) {
     await change();
@@ -176,6 +176,6 @@ export async function keepingPiDefaults(sdk: PiSdk, ctx: ExtensionContext, chang
     if (!original) rmSync(path, { force: true });
     else if (!read()?.equals(original)) writeFileSync(path, original);
   };
-  // Pi writes at once, but may take long to finish: other extensions' handlers run in between.
+  // Restore the file twice: Pi writes it at once, but `change` also waits for other extensions' handlers.
   await Promise.all([Promise.resolve(change()).finally(putBack), putBack()]);
 }

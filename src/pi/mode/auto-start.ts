@@ -7,7 +7,7 @@ import { recordsIn, type SessionStore } from "../session/store.js";
 import type { BranchLoader } from "./branch-loader.js";
 import type { PlanMode } from "./plan-mode.js";
 
-/** A fork at the first message may keep no entry at all, and must not drop out of Plan Mode for that. */
+/** Remembers Plan Mode across a fork at the first message, which may copy none of our records. */
 const forkedInPlanning = processWide<boolean>("forked-in-planning");
 
 /** Starts a session in Plan Mode without a command: under `--plan`, or as the fork of one that began so. */

@@ -59,7 +59,7 @@ export class BranchLoader {
     if (!session.isGateShut && left) await this.switcher.switchTo("normal", left);
   }
 
-  /** Tries again to load a round that another workflow kept out. Throws while that still has the lock. */
+  /** Loads a round that was blocked by another workflow's lock. Throws if that workflow still has the lock. */
   loadIfLockedOut(): void {
     if (!this.isLockedOut) return;
     if (!this.mutex.acquire()) throw new Refusal(MUTEX_TAKEN);
@@ -70,7 +70,7 @@ export class BranchLoader {
     const { isGateShut, state } = this.session;
     const { tools } = state.baseline;
     if (isGateShut) this.switcher.switchTools("planning", state.baseline);
-    // The later host resumes with the tools of the last request, which after an exit are still planning's.
+    // Pi 1.10 resumes with the tools of the last request, which after an exit are still planning's.
     else if (tools && lastContractDetails(branch)?.mode === "planning")
       this.switcher.changeTools(tools.removed, tools.added);
   }

@@ -6,7 +6,7 @@ import type { PiHost } from "../host/pi-host.js";
 
 const KEY = "plan-review";
 
-/** Keeps Pi's footer true to the plan's state, and reports a store that starts to fail. */
+/** Shows the plan's state in Pi's footer, and tells the person when records can no longer be stored. */
 export class Footer {
   private status: string | undefined;
   private problem: string | undefined;
@@ -63,7 +63,7 @@ export class Footer {
   }
 }
 
-/** A model need not report, so a count of nothing must not read as if nothing had been done. */
+/** Progress for the footer. Without any report it adds "reported", since the work may be done all the same. */
 export function progressOf(implementation: Implementation): string {
   const { steps } = implementation;
   if (steps.length === 0) return "approved";

@@ -43,7 +43,7 @@ export class PlanMode {
     await this.shutGate(() => this.session.dispatch({ type: "amended" }));
   }
 
-  /** A run that began with writes allowed is not turned into planning halfway. */
+  /** Waits for the current run, so that Plan Mode never starts in the middle of one. */
   async runEnded(): Promise<void> {
     if (this.runs.isRunning) this.notices.tell("Plan Mode starts when this run ends. Esc ends it now.");
     await this.runs.settled();

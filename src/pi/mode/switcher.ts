@@ -14,7 +14,7 @@ function unlessInherited(setting: string): string | undefined {
   return setting === "inherit" ? undefined : setting;
 }
 
-/** Switches Pi's active tools, model and thinking level for a purpose, and back to a baseline that is stored. */
+/** Switches Pi's tools, model and thinking level for planning or implementing, and back to the stored baseline. */
 export class ToolAndModelSwitcher {
   purpose: Purpose = "normal";
   /** The active tools as planning left them. */

@@ -21,7 +21,7 @@ export class TreeGuide {
     private readonly notices: Notices,
   ) {}
 
-  /** Tells the person why, when it does. */
+  /** Whether `/tree` must not go to this entry. If so, it tells the person why. */
   refuses(targetId: string): boolean {
     const target = this.host.ctx.sessionManager.getEntry(targetId);
     const isHidden = target?.type === "custom_message" && [CONTRACT_TYPE, PLAN_TYPE].includes(target.customType);
@@ -34,7 +34,9 @@ export class TreeGuide {
     this.left = { leaf: this.host.ctx.sessionManager.getLeafId(), round: this.session.state.stage.round };
   }
 
-  /** Names the person's own work that the new branch lacks. `/tree` hides records, so a label is the way back. */
+  /**
+   * Tells the person of work that stayed on the old branch, and labels that branch, since `/tree` hides our records.
+   */
   pointBack(): void {
     if (!this.left) return;
     const { leaf, round } = this.left;

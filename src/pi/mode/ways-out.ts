@@ -1,4 +1,4 @@
-// What the person can type to get on. The core says what is wrong, and these add the way out in Pi.
+// Advice on what to type next. The core only says what is wrong, because it does not know Pi's commands.
 
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";

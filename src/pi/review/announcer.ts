@@ -19,7 +19,7 @@ export class Announcer {
     private readonly openReview: () => Promise<void>,
   ) {}
 
-  /** After a run. Without an arrival, the plan is the one that was ready before. */
+  /** Announces a ready plan after a run. `arrival` is undefined if the run brought nothing new. */
   planIsReady(arrival: Arrival | undefined): void {
     if (arrival) this.screens.callAttention("A plan is ready for review");
     if (this.screens.isOpen) return;
@@ -37,7 +37,7 @@ export class Announcer {
       this.notices.attemptAfterHook(() => !this.screens.wouldInterrupt && this.openReview());
   }
 
-  /** On coming to a session or a branch. Nothing resumes by itself. */
+  /** Says what is waiting when a session or a branch is opened. It never starts anything. */
   greet(): void {
     const { stage } = this.session.state;
     const revision = `Revision ${this.session.latest?.number}`;

@@ -11,7 +11,10 @@ export interface Grant {
   notice?: string;
 }
 
-/** The one turn in which `create_plan` works, for one revision and one path that the person approved. */
+/**
+ * The turn after "Have the model check it first, then publish". Only in this turn does `create_plan` work, and only for
+ * the revision and path that the person chose.
+ */
 export class FinalizationTurn {
   private grant: Grant | undefined;
   private request: { grant: Grant; message: string } | undefined;
@@ -29,7 +32,7 @@ export class FinalizationTurn {
     await this.runs.send(message);
   }
 
-  /** The grant holds only for the turn that its own message starts. */
+  /** Grants `create_plan` when the message that asks for it starts, and not before. */
   messageStarted(text: string): void {
     if (!this.request || !text.includes(this.request.message)) return;
     this.grant = this.request.grant;
@@ -49,7 +52,7 @@ export class FinalizationTurn {
     return grant.notice;
   }
 
-  /** Ends the turn, and tells how it went, if there was one. */
+  /** Ends the turn, and returns its grant if it had one. */
   end(): Grant | undefined {
     const { grant } = this;
     this.grant = undefined;

@@ -43,7 +43,7 @@ export async function showOverlay(
   };
   signal.addEventListener("abort", close);
   process.on("exit", atExit);
-  // The early host dies of this signal before any hook runs. A one-time listener does not stop it from dying.
+  // Pi 0.73 exits on SIGTERM before any hook runs. This stores the drafts first, and still lets it exit.
   process.prependOnceListener("SIGTERM", close);
   try {
     const shown = ctx.ui.custom<void>(
@@ -70,7 +70,7 @@ class ReviewOverlay implements Component {
   private size = { columns: 0, rows: 0 };
   /** Whether the last press of a button, and so the drag and release after it, is for the review. */
   private ownsGesture = false;
-  /** Pi hands over one read a key at a time. It is joined again, so that a paste without brackets can be told. */
+  /** Pi splits each terminal read into keys. They are joined again here, so that an unbracketed paste is recognised. */
   private input = "";
   private readonly resumePiKeys: () => void;
 

@@ -39,7 +39,7 @@ export class Screens {
     if (this.host.mode === "tui") process.stdout.write(attentionSignal(this.settings.values.notify, message));
   }
 
-  /** Clears the way for a question that cannot be put off: it waits for a pause in typing, and closes the review. */
+  /** Prepares for a question to the person: it waits for a pause in their typing, and closes the review. */
   async makeWay(): Promise<void> {
     this.callAttention("Plan Mode has a question");
     await this.typing.paused();

@@ -12,7 +12,7 @@ export class TypingWatch {
   /** Takes note of bytes from the terminal. Those that go to a screen of ours are not typing to Pi. */
   note(data: string, isForOurScreen: boolean): undefined {
     for (const input of this.decode(data)) {
-      // Enter, Esc and shortcuts finish something; anything else is followed by more.
+      // After Enter, Esc or a shortcut the person has stopped typing. After any other key, more is likely to follow.
       const goesOn = input.type === "key" && (input.text !== undefined || EDITING_KEYS.includes(input.name));
       this.quietAt = goesOn && !isForOurScreen ? performance.now() + QUIET_MS : 0;
     }

@@ -8,7 +8,7 @@ import { referencesBetween } from "../../text/references/references.js";
 const SAMPLE =
   "# Plan\n\nSome **bold** `code` ✅.\n\n1. A [step](x)\n   - [ ] task\n\n| a | b |\n|---|---|\n| c | d |\n\n```ts\nlet a = 1;\n```\n";
 
-/** A regular expression is compiled apart for text beyond Latin-1, hence the dash. */
+/** The dash is deliberate: V8 compiles each regular expression a second time for text beyond Latin-1. */
 const CITING_SAMPLE = "- Create `src/a.ts`, and see b.ts:12.\n- Then docs/c.md\n- — `a/b.ts`, b.ts:12\n";
 
 /** Draws a small review off screen while the model works, so that the real one does not pay for first use. */

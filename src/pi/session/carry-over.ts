@@ -72,7 +72,7 @@ const READERS: Record<string, Reader> = {
   },
 };
 
-/** The last such entry on the branch counts. */
+/** Reads the plan from the last entry that another plan extension left on the branch. */
 export function findPeerPlan(branch: readonly SessionEntry[]): PeerPlan | undefined {
   const entry = branch.findLast((each) => each.type === "custom" && Object.hasOwn(READERS, each.customType));
   return entry?.type === "custom" ? READERS[entry.customType]?.(entry.data, branch) : undefined;

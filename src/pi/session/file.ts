@@ -35,7 +35,7 @@ export function flushAndFind(file: string, text: string): string | undefined {
   });
 }
 
-/** Nothing when the file has become shorter than that. */
+/** Reads a file from an offset. Returns `undefined` if the file is now shorter than that. */
 function readFrom(file: string, start: number): string | undefined {
   return withFile(file, "r", (descriptor) => {
     const length = fstatSync(descriptor).size - start;

@@ -19,7 +19,7 @@ export function recordsIn(entries: readonly SessionEntry[]): unknown[] {
   return entries.filter(isRecord).map(({ data }) => data);
 }
 
-/** Makes up for writes that failed, ours and Pi's, without waiting for the next record. */
+/** Retries failed writes to the session file, ours and Pi's, without waiting for the next record. */
 export function secureRecords(session: PlanSession, store: SessionStore): void {
   if (!session.round && !session.isGateShut) return;
   session.flush();
@@ -33,7 +33,7 @@ export class SessionStore implements PlanStore {
 
   constructor(private readonly host: PiHost) {}
 
-  /** Root first, or only what follows an entry. Pi's own `getBranch` takes quadratic time on the early host. */
+  /** The active branch from its root, or only the part after an entry. Pi 0.73's `getBranch` takes quadratic time. */
   branch(after?: string | null): SessionEntry[] {
     const sessions = this.host.ctx.sessionManager;
     const entries: SessionEntry[] = [];
@@ -58,7 +58,7 @@ export class SessionStore implements PlanStore {
       this.mendFile();
       this.host.pi.appendEntry(RECORD_TYPE, record);
     } catch (error) {
-      // A host may keep the entry in memory all the same. Emptied, it cannot count once the file is mended.
+      // Pi may keep the failed entry in memory. Make it void, so that it has no effect if it is written later.
       for (const field of Object.keys(record)) delete record[field];
       Object.assign(record, VOID);
       throw error;
@@ -85,7 +85,7 @@ export class SessionStore implements PlanStore {
   }
 
   /**
-   * Ends a torn last line, and writes what the file lacks of the branch: the early host carries on after a failed
+   * Ends a torn last line, and writes what the file lacks of the branch: Pi 0.73 carries on after a failed
    * write, and both do after the file is deleted. Any such gap would cut off everything before it at the next resume.
    */
   private mendFile(): void {

@@ -88,7 +88,7 @@ export class WorkTracker {
     this.session.dispatch({ type: "touched", path: (await this.snapshot(id)).shown(path) });
   }
 
-  /** Measures the workspace now. The line about the last run comes first, so that it does not follow the check. */
+  /** Measures the workspace now. It first waits for the notice about the last run, so that they appear in order. */
   async check(): Promise<WorkCheck> {
     await this.telling;
     return this.measure();
@@ -147,12 +147,12 @@ export class WorkTracker {
     return new (await import("../../io/changes/snapshot.js")).Snapshot(home, id, cwd);
   }
 
-  /** Those of the plans that this one follows. */
+  /** The ids of the snapshots of earlier approvals on this branch. */
   private snapshotsOnBranch(): string[] {
     return recordsIn(this.store.branch()).flatMap((record) => snapshotNamedBy(record) ?? []);
   }
 
-  /** As Pi's own tools resolve it. */
+  /** The absolute path of an edit or write call, resolved as Pi's own tools do. */
   private fileOf({ toolName, input }: ToolCallEvent | ToolResultEvent): string | undefined {
     const { path } = input as { path?: unknown };
     const isEdit = (toolName === "edit" || toolName === "write") && typeof path === "string";

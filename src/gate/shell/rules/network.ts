@@ -91,7 +91,7 @@ function judgeGhApi(call: ParsedCall): ShellVerdict {
   if (fields.some((field) => field === undefined || field.includes("=@"))) {
     return unknown(call.text, "sends a field that is not known until it runs");
   }
-  // Fields turn the request into a POST, which for GraphQL is also how one asks.
+  // Fields turn the request into a POST, but a GraphQL query is a POST that only reads.
   const asks = call.operands[0]?.value === "graphql" && !fields.some((field) => field?.includes("mutation"));
   const posts = fields.length > 0 && !asks && !hasOption(call, "-X --method");
   return posts ? writes(call.text, "sends data to a server") : judgeMethod(call, "-X --method");
