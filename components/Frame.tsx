@@ -10,7 +10,7 @@ import { labelledRule } from "./Rule.js";
 import { titleBar } from "./title-bar.js";
 
 interface Props extends Pick<Pane, "title" | "facts" | "status"> {
-  /** Of the content. */
+  /** The size of the content, without the border. */
   readonly size: Size;
   readonly color: Paint;
   readonly children: ReactNode;

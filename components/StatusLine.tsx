@@ -13,7 +13,7 @@ interface Props {
   readonly width: number;
 }
 
-/** The line under the body: a notice, or else a query that is being typed, or else a rule with a quiet word. */
+/** The line under the body. It shows a notice, or else the search being typed, or else a rule with the status. */
 export const StatusLine = memo(function StatusLine({ notice, search, status, width }: Props): ReactNode {
   const palette = usePalette();
   if (notice) return <Rows rows={notice.rows.map((row) => ` ${palette[notice.tone](row)}`)} width={width} />;

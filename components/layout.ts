@@ -5,7 +5,7 @@ import { diffTextWidth } from "./diff-rows.js";
 const WIDE_COLUMNS = 120;
 /** In a body lower than this, a second pane or a dialog takes the plan's place. */
 const SHARED_ROWS = 13;
-/** What the plan keeps beside a second pane, where there is room: its prose then does not wrap anew. */
+/** The plan's width beside a second pane, if there is room. At this width its prose does not wrap differently. */
 const PLAN_COLUMNS = 96;
 const PLAN_ROWS_ABOVE_A_DIALOG = 5;
 /** As wide as the plan's prose, so that no scraps of it show beside a dialog. */
@@ -14,9 +14,9 @@ const INLINE_FIELD: Size = { columns: 84, rows: 8 };
 
 /** What each kind of chrome takes from its pane. */
 export const CHROME = {
-  /** A divider and two margins; a title. */
+  /** Columns for a divider and two margins, and a row for the title. */
   side: { columns: 3, rows: 1 },
-  /** Two margins; a titled rule. */
+  /** Columns for two margins, and a row for a rule with the title. */
   below: { columns: 4, rows: 1 },
   /** Two margins. The header has the title. */
   whole: { columns: 4, rows: 0 },

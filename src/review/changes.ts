@@ -18,7 +18,7 @@ export interface PlacedComment extends LineRange {
   readonly thread?: Thread;
   /** What the person has written in the thread since it was sent. */
   readonly answer?: { readonly text: string; readonly state: "unfinished" | "not sent" };
-  /** Missing in the revision that it was written on, and while only the person has edited other passages. */
+  /** What became of its passage. Absent on its own revision, and if the person only edited other passages since. */
   readonly status?: Followed["status"];
   /** What it was about, when that is gone. */
   readonly passage?: string;
@@ -36,7 +36,7 @@ export function answerFieldOf(commentId: string): string {
   return `answer:${commentId}`;
 }
 
-/** Only a change suggests that a comment was acted on. */
+/** How each status of a comment's passage is shown. Only a change suggests that the comment was acted on. */
 export const FATES: Record<Followed["status"], Span> = {
   same: span("warning", "passage is the same"),
   changed: span("good", "passage changed"),
@@ -48,7 +48,7 @@ export function changeCount({ added, removed }: TextDiff): Phrase {
   return phrase(span("added", `+${added}`), " ", span("removed", `−${removed}`));
 }
 
-/** Half-typed comments count too, in place of their saved form. */
+/** Finds where each comment belongs in a revision. A half-typed comment takes the place of its saved form. */
 export function placeComments(round: Round, revision: Revision, baseline?: Revision): PlacedComment[] {
   const unfinished = Object.entries(round.drafts).flatMap(([field, { lines, ...draft }]) =>
     lines ? { ...draft, ...lines, id: field.slice(COMMENT_FIELD.length), heading: "", sent: false } : [],
@@ -60,7 +60,7 @@ export function placeComments(round: Round, revision: Revision, baseline?: Revis
     if (!origin || origin.number > revision.number) return [];
     if (origin.number === revision.number) return [{ comment, state, start: comment.start, end: comment.end }];
     const { passage, ...followed } = followFrom(origin, comment, revision);
-    // That a passage is the same is worth saying only once the model has had a turn at it.
+    // Say "passage is the same" only after the model has revised the plan.
     if (followed.status === "same" && !hasModelRevised(round, origin, revision))
       return [{ comment, state, start: followed.start, end: followed.end }];
     if (followed.status !== "gone") return [{ comment, state, ...followed }];

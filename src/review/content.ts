@@ -11,7 +11,7 @@ export interface ScreenView {
   readonly title: string;
   /** Most important first: a narrow header drops them from the end. */
   readonly facts?: readonly Phrase[];
-  /** One quiet line, shown while there is no notice. */
+  /** A line of muted text, shown while there is no notice. */
   readonly status?: string;
   /** The query of a search, while it is typed. */
   readonly search?: FieldView;
@@ -63,7 +63,7 @@ export interface PlanContent extends Passages<MarkdownRow> {
 
 export interface DiffContent extends Passages<DiffRow> {
   readonly kind: "diff";
-  /** Of the largest line number. */
+  /** The number of digits in the largest line number. */
   readonly digits: number;
 }
 

@@ -56,7 +56,7 @@ export interface ReviewOptions extends KeySettings {
   readonly now?: () => number;
 }
 
-/** The most typing that a crash can cost. */
+/** How often an open field is stored, which is the most typing that a crash can lose. */
 export const DRAFT_INTERVAL_MS = 2000;
 const SMALLEST: Size = { columns: 20, rows: 8 };
 const HEADER_AND_FOOTER_ROWS = 2;
@@ -115,7 +115,7 @@ class Controller implements ReviewController, ScreenContext {
     return () => this.listeners.delete(listener);
   };
 
-  /** Built on demand, so a burst of keys costs one layout. Between screens it stays what it was. */
+  /** Built on demand, so a burst of keys costs one layout. While no screen is open, the last snapshot is returned. */
   readonly getSnapshot = (): Snapshot => {
     const screen = this.stack.active;
     if (this.snapshot && !(this.isStale && screen)) return this.snapshot;
@@ -136,7 +136,7 @@ class Controller implements ReviewController, ScreenContext {
       notice: notice && { tone: notice.tone, rows: this.noticeRowsOf(size, notice.text) },
       hints: isShown ? this.hintsFor(screen, enabledIn(this.handlersOf(screen)), body.columns - 2) : [],
     };
-    // Only now, so that a layout that throws is not hidden behind the frame before it.
+    // Set last: if the layout throws, the next call must throw too, and not return the previous snapshot.
     this.isStale = false;
     return this.snapshot;
   };
@@ -278,7 +278,7 @@ class Controller implements ReviewController, ScreenContext {
     };
   }
 
-  /** Whatever a handler refuses, at once or later, becomes a notice and leaves the screen as it was. */
+  /** Runs a handler. If it throws or rejects, the error becomes a notice and the screen stays as it was. */
   private run(handler: Handler): void {
     const report = (error: unknown): void =>
       this.say("error", (!(error instanceof Refusal) && this.host.reportBug?.(error)) || messageOf(error));

@@ -25,7 +25,7 @@ export function hintFinder(keymap: Keymap): (screen: Screen, commands: readonly 
   };
 }
 
-/** As many hints as fit, in the screen's order. The ways back, to help and to the other pane are the last to go. */
+/** As many hints as fit, in the screen's order. The first hint, back, help and the other pane have priority. */
 function fit(hints: readonly Hint[], width: number): Hint[] {
   const hintOf = (wanted: Command): Hint[] => hints.filter(({ command }) => command === wanted);
   const pinned: Hint[] = [...hints.slice(0, 1), ...hintOf("back"), ...hintOf("help"), ...hintOf("focus")];

@@ -13,7 +13,7 @@ export interface Destination {
   readonly model?: string;
   /** Why it cannot be chosen now. */
   readonly problem?: string;
-  /** The host has to be asked again in another way: choosing this ends the review with `deferred`. */
+  /** The host cannot hand off there from this review. Choosing it ends the review with the outcome `deferred`. */
   readonly isDeferred?: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface ReviewHost {
   models?(): readonly string[];
   /** Whether the model has a tool to report its progress with. */
   readonly asksForProgress?: boolean;
-  /** Whether a model stands by that can finalize a plan, as in Pi. Without one the review speaks of no planning. */
+  /** Whether the host has a model to plan with, as Pi does. If not, the review offers no planning actions. */
   readonly hasModel?: boolean;
   readonly files?: PlanFiles;
   /** The code that the plan's file references are checked against, and opened from. */
@@ -58,7 +58,7 @@ export interface Questionnaire {
   readonly lead?: string;
   /** Whether the host handles the outcome `aside`. Without this it is not offered. */
   readonly canPutAside?: boolean;
-  /** From that outcome. */
+  /** The answers so far, from an earlier `aside` outcome. */
   readonly replies?: readonly QuestionReply[];
 }
 

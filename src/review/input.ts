@@ -7,7 +7,7 @@ import type { PaneId } from "./layout.js";
 import type { Handler, Handlers, Screen } from "./screen.js";
 import type { ScreenStack } from "./stack.js";
 
-/** What a person means, for a front end that has no key bytes. Without a `pane`, it is the one with the focus. */
+/** Input for a front end that has no key bytes. Without a `pane`, it goes to the pane that has the focus. */
 export type Intent =
   /** The same as pressing the command's key. */
   | { type: "command"; name: Command }
@@ -36,7 +36,7 @@ export function route(input: Exclude<Input, { type: "mouse" }> | Intent, receive
   const command =
     input.type === "command" ? input.name : input.type === "key" ? commandOf(input, keymap, handlers) : undefined;
 
-  // A paste that types nothing is let through, so that the approval learns of it.
+  // A paste outside a text field passes the pause, because step 2 of the approval restarts on any paste.
   const isHarmless = input.type === "paste" && !screen.isTyping;
   if (pause.drops(command) && !isHarmless) return undefined;
   // Nothing is typed or decided on a screen that cannot be seen.

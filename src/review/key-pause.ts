@@ -10,7 +10,10 @@ export class KeyPause {
 
   constructor(private readonly now: () => number) {}
 
-  /** Right after a paste there are no exceptions: its last bytes can look like any key. */
+  /**
+   * Starts the pause, which the `except` commands pass. After a paste none does, as its last bytes can look like any
+   * key.
+   */
   start(except: readonly Command[] = []): void {
     const now = this.now();
     this.except = now - this.pastedAt < KEY_PAUSE_MS ? [] : except;
@@ -21,7 +24,7 @@ export class KeyPause {
     this.pastedAt = this.now();
   }
 
-  /** Without a command, asks about input of any other kind. */
+  /** Whether to drop this command now. Without a command, whether to drop any other input. */
   drops(command?: Command): boolean {
     return this.now() < this.until && !(command && this.except.includes(command));
   }

@@ -25,7 +25,7 @@ const LABELS: Record<string, string> = {
   ...{ escape: "Esc", pageup: "PgUp", pagedown: "PgDn", delete: "Del" },
 };
 
-/** A command's first key is the one that hints name, so keys that are `taken` on the way go last. */
+/** Hints show a command's first key, so keys that a multiplexer has `taken` are sorted last. */
 export function createKeymap({ keys: wanted = {}, submitOnEnter }: KeySettings, taken: readonly string[] = []): Keymap {
   const keys = Object.fromEntries(Object.entries(COMMANDS).map(([command, info]) => [command, info.keys]));
   const rebind = (command: string, names: readonly string[]): void => {

@@ -61,7 +61,7 @@ export interface ScreenContext {
   readonly checks: Checks;
   /** The cells that a screen has for its content. */
   roomOf(screen: Screen): Size;
-  /** The pane that a screen gets, which is not the one it asks for where the layout lacks that. */
+  /** The pane that a screen is shown in. It differs from `screen.place` if the layout has no such pane. */
   placeOf(screen: Screen): PaneId;
   /** Whether a dialog lies over the other panes. */
   readonly hasDialog: boolean;
@@ -76,7 +76,7 @@ export interface ScreenContext {
   /** Gives the result only if the screen that has the keys now still has them by then. */
   unlessFocusMoves<Result>(work: Promise<Result> | undefined): Promise<Result | undefined>;
   say(tone: Tone, text: string): void;
-  /** Drops the keys of the next moment, which were meant for the screen before, apart from these commands. */
+  /** Ignores input other than these commands for `KEY_PAUSE_MS`, since it was meant for the previous screen. */
   pauseKeys(except?: readonly Command[]): void;
   /** The key for a command, as help writes it. */
   keyOf(command: Command): string;

@@ -105,7 +105,7 @@ export class ScreenStack {
     return panes;
   }
 
-  /** The screens that share the body with this one: a main screen, and those above it up to the next. */
+  /** The screens that are shown together with this one: a main screen, and those above it up to the next main one. */
   private arranged(screen: Screen): { shown: Shown; rooms: Rooms } {
     const { layout, body } = this.setting();
     const all = this.backdrop ? [this.backdrop, ...this.screens] : [...this.screens];

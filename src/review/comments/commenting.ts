@@ -13,7 +13,7 @@ export type { Passage };
 export interface Commentable<Row> {
   readonly screen: Screen;
   readonly reader: Reader<Row>;
-  /** A comment on a file also shows in the plan, but is not the comment on that item. */
+  /** Set for a file's pane. A comment on a file also shows in the plan, but is not a comment on that plan item. */
   readonly isFile?: boolean;
   /** The pane may show only a part of a comment's passage, so editing the comment leaves its passage as it was. */
   readonly showsExcerpts?: boolean;
@@ -106,7 +106,7 @@ export class Commenting<Row> {
     context.push(new FormScreen(context, { ...form, place: { within: pane.screen }, leave }));
   }
 
-  /** An edited comment moves on to the revision on screen, unless its passage is not all there. */
+  /** An edited comment is anchored in the revision on screen, unless its passage is gone or only partly shown. */
   private passageOf(existing: PlacedComment | undefined, lines: Selection): Passage {
     const stays = existing && (existing.status === "gone" || this.pane.showsExcerpts);
     const origin = stays && revisionOf(this.context.session.round, existing.comment.revision);
@@ -142,7 +142,7 @@ function isSent(placed: PlacedComment): placed is PlacedComment & { thread: Thre
   return placed.state === "sent" && placed.thread !== undefined;
 }
 
-/** The replies come back by themselves, and must not be stored a second time. */
+/** A thread's comment without its replies. Restoring a deleted comment brings those back from the state. */
 function commentOf({ id, revision, start, end, heading, text, sent, file }: Thread): PlacedComment["comment"] {
   return { id, revision, start, end, heading, text, sent, file };
 }

@@ -14,7 +14,7 @@ interface Trail {
 }
 
 const SIGHTINGS_KEPT = 3;
-/** For this many revisions, a passage that is gone is looked for even if it has come back in other words. */
+/** For this many revisions after a comment, its removed passage is searched for even if it came back reworded. */
 const RECENT_REVISIONS = 3;
 const trails = new WeakMap<Revision, Map<string, Trail>>();
 

@@ -21,7 +21,7 @@ export interface Passage extends LineRange {
 /** A form that still needs its place on the screen. */
 export type CommentForm = Omit<FormOptions, "place" | "leave"> & { readonly id: string };
 
-/** Writes a comment on a passage, or with an id goes on with one. */
+/** The form for a new comment on a passage, or with `id` for editing an existing one. */
 export function commentForm(
   session: PlanSession,
   { revision, start, end, file }: Passage,

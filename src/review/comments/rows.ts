@@ -29,7 +29,7 @@ const WIDEST = 86;
 const NARROWEST = 24;
 export const SPEAKERS = { model: "Model", person: "You" } as const;
 
-/** A comment and the conversation under it, for a page to set in under the item that has these lines. */
+/** The rows of a thread, to be inserted under the item that has these lines. */
 export function commentRows(
   placed: PlacedComment,
   item: LineRange & { removed?: LineRange },

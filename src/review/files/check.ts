@@ -21,7 +21,7 @@ export interface PlanCheck {
   among(references: readonly Reference[]): Citation[];
 }
 
-/** Further names are left unmarked, so that the check of a generated plan still ends soon. */
+/** The most paths that are looked up, so that a huge plan is still checked quickly. The rest get no mark. */
 const MOST_NAMES = 2000;
 const ITEMS_PER_TURN = 50;
 
@@ -31,13 +31,13 @@ export async function checkRevision(
   round: Round,
   revision: Revision,
 ): Promise<PlanCheck | undefined> {
-  // The person's own edit does not make the rest of the plan any fresher.
+  // Use the time of the model's last revision: the person's edit does not mean that the files were read again.
   const written = round.revisions.findLast(({ number, author }) => number <= revision.number && author === "model");
   const writtenAt = host.writtenAt ?? Date.parse((written ?? round.revisions[0] ?? revision).at);
   return host.workspace && checkPlan(revision.text, host.workspace, writtenAt);
 }
 
-/** Works in short turns, so that keys are answered meanwhile. `writtenAt` is in milliseconds since 1970. */
+/** Checks the plan's paths, yielding often so that keys are handled. `writtenAt` is in milliseconds since 1970. */
 export async function checkPlan(text: string, workspace: Workspace, writtenAt: number): Promise<PlanCheck> {
   const { references, created } = await read(text);
   const locations = await workspace.locate([...new Set(references.map(({ path }) => path))].slice(0, MOST_NAMES));
@@ -114,7 +114,7 @@ async function countLines(
   return counts;
 }
 
-/** A plan says once that it creates `src/cache/lru.ts`, and then also speaks of `lru.ts` and of `src/cache/`. */
+/** Tests whether the plan creates a path. Creating `src/cache/lru.ts` also covers `lru.ts` and `src/cache/`. */
 function createdPaths(paths: readonly string[]): (path: string) => boolean {
   const partsOf = (path: string): string[] => path.split("/").filter(Boolean);
   const ends = (parts: string[]): string[] => parts.map((_, from) => parts.slice(from).join("/"));

@@ -78,7 +78,7 @@ export class Completion {
     return Math.max(0, this.index + 1 - most);
   }
 
-  /** Someone who types fast presses Tab before the list is there, and means what it will offer first. */
+  /** Takes the selected file. If the search is still running, it waits and takes the first result. */
   private accept(): void | Promise<void> {
     if (!this.search) return this.insert(this.paths[this.index]);
     const { done, abort } = this.search;

@@ -17,7 +17,7 @@ import { createPage, type PlanPage } from "../screens/viewer/page.js";
 import type { Themed } from "../themed.js";
 import type { Cited } from "./opening.js";
 
-/** The model can read the rest, as it has the path and the lines. */
+/** A longer quote is cut. The model gets the path and the lines, so it can read the rest. */
 const LONGEST_QUOTE = 4000;
 
 /** A file of the workspace beside the plan that cites it. */

@@ -50,7 +50,7 @@ export async function openCited(context: ScreenContext, cited: Cited, selected =
   else context.push(new ListingScreen(context, "second", { ...folderListing(context, cited, opened.names), selected }));
 }
 
-/** Opens the only one, or lets the person pick. */
+/** Opens the cited file if there is only one, and otherwise lets the person pick. */
 export async function openOneOf(context: ScreenContext, all: readonly Cited[], selected: number): Promise<void> {
   const open = (index: number): Promise<void> => openCited(context, all[index] as Cited);
   if (all.length === 1) return open(0);

@@ -3,7 +3,7 @@ import { plural } from "../../core/plan-text.js";
 import type { Outcome } from "../host.js";
 import { type FlowContext, lines, STAY } from "./flow.js";
 
-/** One key must not end the check for good. */
+/** Asks before closing the plan, because closing deletes the snapshot and cannot be undone. */
 export async function doneFlow({ session, prompter }: FlowContext): Promise<Outcome> {
   const unsent = session.handedOff ? unsentOnWork(session.handedOff).length : 0;
   const choice = await prompter.choose({

@@ -14,7 +14,7 @@ import { identityOf, MOVED_ON } from "../approval-facts.js";
 import type { Outcome } from "../host.js";
 import { type FlowContext, lines, STAY, stayLabel } from "./flow.js";
 
-/** What a dialog leads to: the end, or another look at some path, maybe with a word about why. */
+/** The result of one dialog: an outcome, or the dialog again for some path, perhaps with a warning. */
 type Next = Outcome | { kind: "again"; path: string; warning?: string };
 
 const VERBS = { create: "Create the file", update: "Update the file", unchanged: "Keep the file as it is" };

@@ -29,7 +29,7 @@ export class Dialog {
     private readonly content: () => DialogContent,
   ) {}
 
-  /** Tells of text that is out of sight. */
+  /** A hint on how to scroll, if some of the text is out of sight. */
   get status(): string | undefined {
     if (!this.isScrollable) return undefined;
     return this.pager.hasMore
@@ -65,7 +65,7 @@ export class Dialog {
     };
   }
 
-  /** The reading keys move it too. */
+  /** The arrows, and also the reading keys such as `j` and PgDn, move the selection. */
   handlers(): Handlers {
     const by = (choices: number) => (): void => this.select(this.index + choices);
     const pages = this.isScrollable ? {} : { pageUp: by(-this.room.rows), pageDown: by(this.room.rows) };
@@ -99,7 +99,7 @@ export class Dialog {
     return lazyBlocks(choices.length, (index) => wrapPhrase(choices[index] ?? [], width));
   }
 
-  /** Shows the end of the selected choice, and its start above all. */
+  /** Scrolls so that the selected choice is in view. If it does not fit, its start is shown. */
   private choicesTop(blocks: Blocks<Phrase>): Position {
     if (blocks.count === 0) return START;
     const height = this.choicesHeight();
@@ -113,7 +113,7 @@ export class Dialog {
     return this.room.rows - this.textHeight();
   }
 
-  /** A gap at the end of the text is the first thing to go, as nobody should be sent to scroll for it. */
+  /** The wrapped text. A final empty row is dropped if it alone would make the text scroll. */
   private textRows(): readonly TextRow[] {
     const { text } = this.content();
     const rows = this.wrap(text, this.room.columns, this.context.layout);

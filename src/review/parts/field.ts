@@ -106,7 +106,7 @@ export class Field {
     this.apply({ type: "place", caret: caretAt(wrapped, this.buffer.lines, step(wrapped, this.top, row), column) });
   }
 
-  /** Returns false when the editor failed. Whatever it saved is in the field either way, one undo from before. */
+  /** Returns false if the editor failed. Whatever it saved goes into the field either way, as one undo step. */
   async editExternally(): Promise<boolean> {
     const keep = (text: string): void => {
       this.savedOutside = text;

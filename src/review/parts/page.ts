@@ -26,7 +26,7 @@ export interface Page<Row> extends Blocks<PageRow<Row>> {
   removalOf?(line: number, fold?: string): number | undefined;
 }
 
-/** The cursor keeps its row of the screen, and its share of the way through its paragraph or comment. */
+/** Moves a viewport to a new layout. The cursor keeps its screen row, and its relative place in its item. */
 export function carriedOver<Row>(
   { top, cursor }: Viewport,
   before: Page<Row>,

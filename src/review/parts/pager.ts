@@ -23,7 +23,7 @@ export class Pager<Row> {
     return this.hasMore || compare(this.top, START) > 0;
   }
 
-  /** Where the window is, as a pager says it. */
+  /** The scroll position in words: "top", "end", "all" or a percentage. */
   get place(): string {
     if (!this.hasMore) return this.isScrollable ? "end" : "all";
     const { top } = this;

@@ -18,7 +18,7 @@ import { memo } from "./memo.js";
 import { carriedOver, offBlankRows, type Page, type PageRow, rowAt } from "./page.js";
 import { blocksOf, type Selection, selectionBetween } from "./selection.js";
 
-/** A viewport and the page that its positions belong to, or before the first move only where to start. */
+/** A viewport with the page that it refers to. Before the first move, only the line to start on. */
 type Place<Row> =
   { readonly page: Page<Row>; readonly viewport: Viewport } | { readonly line: number; find?(): Position | undefined };
 
@@ -221,7 +221,7 @@ function fit<Row>(place: Place<Row>, page: Page<Row>, height: number): Viewport 
   return reveal(page, { top, cursor: offBlankRows(page, cursor, 1) }, height);
 }
 
-/** A jump into a thread also shows its passage and its end. Where they do not both fit, the end comes first. */
+/** Jumps to a position. In a thread it also shows the passage and the thread's end; the end wins if both do not fit. */
 function arriveAt<Row>(page: Page<Row>, from: Viewport, cursor: Position, height: number): Viewport {
   const jumped = jump(page, from, cursor, height);
   const rows = page.rows(cursor.block);

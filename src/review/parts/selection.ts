@@ -14,7 +14,7 @@ export function blocksOf<Row>(page: Page<Row>, { start, end, removed }: Selectio
   return [blockOf(start, removed?.start), blockOf(end, removed?.end)];
 }
 
-/** The items from one to another. Removed items count only when there are no others among them. */
+/** The selection from one item to another. It refers to removed items only if it has no others. */
 export function selectionBetween<Row>(page: Page<Row>, one: Selection, other: Selection): Selection {
   const [oneBlock, otherBlock] = [blocksOf(page, one)[0], blocksOf(page, other)[0]];
   const [upper, lower] = oneBlock <= otherBlock ? [one, other] : [other, one];

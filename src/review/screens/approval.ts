@@ -37,9 +37,9 @@ class ApprovalScreen implements Screen {
   /** Set once step 1 is done. */
   private destination: Destination | undefined;
   private withNotes = true;
-  /** The one that the person chose instead of the usual one. */
+  /** The model that the person chose instead of the default. */
   private model: string | undefined;
-  /** Fixed while step 2 shows it. */
+  /** The person's note. It cannot change at step 2. */
   private note: string;
 
   constructor(
@@ -65,7 +65,7 @@ class ApprovalScreen implements Screen {
 
   sessionChanged(): void {
     const { context } = this;
-    // Approving uses the ticket up too, and that is no reason for a warning.
+    // A successful approval also makes the ticket stale, and needs no warning.
     if (context.session.isCurrent(this.ticket) || context.session.phase === "handoff_pending") return;
     context.remove(this);
     context.pauseKeys();
@@ -164,7 +164,7 @@ class ApprovalScreen implements Screen {
     const destination = this.destinations[this.dialog.index];
     if (!destination || destination.problem) throw new Refusal(destination?.problem);
     if (destination.isDeferred) this.context.finish({ kind: "deferred", target: destination.target });
-    // A person who knows the way presses the arrow at once. Only the Enter after it has to wait.
+    // Arrows pass the pause, because a practised person presses one at once. Enter still has to wait.
     else this.startSecondStep(destination, ARROWS);
   }
 

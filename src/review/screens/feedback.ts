@@ -46,13 +46,13 @@ export function openFeedback(context: ScreenContext, request = ""): void {
       placeholder: hasMore ? "Optional" : "What should change?",
       verb: "send",
       text: draft.includes(request) ? draft : `${draft}\n\n${request}`.trimStart(),
-      // A request that was only looked at must not turn up in the next feedback.
+      // A prefilled request that the person did not change is not kept as a draft.
       keep: (text) => keep(text === request ? "" : text),
       submit(text) {
         if (text.trim() === "" && describe(session.requirePlan().round).length === 0) {
           throw new Refusal("There is nothing to send yet.");
         }
-        // Sending can fail without a word, so the text is kept until the message is seen to start.
+        // Sending can fail silently, so the draft is kept until the host reports that the message has started.
         keep(text);
         context.finish({ kind: "feedback", message: session.composeFeedback(text), text: text.trim() });
       },

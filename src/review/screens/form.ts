@@ -135,7 +135,7 @@ export class FormScreen implements Screen {
     };
   }
 
-  /** The offers take the field's lower rows, and leave one for the caret. */
+  /** The rows for file completions. They take the field's lower rows, and leave one for the caret. */
   private get offerRows(): number {
     return this.completion.count && Math.min(this.completion.count, this.heights().field - 1);
   }

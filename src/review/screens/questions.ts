@@ -114,7 +114,7 @@ export class QuestionsScreen extends ListScreen {
     else this.addChoice(tab, others, () => {});
   }
 
-  /** Other asks for its words first. */
+  /** Adds the selected choice to the answer. For Other, it first opens a field for the person's own words. */
   private addChoice(tab: Tab, kept: readonly number[], then: () => void): void {
     const { index } = this.dialog;
     const add = (): void => {

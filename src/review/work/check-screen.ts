@@ -71,7 +71,7 @@ export class CheckScreen implements Screen {
       () => this.page,
       () => context.roomOf(this).rows,
     );
-    // The first file is the most surprising one, and Enter then opens it.
+    // Start on the first changed file, so that Enter opens it. Files that are not in the plan are listed first.
     const first = check.files.find(({ change }) => change);
     this.reader.startAt(
       (first && summaryLineOf(this.findings.report, first.path)) ?? -this.findings.report.summary.length,

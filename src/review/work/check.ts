@@ -1,6 +1,6 @@
 import type { CheckedFile } from "./files.js";
 
-/** The workspace at one moment, held against an approved plan. What the model reported is in the plan's state. */
+/** The result of comparing the changed files with an approved plan. The model's reports are in `Implementation`. */
 export interface WorkCheck {
   readonly files: readonly CheckedFile[];
   /** What the measurement could not see, as a sentence. */

@@ -4,7 +4,7 @@ import { type PlacedComment, placeComments } from "../changes.js";
 import type { Passage } from "../comments/commenting.js";
 import type { CheckedFile } from "./files.js";
 
-/** Those that are still to be sent. The model answers in the conversation, and the lines soon move. */
+/** The unsent comments on the work. Sent ones are not shown: the model answers in the conversation. */
 export function commentsOnWork(implementation: Implementation): PlacedComment[] {
   return placeComments(implementation.round, approvedRevision(implementation)).filter(
     ({ state, thread }) => state !== "sent" && (!thread || thread.number > implementation.commentsBefore),

@@ -140,7 +140,7 @@ function signed({ kind, text }: DiffLine): string {
   return SIGNS[kind] + text;
 }
 
-/** By the page's numbers. Gives nothing once those lines have changed again. */
+/** Finds a comment's quoted lines in the diff, as `numberOf` counts them. Returns `undefined` if they changed since. */
 function linesQuotedBy({ start, quote }: FilePassage, { lines }: TextDiff): LineRange | undefined {
   const quoted = quote.replace(/…$/, "").split("\n");
   const from = lines.findIndex((line) => line.newLine === start && signed(line).startsWith(quoted[0] || "\n"));

@@ -24,8 +24,8 @@ interface Claim {
 }
 
 /**
- * Holds the changed files against those that the plan names. A file is in the plan wherever the plan names it, unless
- * that is to rule it out. Only the steps can leave a file `not_touched`, since the rest also cites files as background.
+ * Compares the changed files with those that the plan names. A file is in the plan wherever it is named, unless the
+ * plan rules it out. Only a step can make a file `not_touched`, since other sections also cite files as background.
  */
 export async function checkFiles(
   plan: string,
@@ -59,7 +59,7 @@ export async function checkFiles(
   ];
 }
 
-/** Those in steps come first. A plan without steps counts as one step. */
+/** The paths that the plan and its notes name, with those in steps first. A plan without steps counts as one step. */
 async function claimsOf(plan: string, notes: string, workspace: Workspace): Promise<Claim[]> {
   const steps = stepsOf(plan);
   const namedIn = (text: string): Reference[] => referencesBetween(text).filter((each) => !isRuledOut(text, each));

@@ -10,7 +10,7 @@ import type { WorkCheck } from "./check.js";
 import type { CheckReport } from "./page.js";
 import { linesUnder, type Sizes, summaryOf } from "./report.js";
 
-/** Further files are listed without their number of changed lines, which takes a call to git for each. */
+/** The most files whose changed lines are counted, since each takes a call to git. */
 const MOST_COUNTED = 100;
 
 /** The latest measurement. The model may still be at work, so it is taken again whenever that reports or edits. */

@@ -48,7 +48,7 @@ export function checkAsText(implementation: Implementation, { files, limit }: Wo
     .join("\n\n");
 }
 
-/** What a run left open or did beside the plan. Steps count as open only once the model reports on steps at all. */
+/** One line on open steps and unplanned files. If the model has reported on no step, none is called open. */
 export function leftOverLine(implementation: Implementation, { files }: WorkCheck): string | undefined {
   const open = hasReports(implementation) ? openSteps(implementation) : [];
   const strays = files.filter(({ status }) => status === "not_in_plan");

@@ -9,7 +9,7 @@ import { commentRows } from "../../comments/rows.js";
 import type { Page, PageRow } from "../../parts/page.js";
 import type { Themed } from "../../themed.js";
 
-/** A diff has lines of two texts, so its page numbers them anew. This number rises with every line of a diff. */
+/** One ascending number for each line of a diff, which the page uses in place of old and new line numbers. */
 export function numberOf({ oldLine, newLine }: DiffLine): number {
   return oldLine + newLine;
 }

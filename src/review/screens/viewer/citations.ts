@@ -21,7 +21,7 @@ interface Viewer {
 
 /** What the viewer learns after its first frame: how the cited files stand, and how to draw code and diagrams. */
 export class Citations {
-  /** Stands in until a new revision has been checked, so that the marks do not blink at each edit. */
+  /** The previous revision's check, used until the new one is done, so that the marks do not blink at each edit. */
   private earlier: PlanCheck | undefined;
   private prepared: Revision | undefined;
   private librariesLoaded = 0;
@@ -70,7 +70,7 @@ export class Citations {
     return this.atCursor().some(({ finding }) => "paths" in finding) && "open";
   }
 
-  /** Opens the path that is drawn at a cell of the cursor's row. A wrapped one is known by its piece. */
+  /** Opens the path that is drawn at a cell of the cursor's row. A part of a wrapped path is enough. */
   openAt(column: number): Handler | undefined {
     const word = wordAtCell(stripStyles(this.viewer.reader.row.text), column);
     const all = word ? this.atCursor() : [];

@@ -13,7 +13,7 @@ interface Drop {
   readonly before: string;
   readonly after: string;
   readonly line: number;
-  /** What else could be undone at the time. Anything other than that has happened since, and is undone first. */
+  /** The comment undo that was current at this drop. If it has changed since, the newer one is undone first. */
   readonly olderUndo: Handlers["undo"];
 }
 

@@ -10,7 +10,7 @@ import type { Handlers, HintWords, Screen, ScreenContext } from "../../screen.js
 import type { Themed } from "../../themed.js";
 
 const PREVIEW_ROWS = 4;
-/** With fewer rows than this, or under a dialog, the plan needs them more. */
+/** In a pane with fewer rows than this, or under a dialog, the note is folded to one row. */
 const ROOM_FOR_A_PREVIEW = 14;
 /** Enough of a long note to fill its preview, so that a growing note is not laid out whole for every word. */
 const PREVIEW_CHARACTERS = 4000;
@@ -28,7 +28,7 @@ export class ModelNote {
     themed.prose(text, width).filter((row) => row.trim() !== ""),
   );
 
-  /** One row runs on into the next paragraphs, as the first is often only a heading or "Here it is." */
+  /** The folded row joins the first paragraphs, since the first alone is often just a heading or "Here it is." */
   private readonly folded = memo((rows: readonly string[], width: number) =>
     wrap(rows.slice(0, PREVIEW_ROWS).join(" "), width).slice(0, 1),
   );

@@ -41,7 +41,7 @@ export class NewReplies {
     this.markRead(left);
   }
 
-  /** The person turns to something else, so the reply at the cursor is read. */
+  /** Marks the reply at the cursor as read, for when the person leaves the plan. */
   leave(): void {
     this.markRead(this.visiting);
   }

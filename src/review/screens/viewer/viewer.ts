@@ -111,7 +111,7 @@ export class ViewerScreen implements Screen {
   point(target: Target, isDrag: boolean): void | Promise<void> {
     this.reader.point(target, isDrag);
     if (isDrag || !("line" in target)) return;
-    // A click beside a path only moves the cursor. A front end that knows no cells means the row as a whole.
+    // A click beside a path only moves the cursor. A target without a column stands for the whole row.
     const open = target.column === undefined ? this.citations.open : this.citations.openAt(target.column);
     return (this.folds.toggle ?? open)?.();
   }
@@ -194,7 +194,7 @@ export class ViewerScreen implements Screen {
     };
   }
 
-  /** Commands of a subclass: those hinted before the ones for changes, and those after. */
+  /** A subclass's commands. In the footer, `actions` come before diff and next, and `lesserActions` after them. */
   protected actions(): Handlers {
     return {};
   }
