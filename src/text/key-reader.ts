@@ -6,7 +6,7 @@ export const ESCAPE_WAIT_MS = 50;
 /** After this the rest of a sequence is not coming, and what has arrived must not join the next key. */
 export const SEQUENCE_WAIT_MS = 500;
 
-/** Nobody types this much between two reads. A terminal that does not bracket pastes sends them like this. */
+/** A read of this length is taken for a paste, for terminals that do not bracket pastes. Nobody types so fast. */
 const SHORTEST_BARE_PASTE = 512;
 /** Such a paste comes in several reads, and has ended when there is none for this long. */
 export const BARE_PASTE_WAIT_MS = 50;

@@ -14,7 +14,7 @@ const CONTEXT_LINES = 3;
 export function hunksOf(diff: TextDiff): Hunk[] {
   const { lines } = diff;
   const final = lines.at(-1);
-  // What follows the last line end is not a line to show, unless it is what changed.
+  // The empty line after a final line break is shown only if it changed.
   const shown = final?.kind === "same" && final.text === "" ? lines.length - 1 : lines.length;
   const groups: Run[][] = [];
   let reach = Number.NEGATIVE_INFINITY;

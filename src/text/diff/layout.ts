@@ -107,7 +107,7 @@ function* oneAfterAnother(run: Run): Generator<Block> {
   for (const right of run.added) yield { kind: "lines", right, run };
 }
 
-/** A line with a partner waits for it, so that the two share a row. */
+/** Lays a run out side by side. A removed line shares its row with the added line that rewrites it. */
 function* sideBySide(run: Run): Generator<Block> {
   const { removed, added, partners } = run;
   for (let r = 0, a = 0; r < removed.length || a < added.length; ) {

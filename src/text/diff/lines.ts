@@ -38,7 +38,8 @@ export function computeDiff(before: string, after: string): TextDiff {
   if (before === "" && newLines.at(-1) !== "") oldLines.pop();
   if (after === "" && before !== "" && oldLines.at(-1) !== "") newLines.pop();
 
-  // Equal ends are set aside: they survive a timeout, and the final line end is never matched to an inner blank line.
+  // Equal lines at both ends are left out of the search. They then stay unchanged after a timeout, and the final line
+  // end is never matched to an inner blank line.
   const shorter = Math.min(oldLines.length, newLines.length);
   let tail = shorter > 0 && oldLines.at(-1) === newLines.at(-1) ? 1 : 0;
   let head = 0;

@@ -52,7 +52,7 @@ function paintPage(source: readonly string[], language: string, palette: Palette
   if (!grammar || !refractor?.registered(grammar)) return lines;
   const text = lines.map((line) => (line.length > MAX_HIGHLIGHTED_LINE ? "" : line)).join("\n");
   const painted = wrapExact(paint(refractor.highlight(text, grammar).children, palette), Number.POSITIVE_INFINITY);
-  // Only a line that came out as it went in is taken, so a grammar can never change what the plan says.
+  // A highlighted line is used only if its text is unchanged, so a grammar can never change what the plan says.
   return lines.map((line, index) => (stripStyles(painted[index] ?? "") === line ? (painted[index] ?? "") : line));
 }
 

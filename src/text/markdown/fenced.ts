@@ -58,7 +58,7 @@ export function fencedDrawer(palette: Palette, isStatic: boolean): FencedDrawer 
     return { ...drawn, rows: [...drawn.rows, divider, ...lines.flatMap((line) => wrapped(line, room))] };
   }
 
-  /** The source is shown as well whenever the drawing may not say all that it does. */
+  /** Draws a Mermaid block. Its source is shown too if the drawing may be incomplete. */
   function drawDiagram(code: Code, start: number, room: number, isUnfolded: boolean): Body {
     const source = code.lines.map(expandTabs);
     const diagram = diagramOf(code, palette);

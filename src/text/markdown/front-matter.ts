@@ -3,7 +3,7 @@ import type { Container, Content, Item } from "./items.js";
 
 export interface FrontMatter {
   readonly items: readonly Item[];
-  /** Of the source, with both `---` lines. */
+  /** Its length in the source, including both `---` lines. */
   readonly length: number;
 }
 

@@ -107,7 +107,7 @@ class PlanRenderer extends TerminalRenderer {
   }
 }
 
-/** When a link's text only repeats its target, or the end of it, one spelling that says all that both do. */
+/** If a link's text only repeats its target, or the end of it, returns one text to show for both. */
 function saidOnce(label: string, href: string): string | undefined {
   if (label === href) return href;
   const split = (text: string): string[] =>

@@ -34,7 +34,7 @@ async function load(languages: readonly string[]): Promise<void> {
 
 async function register({ imports }: Grammar): Promise<void> {
   const { refractor } = await import("refractor/core");
-  // Other grammars add to this one, if it is there before them.
+  // The markup grammar must be registered first, because other grammars extend it.
   refractor.register((await import("refractor/markup")).default);
   for (const importSyntax of imports) refractor.register((await importSyntax()).default);
   libraries.refractor = refractor;

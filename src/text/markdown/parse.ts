@@ -23,7 +23,7 @@ export function parsePlan(text: string): ParsedPlan {
 
 /** For a text that is drawn once, and must not push a plan out of the cache. */
 export function parse(text: string): ParsedPlan {
-  // Marks go in first: marked would trim some control characters away and take others for line ends.
+  // Control characters are made visible first, since marked would trim some and take others for line ends.
   const safe = visibleWithTabs(text);
   const lexer = new PlanLexer();
   const spans = (source: string): Token[] => lexer.spans(source);

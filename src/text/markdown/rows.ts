@@ -46,7 +46,7 @@ export interface ItemDrawer {
 }
 
 const PROSE: ReadonlySet<Content["kind"]> = new Set(["paragraph", "heading", "literal", "label", "fields", "rule"]);
-/** On longer rows the eye loses its way back to the start of the next one. */
+/** Prose is wrapped at this width, because longer rows are hard to read. */
 const READABLE_WIDTH = 88;
 const FOLDED_ROWS = 3;
 

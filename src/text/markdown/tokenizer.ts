@@ -20,7 +20,9 @@ const cjkEmphasis = cjkFriendly().tokenizer?.emStrong;
 
 /** marked's tokenizer, corrected for the ways in which plans are really written. */
 export class PlanTokenizer extends Tokenizer {
-  /** In characters. Each mended fence has the text after it read again, which must not become quadratic. */
+  /**
+   * A budget of characters to read again. Each repaired fence has the text after it reread, which could be quadratic.
+   */
   #mendingLeft = 8_000_000;
   /** The number that would continue the last numbered list. */
   #nextNumber: number | undefined;

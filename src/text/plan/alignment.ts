@@ -76,13 +76,13 @@ export function changeTo({ changes, positionsBefore }: Alignment, before: Node):
   return changes[positionsBefore[before.index] ?? 0] as Change;
 }
 
-/** A bare fence is only a border, unless it has just lost its language. */
+/** Whether a change is visible. A fence without a language is only a border, unless it has just lost its language. */
 export function isSeen({ before, after, mark }: Change): boolean {
   const node = after ?? before;
   return mark === "changed" || (node !== undefined && !isBorder(node, node.index));
 }
 
-/** Finds a passage of the old plan in the new. One that is gone gets the line of the item before its place. */
+/** Finds a passage of the old plan in the new. If it is gone, the result is the line of the item before it. */
 export function follow(alignment: Alignment, lines: Lines): Followed {
   const { before, after, changes, positionsBefore } = alignment;
   const inside = nodesIn(before, lines);
@@ -90,7 +90,7 @@ export function follow(alignment: Alignment, lines: Lines): Followed {
   const passage = inside.length > 0 ? inside : nodesIn(before, { start: 0, end: lines.end }).slice(-1);
   const fates = passage.map((node) => changeTo(alignment, node));
   const left = fates.filter((fate) => fate.after && !isBorder(fate.after, fate.after.index));
-  // A passage that was torn apart is where its unmoved part is.
+  // If only part of the passage moved, follow the part that stayed.
   const together = left.some(({ isMoved }) => !isMoved) ? left.filter(({ isMoved }) => !isMoved) : left;
   const found = together.map((fate) => fate.after as Node).sort((a, b) => a.index - b.index);
   const [first, last] = [found[0], found.at(-1)];
@@ -107,7 +107,7 @@ export function follow(alignment: Alignment, lines: Lines): Followed {
   return { status: together[0]?.isMoved ? "moved" : "same", ...range };
 }
 
-/** The old units that did not move. A code block weighs as one item, and its lines go where it goes. */
+/** The old units that did not move. A code block counts as one item, and its lines move with it. */
 function unitsThatStayed(was: readonly Unit[], is: readonly Unit[]): Set<Unit> {
   const stayed = new Set(inOrder(was.filter(isLoose), is.filter(isLoose)));
   for (const { node, partner, family } of [...stayed]) {
@@ -136,7 +136,7 @@ function changeOf(unit: Unit, stayed: ReadonlySet<Unit>): Change {
 /** The removed nodes, by the index of the new item that they stand before. */
 function placeRemovals(was: readonly Unit[], is: readonly Unit[], stayed: ReadonlySet<Unit>): Map<number, Node[]> {
   const removals = new Map<number, Node[]>();
-  /** The next place among what stayed, and within each section, entry or table that moved. */
+  /** Where the next removed item goes: among the items that stayed, or inside a section, entry or table that moved. */
   const places = new Map<Unit | undefined, number>([[undefined, 0]]);
   for (const unit of was) {
     const { node, partner } = unit;
@@ -154,7 +154,7 @@ function placeRemovals(was: readonly Unit[], is: readonly Unit[], stayed: Readon
       }
       continue;
     }
-    // What was added to the entry, section or table before it comes first.
+    // Items that were added to the preceding entry, section or table come before the removed item.
     let place = places.get(owner) ?? 0;
     const isNewAndDeeper = (next: Unit | undefined): boolean =>
       next !== undefined &&

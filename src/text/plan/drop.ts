@@ -45,7 +45,7 @@ export function drop(text: string, range: Lines, isSelection = false): Dropped {
   };
 }
 
-/** A heading, an entry or a table row stands for itself. Prose and code stand for the entry or step that they are in. */
+/** What `-` drops at a node: a heading, entry or table row itself, or else the entry or step that contains it. */
 function stepAt(node: Node, steps: readonly Step[]): Node {
   const startsStep = (line: number, among: readonly Step[]): boolean =>
     among.some(
@@ -58,7 +58,7 @@ function stepAt(node: Node, steps: readonly Step[]): Node {
   return (isInFence(node) && node.parent) || node;
 }
 
-/** Of the blank lines before and after a passage, one set goes with it, so that the spacing round the gap stays. */
+/** Extends a passage by the blank lines on one side, so that dropping it keeps the spacing. */
 function withSpacing(lines: readonly string[], { start, end }: Lines): Lines {
   const isBlank = (line: number): boolean => BLANK.test(lines[line] ?? "x");
   let [first, last] = [start, end];

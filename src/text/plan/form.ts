@@ -1,6 +1,6 @@
 import { isInFence, type Node } from "./structure.js";
 
-/** The ways in which an item can change with none of its words changing, each worded as what it was. */
+/** Describes what an item was before a change of form, such as its task box, that left its words alone. */
 export function formerly(before: Node, after: Node): string[] {
   const notes: string[] = [];
   const [was, is] = [kindOf(before), kindOf(after)];
@@ -27,7 +27,7 @@ function kindOf({ content, entry }: Node): string {
   return entry.number === undefined ? (entry.box ? "a task" : "a bullet") : `a numbered ${entry.box ? "task" : "item"}`;
 }
 
-/** What lies round an item, not counting the list entry that it starts. */
+/** How deeply an item is nested in lists and quotes, not counting the list entry that it starts. */
 function nestingOf({ container, entry }: Node): { lists: number; quotes: number } {
   const nesting = { lists: entry ? -1 : 0, quotes: 0 };
   for (let outer = container; outer; outer = outer.parent) {

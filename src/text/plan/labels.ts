@@ -12,7 +12,7 @@ export interface Label {
   readonly after: string;
   /** `after`, without the punctuation that closes the label. */
   readonly title: string;
-  /** Whether it is a label even when it stands alone. Otherwise it takes a series to tell it from "Node 20:". */
+  /** Whether it is a label even on its own. If not, it counts only in a series, since it could be like "Node 20:". */
   readonly isCertain: boolean;
 }
 

@@ -60,7 +60,7 @@ export function markedGrid(
   };
 }
 
-/** Columns are told apart by their titles. One that stands where another went is that one, renamed. */
+/** Pairs old and new columns by title. A new title in the place of a removed one counts as a renamed column. */
 function columnsOf(before: readonly string[], after: readonly string[]): Column[] {
   const edits = diffArrays(before.map(stripStyles), after.map(stripStyles), { maxEditLength: 50 });
   if (!edits) return (before.length > after.length ? before : after).map((_, column) => [column, column]);

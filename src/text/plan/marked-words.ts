@@ -4,7 +4,7 @@ import { WORD } from "../diff/words.js";
 import type { Palette } from "../palette.js";
 
 const MOST_EDITS = 200;
-/** Kept text up to this long is not worth breaking a changed phrase for. */
+/** Unchanged text up to this length between two changes is marked as part of one change. */
 const LONGEST_BRIDGE = 16;
 
 /** A stretch of the old text, and what stands for it in the new. */
@@ -59,7 +59,7 @@ function stretchesOf(before: readonly string[], after: readonly string[]): Stret
   return [kept(after.slice(0, head)), ...middle, kept(after.slice(after.length - tail))];
 }
 
-/** Joins changes that only a word or two keeps apart, as a sentence cut into scraps cannot be read in either version. */
+/** Joins changes that are only a word or two apart, because many small marks make a sentence unreadable. */
 function asPhrases(stretches: readonly Stretch[]): Stretch[] {
   const phrases: Stretch[] = [];
   const sizeOf = (each: Stretch | undefined): number =>

@@ -2,7 +2,7 @@ import { heaviestChain, type Link } from "./chain.js";
 import { firstWhere, type Node } from "./structure.js";
 import { isDistinctive, isLoose, likeness, type Unit, wordsOf } from "./units.js";
 
-/** How alike two items must be to be versions of each other: one for one, in the same stretch, and anywhere. */
+/** How alike two items must be to be paired: when one replaces the other, between the same neighbours, and anywhere. */
 const ALIKE_AS_REPLACEMENT = 0.3;
 const ALIKE_IN_PLACE = 0.5;
 const ALIKE_ELSEWHERE = 0.72;
@@ -33,7 +33,7 @@ export function pairUp(before: readonly Unit[], after: readonly Unit[]): void {
     }
   };
 
-  /** A table is known by its rows, and a heading that says only "Step 2" by what stands under it. */
+  /** Pairs items by their children: a table by its rows, and a heading such as "Step 2" by its content. */
   const pairParents = (): void => {
     for (const { node, partner } of inOrder(looseBefore, looseAfter).reverse()) {
       const [was, is] = [before[node.parent?.index ?? -1], after[partner?.node.parent?.index ?? -1]];
@@ -134,13 +134,13 @@ function pairGap(wholeBefore: readonly Unit[], wholeAfter: readonly Unit[], reac
   for (const { from, to } of heaviestChain(links, after.length)) pair(before[from], after[to]);
 }
 
-/** One item that stands just where one other stood needs less in common with it, but more than "the". */
+/** Whether an item rewrites the one that it replaces. They need little in common, but more than a word like "the". */
 function isRewrite(before: Unit, after: Unit): boolean {
   const sharesTerm = [...wordsOf(before).keys()].some((word) => word.length > 3 && wordsOf(after).has(word));
   return sharesTerm && likeness(before, after) >= ALIKE_AS_REPLACEMENT;
 }
 
-/** Equal items beat alike ones, and both beat blank lines and lone braces. */
+/** The weight of a pair. Equal items weigh more than similar ones, and both more than blank lines or lone braces. */
 function worth(before: Unit, after: Unit): number {
   if (before.key === after.key) return isDistinctive(before) ? 2 : 0.3;
   const score = likeness(before, after);

@@ -2,16 +2,16 @@ import { plainText } from "../markdown/inline.js";
 import { extentOf, type Lines, type Node, proseOf, type Structure, structureOf } from "./structure.js";
 import { isAlternativeWord, isStepWord, topicOf } from "./vocabulary.js";
 
-/** Its lines take in everything under it. */
+/** A step of a plan. Its lines include everything under it. */
 export interface Step extends Lines {
-  /** As the plan numbers it if that tells it from the steps beside it, or else its position among them, from 1. */
+  /** The plan's own number if the steps' numbers ascend, and otherwise the step's position, from 1. */
   readonly number: number;
   /** Without its number and markup, on one line, and safe to draw. */
   readonly title: string;
   readonly children: readonly Step[];
 }
 
-/** The ways to write steps, from the surest. Each says whether a node is written that way. */
+/** The ways to write a step, with the most reliable first. Each tests whether a node is written that way. */
 const NAMED = ({ label, entry }: Node): boolean => label !== undefined && !entry && isStepWord(label.word);
 const NUMBERED_SECTION = ({ label, container, content }: Node): boolean =>
   label !== undefined && !container && content.kind !== "tableRow" && !isAlternativeWord(label.word);
@@ -72,7 +72,7 @@ function stepsAmong(nodes: readonly Node[]): readonly Node[] {
   if (sections.length > 1) return sections;
   const listed = outermost(nodes, LISTED);
   if (listed.length === 0) return named;
-  // Boxes beside a numbered list are checks, and a numbered list beside boxes is an explanation: the longer one wins.
+  // If a plan has both a numbered list and task boxes, the longer of the two is taken as its steps.
   const numbered = listed.filter(({ entry }) => entry?.box === "");
   return numbered.length * 2 >= listed.length ? numbered : listed.filter(({ entry }) => entry?.box !== "");
 }

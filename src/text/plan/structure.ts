@@ -31,7 +31,7 @@ export interface Node extends Item {
 
 export interface Structure {
   readonly plan: ParsedPlan;
-  /** Safe to draw, but for tabs. */
+  /** The source lines, with control characters other than tabs made visible. */
   readonly lines: readonly string[];
   /** One for each item, in the same order. */
   readonly nodes: readonly Node[];

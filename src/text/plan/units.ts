@@ -11,7 +11,7 @@ export interface Unit {
   readonly text: string;
   /** The same with its number. */
   readonly numbered: string;
-  /** What it is recognised by: its text, or a fence's code, after the family unless that is prose. */
+  /** The key for finding equal units: the text or a fence's code, prefixed with the family unless that is prose. */
   readonly key: string;
   /** Its version in the other revision. */
   partner: Unit | undefined;
@@ -136,7 +136,7 @@ export function likeness(before: Unit, after: Unit): number {
   for (const [word, weight] of fewer) if (more.has(word)) shared += weight;
   const overlap = (2 * shared) / (before.weight + after.weight);
   const containment = shared / Math.min(before.weight, after.weight);
-  // A row is about what its first cell names.
+  // A table row's subject is its first cell that has a word.
   const subject = before.family === "tableRow" ? /^[^\t]*\p{L}[^\t]*\t/u.exec(before.text)?.[0] : undefined;
   return 0.7 * overlap + 0.3 * containment + (subject && after.text.startsWith(subject) ? 0.3 : 0);
 }

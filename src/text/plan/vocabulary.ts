@@ -1,4 +1,4 @@
-// Words only rank what the plan's form has found: a plan in another language is still read by its numbers and boxes.
+// Words that help to choose among a plan's lists. A plan in another language is still read by its numbers and boxes.
 
 const anyOf = (...lines: string[]): string => lines.join(" ").replaceAll(" ", "|").replaceAll("_", " ");
 

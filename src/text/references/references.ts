@@ -28,7 +28,7 @@ export function referencesAt({ items }: ParsedPlan, index: number): readonly Ref
   const references = sources.flatMap((source) =>
     mentionsIn(source).map((mention): Reference => {
       const { path, lines, certainty } = mention;
-      // In a list of files, only the one that leads its entry is what the heading speaks of.
+      // A heading such as "New files" applies only to the path at the start of each entry.
       const leads = !/\p{L}{2}.*\p{L}{2} .* /u.test(source.slice(0, Math.min(mention.from, 80)));
       const isCreated =
         lines.length === 0 &&
