@@ -71,12 +71,12 @@ onHosts((createWorld) => {
     expect(world.requests).toHaveLength(1);
     world.reply({ text: "Starting.", end: "hang" });
     await pi.approve("retry");
-    await until(() => world.requests.length === 2 && pi.footer === undefined);
+    await until(() => world.requests.length === 2 && pi.footer === "plan: 0/2 steps reported");
     expect(plansHandedOver(world)).toEqual([PLAN]);
 
     await pi.kill();
     pi = await resume(world);
-    expect(pi.footer).toBeUndefined();
+    expect(pi.footer).toBe("plan: 0/2 steps reported");
     expect(await pi.command("/plan retry")).toBe("No handoff is pending.");
     expect(await pi.command("/plan show")).toBe(PLAN);
   });

@@ -37,7 +37,7 @@ onHosts((createWorld) => {
     expect(/<approved_plan .*?>\n(.*)\n<\/approved_plan>/s.exec(handoff ?? "")?.[1]).toBe(REVISED + addition);
     expect(world.read("hello.txt")).toBe("hello\n");
     expect(world.read("early.txt")).toBeUndefined();
-    await pi.seeNo("plan: ");
+    await pi.see("plan: 0/3 steps reported");
   });
 
   test("Enter, Enter, Enter approves nothing", async () => {

@@ -36,7 +36,7 @@ test("a session with version 2 records opens whole: threads, the note, a drop an
   expect(session.note()).toMatchObject({ text: "Mind the encoding.", earlier: ["Let me look."], revision: 2 });
   expect(session.round?.comments).toMatchObject([
     { number: 1, isResolved: true, replies: [{ text: "Done.", isNew: false }] },
-    { number: 2, answer: "Once will do.", replies: [{ text: "Once may be luck.", isNew: true }] },
+    { number: 2, answer: "Once will do.", replies: [{ text: "Once may be luck.", isNew: false }] },
     { number: 3, sent: false, file: { path: "hello.txt", quote: "hello" } },
   ]);
   expect(session.composeFeedback("")).toContain("do not implement it:\n\n> 2. Check it twice.");

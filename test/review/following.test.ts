@@ -25,7 +25,7 @@ test("through a long round, each comment is where a direct comparison with its o
     ["Wait", ...STEPS.slice(1), STEPS[0]],
     STEPS,
   ]) {
-    const revision = session.revise(planOf(steps), "person");
+    const revision = session.revise(planOf(steps), "model");
     for (const placed of placeComments(session.requirePlan().round, revision)) {
       expect(placed).toMatchObject(follow(alignmentOf(planOf(STEPS), revision.text), placed.comment));
       statuses.add(placed.status);
