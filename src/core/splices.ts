@@ -2,6 +2,8 @@ import type { Splice } from "./events.js";
 
 /** A shorter stretch is stored whole, as one more splice would save little. */
 const SHORTEST_TO_DIVIDE = 512;
+/** Long stretches that have stayed are passed in slices of this length, which is far quicker than by character. */
+const STRIDE = 2048;
 const SAMPLE_LENGTH = 64;
 /** Where in a changed stretch to look for text that has stayed. */
 const SAMPLE_PLACES = [1 / 2, 1 / 4, 3 / 4];
@@ -11,9 +13,13 @@ export function splicesBetween(base: string, text: string, offset = 0): Splice[]
   if (base === text) return [];
   const shortest = Math.min(base.length, text.length);
   let head = 0;
+  while (head + STRIDE <= shortest && base.slice(head, head + STRIDE) === text.slice(head, head + STRIDE))
+    head += STRIDE;
   while (head < shortest && base[head] === text[head]) head++;
   if (splitsCharacter(text, head)) head--;
   let tail = 0;
+  const strideBefore = (whole: string): string => whole.slice(-tail - STRIDE, whole.length - tail);
+  while (tail + STRIDE <= shortest - head && strideBefore(base) === strideBefore(text)) tail += STRIDE;
   while (tail < shortest - head && base.at(-1 - tail) === text.at(-1 - tail)) tail++;
   if (splitsCharacter(text, text.length - tail)) tail--;
 

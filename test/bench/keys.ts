@@ -1,6 +1,6 @@
 import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
 import { proposes } from "../support/world.js";
-import { costPerKey, inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
+import { costPerKey, inTurnsBy, inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
 
 const KEYS_PER_BATCH = 50;
 const LETTERS = [..."retry the upload ".repeat(3)].slice(0, KEYS_PER_BATCH);
@@ -36,7 +36,8 @@ function keyCosts(kibibytes: number, { withComposer = false } = {}) {
 }
 
 export async function keys(): Promise<Row[]> {
-  const [small, medium, large] = [await keyCosts(6), await keyCosts(60, { withComposer: true }), await keyCosts(640)];
+  const sizes = [6, 60, 640].map((kibibytes) => () => keyCosts(kibibytes, { withComposer: kibibytes === 60 }));
+  const [small, medium, large] = await inTurnsBy(3, sizes);
   return [
     {
       measure: "Scroll key with the side pane, 60 KiB, against a composer key",

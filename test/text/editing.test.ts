@@ -51,6 +51,17 @@ test("undoing every edit gives the original, also past the history's limit, and 
   );
 });
 
+test("the buffer never understates its longest line", () => {
+  const replacement = fc.record({ type: fc.constant("replace"), text: fc.constantFrom("a\nlonger line\nb", "") });
+  fc.assert(
+    fc.property(fc.array(fc.oneof(anyEdit, anyEdit, replacement), { size: "medium" }), (edits) => {
+      const { lines, longestLine } = edits.reduce(edit, createBuffer("ab\ncd\nef"));
+      expect(lines.filter(({ length }) => length > longestLine)).toEqual([]);
+    }),
+    { seed: 4, numRuns: 300 },
+  );
+});
+
 test("soft wrap covers every column of a line, and leaves a cell for the caret", () => {
   fc.assert(
     fc.property(markdownPlan, fc.integer({ min: 14, max: 120 }), (text, width) => {

@@ -11,10 +11,14 @@ export class TypingWatch {
 
   /** Takes note of bytes from the terminal. Those that go to a screen of ours are not typing to Pi. */
   note(data: string, isForOurScreen: boolean): undefined {
+    if (isForOurScreen) {
+      this.quietAt = 0;
+      return;
+    }
     for (const input of this.decode(data)) {
       // After Enter, Esc or a shortcut the person has stopped typing. After any other key, more is likely to follow.
       const goesOn = input.type === "key" && (input.text !== undefined || EDITING_KEYS.includes(input.name));
-      this.quietAt = goesOn && !isForOurScreen ? performance.now() + QUIET_MS : 0;
+      this.quietAt = goesOn ? performance.now() + QUIET_MS : 0;
     }
   }
 

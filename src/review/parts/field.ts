@@ -36,7 +36,9 @@ export class Field {
   /** What an external editor that is still open has saved. */
   private savedOutside: string | undefined;
   private readonly wrapperFor = memo(createWrapper);
-  private readonly wrap = memo((width: number, lines: readonly string[]) => this.wrapperFor(width)(lines));
+  private readonly wrap = memo((width: number, lines: readonly string[], longestLine: number) =>
+    this.wrapperFor(width)(lines, longestLine),
+  );
 
   constructor(
     private readonly context: ScreenContext,
@@ -187,6 +189,7 @@ export class Field {
 
   private wrapped(): WrappedText {
     const { numberWidth } = this;
-    return this.wrap(this.room.width() - (numberWidth && numberWidth + NUMBER_MARGINS), this.buffer.lines);
+    const { lines, longestLine } = this.buffer;
+    return this.wrap(this.room.width() - (numberWidth && numberWidth + NUMBER_MARGINS), lines, longestLine);
   }
 }

@@ -13,6 +13,8 @@ export interface TextBuffer extends Content {
   readonly done: readonly Content[];
   /** The kind of edit that the next one may join, so that undo goes back a word at a time. */
   readonly run?: "typing" | "deleting";
+  /** No line is longer than this, now or in the history. It spares the wrapper a look at every line for each key. */
+  readonly longestLine: number;
 }
 
 export type Edit =
@@ -25,15 +27,29 @@ export type Edit =
 const UNDO_STEPS = 200;
 
 export function createBuffer(text: string): TextBuffer {
-  return { lines: text.split("\n"), caret: { line: 0, column: 0 }, done: [], undone: [] };
+  const lines = text.split("\n");
+  return { lines, caret: { line: 0, column: 0 }, done: [], undone: [], longestLine: longestOf(lines) };
 }
 
 export function textOf(buffer: TextBuffer): string {
   return buffer.lines.join("\n");
 }
 
-/** The editor's reducer. History is recorded here alone, around whatever changed the text. */
+/** The editor's reducer. */
 export function edit(buffer: TextBuffer, action: Edit): TextBuffer {
+  const next = editWithHistory(buffer, action);
+  // Only a replacement can change lines other than those from the old caret to the new one.
+  const [from, to] = [buffer.caret.line, next.caret.line].sort((a, b) => a - b) as [number, number];
+  const touched = action.type === "replace" ? next.lines : next.lines.slice(from, to + 1);
+  return { ...next, longestLine: Math.max(buffer.longestLine, longestOf(touched)) };
+}
+
+function longestOf(lines: readonly string[]): number {
+  return lines.reduce((longest, { length }) => Math.max(longest, length), 0);
+}
+
+/** History is recorded here alone, around whatever changed the text. */
+function editWithHistory(buffer: TextBuffer, action: Edit): Omit<TextBuffer, "longestLine"> {
   const { lines, caret, origin, done, undone } = buffer;
   const present = { lines, caret, origin };
   if (action.type === "undo") {

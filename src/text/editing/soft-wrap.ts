@@ -23,7 +23,7 @@ const PIECE_LENGTH = 2048;
 const PIECES_KEPT = 500;
 
 /** Returns a function that wraps any text to this width. Lines that an edit did not touch are not wrapped again. */
-export function createWrapper(width: number): (lines: readonly string[]) => WrappedText {
+export function createWrapper(width: number): (lines: readonly string[], longestLine?: number) => WrappedText {
   const known = new Map<string, Omit<WrappedRow, "line">[]>();
   function rowsOf(text: string, line: number, piece: number): WrappedRow[] {
     const [start, end] = [pieceStart(text, piece), pieceStart(text, piece + 1)];
@@ -35,9 +35,9 @@ export function createWrapper(width: number): (lines: readonly string[]) => Wrap
     return rows.map(({ from, to, text }) => ({ line, from: start + from, to: start + to, text }));
   }
 
-  return (lines) => {
+  return (lines, longestLine = Infinity) => {
     const long: { line: number; extra: number }[] = [];
-    for (let line = 0; line < lines.length; line++) {
+    for (let line = 0; longestLine > LONGEST_WHOLE_LINE && line < lines.length; line++) {
       const extra = pieceCount(lines[line] ?? "") - 1;
       if (extra > 0) long.push({ line, extra });
     }
