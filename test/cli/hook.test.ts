@@ -191,7 +191,7 @@ test.each([
   expect(await answer).toMatchObject({ out: "" });
   expect(await hook({ ...events.UserPromptSubmit, prompt: "Implement the plan." }).answer).toEqual({});
   hook();
-  await review.see(/greeting!.*not sent.*gently/);
+  await review.see(/greeting!.*gently +not sent/);
 });
 
 test("answering in Claude's own dialog closes the review", async () => {
