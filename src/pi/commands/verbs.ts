@@ -19,13 +19,13 @@ export const VERBS = {
   "execute-fresh": { about: "approve, to implement in a fresh session" },
   retry: { about: "approve a pending handoff again" },
   "cancel-handoff": { about: "drop a pending handoff" },
-  check: { about: "hold the work against the approved plan" },
+  check: { about: "compare the work with the approved plan" },
   done: { about: "close the approved plan" },
   amend: { about: "go back to planning on the approved plan", takes: "<feedback>" },
   save: { about: "publish the plan to a file", takes: "<path>" },
   copy: { about: "copy the latest revision as Markdown" },
   open: { about: "start a round from a published plan or a file", takes: "<file>" },
-  status: { about: "show the phase, revision and protection" },
+  status: { about: "show the phase, revision, progress and sandbox" },
   exit: { about: "leave Plan Mode; --exit leaves without a dialog" },
   tools: { about: "choose the planning tools for this session" },
   settings: { about: "show the settings in force" },
@@ -63,7 +63,7 @@ export function parseCommand(input: string): ParsedCommand {
   return { kind: "verb", verb, isFlag: true, argument };
 }
 
-/** Nothing for a verb typed in full, because Enter would complete it instead of running it. */
+/** Completions for a verb. A complete verb gets none, because Enter would then complete it instead of running it. */
 export function completeVerb(typed: string): { value: string; label: string; description: string }[] | null {
   const dashes = typed.startsWith("-") ? "--" : "";
   const all = Object.entries(VERBS).map(([verb, { about }]) => ({

@@ -2,7 +2,7 @@ import type { Revision, Round } from "../../core/state.js";
 import type { Location, Workspace } from "../../core/workspace.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import type { Finding, FindingOf } from "../../text/references/badges.js";
-import { type Reference, referencesAt } from "../../text/references/references.js";
+import { createdInTree, type Reference, referencesAt } from "../../text/references/references.js";
 import { linesOf } from "../../text/source-file.js";
 import type { ReviewHost } from "../host.js";
 
@@ -21,7 +21,7 @@ export interface PlanCheck {
   among(references: readonly Reference[]): Citation[];
 }
 
-/** Further names are left unmarked, so that the check of a generated plan still ends soon. */
+/** The most paths that are looked up, so that a huge plan is still checked quickly. The rest get no mark. */
 const MOST_NAMES = 2000;
 const ITEMS_PER_TURN = 50;
 
@@ -31,18 +31,18 @@ export async function checkRevision(
   round: Round,
   revision: Revision,
 ): Promise<PlanCheck | undefined> {
-  // The person's own edit does not make the rest of the plan any fresher.
+  // Use the time of the model's last revision: the person's edit does not mean that the files were read again.
   const written = round.revisions.findLast(({ number, author }) => number <= revision.number && author === "model");
   const writtenAt = host.writtenAt ?? Date.parse((written ?? round.revisions[0] ?? revision).at);
   return host.workspace && checkPlan(revision.text, host.workspace, writtenAt);
 }
 
-/** Works in short turns, so that keys are answered meanwhile. `writtenAt` is in milliseconds since 1970. */
+/** Checks the plan's paths, yielding often so that keys are handled. `writtenAt` is in milliseconds since 1970. */
 export async function checkPlan(text: string, workspace: Workspace, writtenAt: number): Promise<PlanCheck> {
-  const references = await referencesOf(text);
+  const { references, created } = await read(text);
   const locations = await workspace.locate([...new Set(references.map(({ path }) => path))].slice(0, MOST_NAMES));
   const lineCounts = await countLines(references, locations, workspace);
-  const isCreated = createdPaths(references);
+  const isCreated = createdPaths(created);
 
   const findingOf: FindingOf = ({ path, lines, certainty }) => {
     const location = locations.get(path);
@@ -81,14 +81,20 @@ export function spelling({ path, lines }: Pick<Reference, "path" | "lines">): st
   return ranges.length > 0 ? `${path}:${ranges.join(",")}` : path;
 }
 
-async function referencesOf(text: string): Promise<Reference[]> {
+async function read(text: string): Promise<{ references: Reference[]; created: string[] }> {
   const plan = parsePlan(text);
   const references: Reference[] = [];
-  for (const index of plan.items.keys()) {
+  const inTrees: string[] = [];
+  for (const [index, item] of plan.items.entries()) {
     if (index % ITEMS_PER_TURN === 0) await new Promise((resolve) => setImmediate(resolve));
     references.push(...referencesAt(plan, index));
+    const name = createdInTree(item);
+    if (name) inTrees.push(name);
   }
-  return references;
+  const inText = references.flatMap(({ path, isCreated, certainty }) =>
+    isCreated && certainty !== "guess" ? path : [],
+  );
+  return { references, created: [...inTrees, ...inText] };
 }
 
 /** Reads only the files inside the workspace whose lines are cited. */
@@ -108,14 +114,12 @@ async function countLines(
   return counts;
 }
 
-/** A plan says once that it creates `src/cache/lru.ts`, and then also speaks of `lru.ts` and of `src/cache/`. */
-function createdPaths(references: readonly Reference[]): (path: string) => boolean {
+/** Tests whether the plan creates a path. Creating `src/cache/lru.ts` also covers `lru.ts` and `src/cache/`. */
+function createdPaths(paths: readonly string[]): (path: string) => boolean {
   const partsOf = (path: string): string[] => path.split("/").filter(Boolean);
   const ends = (parts: string[]): string[] => parts.map((_, from) => parts.slice(from).join("/"));
   const pieces = (parts: string[]): string[] => parts.flatMap((_, last) => ends(parts.slice(0, last + 1)));
-  const created = references
-    .filter(({ isCreated, certainty }) => isCreated && certainty !== "guess")
-    .map(({ path }) => partsOf(path));
+  const created = paths.map(partsOf);
   const whole = new Set(created.map((parts) => parts.join("/")));
   const partial = new Set(created.flatMap(pieces));
   return (path) => partial.has(partsOf(path).join("/")) || ends(partsOf(path)).some((end) => whole.has(end));

@@ -33,7 +33,7 @@ interface Listing {
 const MOST_LISTED = 2000;
 
 /** Shows a file or a folder in the second pane, or one line that says why it cannot. */
-export async function openCited(context: ScreenContext, cited: Cited, selected = 0): Promise<void> {
+async function openCited(context: ScreenContext, cited: Cited, selected = 0): Promise<void> {
   const { path, back } = cited;
   const opened = await context.unlessFocusMoves(
     context.host.workspace?.open(path).catch((error: unknown): Opened | Refusal => {
@@ -50,7 +50,7 @@ export async function openCited(context: ScreenContext, cited: Cited, selected =
   else context.push(new ListingScreen(context, "second", { ...folderListing(context, cited, opened.names), selected }));
 }
 
-/** Opens the only one, or lets the person pick. */
+/** Opens the cited file if there is only one, and otherwise lets the person pick. */
 export async function openOneOf(context: ScreenContext, all: readonly Cited[], selected: number): Promise<void> {
   const open = (index: number): Promise<void> => openCited(context, all[index] as Cited);
   if (all.length === 1) return open(0);

@@ -7,7 +7,7 @@ export const libraries: {
   refractor?: typeof import("refractor/core").refractor;
 } = {};
 
-export const MERMAID = "mermaid";
+const MERMAID = "mermaid";
 const loaded = new Set<string>();
 
 /** Loads what draws these languages, or gives `undefined` if nothing is lacking. Lay the text out again afterwards. */
@@ -34,7 +34,7 @@ async function load(languages: readonly string[]): Promise<void> {
 
 async function register({ imports }: Grammar): Promise<void> {
   const { refractor } = await import("refractor/core");
-  // Other grammars add to this one, if it is there before them.
+  // The markup grammar must be registered first, because other grammars extend it.
   refractor.register((await import("refractor/markup")).default);
   for (const importSyntax of imports) refractor.register((await importSyntax()).default);
   libraries.refractor = refractor;
