@@ -21,7 +21,7 @@ async function run(invocation: Invocation): Promise<Report> {
     case "setup":
       return (await import("./hook/setup.js")).runSetup(invocation);
     case "hook":
-      return (await import("./hook/hook.js")).runHook(invocation.agent);
+      return (await import("./hook/hook.js")).runHook(invocation.agent, process.stdin);
     case "wait":
       return (await import("./hook/reviewer.js")).runWaiter();
     case "open":

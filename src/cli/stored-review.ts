@@ -15,6 +15,16 @@ export interface Subject {
   readonly isFile?: boolean;
 }
 
+/** What a review starts from. */
+interface Arrival {
+  readonly text: string;
+  /** The text to mark changes against. */
+  readonly old?: string;
+  readonly note?: string;
+  /** The agent has written no plan since the last review, so an edit that was sent to it still stands. */
+  readonly isRepeated?: boolean;
+}
+
 /** One plan's history in the state folder. No other process can open it until this one closes it or ends. */
 export class StoredReview {
   readonly session: PlanSession;
@@ -31,9 +41,9 @@ export class StoredReview {
   }
 
   /** Brings the history up to date with what the plan says now. Returns what the person should know of that. */
-  begin({ text, old, note }: { text: string; old?: string; note?: string }): string {
+  begin({ text, old, note, isRepeated = false }: Arrival): string {
     if (this.session.phase === "off") this.session.startRound();
-    const news = this.catchUp(text, old);
+    const news = this.catchUp(text, old, isRepeated);
     if (note) this.session.addNote(note);
     try {
       clearOldHistories();
@@ -74,12 +84,12 @@ export class StoredReview {
     this.store.close();
   }
 
-  private catchUp(text: string, old: string | undefined): string | undefined {
+  private catchUp(text: string, old: string | undefined, isRepeated: boolean): string | undefined {
     const { session } = this;
     const { round } = session;
     const lastRead = round?.revisions.findLast(({ author }) => author === "model")?.text;
     // An edit that was neither sent nor written is unsent work, and stays the latest revision while the file is the same.
-    const keepsEdit = lastRead === text && round?.movedOn === false;
+    const keepsEdit = lastRead === text && (isRepeated || round?.movedOn === false);
     const latest = keepsEdit ? session.requirePlan().revision : { text, author: "model" as const };
     const baseline = round?.revisions.findLast((each) => each.text !== latest.text && each.text !== text);
     if (old !== undefined && baseline?.text !== old) {

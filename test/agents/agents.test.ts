@@ -85,16 +85,18 @@ test.each(["claude", "codex"])("Esc in %s closes the review", async (name) => {
   await review.see("no longer waiting");
 });
 
-test("after Esc in Gemini, its next plan takes the place of the open review", async () => {
+test("Esc in Gemini closes the review, and a comment is still unsent at its next plan", async () => {
   const { program, model, start, waiter } = await sceneFor("gemini");
   model.script.push(...program.proposes(PLAN, "Here it is."), ...program.proposes(REVISED, "Once more."));
   const review = await waiter();
   const agent = await start();
-  await review.see("a approve");
+  await review.seeReady("a approve");
+  await review.press(`cmy comment${KEY.save}`, "not sent");
   await agent.press(KEY.escape, /cancelled/i);
+  await review.see("no longer waiting");
   await agent.press("again", "> again");
   await pressUntil(agent, KEY.enter, () => model.script.length < 2);
-  await review.seeReady(/revision 2.*Once more.*a approve/);
+  await review.seeReady(/revision 2.*Once more.*my comment +not sent.*a approve/);
   await review.approve();
   await agent.see(program.dialog);
 });

@@ -20,7 +20,6 @@ export interface Program {
   proposes(plan: string, words: string): Script[];
 }
 
-const CLEAR_LINE = "\x15";
 const REPEAT_MS = 5000;
 
 /** Agents drop a key that comes just after a dialog opens, or after a paste. So it is pressed again until it counts. */
@@ -122,10 +121,8 @@ trust_level = "trusted"
         await pressUntil(terminal, KEY.enter, () => !terminal.text.includes("Trust all"));
       }
       await terminal.see(/mock \w+ · /);
-      await pressUntil(terminal, `${CLEAR_LINE}${pasted("/plan")}${KEY.enter}`, () =>
-        terminal.text.includes("Plan mode (shift"),
-      );
-      await terminal.press(CLEAR_LINE + pasted(TASK), `› ${TASK}`);
+      // In one line, because Codex forgets a mode that is set while its session is still starting.
+      await terminal.press(pasted(`/plan ${TASK}`), `› /plan ${TASK}`);
       await pressUntil(
         terminal,
         KEY.enter,

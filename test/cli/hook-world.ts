@@ -27,8 +27,8 @@ export async function recorded(agent: string) {
   const planFile = { claude: proposal.tool_input?.planFilePath, gemini: `${plans}/greeting.md` }[agent];
   if (planFile) put(planFile, plan);
 
-  function hook(event: object | string = proposal) {
-    const env = { ...world.env, GEMINI_PLANS_DIR: plans };
+  function hook(event: object | string = proposal, variables: Record<string, string> = {}) {
+    const env = { ...world.env, GEMINI_PLANS_DIR: plans, ...variables };
     const child = spawn(process.execPath, [CLI, "hook", agent], { cwd: world.project, env, detached: true });
     onTestFinished(() => void child.kill("SIGKILL"));
     child.stdin.on("error", () => {}).end(typeof event === "string" ? event : JSON.stringify(event));

@@ -1,9 +1,11 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { TIMEOUT_SECONDS } from "../../src/cli/agents/agent.js";
 import type { Json } from "../support/rpc.js";
 import { KEY, type TerminalProgram } from "../support/terminal.js";
 import { until } from "../support/until.js";
+import { run } from "./command.js";
 import { put, recorded } from "./hook-world.js";
 
 const AGENTS = ["claude", "codex", "gemini"];
@@ -57,6 +59,23 @@ test("the session's next plan has marks and the agent's reply, without what it s
   expect(review.text).not.toMatch(/Let me look|not sent/);
 });
 
+test("an edit still stands when Codex answers the feedback without a new plan", async () => {
+  const { events, proposal, hook, waiter } = await recorded("codex");
+  const review = await waiter();
+  const first = hook();
+  await editAndComment(review);
+  await review.press(`f${KEY.save}`, "Feedback sent.");
+  await first.answer;
+  const payload = { type: "item_completed", turn_id: proposal.turn_id, item: { type: "HookPrompt" } };
+  appendFileSync(proposal.transcript_path, `${JSON.stringify({ payload })}\n`);
+  const second = hook({ ...proposal, last_assistant_message: "Comment 1: Will do." });
+  await review.seeReady(/greeting!.*revision 2.*Will do/);
+  await review.approve();
+  await second.answer;
+  const implement = { ...events.UserPromptSubmit, prompt: "Implement the plan." };
+  expect(contextOf(await hook(implement).answer)).toContain("greeting!");
+});
+
 test("Claude is given the approved text as input and as its file, with the notes", async () => {
   const { world, events, planFile, plan, hook, waiter } = await recorded("claude");
   const review = await waiter();
@@ -70,7 +89,7 @@ test("Claude is given the approved text as input and as its file, with the notes
       hookEventName: "PreToolUse",
       permissionDecision: "allow",
       updatedInput: { plan: edited, planFilePath: planFile },
-      additionalContext: expect.stringContaining("gently"),
+      additionalContext: expect.stringMatching(/edited the plan.*notes win.*gently/s),
     },
   });
   expect(read(planFile)).toBe(edited);
@@ -192,6 +211,44 @@ test.each([
   expect(await hook({ ...events.UserPromptSubmit, prompt: "Implement the plan." }).answer).toEqual({});
   hook();
   await review.see(/greeting!.*gently +not sent/);
+});
+
+test("the review closes when Gemini's transcript shows that this call was cancelled, not an earlier one", async () => {
+  const { proposal, hook, waiter } = await recorded("gemini");
+  const record = (status: string) =>
+    appendFileSync(
+      proposal.transcript_path,
+      `${JSON.stringify({ toolCalls: [{ name: "exit_plan_mode", status }] })}\n`,
+    );
+  record("cancelled");
+  record("scheduled");
+  const review = await waiter();
+  const { answer } = hook();
+  await editAndComment(review);
+  record("cancelled");
+  await review.see("no longer waiting");
+  expect(await answer).toEqual(UNDECIDED.gemini);
+});
+
+test("just before Codex's time-out, the hook says that the plan was not approved", async () => {
+  const { world, proposal, hook, waiter } = await recorded("codex");
+  const late = TIMEOUT_SECONDS * 1000 - 30_000;
+  world.write("clock.cjs", `const { now } = Date; process.on("SIGUSR2", () => { Date.now = () => now() + ${late}; });`);
+  const review = await waiter();
+  const { child, answer } = hook(proposal, { NODE_OPTIONS: "--require ./clock.cjs" });
+  await review.see("a approve");
+  child.kill("SIGUSR2");
+  expect(await answer).toEqual({ systemMessage: "The plan was NOT approved. The review timed out." });
+  await review.see("no longer waiting");
+});
+
+test("`open` with a plan file is an error, which no script can take for an approval", async () => {
+  const { world, planFile } = await recorded("claude");
+  expect(await run(world, ["open", planFile])).toEqual({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining("To review a file, run plan-review FILE."),
+  });
 });
 
 test("answering in Claude's own dialog closes the review", async () => {

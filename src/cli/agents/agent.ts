@@ -18,10 +18,14 @@ export interface Proposal {
   readonly plan: string;
   /** The agent's words about the plan. */
   readonly note: string;
+  /** The model answered feedback without a new plan, so `plan` is its earlier one and undoes no edit. */
+  readonly isRepeated?: boolean;
   /** Where the agent keeps the plan. It is known to lie in the agent's plans folder. */
   readonly file?: string;
   /** Whether `approved` passes the notes on. If not, they wait for the sequel. */
   readonly carriesNotes?: boolean;
+  /** For an agent that leaves the hook running when the person cancels the call there. */
+  isWithdrawn?(): Promise<boolean>;
   approved(plan: string, notes: string): Answer;
   feedback(message: string): Answer;
   /** Nothing was decided. The answer must keep the agent from going on by itself. */

@@ -7,6 +7,7 @@ import { type Agent, type Answer, type HookEvent, type Proposal, TIMEOUT_SECONDS
 import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
 
 const TOOL = "ExitPlanMode";
+const TRANSCRIPT_LAG_MS = 1000;
 const PROPOSED = v.object({ tool_input: v.looseObject({ plan: v.string(), planFilePath: v.optional(v.string()) }) });
 const ACCEPTED = v.object({ tool_response: v.object({ plan: v.nullish(v.string()) }) });
 const BLOCK = v.looseObject({ type: v.string(), id: v.optional(v.string()), text: v.optional(v.string(), "") });
@@ -86,13 +87,13 @@ function plansFolders({ cwd }: HookEvent): string[] {
 }
 
 /** Claude writes its transcript a moment late, so this waits briefly for the call to appear in it. */
-async function noteOf(event: HookEvent, tries = 10): Promise<string> {
+async function noteOf(event: HookEvent, deadline = Date.now() + TRANSCRIPT_LAG_MS): Promise<string> {
   const messages = (await entriesOf(event, MESSAGE)).map(({ message: { role, content } }) => ({
     role,
     blocks: typeof content === "string" ? [{ type: "text", id: undefined, text: content }] : content,
   }));
   const hasCall = messages.some(({ blocks }) => blocks.some(({ id }) => id === event.tool_use_id));
-  if (!hasCall && tries > 0) return delay(100).then(() => noteOf(event, tries - 1));
+  if (!hasCall && Date.now() < deadline) return delay(100).then(() => noteOf(event, deadline));
   const start = messages.findLastIndex(
     ({ role, blocks }) => role === "user" && (blocks[0]?.type !== "tool_result" || isFeedback(blocks)),
   );

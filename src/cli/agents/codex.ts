@@ -7,11 +7,11 @@ import { checked, entriesOf, planFileIn, unknownEvent } from "./reading.js";
 
 const STOP = v.object({ turn_id: v.string(), last_assistant_message: v.nullish(v.string(), "") });
 const PROMPT = v.object({ prompt: v.string() });
-const PLAN = v.object({
+const ITEM = v.object({
   payload: v.object({
     type: v.literal("item_completed"),
     turn_id: v.string(),
-    item: v.object({ type: v.literal("Plan"), text: v.string() }),
+    item: v.object({ type: v.picklist(["Plan", "HookPrompt"]), text: v.optional(v.string(), "") }),
   }),
 });
 const STARTED_IN_TERMINAL = v.object({ payload: v.object({ originator: v.literal("codex-tui") }) });
@@ -40,11 +40,14 @@ export const codex: Agent = {
     if (event.hook_event_name === "UserPromptSubmit") return sequelOf(checked(PROMPT, event).prompt.trim());
     if (event.hook_event_name !== "Stop") throw unknownEvent(event);
     const { turn_id, last_assistant_message } = checked(STOP, event);
-    const plan = (await entriesOf(event, PLAN)).findLast(({ payload }) => payload.turn_id === turn_id);
+    const entries = await entriesOf(event, ITEM, /"(Plan|HookPrompt)"/);
+    const items = entries.flatMap(({ payload }) => (payload.turn_id === turn_id ? [payload.item] : []));
+    const plan = items.findLast(({ type }) => type === "Plan");
     return (
       plan && {
         kind: "proposal",
-        plan: plan.payload.item.text,
+        plan: plan.text,
+        isRepeated: plan !== items.at(-1),
         note: last_assistant_message,
         approved: () => ({ systemMessage: "You approved the plan. Choose Yes, and any edits and notes go along." }),
         feedback: (reason) => ({ decision: "block", reason }),
@@ -58,7 +61,9 @@ export const codex: Agent = {
     if (!ancestors.some(({ command }) => / app-server( |$)/.test(command))) return ancestors.find(({ tty }) => tty);
     const clients = all.filter(({ tty, command }) => tty && /(^|\/)codex( |$)/.test(command));
     const isOnlyOne = new Set(clients.map(({ tty }) => tty)).size === 1;
-    return isOnlyOne && (await entriesOf(event, STARTED_IN_TERMINAL)).length > 0 ? clients[0] : undefined;
+    return isOnlyOne && (await entriesOf(event, STARTED_IN_TERMINAL, /"originator"/)).length > 0
+      ? clients[0]
+      : undefined;
   },
 };
 

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
@@ -12,6 +13,7 @@ const CALL = v.object({
   tool_response: v.optional(v.object({ llmContent: v.optional(v.unknown()) })),
 });
 const MESSAGE = v.object({ type: v.picklist(["user", "gemini"]), content: v.unknown() });
+const CALLS = v.object({ toolCalls: v.array(v.object({ name: v.string(), status: v.string() })) });
 
 export const gemini: Agent = {
   title: "Gemini CLI",
@@ -40,12 +42,27 @@ export const gemini: Agent = {
       plan: (await readPlan(file)).text,
       file,
       note: await noteOf(event),
+      isWithdrawn: watchForCancel(event),
       approved: () => ({ decision: "allow" }),
       feedback: (reason) => ({ decision: "deny", reason }),
       undecided: (reason) => ({ decision: "deny", reason, continue: false, stopReason: reason }),
     };
   },
 };
+
+/** After Esc, Gemini waits for the hook but drops its answer. Only the transcript shows the cancelled call. */
+function watchForCancel(event: HookEvent): () => Promise<boolean> {
+  let sizeRead: number | undefined;
+  let isCancelled = false;
+  return async () => {
+    const size = statSync(event.transcript_path ?? "", { throwIfNoEntry: false })?.size;
+    if (size === sizeRead) return isCancelled;
+    sizeRead = size;
+    const calls = (await entriesOf(event, CALLS)).flatMap(({ toolCalls }) => toolCalls);
+    isCancelled = calls.findLast(({ name }) => name === TOOL)?.status === "cancelled";
+    return isCancelled;
+  };
+}
 
 async function noteOf(event: HookEvent): Promise<string> {
   const messages = await entriesOf(event, MESSAGE);

@@ -17,15 +17,20 @@ export function unknownEvent({ hook_event_name }: HookEvent): Refusal {
   return new Refusal(`It does not know the event ${hook_event_name}.`);
 }
 
-/** The transcript's entries that fit a schema. The agent may be in the middle of writing the last line. */
+/**
+ * The transcript's entries that fit a schema. The agent may be in the middle of writing the last line.
+ * Transcripts get long, so only lines that match `hint` are parsed.
+ */
 export async function entriesOf<Schema extends v.GenericSchema>(
   { transcript_path }: HookEvent,
   schema: Schema,
+  hint?: RegExp,
 ): Promise<v.InferOutput<Schema>[]> {
   if (!transcript_path || !existsSync(transcript_path)) return [];
   const line = v.pipe(v.string(), v.parseJson(), schema);
   const entries: v.InferOutput<Schema>[] = [];
   for await (const text of (await open(transcript_path)).readLines()) {
+    if (hint?.test(text) === false) continue;
     const { success, output } = v.safeParse(line, text);
     if (success) entries.push(output);
   }

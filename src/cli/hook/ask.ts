@@ -1,16 +1,20 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/refusal.js";
+import { type Proposal, TIMEOUT_SECONDS } from "../agents/agent.js";
 import { isAlive } from "../presence.js";
 import type { Launcher } from "./launchers.js";
 import { hasWaiter, type RequestFolder, type Verdict } from "./requests.js";
 
 const POLL_MS = 50;
 const PARENT = process.ppid;
+/** Just before the agent's own time-out, which would leave no chance to say that the plan was not approved. */
+const DEADLINE = Date.now() + (TIMEOUT_SECONDS - 60) * 1000;
 const GET_THE_REVIEW = "To get the review, run `plan-review wait` in another terminal.";
 
 /** Finds a reviewer for a request, and waits for the verdict. Throws a Refusal when the review cannot be shown. */
 export async function awaitVerdict(
   request: RequestFolder,
+  { isWithdrawn }: Proposal,
   findLauncher: () => Promise<Launcher | undefined>,
 ): Promise<Verdict> {
   let launcher: Launcher | undefined;
@@ -28,17 +32,18 @@ export async function awaitVerdict(
   };
 
   for (; request.isWanted && process.ppid === PARENT; await delay(POLL_MS)) {
+    if (await isWithdrawn?.()) break;
     const { reviewer } = request;
     // Asked before the verdict, because a reviewer answers and then exits.
     const hasDied = reviewer !== undefined && !isAlive(reviewer);
     const { verdict } = request;
     if (verdict) return verdict;
     if (hasDied) return { kind: "undecided", reason: "The review ended unexpectedly." };
+    if (Date.now() > DEADLINE) return { kind: "undecided", reason: "The review timed out." };
     if (reviewer || hasWaiter()) continue;
     if (failure) throw new Refusal(`${failure} ${GET_THE_REVIEW}`);
     launcher ??= await findLauncher();
-    if (!launcher)
-      throw new Refusal(`It found no tmux or Zellij pane that is sure to be this agent's. ${GET_THE_REVIEW}`);
+    if (!launcher) throw new Refusal(`It found no tmux or Zellij pane for this agent. ${GET_THE_REVIEW}`);
     if (!isLaunching) void launch(launcher);
   }
   return { kind: "undecided", reason: "The agent moved on." };

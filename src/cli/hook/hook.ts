@@ -1,6 +1,8 @@
 // `plan-review hook AGENT`: one event in, one answer out. It exits 0 whatever happens, because each agent gives
 // the other codes a meaning of its own, and only a person's verdict ever becomes an approval.
 import { existsSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Readable } from "node:stream";
 import * as v from "valibot";
 import { createMemoryStore } from "../../core/memory-store.js";
 import { LARGEST_PLAN_BYTES, withUnixNewlines } from "../../core/plan-text.js";
@@ -19,7 +21,7 @@ import type { Report } from "../report.js";
 import { approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
 import { awaitVerdict } from "./ask.js";
 import { findLauncher } from "./launchers.js";
-import { feedbackFor, notesFor, sequelFor } from "./messages.js";
+import { approvalFor, feedbackFor, sequelFor } from "./messages.js";
 import { historyOf, RequestFolder } from "./requests.js";
 
 const EVENT = v.pipe(
@@ -33,7 +35,7 @@ const EVENT = v.pipe(
   }),
 );
 const LARGEST_EVENT = 16 * LARGEST_PLAN_BYTES;
-const REVIEW_VARIABLES = ["HOME", "PATH", "XDG_STATE_HOME", "PI_CODING_AGENT_DIR", "VISUAL", "EDITOR", "NO_COLOR"];
+const REVIEW_VARIABLES = ["HOME", "PATH", "PI_CODING_AGENT_DIR", "VISUAL", "EDITOR", "NO_COLOR"];
 const NOT_APPROVED = "The plan was NOT approved.";
 
 interface Call {
@@ -43,10 +45,10 @@ interface Call {
   readonly session: string;
 }
 
-export async function runHook(name: AgentName): Promise<Report> {
+export async function runHook(name: AgentName, input: Readable): Promise<Report> {
   const agent = AGENTS[name];
   try {
-    const event = checked(EVENT, (await readTextStream(process.stdin, "The event", LARGEST_EVENT)).text);
+    const event = checked(EVENT, (await readTextStream(input, "The event", LARGEST_EVENT)).text);
     const call = { agent, event, session: historyNamed(name, event.session_id) };
     const reading = await agent.read(event).catch((error) => {
       // This may be a newer plan, which an older approval must not be taken for.
@@ -65,12 +67,16 @@ export async function runHook(name: AgentName): Promise<Report> {
 async function review({ agent, event, session }: Call, proposal: Proposal): Promise<Report> {
   dropApproval(session);
   const { cwd } = event;
-  const { note, file } = proposal;
+  const { note, isRepeated, file } = proposal;
   const proposed = withUnixNewlines(proposal.plan).replace(/^\uFEFF/, "");
   new PlanSession(createMemoryStore()).checkPlan(proposed);
   const env = Object.fromEntries(REVIEW_VARIABLES.map((name) => [name, process.env[name]]));
-  const request = RequestFolder.post(session, { agent: agent.title, cwd, plan: proposed, note, file, env });
-  const verdict = await awaitVerdict(request, () => findLauncher(agent, event)).finally(() => request.remove());
+  // Always set, because the multiplexer may have a value of its own where the agent has none.
+  env.XDG_STATE_HOME = dirname(stateFolder());
+  const request = RequestFolder.post(session, { agent: agent.title, cwd, plan: proposed, note, isRepeated, file, env });
+  const verdict = await awaitVerdict(request, proposal, () => findLauncher(agent, event)).finally(() =>
+    request.remove(),
+  );
   const undecided = (reason: string): Report => answer(proposal.undecided(visible(`${NOT_APPROVED} ${reason}`)));
   if (verdict.kind === "undecided") return undecided(verdict.reason);
 
@@ -84,8 +90,9 @@ async function review({ agent, event, session }: Call, proposal: Proposal): Prom
         stored.messageStarted(stored.composeFeedback(verdict.text));
       });
     }
-    keepApproval({ session, cwd, proposed, plan, notes: proposal.carriesNotes ? "" : verdict.notes });
-    return answer(proposal.approved(plan, notesFor(verdict.notes)));
+    const approval = { session, cwd, proposed, plan, notes: verdict.notes };
+    keepApproval(proposal.carriesNotes ? { ...approval, notes: "" } : approval);
+    return answer(proposal.approved(plan, approvalFor(approval)));
   } catch (error) {
     return undecided(`${causeFor(error)} Your work is kept.`);
   }

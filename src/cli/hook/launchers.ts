@@ -29,31 +29,19 @@ async function tmuxPopup(tty: string): Promise<Launcher | undefined> {
     return stdout.split("\n").map((line) => line.split(" "));
   };
   const findPane = async (): Promise<string[] | undefined> =>
-    (await list(["list-panes", "-a"], "pane_tty", "pane_id", "window_id")).find(([each]) => each === tty);
+    (await list(["list-panes", "-a"], "pane_tty", "pane_id", "window_id", "version")).find(([each]) => each === tty);
   if (!process.env.TMUX || !(await findPane().catch(() => undefined))) return undefined;
 
   return async (command) => {
-    const [, pane, window] = (await findPane()) ?? [];
+    const [, pane, window, version] = (await findPane()) ?? [];
     if (!pane) throw new Refusal("The agent's tmux pane has closed.");
     const clients = await list(["list-clients"], "window_id", "client_control_mode", "client_activity", "client_name");
     const [, isControlMode, , client] =
       clients.filter(([shown]) => shown === window).sort((a, b) => Number(b[2]) - Number(a[2]))[0] ?? [];
     if (isControlMode === "1") throw new Refusal("tmux has no popups in control mode.");
-    if (client)
-      await run("tmux", [
-        "display-popup",
-        "-E",
-        "-B",
-        "-w",
-        "100%",
-        "-h",
-        "100%",
-        "-c",
-        client,
-        "-t",
-        pane,
-        ...command,
-      ]);
+    // tmux 3.2 has popups, but none without a border.
+    const look = ["-w", "100%", "-h", "100%", ...(version?.startsWith("3.2") ? [] : ["-B"])];
+    if (client) await run("tmux", ["display-popup", "-E", ...look, "-c", client, "-t", pane, ...command]);
     await delay(RETRY_MS);
   };
 }

@@ -5,6 +5,7 @@ import type { Verdict } from "./requests.js";
 
 /** Agents shorten a hook's words from about 10,000 characters, and name a file that has them all. */
 const LONG = 8000;
+const EDITED = "The user edited the plan before approving it. Implement the edited plan, not your earlier one.";
 
 export function feedbackFor(
   { plan: proposed, file }: Proposal,
@@ -15,23 +16,30 @@ export function feedbackFor(
     : "";
   const saved = file ? `, and have saved it in ${file}. Read that file again before you change it` : "";
   return paragraphs(
+    // Agents present these words as a hook's error, so the model has to be told who is speaking.
+    "The user has reviewed the plan, and writes:",
     message,
     `The plan is not approved yet. Revise it as needed, and propose it again.${howToReply}`,
     plan !== proposed && `I edited the plan${saved}. Go on from this text:\n\n${tagged(plan)}`,
   );
 }
 
-export function notesFor(notes: string): string {
-  return notes && `The user's notes on the plan:\n\n${notes}`;
+/** For an agent that gives the model the approved text itself, but does not say that it was edited. */
+export function approvalFor({ proposed, plan, notes }: Approval): string {
+  return paragraphs(plan !== proposed && EDITED, notesFor(notes));
 }
 
 /** Empty when the agent already gives the model everything. */
 export function sequelFor({ proposed, plan, notes }: Approval, { goesAhead, given = proposed, file }: Sequel): string {
   const edited = goesAhead
-    ? "The user edited the plan before approving it. Implement the edited plan, not your earlier one."
+    ? EDITED
     : "The user has edited the plan, and has not told you to implement it yet. Go on from the edited plan.";
   const where = file ? ` It is in ${file}: read that file first.` : `\n\n${tagged(plan)}`;
   return paragraphs(given !== plan && edited + where, notesFor(notes));
+}
+
+function notesFor(notes: string): string {
+  return notes && `The user's notes on the plan follow. Where they and the plan differ, the notes win.\n\n${notes}`;
 }
 
 function tagged(plan: string): string {

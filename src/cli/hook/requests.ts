@@ -2,6 +2,7 @@
 // by renaming its file, which only one can do, and puts the verdict beside it.
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { Refusal } from "../../core/refusal.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { stateFolder } from "../file-store.js";
 import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../presence.js";
@@ -12,6 +13,7 @@ export interface Request {
   readonly cwd: string;
   readonly plan: string;
   readonly note: string;
+  readonly isRepeated?: boolean;
   readonly file?: string;
   /** The agent's values of the variables that the review reads, which a popup does not inherit. */
   readonly env: Record<string, string | undefined>;
@@ -23,6 +25,7 @@ export type Verdict =
   | { readonly kind: "undecided"; readonly reason: string };
 
 const [OPEN, TAKEN_BY, VERDICT] = ["request.json", "taken-by-", "verdict.json"];
+const FOLDER_NAME = /^\d+\.\w+\.\d+-\d+$/;
 const WAITER = "waiter";
 
 /** Only this user can enter it. */
@@ -50,6 +53,8 @@ export class RequestFolder {
   private readonly hook: Stamp;
 
   constructor(readonly path: string) {
+    if (!FOLDER_NAME.test(basename(path)))
+      throw new Refusal(`${path} is not a hook's request. To review a file, run plan-review FILE.`);
     [, this.session = "", this.hook = ""] = basename(path).split(".");
   }
 
@@ -63,7 +68,7 @@ export class RequestFolder {
   /** Oldest first. */
   static all(): RequestFolder[] {
     const parent = requestsFolder();
-    const names = readdirSync(parent).filter((name) => /^\d+\.\w+\.\d+-\d+$/.test(name));
+    const names = readdirSync(parent).filter((name) => FOLDER_NAME.test(name));
     return names.sort().map((name) => new RequestFolder(join(parent, name)));
   }
 

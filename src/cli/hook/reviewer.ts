@@ -41,8 +41,8 @@ export async function runWaiter(): Promise<Report> {
 }
 
 export async function openRequest(path: string): Promise<Report> {
-  const terminal = new Terminal();
   const folder = new RequestFolder(path);
+  const terminal = new Terminal();
   const request = folder.isWanted ? folder.take() : undefined;
   if (!request) return DONE;
   Object.assign(process.env, request.env);
@@ -74,14 +74,14 @@ async function serve(
 async function decide(
   terminal: Terminal,
   folder: RequestFolder,
-  { cwd, plan, note, file }: Request,
+  { cwd, plan, note, isRepeated, file }: Request,
   origin?: string,
 ): Promise<{ verdict: Verdict; notices: string[] }> {
   if (existsSync(cwd)) process.chdir(cwd);
   const stored = historyOf(folder.session);
   try {
     const { session } = stored;
-    const notice = stored.begin({ text: plan, note });
+    const notice = stored.begin({ text: plan, note, isRepeated });
     const { outcome, notices } = await showReview(terminal, {
       session,
       notice: [origin, notice].filter(Boolean).join(" "),
