@@ -1,6 +1,9 @@
 import { appendFileSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { SessionManager } from "@mariozechner/pi-coding-agent";
 import { expect, test } from "vitest";
+import type { PiHost } from "../../src/pi/host/pi-host.js";
+import { recordsIn, SessionStore } from "../../src/pi/session/store.js";
 import { onHosts } from "../support/on-hosts.js";
 import type { RpcPi } from "../support/rpc.js";
 import { PLAN, proposes, REVISED, type World, writes } from "../support/world.js";
@@ -29,6 +32,17 @@ function briefOutage(world: World) {
   world.extension(hook('fs.rmdirSync(file); fs.renameSync(file + ".aside", file);'));
   return outage;
 }
+
+test("a record that Pi 0.73 keeps in memory after a failed write is void", () => {
+  const sessionManager = SessionManager.inMemory();
+  const appendEntry = (type: string, data: unknown) => {
+    sessionManager.appendCustomEntry(type, data);
+    throw new Error("ENOSPC");
+  };
+  const store = new SessionStore({ ctx: { sessionManager }, pi: { appendEntry } } as unknown as PiHost);
+  expect(() => store.append({ v: 2, type: "exited" })).toThrow("ENOSPC");
+  expect(recordsIn(store.branch())).toEqual([{ v: 2, type: "void" }]);
+});
 
 onHosts((createWorld) => {
   test("an unwritable file stops approval and exit; once it is back, approval works and a resume has all", async () => {

@@ -173,6 +173,17 @@ onHosts((createWorld, host) => {
     },
   );
 
+  test("hidden tools come back after an exit and a resume, although the last request lacked them", async () => {
+    const world = await createWorld();
+    world.settings({ hideBlockedTools: true });
+    const first = await world.ready();
+    await first.command("/plan --exit");
+    await first.kill();
+    await world.headless("-c", "-p", "hello");
+    expect(toolNames(world.requests[0])).not.toContain("write");
+    expect(toolNames(world.requests[1])).toContain("write");
+  });
+
   test("hidden tools come back after an exit and a resume, but never beyond --tools", async () => {
     const world = await createWorld();
     world.settings({ hideBlockedTools: true });
