@@ -52,8 +52,8 @@ export function cellsOf(grapheme: string): number {
   if (grapheme.length === 1 && ((grapheme >= " " && grapheme <= "~") || !NOT_NARROW.test(grapheme))) return 1;
   let cells = measured.get(grapheme);
   if (cells === undefined) {
-    // Pi measures half a flag, and a trailing Thai or Lao vowel AM, as wider than string-width does. It exits if a row
-    // is too wide, so we count as it does.
+    // Pi measures half a flag, and a trailing Thai or Lao vowel AM, as wider than string-width does. We count as Pi
+    // does, so that no row is too wide for it.
     const amVowels = grapheme.slice(1).match(/[\u0e33\u0eb3]/g)?.length ?? 0;
     cells = Math.max(stringWidth(grapheme) + amVowels, /^\p{Regional_Indicator}/u.test(grapheme) ? 2 : 0);
     if (measured.size >= 20_000) measured.clear();

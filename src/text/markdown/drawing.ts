@@ -1,5 +1,4 @@
-import { cut, stripStyles, widthOf } from "../cells.js";
-import { cellsOf, graphemesOf } from "../graphemes.js";
+import { sliceCells, widthOf } from "../cells.js";
 import type { Palette } from "../palette.js";
 
 /** One row of a drawing that is wider than its room. */
@@ -32,19 +31,6 @@ export function panned({ margin, text, room, excess }: WideRow, offset: number, 
   const width = widthOf(text);
   const left = from > 0 && width > 0 ? palette.accent("◂") : "";
   const right = width > from + room ? palette.accent("▸") : "";
-  const shown = cellRange(text, from + widthOf(left), from + room - widthOf(right));
+  const shown = sliceCells(text, from + widthOf(left), from + room - widthOf(right));
   return margin + left + shown + (right && " ".repeat(Math.max(0, room - widthOf(left + shown) - 1)) + right);
-}
-
-/** A wide letter that an edge would cut in two is left out, and the cells after it keep their columns. */
-function cellRange(styled: string, from: number, to: number): string {
-  let [column, start, end, gap] = [0, 0, 0, 0];
-  for (const grapheme of graphemesOf(stripStyles(styled))) {
-    const next = column + cellsOf(grapheme);
-    if (next > to) break;
-    end += grapheme.length;
-    if (column < from) [start, gap] = [end, Math.max(0, next - from)];
-    column = next;
-  }
-  return " ".repeat(gap) + cut(styled, [[start, end]]).join("");
 }
