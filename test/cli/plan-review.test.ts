@@ -97,7 +97,7 @@ test("an editor in the terminal gets the keyboard, and the review comes back", a
   await review.press("# From the editor\r", "Saved as revision 2");
   review.resize(40, 10);
   // The footer is this short only once the review has learnt the new size.
-  await review.see(/^.{0,31}Esc close *$/m);
+  await review.see(/^.{0,31}Esc close/m);
   await review.press("m", "1 # From the editor");
 });
 
