@@ -10,7 +10,7 @@ import type { Invocation } from "./arguments.js";
 import { readInput } from "./plan-input.js";
 import type { Report } from "./report.js";
 
-/** `plan-review check`: the working tree's changes, held against the files that a plan names. */
+/** `plan-review check`: compares the working tree's changes with the files that a plan names. */
 export async function runCheck({ file, since, json }: Extract<Invocation, { kind: "check" }>): Promise<Report> {
   const { text } = (await readInput({ file })).plan;
   const cwd = process.cwd();

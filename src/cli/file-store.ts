@@ -11,7 +11,7 @@ export function stateFolder(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "plan-review");
 }
 
-/** A line that a crash cut short is no record. */
+/** Reads a history. A line that a crash cut short is skipped. */
 export function readRecords(path: string): unknown[] {
   if (!existsSync(path)) return [];
   return readFileSync(path, "utf8")
@@ -41,7 +41,7 @@ export class FileStore implements PlanStore {
     this.path = join(stateFolder(), `${this.name}.jsonl`);
   }
 
-  /** Takes the file until `close` or the end of this process, and returns its records. */
+  /** Locks the file until `close` or the end of this process, and returns its records. */
   open(planName: string): unknown[] {
     let other: string | undefined;
     let records: unknown[] = [];

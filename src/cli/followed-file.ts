@@ -44,7 +44,7 @@ export class FollowedFile {
     }
   }
 
-  /** Why an approval of this text cannot stand: the file holds something that the person has not seen. */
+  /** Returns why this text cannot be approved, if the file now holds something that the person has not seen. */
   async objection(approved: string): Promise<string | undefined> {
     try {
       if (existsSync(this.path)) this.take(await readPlan(this.path));

@@ -17,7 +17,7 @@ export function historyOfFile(path: string): string {
   return hashed(resolve(path));
 }
 
-/** Only the same text finds it again. */
+/** A piped plan has no path, so its history is named after its text. */
 export function historyOfPipe(text: string): string {
   return hashed(text);
 }

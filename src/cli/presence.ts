@@ -1,4 +1,4 @@
-// Who is using something, told by files that are named after their process. A dead process's file counts for nothing.
+// Locks, as files that are named after the process that holds them. The file of a dead process is ignored.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -27,7 +27,7 @@ export function isAlive(stamp: Stamp): boolean {
   return stampOf(pidOf(stamp)) === stamp;
 }
 
-/** Marks this process as present under a name until it exits. Returns the way to leave earlier. */
+/** Marks this process as present under a name until it exits. Returns a function that removes the mark earlier. */
 export function announce(folder: string, name: string): () => void {
   const path = join(folder, `${name}.${OWN_STAMP}.lock`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

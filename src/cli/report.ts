@@ -9,7 +9,7 @@ export interface Report {
   readonly exitCode: number;
   /** For standard error, one line each. */
   readonly notices?: readonly string[];
-  /** Set when the output holds a person's work. It is told whether that arrived, and returns more to say. */
+  /** Set if the output holds the person's work. It is called with whether the write succeeded, and returns a notice. */
   readonly settle?: (isDelivered: boolean) => string;
 }
 

@@ -41,7 +41,7 @@ export async function runOnTerminal(controller: ReviewController, terminal: Term
   terminal.onData = mounted.write;
   terminal.onGone = close;
   terminal.take();
-  // At once, so that the check of the cited files does not come first.
+  // Draw at once, so that the first frame does not wait for the check of the cited files.
   terminal.draw(mounted.frame());
 
   const outcome = await controller.outcome;

@@ -44,7 +44,7 @@ export class StoredReview {
     return [news, warning].filter(Boolean).join(" ");
   }
 
-  /** Lets go of the work that has been delivered. Returns what to say of the rest. */
+  /** Discards the stored work once it has been delivered. Returns a notice about any that is kept. */
   settle(outcome: Outcome, isDelivered: boolean): string {
     const { session, store, subject } = this;
     if (isDelivered && (outcome.kind === "approved" || outcome.kind === "feedback")) {

@@ -27,7 +27,9 @@ function openOutput(): number {
 }
 
 export class Terminal {
-  /** For an editor. Apart from our own streams, which Node makes non-blocking, as an editor would not expect. */
+  /**
+   * Separate descriptors for an editor, because Node makes our own streams non-blocking, which editors do not expect.
+   */
   private readonly descriptors: { readonly input: number; readonly output: number };
   private readonly output: WriteStream;
   /** Open only while the terminal is ours: a stream that is merely paused goes on reading. */
@@ -114,7 +116,7 @@ export class Terminal {
     if (changes) this.output.write(`\x1b[?2026h\x1b[?25l${changes}${cursor}\x1b[?2026l`);
   }
 
-  /** Also after a stop, when the shell has changed the terminal's modes behind Node's back. */
+  /** Sets the terminal's modes. It also runs after `fg`, because the shell has changed them without Node knowing. */
   private setUp(): void {
     this.input?.setRawMode(false).setRawMode(true);
     if (!this.input) return;
