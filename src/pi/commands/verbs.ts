@@ -9,8 +9,8 @@ export interface VerbInfo {
 /** The one command table. It drives parsing, completion, help and docs/keys.md. */
 export const VERBS = {
   review: { about: "open the review" },
-  preview: { about: "read the latest revision, or the plan being implemented" },
-  show: { about: "the same as preview" },
+  show: { about: "read the latest revision, or the plan being implemented" },
+  preview: { about: "the same as show" },
   diff: { about: "see what changed, or compare revisions A and B", takes: "A B" },
   continue: { about: "go back to planning, and send any feedback", takes: "<feedback>" },
   finalize: { about: "ask the model to finish the plan now" },
@@ -75,13 +75,19 @@ export function completeVerb(typed: string): { value: string; label: string; des
   return matches.length === 0 || matches.some(({ value }) => value === typed) ? null : matches;
 }
 
+const USUAL_VERBS: readonly Verb[] = ["check", "done", "amend", "show", "diff", "save", "open", "status", "exit"];
+
+/** Describes only the usual path, so that it fits above Pi's composer at 80x24. Completion describes every verb. */
 export function helpText(): string {
   const verbs = Object.entries<VerbInfo>(VERBS);
+  const others = (Object.keys(VERBS) as Verb[]).filter((verb) => !USUAL_VERBS.includes(verb));
   const flags = verbs.flatMap(([verb, { takes }]) => (takes ? `--${verb} ${takes}` : []));
+  const line = (words: string, about: string): string => `/plan ${words.padEnd(8)}${about}`;
   return [
-    ...verbs.map(([verb, { about }]) => `/plan ${verb.padEnd(16)}${about}`),
-    `/plan ${"<task>".padEnd(16)}plan a task, or add a message to this round`,
-    `/plan ${"".padEnd(16)}enter Plan Mode, or open the review`,
-    `Each verb is also a flag. These take an argument:\n${flags.join(", ")}`,
+    line("<task>", "plan a task, or add a message to this round"),
+    line("", "enter Plan Mode, or open the review"),
+    ...USUAL_VERBS.map((verb) => line(verb, VERBS[verb].about)),
+    `Also, described as you type them: ${others.join(", ")}`,
+    `Each verb is also a flag. These take an argument: ${flags.join(", ")}`,
   ].join("\n");
 }
