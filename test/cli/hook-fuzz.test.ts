@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
@@ -17,6 +17,7 @@ vi.mock("node:timers/promises", async () => {
   return { setTimeout: (ms: number) => setImmediate(vi.setSystemTime(Date.now() + ms)) };
 });
 
+const RUNS = seeded(300);
 const APPROVAL = /"(permissionDecision|behavior|decision)":"(allow|approve)"|"systemMessage":"You approved/;
 const WORDS = [
   "allow",
@@ -81,10 +82,10 @@ test.each(["claude", "codex", "gemini"] as const)("%s: no event is answered with
       expect([exitCode, JSON.parse(output)]).toEqual([0, expect.any(Object)]);
       expect(output).not.toMatch(APPROVAL);
       expect(output).not.toContain("\\u001b");
-      // No approval was stored, and no bug was logged.
-      expect(readdirSync(stateFolder())).toEqual(["requests"]);
+      expect(output).not.toContain("This is a bug");
+      expect(existsSync(join(stateFolder(), "approvals"))).toBe(false);
     }),
-    seeded(300),
+    RUNS,
   );
   expect(reviews).toBeGreaterThan(10);
   expect(world.read("README.md")).toBe("# Not a plan");

@@ -40,6 +40,19 @@ test.each([
   if (planFile) expect(read(planFile)).toBe(edited);
 });
 
+test("feedback on a long plan names the edited file, and does not repeat the plan", async () => {
+  const { planFile, plan, hook, waiter } = await recorded("gemini");
+  put(planFile, plan + "\nOne more paragraph.\n".repeat(500));
+  const review = await waiter();
+  const { answer } = hook();
+  await editAndComment(review);
+  await review.press(`f${KEY.save}`);
+  const { reason } = await answer;
+  expect(reason).toContain(`saved it in ${planFile}`);
+  expect(reason).not.toContain("One more paragraph");
+  expect(read(planFile)).toContain("greeting!");
+});
+
 test("the session's next plan has marks and the agent's reply, without what it said along the way", async () => {
   const { proposal, planFile, plan, hook, waiter } = await recorded("claude");
   const review = await waiter();

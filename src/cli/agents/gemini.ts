@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
@@ -10,7 +10,7 @@ import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } fr
 const TOOL = "exit_plan_mode";
 const CALL = v.object({
   tool_input: v.object({ plan_filename: v.string() }),
-  tool_response: v.optional(v.object({ llmContent: v.optional(v.unknown()) })),
+  tool_response: v.optional(v.object({ llmContent: v.fallback(v.string(), "") })),
 });
 const MESSAGE = v.object({ type: v.picklist(["user", "gemini"]), content: v.unknown() });
 const CALLS = v.object({ toolCalls: v.array(v.object({ name: v.string(), status: v.string() })) });
@@ -35,7 +35,7 @@ export const gemini: Agent = {
     if (!folder) throw new Refusal("Gemini did not set GEMINI_PLANS_DIR.");
     const file = planFileIn([folder], resolve(folder, tool_input.plan_filename));
     if (event.hook_event_name === "AfterTool")
-      return { kind: "sequel", goesAhead: String(tool_response?.llmContent).startsWith("Plan approved"), file };
+      return { kind: "sequel", goesAhead: tool_response?.llmContent.startsWith("Plan approved") === true, file };
 
     return {
       kind: "proposal",
@@ -52,10 +52,11 @@ export const gemini: Agent = {
 
 /** After Esc, Gemini waits for the hook but drops its answer. Only the transcript shows the cancelled call. */
 function watchForCancel(event: HookEvent): () => Promise<boolean> {
+  const path = event.transcript_path;
   let sizeRead: number | undefined;
   let isCancelled = false;
   return async () => {
-    const size = statSync(event.transcript_path ?? "", { throwIfNoEntry: false })?.size;
+    const size = path && existsSync(path) ? statSync(path).size : undefined;
     if (size === sizeRead) return isCancelled;
     sizeRead = size;
     const calls = (await entriesOf(event, CALLS)).flatMap(({ toolCalls }) => toolCalls);

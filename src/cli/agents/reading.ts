@@ -50,6 +50,7 @@ export function noteFrom(texts: readonly string[]): string {
 
 /** The model can choose a plan's path, and we write to it, so it has to be a plain file in one of these folders. */
 export function planFileIn(folders: readonly string[], path: string): string {
+  if (path.includes("\0")) throw new Refusal("The plan's path has a NUL character in it.");
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!existsSync(dirname(path))) throw new Refusal(`The folder of ${path} does not exist.`);
   const real = join(realpathSync(dirname(path)), basename(path));

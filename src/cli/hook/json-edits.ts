@@ -22,7 +22,8 @@ export function without(text: string, node: Node): string {
   // A line comment before the node has to keep its line break.
   const start = bare[before.length - 1] === " " ? node.offset : before.length;
   const rest = text.slice(endOf(node));
-  if (siblings.length === 1) return text.slice(0, start) + (start === node.offset ? rest : rest.trimStart());
+  if (siblings.length === 1)
+    return text.slice(0, start) + (start === node.offset ? rest : rest.replace(/^\s+(?=[\]}])/, ""));
   if (node === siblings.at(-1)) {
     const comma = bare.lastIndexOf(",", node.offset);
     return text.slice(0, comma) + text.slice(comma + 1, start) + rest;

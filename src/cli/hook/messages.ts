@@ -15,12 +15,13 @@ export function feedbackFor(
     ? ' To reply to a comment, write a paragraph that starts like "Comment 1:" in your message, outside the plan.'
     : "";
   const saved = file ? `, and have saved it in ${file}. Read that file again before you change it` : "";
+  const text = file && plan.length > LONG ? "" : ` Go on from this text:\n\n${tagged(plan)}`;
   return paragraphs(
     // Agents present these words as a hook's error, so the model has to be told who is speaking.
     "The user has reviewed the plan, and writes:",
     message,
     `The plan is not approved yet. Revise it as needed, and propose it again.${howToReply}`,
-    plan !== proposed && `I edited the plan${saved}. Go on from this text:\n\n${tagged(plan)}`,
+    plan !== proposed && `I edited the plan${saved}.${text}`,
   );
 }
 
