@@ -9,7 +9,7 @@ import { unsentWork } from "./unsent-work.js";
 
 const NAMED = "named_";
 const DAY_MS = 24 * 60 * 60 * 1000;
-const KEPT_DAYS = { piped: 1, named: 30 };
+export const KEPT_MS = { piped: DAY_MS, named: 30 * DAY_MS };
 
 const hashed = (key: string): string => digestOf(key).slice(0, 32);
 
@@ -33,7 +33,7 @@ export function clearOldHistories(): void {
     const [name, path] = [basename(file, ".jsonl"), join(stateFolder(), file)];
     const isNamed = name.startsWith(NAMED);
     const age = Date.now() - statSync(path).mtimeMs;
-    if (age < DAY_MS * (isNamed ? KEPT_DAYS.named : KEPT_DAYS.piped)) continue;
+    if (age < (isNamed ? KEPT_MS.named : KEPT_MS.piped)) continue;
     const { stage, damage } = replay(readRecords(path)).state;
     const { round } = stage;
     if (damage || !round || unsentWork(round).length > 0 || othersPresent(stateFolder(), name).length > 0) continue;

@@ -59,6 +59,7 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
     const review = await waiter();
     const agent = await start();
     await review.seeReady("a approve");
+    await agent.see(/(Waiting for|Executing Hook:) plan-review/);
     const requests = model.requests.length;
     await review.press("q", "Not approved.");
     await agent.see("The plan was NOT approved.");

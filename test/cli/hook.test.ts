@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { TIMEOUT_SECONDS } from "../../src/cli/agents/agent.js";
@@ -149,6 +149,26 @@ test.each([
   const event = { ...events.UserPromptSubmit, prompt };
   expect(contextOf(await hook(event).answer)).toMatch(new RegExp(`${expected}.*greeting!.*gently`, "s"));
   expect(await hook(event).answer).toEqual({});
+});
+
+test("Codex's cleared context gets the edit as its plan file, and only old approvals are cleared away", async () => {
+  const { world, events, plan, hook, waiter } = await recorded("codex");
+  const approvals = join(stateOf(world), "approvals");
+  for (const days of [29, 31]) {
+    const [path, time] = [join(approvals, `${days}.json`), new Date(Date.now() - days * 24 * 3600_000)];
+    put(path, JSON.stringify({ session: String(days), cwd: world.project, proposed: plan, plan: "stale", notes: "" }));
+    utimesSync(path, time, time);
+  }
+  const review = await waiter();
+  const { answer } = hook();
+  await editAndComment(review);
+  await review.approve();
+  await answer;
+  const [file] = /\/\S+approved-plan\.md/.exec(events.ClearContext.prompt);
+  put(file, plan);
+  expect(contextOf(await hook(events.ClearContext).answer)).toContain("gently");
+  expect(read(file)).toContain(plan.replace("greeting", "greeting!"));
+  expect(readdirSync(approvals)).toEqual(["29.json"]);
 });
 
 test("what is not about a plan gets an empty answer", async () => {

@@ -69,5 +69,8 @@ export interface Agent {
   ): Promise<RunningProcess | undefined>;
 }
 
+/** What the agent shows while the hook runs. The review may be in another terminal. */
+export const STATUS_MESSAGE = "Waiting for plan-review";
+
 /** Four days: a review may be left open over a weekend. */
 export const TIMEOUT_SECONDS = 345_600;

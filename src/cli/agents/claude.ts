@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { readSettingsFile } from "../../io/settings.js";
-import { type Agent, type Answer, type HookEvent, type Proposal, TIMEOUT_SECONDS } from "./agent.js";
+import { type Agent, type Answer, type HookEvent, type Proposal, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
 import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
 
 const TOOL = "ExitPlanMode";
@@ -26,7 +26,7 @@ export const claude: Agent = {
     ["PreToolUse", "PostToolUse"].map((event) => ({
       event,
       matcher: TOOL,
-      hook: { type: "command", command: `exec ${command}`, timeout: TIMEOUT_SECONDS },
+      hook: { type: "command", command: `exec ${command}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE },
     })),
   expect: "The review takes the place of Claude's own plan dialog. After you approve, Claude starts at once.",
 

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as v from "valibot";
 import { readPlan } from "../plan-input.js";
-import { type Agent, type HookEvent, type Sequel, TIMEOUT_SECONDS } from "./agent.js";
+import { type Agent, type HookEvent, type Sequel, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
 import { checked, entriesOf, planFileIn, unknownEvent } from "./reading.js";
 
 const STOP = v.object({ turn_id: v.string(), last_assistant_message: v.nullish(v.string(), "") });
@@ -29,7 +29,15 @@ export const codex: Agent = {
   title: "Codex",
   settingsFile: () => join(home(), "hooks.json"),
   hooks: (command) => [
-    { event: "Stop", hook: { type: "command", command: `${command} || ${IF_IT_DIES}`, timeout: TIMEOUT_SECONDS } },
+    {
+      event: "Stop",
+      hook: {
+        type: "command",
+        command: `${command} || ${IF_IT_DIES}`,
+        timeout: TIMEOUT_SECONDS,
+        statusMessage: STATUS_MESSAGE,
+      },
+    },
     { event: "UserPromptSubmit", hook: { type: "command", command } },
   ],
   expect:

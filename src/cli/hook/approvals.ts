@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import { join } from "node:path";
 import { replaceFile } from "../../io/replace-file.js";
 import { stateFolder } from "../file-store.js";
+import { KEPT_MS } from "../histories.js";
 
 export interface Approval {
   readonly session: string;
@@ -18,9 +19,22 @@ const folder = (): string => join(stateFolder(), "approvals");
 const pathOf = (session: string): string => join(folder(), `${session}.json`);
 const read = (path: string): Approval => JSON.parse(readFileSync(path, "utf8"));
 
+/** Newest first. Another hook may remove one at any moment. */
+function stored(): { path: string; age: number }[] {
+  return (existsSync(folder()) ? readdirSync(folder()) : [])
+    .flatMap((name) => {
+      const path = join(folder(), name);
+      const stats = name.endsWith(".json") && statSync(path, { throwIfNoEntry: false });
+      return stats ? [{ path, age: Date.now() - stats.mtimeMs }] : [];
+    })
+    .sort((a, b) => a.age - b.age);
+}
+
+/** It also clears away old approvals, whose agent never sent its next event. */
 export function keepApproval(approval: Approval): void {
   mkdirSync(folder(), { recursive: true, mode: 0o700 });
   replaceFile(pathOf(approval.session), JSON.stringify(approval));
+  for (const { path, age } of stored()) if (age > KEPT_MS.named) rmSync(path, { force: true });
 }
 
 export function approvalOf(session: string): Approval | undefined {
@@ -29,11 +43,8 @@ export function approvalOf(session: string): Approval | undefined {
 
 /** The latest approval of this text in this folder, in whichever session. */
 export function approvalOfText(proposed: string, cwd: string): Approval | undefined {
-  return (existsSync(folder()) ? readdirSync(folder()) : [])
-    .filter((name) => name.endsWith(".json"))
-    .map((name) => join(folder(), name))
-    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
-    .map(read)
+  return stored()
+    .map(({ path }) => read(path))
     .find((each) => each.cwd === cwd && each.proposed.trim() === proposed.trim());
 }
 
