@@ -4,35 +4,19 @@ import { shortened } from "./drafts.js";
 import type { ApprovedStep, EventOf, HandoffTarget, PlanEvent } from "./events.js";
 import { eventsOnArrival, type Feedback, feedbackOn, feedbackOnWork } from "./feedback.js";
 import { carries, type Handoff } from "./handoff.js";
-import { approvedRevision, carriedSteps } from "./implementation.js";
-import { Journal, type PlanStore } from "./journal.js";
+import { carriedSteps } from "./implementation.js";
+import type { PlanStore } from "./journal.js";
+import { Ledger, type Ticket } from "./ledger.js";
 import { approvalNotes, handoffMessage } from "./messages.js";
 import { type Note, noteOn } from "./notes.js";
 import { digestOf, formatBytes, LARGEST_PLAN_BYTES, wellFormed, withUnixNewlines } from "./plan-text.js";
 import { type CommentReply, splitReplies } from "./prose-replies.js";
-import { replay } from "./records.js";
 import { messageOf, Refusal } from "./refusal.js";
-import {
-  type Implementation,
-  INITIAL_STATE,
-  latestOf,
-  type Phase,
-  type PlanState,
-  type Revision,
-  type Round,
-  unsentComments,
-} from "./state.js";
+import { type Revision, unsentComments } from "./state.js";
 import { threadNumbered } from "./threads.js";
-import { transition } from "./transition.js";
 
 /** Events that need no check beyond the transition. The others have methods of their own. */
 export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "typed" | "approved" | "accepted" }>;
-
-/** What an open dialog is about. A new revision, comment, message, run or branch makes it stale. */
-export interface Ticket {
-  readonly revision: Revision;
-  readonly epoch: number;
-}
 
 export interface ApprovalChoice {
   readonly target: HandoffTarget;
@@ -47,82 +31,20 @@ export interface ApprovalChoice {
   readonly asksForProgress?: boolean;
 }
 
-const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
-  "started",
-  "revised",
-  "messaged",
-  "continued",
-  "exited",
-  "amended",
-  "approved",
-  // Unsent comments go out as notes, so an open approval must have shown every one of them.
-  "commented",
-  "comment_deleted",
-  "answered",
-]);
-
 /** The one owner of plan state. Host hooks and the review controller both act through it. */
-export class PlanSession {
+export class PlanSession extends Ledger {
   maxPlanBytes: number = LARGEST_PLAN_BYTES;
-  /** The host's words for what the person can do about each kind of `problem`. */
-  waysOut: { readonly unwritable?: string; readonly damaged?: string } = {};
-  private current: PlanState = INITIAL_STATE;
-  private journal: Journal;
-  private epoch = 0;
   private running = false;
   private heldHandoff: Handoff | undefined;
   private heldFeedback: Feedback[] = [];
   /** The prose of the message that the model is writing. It is not stored. */
   private streaming = "";
-  private readonly listeners = new Set<() => void>();
 
   constructor(
-    private readonly store: PlanStore,
+    store: PlanStore,
     private readonly now: () => Date = () => new Date(),
   ) {
-    this.journal = new Journal(store);
-  }
-
-  get state(): PlanState {
-    return this.current;
-  }
-
-  get phase(): Phase {
-    return this.current.stage.phase;
-  }
-
-  get isGateShut(): boolean {
-    return this.phase !== "off" || this.current.damage !== undefined;
-  }
-
-  /** The round under way, the one being implemented, or the one that was left. */
-  get round(): Round | undefined {
-    const { stage } = this.current;
-    return stage.phase === "off" ? (stage.implementation?.round ?? stage.round) : stage.round;
-  }
-
-  /** The approved plan and the work on it, also while it is amended. */
-  get implementation(): Implementation | undefined {
-    return this.current.stage.implementation;
-  }
-
-  /** The same, as long as no revision is under review. */
-  get handedOff(): Implementation | undefined {
-    return latestOf(this.current.stage.round) ? undefined : this.implementation;
-  }
-
-  get isHandedOff(): boolean {
-    return this.phase === "off" && this.implementation !== undefined;
-  }
-
-  /** With Plan Mode off after a handoff, the approved revision. */
-  get latest(): Revision | undefined {
-    const { phase, implementation } = this;
-    return phase === "off" && implementation ? approvedRevision(implementation) : latestOf(this.round);
-  }
-
-  get isDurable(): boolean {
-    return this.store.isDurable();
+    super(store);
   }
 
   /** The approval that this process may still act on. */
@@ -130,38 +52,12 @@ export class PlanSession {
     return this.phase === "handoff_pending" ? this.heldHandoff : undefined;
   }
 
-  /** What stands in the way of approving, with the way out. */
-  get problem(): string | undefined {
-    const { damage } = this.current;
-    const { failure } = this.journal;
-    const { unwritable = "Fix that and try again.", damaged = "" } = this.waysOut;
-    if (failure !== undefined)
-      return `The plan's state cannot be written (${failure}). It is kept in memory. ${unwritable}`;
-    return damage && `${damage} ${damaged}`.trimEnd();
-  }
-
-  subscribe(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
-  /** Replaces the state with that of the given records. No approval survives it. */
-  restore(records: readonly unknown[], damage?: string): void {
-    const { state, bodies } = replay(records, damage);
-    this.current = state;
-    this.journal = new Journal(this.store, bodies);
+  /** No approval survives a restore. */
+  override restore(records: readonly unknown[], damage?: string): void {
     this.heldHandoff = undefined;
     this.heldFeedback = [];
     this.streaming = "";
-    this.epoch++;
-    this.notify();
-  }
-
-  /** Tries again to store whatever the store has refused. */
-  flush(): void {
-    if (this.journal.failure === undefined) return;
-    this.journal.flush();
-    this.notify();
+    super.restore(records, damage);
   }
 
   dispatch(event: PlainEvent): void {
@@ -227,22 +123,6 @@ export class PlanSession {
     this.notify();
   }
 
-  /** The latest revision. Until a new round has one, that is the approved plan, which can then only be read. */
-  requirePlan(): { round: Round; revision: Revision } {
-    const { round, latest, handedOff } = this;
-    if (handedOff) return { round: handedOff.round, revision: approvedRevision(handedOff) };
-    if (!round || !latest) throw new Refusal("There is no plan yet.");
-    return { round, revision: latest };
-  }
-
-  ticket(): Ticket {
-    return { revision: this.requirePlan().revision, epoch: this.epoch };
-  }
-
-  isCurrent(ticket: Ticket): boolean {
-    return ticket.epoch === this.epoch;
-  }
-
   /** Step 1. It also withdraws a pending handoff, so that retrying takes both steps again. */
   openApproval(): Ticket {
     if (this.running) throw new Refusal("The model is still working. Approve once it has finished.");
@@ -301,7 +181,7 @@ export class PlanSession {
 
   /** Takes note that the host began a turn with this message from the user. */
   messageStarted(message: string): void {
-    const { stage } = this.current;
+    const { stage } = this.state;
     if (stage.phase === "handoff_pending" && message.includes(stage.approval.token)) {
       const handoff = this.heldHandoff;
       this.heldHandoff = undefined;
@@ -317,7 +197,7 @@ export class PlanSession {
 
   runStarted(): void {
     this.running = true;
-    this.epoch++;
+    this.voidTickets();
     this.notify();
   }
 
@@ -345,22 +225,5 @@ export class PlanSession {
   private requireSoundRecords(): void {
     this.flush();
     if (this.problem) throw new Refusal(this.problem);
-  }
-
-  private apply(event: PlanEvent): void {
-    const next = transition(this.current, event);
-    if (next === this.current) return;
-    // Work is kept in memory when the store fails, but nothing that leads to an open gate is.
-    const mustBeStored = event.type === "approved" || event.type === "accepted" || event.type === "exited";
-    if (!mustBeStored) this.journal.write(event);
-    else if (!this.journal.tryWrite(event)) throw new Refusal(this.problem);
-
-    if (VOIDS_TICKETS.has(event.type)) this.epoch++;
-    this.current = next;
-    this.notify();
-  }
-
-  private notify(): void {
-    for (const listener of [...this.listeners]) listener();
   }
 }

@@ -1,37 +1,13 @@
-// The extension's table of contents: its parts, and every Pi hook with the part that it goes to.
+// The extension's table of contents: every Pi hook, with the part from `parts.ts` that it goes to.
 // Nothing is registered anywhere else. Whatever only planning needs is imported when it is first used.
 
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
-import { PlanSession } from "../core/session.js";
-import { DiskPlanFiles } from "../io/plan-files.js";
-import { fileVerbs } from "./commands/file-verbs.js";
-import { infoVerbs } from "./commands/info-verbs.js";
-import { lastVerb } from "./commands/last-verb.js";
-import { PlanCommand } from "./commands/plan-command.js";
-import { reviewVerbs } from "./commands/review-verbs.js";
-import { roundVerbs } from "./commands/round-verbs.js";
-import { Start } from "./commands/start.js";
 import { COMMAND_DESCRIPTION, completeVerb } from "./commands/verbs.js";
-import { workVerbs } from "./commands/work-verbs.js";
-import { AfterCompaction } from "./conversation/after-compaction.js";
 import { textBlocksOf } from "./conversation/messages.js";
-import { ModelContext } from "./conversation/model-context.js";
-import { PlanReceiver } from "./conversation/plan-receiver.js";
-import { ReplyReader } from "./conversation/reply-reader.js";
-import { hasProgressTool } from "./conversation/tool-definitions.js";
-import { UserMessages } from "./conversation/user-messages.js";
-import { Gate } from "./gate/gate.js";
-import { PermissionPrompt } from "./gate/permission-prompt.js";
-import { BLOCKED_UNTIL_ARRIVAL, FreshSessionHandoff } from "./handoff/fresh-session.js";
-import { Handoffs } from "./handoff/handoffs.js";
-import { SameSessionHandoff } from "./handoff/same-session.js";
+import { BLOCKED_UNTIL_ARRIVAL } from "./handoff/fresh-session.js";
 import { shortHandoff } from "./handoff/transcript.js";
-import { Compactions } from "./host/compactions.js";
-import { LiveSettings } from "./host/live-settings.js";
-import { Notices } from "./host/notices.js";
 import { PiHost } from "./host/pi-host.js";
-import { Runs } from "./host/runs.js";
 import type { PiSdk } from "./host/sdk.js";
 import {
   AGENT_SETTLED,
@@ -40,94 +16,18 @@ import {
   type LaterApi,
   SettledFallback,
 } from "./host/versions.js";
-import { AutoStart } from "./mode/auto-start.js";
-import { BranchLoader } from "./mode/branch-loader.js";
-import { Footer } from "./mode/footer.js";
-import { MUTEX_CHANNEL, WorkflowMutex } from "./mode/mutex.js";
-import { PlanMode } from "./mode/plan-mode.js";
-import { ToolAndModelSwitcher } from "./mode/switcher.js";
-import { TreeGuide } from "./mode/tree-guide.js";
-import { WAYS_OUT } from "./mode/ways-out.js";
-import { AfterRun } from "./review/after-run.js";
-import { Announcer } from "./review/announcer.js";
-import { Decisions } from "./review/decisions.js";
-import { FinalizationTurn } from "./review/finalization-turn.js";
-import { QuestionsAside } from "./review/questions-aside.js";
-import { Review } from "./review/review.js";
-import { reviewHost } from "./review/review-host.js";
-import { Screens } from "./review/screens.js";
-import { TypingWatch } from "./review/typing.js";
-import { SessionStore, secureRecords } from "./session/store.js";
+import { MUTEX_CHANNEL } from "./mode/mutex.js";
+import { createParts } from "./parts.js";
+import { secureRecords } from "./session/store.js";
 import { defineTool } from "./tools/define-tool.js";
-import { completePlanTool, draftPlanTool, publishPlanTool } from "./tools/plan-tools.js";
-import { progressTool } from "./tools/progress-tool.js";
-import { questionTool } from "./tools/question-tool.js";
-import { revisePlanTool } from "./tools/revise-tool.js";
-import { WorkTracker } from "./work/tracker.js";
 
 export function register(pi: ExtensionAPI, sdk: PiSdk): void {
-  // The parts, from the bottom up. Each is handed what it uses.
   const host = new PiHost(pi, sdk);
-  const notices = new Notices(host);
-  const compactions = new Compactions(host);
-  const runs = new Runs(host, compactions);
-  const store = new SessionStore(host);
-  const session = new PlanSession(store);
-  session.waysOut = WAYS_OUT;
-  const settings = new LiveSettings(host, notices, ({ maxPlanBytes }) => {
-    session.maxPlanBytes = maxPlanBytes;
-  });
-  const planFiles = (): DiskPlanFiles =>
-    new DiskPlanFiles(host.ctx.cwd, settings.values.planDir, sdk.withFileMutationQueue);
-
-  const modelContext = new ModelContext(
-    session,
-    settings,
-    () => hasProgressTool(host),
-    () => gate.briefing(),
-  );
-  const afterCompaction = new AfterCompaction(host, store, modelContext);
-  const receiver = new PlanReceiver(session, modelContext);
-  const reader = new ReplyReader(session, notices, receiver, () => mutex.isHeldByAnother());
-
-  const work = new WorkTracker(host, session, settings, notices, store);
-
-  const mutex = new WorkflowMutex(host, session);
-  const switcher = new ToolAndModelSwitcher(host, session, settings, notices);
-  const planMode = new PlanMode(host, session, settings, notices, runs, mutex, switcher);
-  const branches = new BranchLoader(session, settings, notices, store, modelContext, mutex, switcher);
-  const autoStart = new AutoStart(host, session, store, branches, planMode);
-  const treeGuide = new TreeGuide(host, session, notices);
-  const footer = new Footer(host, session, notices, () => work.current);
-
-  const sameSession = new SameSessionHandoff(host, session, notices, runs, mutex, switcher);
-  const freshSession = new FreshSessionHandoff(host, session, notices, switcher);
-  const handoffs = new Handoffs(host, session, notices, compactions, switcher, sameSession, freshSession);
-
-  const typing = new TypingWatch();
-  const screens = new Screens(host, session, settings, notices, typing, () => reviewHost(host, handoffs, planFiles()));
-  const finalization = new FinalizationTurn(session, runs, planFiles);
-  const decisions = new Decisions(host, session, notices, runs, planMode, handoffs, finalization, work);
-  const review = new Review(host, footer, screens, decisions);
-  const questionsAside = new QuestionsAside(settings, notices, footer);
-
-  const permissionPrompt = new PermissionPrompt(host, session, settings, notices, () => screens.makeWay());
-  const gate: Gate = new Gate(host, session, settings, permissionPrompt);
-
-  const info = infoVerbs(session, settings, notices, gate, modelContext, planFiles);
-  const start = new Start(host, session, notices, runs, planMode, review, questionsAside, info.status);
-  const command = new PlanCommand(host, notices, runs, branches, start, {
-    ...reviewVerbs(host, session, settings, planMode, review),
-    ...roundVerbs(session, notices, runs, sameSession, decisions),
-    ...fileVerbs(host, session, notices, runs, planMode, review, planFiles),
-    ...lastVerb(host, session, notices, runs, planMode, receiver, review),
-    ...workVerbs(work, review, decisions),
-    ...info,
-  });
-  const announcer = new Announcer(host, session, settings, notices, footer, screens, () =>
-    command.runThroughPi("review"),
-  );
-  const afterRun = new AfterRun(session, notices, receiver, finalization, review, announcer);
+  const parts = createParts(host);
+  const { notices, compactions, runs, store, session, settings, start, command, tools } = parts;
+  const { modelContext, afterCompaction, reader, userMessages, work, mutex, branches, autoStart, treeGuide, footer } =
+    parts;
+  const { sameSession, freshSession, handoffs, gate, typing, screens, questionsAside, announcer, afterRun } = parts;
 
   // What the person can call.
   pi.registerFlag("plan", { description: "Start in Plan Mode", type: "boolean", default: false });
@@ -147,14 +47,6 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   }
 
   // What the model can call.
-  const tools = [
-    questionTool(host, session, notices, screens, reader, questionsAside),
-    completePlanTool(session, receiver),
-    revisePlanTool(session, receiver),
-    draftPlanTool(session, receiver),
-    publishPlanTool(session, finalization),
-    ...(settings.values.progress ? [progressTool(session, work)] : []),
-  ];
   for (const tool of tools) pi.registerTool(defineTool(sdk, notices, reader, tool));
 
   // Sessions and branches.
@@ -229,17 +121,6 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   });
 
   // Messages.
-  const userMessages = new UserMessages(host, notices, (text) => {
-    const wasHandedOff = session.isHandedOff;
-    if (wasHandedOff && session.isFeedback(text)) work.runIsOnPlan();
-    reader.userSpoke(text);
-    modelContext.userSaid(text);
-    finalization.messageStarted(text);
-    if (freshSession.isExpected) freshSession.accept(text);
-    if (sameSession.isClaimedBy(text)) sameSession.accept(text);
-    else session.messageStarted(text);
-    if (session.isHandedOff && !wasHandedOff) work.handoffArrived();
-  });
   (pi as LaterApi).registerMarkdownTransformer?.(shortHandoff, { messageTypes: ["user"] });
   pi.on("message_start", ({ message }) => {
     if (message.role === "assistant") userMessages.deliver();

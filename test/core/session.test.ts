@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Handoff } from "../../src/core/handoff.js";
+import type { Ticket } from "../../src/core/ledger.js";
 import { createMemoryStore } from "../../src/core/memory-store.js";
 import { Refusal } from "../../src/core/refusal.js";
-import { PlanSession, type Ticket } from "../../src/core/session.js";
+import { PlanSession } from "../../src/core/session.js";
 import { sessionWith } from "../support/review.js";
 
 const HERE = { target: "current", withNotes: true } as const;

@@ -2,7 +2,13 @@ import { type PublishStep, publish } from "../../core/publication.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
+import { repliesOn } from "../conversation/messages.js";
+import { slipIn } from "../conversation/slips.js";
+import type { PiHost } from "../host/pi-host.js";
 import type { Runs } from "../host/runs.js";
+
+const FINALIZE =
+  "Finish the plan now, and send all of it as one <proposed_plan> block. Note any open point as an assumption.";
 
 export interface Grant {
   readonly step: PublishStep;
@@ -11,16 +17,29 @@ export interface Grant {
   notice?: string;
 }
 
-/** The one turn in which `create_plan` works, for one revision and one path that the person approved. */
+/** Asks the model to finish the plan, or to publish it. `create_plan` works only in that turn, for one revision and path. */
 export class FinalizationTurn {
   private grant: Grant | undefined;
   private request: { grant: Grant; message: string } | undefined;
 
   constructor(
+    private readonly host: PiHost,
     private readonly session: PlanSession,
     private readonly runs: Runs,
     private readonly planFiles: () => DiskPlanFiles,
   ) {}
+
+  /** The model does not see our notices, so without the reason it would make the same slip again. */
+  askToFinish(): Promise<void> {
+    const reply = repliesOn(this.host.ctx).at(-1);
+    const slip = reply && slipIn(reply, this.session);
+    const { latest } = this.session;
+    const parts = [
+      slip && `Your last reply made no revision: ${slip.why}`,
+      latest && `The latest is revision ${latest.number}.`,
+    ];
+    return this.runs.send([...parts, FINALIZE].filter(Boolean).join(" "));
+  }
 
   async start(step: PublishStep, thenExit: boolean): Promise<void> {
     const { number } = step.revision;

@@ -1,7 +1,7 @@
 import type { HandoffTarget } from "../../core/events.js";
+import type { Ticket } from "../../core/ledger.js";
 import { titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
-import type { Ticket } from "../../core/session.js";
 import { phrase, span } from "../../text/phrase.js";
 import { approve, chooseModel, finishedSteps, keepNote, modelChoices, noteOf } from "../approval-choice.js";
 import { type ApprovalFacts, approvalFacts, NOT_APPROVED } from "../approval-facts.js";
