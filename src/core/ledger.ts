@@ -14,7 +14,9 @@ import {
 } from "./state.js";
 import { transition } from "./transition.js";
 
-/** What an open dialog is about. A new revision, comment, message, run or branch makes it stale. */
+/**
+ * Ties an open approval to the state that it showed. A new revision, comment, message, run or branch makes it stale.
+ */
 export interface Ticket {
   readonly revision: Revision;
   readonly epoch: number;
@@ -36,7 +38,7 @@ const VOIDS_TICKETS = new Set<PlanEvent["type"]>([
 
 /** Holds the plan's state, stores each change of it, and tells subscribers. `PlanSession` decides on the changes. */
 export abstract class Ledger {
-  /** The host's words for what the person can do about each kind of `problem`. */
+  /** Advice that the host adds to each kind of `problem`, such as a command to run. */
   waysOut: { readonly unwritable?: string; readonly damaged?: string } = {};
   private current: PlanState = INITIAL_STATE;
   private journal: Journal;
@@ -70,7 +72,7 @@ export abstract class Ledger {
     return this.current.stage.implementation;
   }
 
-  /** The same, as long as no revision is under review. */
+  /** The approved plan, unless an amendment or a new round has a revision under review. */
   get handedOff(): Implementation | undefined {
     return latestOf(this.current.stage.round) ? undefined : this.implementation;
   }
@@ -89,7 +91,7 @@ export abstract class Ledger {
     return this.store.isDurable();
   }
 
-  /** What stands in the way of approving, with the way out. */
+  /** Why nothing can be approved at present, and what to do about it. */
   get problem(): string | undefined {
     const { damage } = this.current;
     const { failure } = this.journal;
@@ -139,7 +141,7 @@ export abstract class Ledger {
   protected apply(event: PlanEvent): void {
     const next = transition(this.current, event);
     if (next === this.current) return;
-    // Work is kept in memory when the store fails, but nothing that leads to an open gate is.
+    // If the store fails, most events are kept in memory. Those that lead to an open gate must fail instead.
     const mustBeStored = event.type === "approved" || event.type === "accepted" || event.type === "exited";
     if (!mustBeStored) this.journal.write(event);
     else if (!this.journal.tryWrite(event)) throw new Refusal(this.problem);

@@ -52,7 +52,7 @@ export class PlanSession extends Ledger {
     return this.phase === "handoff_pending" ? this.heldHandoff : undefined;
   }
 
-  /** No approval survives a restore. */
+  /** A held approval does not survive a restore. */
   override restore(records: readonly unknown[], damage?: string): void {
     this.heldHandoff = undefined;
     this.heldFeedback = [];
@@ -86,7 +86,7 @@ export class PlanSession extends Ledger {
     return this.addRevision(plan, { author: "person", kind: "complete", dropped: [...passages] });
   }
 
-  /** The model's note on a revision, with the words that it is writing just now. */
+  /** The model's note on a revision, including text that is still streaming. */
   note(revision: number | undefined = this.latest?.number): Note | undefined {
     if (!this.round || revision === undefined) return undefined;
     return noteOn(this.round, revision, revision === this.latest?.number ? this.streaming : "");
@@ -97,7 +97,7 @@ export class PlanSession extends Ledger {
     this.modelSaid(withUnixNewlines(text), "standalone");
   }
 
-  /** Stores a message's prose: paragraphs such as `Comment 2: …` as replies, which it counts, and the rest as a note. */
+  /** Stores paragraphs such as `Comment 2: …` as replies, and the rest as a note. Returns the number of replies. */
   modelSaid(prose: string, role?: EventOf<"said">["role"]): number {
     const { round } = this;
     const isKnown = (number: number): boolean => round !== undefined && threadNumbered(round, number) !== undefined;
@@ -123,7 +123,7 @@ export class PlanSession extends Ledger {
     this.notify();
   }
 
-  /** Step 1. It also withdraws a pending handoff, so that retrying takes both steps again. */
+  /** Step 1 of an approval. It also cancels a pending handoff, so that a retry takes both steps again. */
   openApproval(): Ticket {
     if (this.running) throw new Refusal("The model is still working. Approve once it has finished.");
     this.requireSoundRecords();
@@ -131,7 +131,7 @@ export class PlanSession extends Ledger {
     return this.ticket();
   }
 
-  /** Step 2. The gate stays shut until `messageStarted` sees the handoff's message. */
+  /** Step 2 of an approval. The gate stays shut until `messageStarted` sees the handoff's message. */
   approve(ticket: Ticket, choice: ApprovalChoice): Handoff {
     const { target, withNotes, model, steps = [], asksForProgress = false } = choice;
     if (!this.isCurrent(ticket)) throw new Refusal("The plan or the conversation changed, so nothing was approved.");
@@ -179,7 +179,7 @@ export class PlanSession extends Ledger {
     return this.heldFeedback.some((held) => message.includes(held.message));
   }
 
-  /** Takes note that the host began a turn with this message from the user. */
+  /** Called when the host starts a turn with a user message. It accepts a handoff, or marks feedback as sent. */
   messageStarted(message: string): void {
     const { stage } = this.state;
     if (stage.phase === "handoff_pending" && message.includes(stage.approval.token)) {
