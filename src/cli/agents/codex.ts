@@ -2,16 +2,16 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as v from "valibot";
 import { readPlan } from "../plan-input.js";
-import { type Agent, type HookEvent, type Sequel, TIMEOUT_SECONDS } from "./agent.js";
+import { type Agent, type HookEvent, type Sequel, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
 import { checked, entriesOf, planFileIn, unknownEvent } from "./reading.js";
 
 const STOP = v.object({ turn_id: v.string(), last_assistant_message: v.nullish(v.string(), "") });
 const PROMPT = v.object({ prompt: v.string() });
-const PLAN = v.object({
+const ITEM = v.object({
   payload: v.object({
     type: v.literal("item_completed"),
     turn_id: v.string(),
-    item: v.object({ type: v.literal("Plan"), text: v.string() }),
+    item: v.object({ type: v.picklist(["Plan", "HookPrompt"]), text: v.optional(v.string(), "") }),
   }),
 });
 const STARTED_IN_TERMINAL = v.object({ payload: v.object({ originator: v.literal("codex-tui") }) });
@@ -29,7 +29,15 @@ export const codex: Agent = {
   title: "Codex",
   settingsFile: () => join(home(), "hooks.json"),
   hooks: (command) => [
-    { event: "Stop", hook: { type: "command", command: `${command} || ${IF_IT_DIES}`, timeout: TIMEOUT_SECONDS } },
+    {
+      event: "Stop",
+      hook: {
+        type: "command",
+        command: `${command} || ${IF_IT_DIES}`,
+        timeout: TIMEOUT_SECONDS,
+        statusMessage: STATUS_MESSAGE,
+      },
+    },
     { event: "UserPromptSubmit", hook: { type: "command", command } },
   ],
   expect:
@@ -40,11 +48,14 @@ export const codex: Agent = {
     if (event.hook_event_name === "UserPromptSubmit") return sequelOf(checked(PROMPT, event).prompt.trim());
     if (event.hook_event_name !== "Stop") throw unknownEvent(event);
     const { turn_id, last_assistant_message } = checked(STOP, event);
-    const plan = (await entriesOf(event, PLAN)).findLast(({ payload }) => payload.turn_id === turn_id);
+    const entries = await entriesOf(event, ITEM, /"(Plan|HookPrompt)"/);
+    const items = entries.flatMap(({ payload }) => (payload.turn_id === turn_id ? [payload.item] : []));
+    const plan = items.findLast(({ type }) => type === "Plan");
     return (
       plan && {
         kind: "proposal",
-        plan: plan.payload.item.text,
+        plan: plan.text,
+        isRepeated: plan !== items.at(-1),
         note: last_assistant_message,
         approved: () => ({ systemMessage: "You approved the plan. Choose Yes, and any edits and notes go along." }),
         feedback: (reason) => ({ decision: "block", reason }),
@@ -58,7 +69,9 @@ export const codex: Agent = {
     if (!ancestors.some(({ command }) => / app-server( |$)/.test(command))) return ancestors.find(({ tty }) => tty);
     const clients = all.filter(({ tty, command }) => tty && /(^|\/)codex( |$)/.test(command));
     const isOnlyOne = new Set(clients.map(({ tty }) => tty)).size === 1;
-    return isOnlyOne && (await entriesOf(event, STARTED_IN_TERMINAL)).length > 0 ? clients[0] : undefined;
+    return isOnlyOne && (await entriesOf(event, STARTED_IN_TERMINAL, /"originator"/)).length > 0
+      ? clients[0]
+      : undefined;
   },
 };
 

@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
@@ -9,9 +10,10 @@ import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } fr
 const TOOL = "exit_plan_mode";
 const CALL = v.object({
   tool_input: v.object({ plan_filename: v.string() }),
-  tool_response: v.optional(v.object({ llmContent: v.optional(v.unknown()) })),
+  tool_response: v.optional(v.object({ llmContent: v.fallback(v.string(), "") })),
 });
 const MESSAGE = v.object({ type: v.picklist(["user", "gemini"]), content: v.unknown() });
+const CALLS = v.object({ toolCalls: v.array(v.object({ name: v.string(), status: v.string() })) });
 
 export const gemini: Agent = {
   title: "Gemini CLI",
@@ -33,19 +35,35 @@ export const gemini: Agent = {
     if (!folder) throw new Refusal("Gemini did not set GEMINI_PLANS_DIR.");
     const file = planFileIn([folder], resolve(folder, tool_input.plan_filename));
     if (event.hook_event_name === "AfterTool")
-      return { kind: "sequel", goesAhead: String(tool_response?.llmContent).startsWith("Plan approved"), file };
+      return { kind: "sequel", goesAhead: tool_response?.llmContent.startsWith("Plan approved") === true, file };
 
     return {
       kind: "proposal",
       plan: (await readPlan(file)).text,
       file,
       note: await noteOf(event),
+      isWithdrawn: watchForCancel(event),
       approved: () => ({ decision: "allow" }),
       feedback: (reason) => ({ decision: "deny", reason }),
       undecided: (reason) => ({ decision: "deny", reason, continue: false, stopReason: reason }),
     };
   },
 };
+
+/** After Esc, Gemini waits for the hook but drops its answer. Only the transcript shows the cancelled call. */
+function watchForCancel(event: HookEvent): () => Promise<boolean> {
+  const path = event.transcript_path;
+  let sizeRead: number | undefined;
+  let isCancelled = false;
+  return async () => {
+    const size = path && existsSync(path) ? statSync(path).size : undefined;
+    if (size === sizeRead) return isCancelled;
+    sizeRead = size;
+    const calls = (await entriesOf(event, CALLS)).flatMap(({ toolCalls }) => toolCalls);
+    isCancelled = calls.findLast(({ name }) => name === TOOL)?.status === "cancelled";
+    return isCancelled;
+  };
+}
 
 async function noteOf(event: HookEvent): Promise<string> {
   const messages = await entriesOf(event, MESSAGE);
