@@ -26,7 +26,7 @@ export class DiskPlanFiles implements PlanFiles {
 
   normalize(path: string): string {
     const absolute = absolutePath(this.cwd, path);
-    return isWithin(this.cwd, absolute) ? relative(this.cwd, absolute) || "." : absolute;
+    return isWithin(absolute, this.cwd) ? relative(this.cwd, absolute) || "." : absolute;
   }
 
   read(path: string): Promise<TextFile> {

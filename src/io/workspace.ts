@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { Refusal } from "../core/refusal.js";
 import type { Location, Opened, Workspace } from "../core/workspace.js";
 import { type FileList, listFiles, visit } from "./file-list.js";
-import { absolutePath, isWithin } from "./paths.js";
+import { absolutePath, isWithin, repositoryOf } from "./paths.js";
 import { causeOf, readTextFile } from "./text-file.js";
 
 const LARGEST_FILE = 2 * 1024 * 1024;
@@ -100,11 +100,11 @@ export class DiskWorkspace implements Workspace {
   }
 
   private async at(absolute: string): Promise<(Location & { path: string }) | undefined> {
-    if (!isWithin(this.root, absolute)) return { kind: "outside", path: absolute };
+    if (!isWithin(absolute, this.root)) return { kind: "outside", path: absolute };
     const path = this.shown(absolute);
     try {
       const real = await realpath(absolute);
-      if (!isWithin(this.realRoot, real)) return { kind: "outside", path };
+      if (!isWithin(real, this.realRoot)) return { kind: "outside", path };
       const stats = await stat(real);
       return stats.isDirectory() ? { kind: "folder", path } : { kind: "file", path, modifiedAt: stats.mtimeMs };
     } catch (error) {
@@ -143,9 +143,4 @@ async function pathsEndingWith(names: readonly string[], list: FileList): Promis
     }
   });
   return new Map(names.map((name) => [name, [...(wanted.get(name.replace(/\/$/, "")) ?? [])]]));
-}
-
-export function repositoryOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }

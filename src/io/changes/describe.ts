@@ -26,7 +26,7 @@ const TOO_LARGE = `unreadable, or over ${formatBytes(LARGEST_COMPARED)}`;
 /** The differences as a person sees them: by their paths, with a deleted and an added file paired as a rename. */
 export async function describe(all: readonly Difference[], viewpoint: Viewpoint): Promise<FileChange[]> {
   const { leftOut, copies } = viewpoint;
-  const differences = all.filter((each) => !leftOut.some((path) => isWithin(path, pathOf(each))));
+  const differences = all.filter((each) => !leftOut.some((path) => isWithin(pathOf(each), path)));
   const origins = await renamesIn(differences, copies);
   const moved = new Set(origins.values());
   return differences
@@ -45,7 +45,7 @@ export async function describe(all: readonly Difference[], viewpoint: Viewpoint)
 }
 
 export function shownPath(path: string, { cwd, root }: Pick<Viewpoint, "cwd" | "root">): string {
-  return isAbsolute(path) && isWithin(root, path) ? relative(cwd, path).replaceAll(sep, "/") : path;
+  return isAbsolute(path) && isWithin(path, root) ? relative(cwd, path).replaceAll(sep, "/") : path;
 }
 
 /** For each added file that was renamed, the deleted one: it has the same content, or else half of its lines. */

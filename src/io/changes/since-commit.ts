@@ -1,7 +1,7 @@
 import type { FileChanges } from "../../core/file-changes.js";
 import { Refusal } from "../../core/refusal.js";
 import { git } from "../git.js";
-import { repositoryOf } from "../workspace.js";
+import { repositoryOf } from "../paths.js";
 import { compareRepository } from "./compare.js";
 import { describe } from "./describe.js";
 

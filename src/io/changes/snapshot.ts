@@ -3,9 +3,8 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { FileChanges } from "../../core/file-changes.js";
 import { digestOf } from "../../core/plan-text.js";
 import { git } from "../git.js";
-import { isWithin } from "../paths.js";
+import { isWithin, repositoryOf } from "../paths.js";
 import { causeOf } from "../text-file.js";
-import { repositoryOf } from "../workspace.js";
 import { compareFile, compareRepository, type Difference, pathOf } from "./compare.js";
 import { describe, shownPath } from "./describe.js";
 import { isAmong, nameOf, onDisk, statusOf } from "./status.js";
@@ -131,7 +130,7 @@ export class Snapshot {
 
   /** The paths that git ignores, or that lie outside the repository. */
   private async hiddenFromGit(paths: readonly string[]): Promise<string[]> {
-    const isInside = (path: string): boolean => isWithin(this.root, resolve(this.cwd, path));
+    const isInside = (path: string): boolean => isWithin(resolve(this.cwd, path), this.root);
     const input = paths.flatMap((path) => (isInside(path) ? `./${path}\0` : [])).join("");
     // Git refuses the question for a path in a submodule, or behind a link.
     const answer = input && (await git(this.cwd, ["check-ignore", "-z", "--stdin"], { input }).catch(() => ""));

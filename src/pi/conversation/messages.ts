@@ -1,14 +1,15 @@
 import type { ContextEvent, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { withUnixNewlines } from "../../core/plan-text.js";
+import { branchOf } from "../session/branch.js";
 
 export type Message = ContextEvent["messages"][number];
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
 /** The model's messages on the active branch, oldest first. */
 export function repliesOn(ctx: ExtensionContext): AssistantMessage[] {
-  return ctx.sessionManager
-    .getBranch()
-    .flatMap((entry) => (entry.type === "message" && entry.message.role === "assistant" ? entry.message : []));
+  return branchOf(ctx).flatMap((entry) =>
+    entry.type === "message" && entry.message.role === "assistant" ? entry.message : [],
+  );
 }
 
 /** The entries that the last compaction left for the model to read. Without one, the branch itself. */

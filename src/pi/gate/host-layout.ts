@@ -4,6 +4,7 @@ import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { isWithin, type ScratchArea } from "../../gate/paths.js";
 import type { Bubblewrap } from "../../gate/sandbox/bubblewrap.js";
+import { repositoryOf } from "../../io/paths.js";
 
 /** The host's own temp folders, and the workspace. */
 export function hostArea(cwd: string): ScratchArea {
@@ -48,7 +49,7 @@ export type Workspace = readonly [string, ...string[]];
 
 export function findWorkspace(folder: string): Workspace {
   const cwd = realPaths([folder])[0] ?? folder;
-  const top = ancestors(cwd).find((each) => fs.existsSync(join(each, ".git")));
+  const top = repositoryOf(cwd);
   if (!top) return [cwd];
   const gitFolder = resolve(top, /^gitdir: (.+)/.exec(lines(join(top, ".git"))[0] ?? "")?.[1] ?? ".git");
   const common = resolve(gitFolder, lines(join(gitFolder, "commondir"))[0] ?? ".");

@@ -6,6 +6,7 @@ import { type Round, unsentComments } from "../../core/state.js";
 import { CONTRACT_TYPE, PLAN_TYPE } from "../conversation/contracts.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
+import { branchOf } from "../session/branch.js";
 import { isRecord, recordsIn } from "../session/store.js";
 
 const LABEL = "your plan review";
@@ -54,7 +55,7 @@ export class TreeGuide {
     for (const leaf of leavesWithWork(sessions.getEntries(), branch)) {
       // A label means that the person has been told, here or on leaving by /tree.
       if (sessions.getLabel(leaf)) continue;
-      const { round } = replay(recordsIn(sessions.getBranch(leaf))).state.stage;
+      const { round } = replay(recordsIn(branchOf(this.host.ctx, { leaf }))).state.stage;
       this.pointTo(
         leaf,
         round,

@@ -5,6 +5,7 @@ import { type PlanRecord, RECORD_VERSION } from "../../core/records.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import type { PiHost } from "../host/pi-host.js";
+import { branchOf } from "./branch.js";
 import { fillGaps, flushAndFind, holdsFrom } from "./file.js";
 
 export const RECORD_TYPE = "pi-plan-review/record";
@@ -33,18 +34,9 @@ export class SessionStore implements PlanStore {
 
   constructor(private readonly host: PiHost) {}
 
-  /** The active branch from its root, or only the part after an entry. Pi 0.73's `getBranch` takes quadratic time. */
+  /** The active branch from its root, or only the part after an entry. */
   branch(after?: string | null): SessionEntry[] {
-    const sessions = this.host.ctx.sessionManager;
-    const entries: SessionEntry[] = [];
-    for (
-      let entry = sessions.getLeafEntry();
-      entry && entry.id !== after;
-      entry = entry.parentId ? sessions.getEntry(entry.parentId) : undefined
-    ) {
-      entries.push(entry);
-    }
-    return entries.reverse();
+    return branchOf(this.host.ctx, { after });
   }
 
   /** Reports a branch whose first entry has a missing parent, if the lost part may have held plan records. */
