@@ -5,7 +5,7 @@ import { diffTextWidth } from "./diff-rows.js";
 const WIDE_COLUMNS = 120;
 /** In a body lower than this, a second pane or a dialog takes the plan's place. */
 const SHARED_ROWS = 13;
-/** The plan's width beside a second pane, if there is room. At this width its prose does not wrap differently. */
+/** The plan's width beside another pane, if there is room. At this width its prose does not wrap differently. */
 const PLAN_COLUMNS = 96;
 const PLAN_ROWS_ABOVE_A_DIALOG = 5;
 /** As wide as the plan's prose, so that no scraps of it show beside a dialog. */
@@ -63,7 +63,8 @@ function split(body: Size, { second, outline, secondRows = Infinity }: OpenPanes
     return { main: { columns, rows: rows - below }, second: less({ columns, rows: below }, CHROME.below) };
   }
   if (!second && !outline) return { main: body };
-  const side = second ? clamp(columns - PLAN_COLUMNS, 50, columns / 2) : clamp(columns / 4, 28, 48);
+  const spare = columns - PLAN_COLUMNS;
+  const side = second ? clamp(spare, 50, columns / 2) : clamp(spare, 30, 48);
   return {
     main: { columns: columns - side, rows },
     [second ? "second" : "outline"]: less({ columns: side, rows }, CHROME.side),

@@ -232,10 +232,10 @@ test("the outline lists the steps under their heading", async () => {
   await review.press("o");
   expect(review.view.choices.map(({ text }) => text)).toEqual([
     "Plan",
-    "  Steps",
-    "    1. Back up first",
-    "    2. Migrate",
-    "  Risks",
+    "Steps",
+    "  1. Back up first",
+    "  2. Migrate",
+    "Risks",
   ]);
 });
 

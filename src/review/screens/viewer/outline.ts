@@ -124,8 +124,14 @@ function countInSections(
   changes: readonly number[],
   comments: readonly PlacedComment[],
 ): Section[] {
-  const outermost = entries.reduce((least, { depth }) => Math.min(least, depth), Infinity);
-  const sections = entries.map((entry) => ({ entry, depth: entry.depth - outermost, changes: 0, comments: 0 }));
+  // The first entry is mostly the plan's title, and indenting all the others under it would only shorten them.
+  const outermost = entries.slice(1).reduce((least, { depth }) => Math.min(least, depth), Infinity);
+  const sections = entries.map((entry) => ({
+    entry,
+    depth: Math.max(0, entry.depth - outermost),
+    changes: 0,
+    comments: 0,
+  }));
   let heading: Section | undefined;
   const headings = sections.map((section) => {
     if (section.entry.end === undefined) heading = section;

@@ -262,7 +262,7 @@ export class ViewerScreen implements Screen {
     const unsent = unsentComments(this.round).length;
     if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
     const missing = this.context.checks.of(this.revision)?.missing.length ?? 0;
-    const canReport = !this.isReadOnly && !this.commenting.fieldOn;
+    const canReport = !this.isReadOnly && !this.commenting.fieldOn && !this.context.hasDialog;
     const offer = canReport ? ` · ${this.context.keyOf("missing")} puts that in a comment` : "";
     return missing > 0 ? plural(missing, "missing reference") + offer : undefined;
   }
