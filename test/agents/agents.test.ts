@@ -20,14 +20,9 @@ async function editAndApprove(review: TerminalProgram) {
   await review.approve();
 }
 
-async function sayYes(agent: TerminalProgram, dialog: string) {
-  await agent.see(dialog);
-  await pressUntil(agent, KEY.enter, () => !agent.text.includes(dialog));
-}
-
 describe.each(["claude", "codex", "gemini"])("%s", (name) => {
   test("a comment, revision 2 with marks, an edit and an approval in a tmux popup all reach the model", async () => {
-    const { program, model, start, inTmux, sent } = await sceneFor(name);
+    const { program, model, start, inTmux, sayYes, sent } = await sceneFor(name);
     model.script.push(
       ...program.proposes(PLAN, "I chose the short way."),
       ...program.proposes(REVISED, "Comment 1: French it is."),
@@ -46,7 +41,7 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
 
     await agent.seeReady(/revision 2 · ~1.*French it is.*a approve/);
     await editAndApprove(agent);
-    if (name !== "claude") await sayYes(agent, program.dialog);
+    if (name !== "claude") await sayYes(agent);
     await sent("Mind the tone");
     await sent(`${REVISED}\n${EDIT}`);
     await agent.see("All done.");
@@ -68,10 +63,10 @@ describe.each(["claude", "codex", "gemini"])("%s", (name) => {
   });
 
   test("with nowhere to show the review, the agent's own dialog opens", async () => {
-    const { program, model, start } = await sceneFor(name);
+    const { program, model, start, sayYes } = await sceneFor(name);
     model.script.push(...program.proposes(PLAN, "Here it is."));
     const agent = await start();
-    await sayYes(agent, program.dialog);
+    await sayYes(agent);
     await agent.see(/plan-review wait.*All done/);
   });
 });

@@ -4,10 +4,10 @@ import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { CLI } from "../cli/command.js";
-import { TerminalProgram } from "../support/terminal.js";
+import { KEY, TerminalProgram } from "../support/terminal.js";
 import { until } from "../support/until.js";
 import { startModel } from "./model.js";
-import { PROGRAMS } from "./programs.js";
+import { PROGRAMS, pressUntil } from "./programs.js";
 
 /** A scratch home and project for one real agent, with its scripted model. Nothing of the machine's environment. */
 export async function sceneFor(name: string) {
@@ -57,8 +57,12 @@ export async function sceneFor(name: string) {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   });
 
-  const terminal = ([file, ...args]: string[]) =>
-    new TerminalProgram(file, args, { cwd: project, env, cols: 110, rows: 40 });
+  const terminals: TerminalProgram[] = [];
+  const terminal = ([file, ...args]: string[]) => {
+    const opened = new TerminalProgram(file, args, { cwd: project, env, cols: 110, rows: 40 });
+    terminals.push(opened);
+    return opened;
+  };
   const tmux = ["tmux", "-S", join(folder, "tmux"), "-f", "/dev/null"];
   let starts = 0;
   execFileSync(process.execPath, [CLI, "setup", name], { env });
@@ -78,11 +82,17 @@ export async function sceneFor(name: string) {
       await waiter.see("Waiting for a plan");
       return waiter;
     },
+    /** Only the model's next request shows that it counted: the dialog also vanishes whenever it is redrawn. */
+    async sayYes(agent: TerminalProgram) {
+      await agent.see(program.dialog);
+      const before = model.requests.length;
+      await pressUntil(agent, KEY.enter, () => model.requests.length > before);
+    },
     /** Waits for the first request to the model that has this text. */
     sent: (text: string) =>
       until(
         () => model.requests.find((request) => request.includes(text)),
-        () => `the model to be sent "${text}". Its last request ends:\n${model.requests.at(-1)?.slice(-1500)}`,
+        () => `the model to be sent "${text}". The screens:\n${terminals.map((each) => each.text).join("\n")}`,
       ),
   };
 }
