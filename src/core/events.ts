@@ -88,6 +88,9 @@ export const planEvent = v.variant("type", [
   v.object({
     type: v.literal("inherited"),
     ...{ round: text, number: count, digest, text, notes: text, at: text },
+    ...{ author: v.optional(revision.author), dropped: revision.dropped },
+    /** What went into `notes`, so that an amendment's approval carries it again. */
+    ...{ note: v.optional(text), comments: v.optional(v.array(comment)) },
     earlier: v.optional(v.array(v.object({ number: count, ...revision }))),
     work: v.optional(v.object({ steps: v.array(stepProgress), touched: names, snapshot: v.optional(snapshotId) })),
     file: v.optional(v.object({ path: text, publications: v.record(text, digest) })),

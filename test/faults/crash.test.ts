@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { onHosts } from "../support/on-hosts.js";
 import { until } from "../support/until.js";
-import { PLAN, proposes, REVISED } from "../support/world.js";
+import { calls, PLAN, proposes, REVISED } from "../support/world.js";
 import { expectGateShut, expectImplements, meddler, plansHandedOver, resume, startStreaming } from "./helpers.js";
 
 onHosts((createWorld) => {
@@ -79,6 +79,39 @@ onHosts((createWorld) => {
     expect(pi.footer).toBe("plan: 0/2 steps reported");
     expect(await pi.command("/plan retry")).toBe("No handoff is pending.");
     expect(await pi.command("/plan show")).toBe(PLAN);
+  });
+
+  test("kill -9 during the work, an amendment and its handoff keeps the progress, and a closed plan stays closed", async () => {
+    const world = await createWorld();
+    const other = meddler(world);
+    let pi = await world.ready();
+    const crash = async () => {
+      await pi.kill();
+      pi = await resume(world);
+      return pi.footer;
+    };
+
+    world.reply(calls("plan_progress", { step: 2, status: "done" }), { text: "Going on.", end: "hang" });
+    await pi.approve();
+    await until(() => world.requests.length === 3);
+    expect(await crash()).toBe("plan: 1/2 steps");
+
+    world.reply(proposes(REVISED));
+    await pi.turn("/plan --amend in French");
+    expect(await crash()).toBe("plan: ready · revision 2");
+    await expectGateShut(world, pi);
+
+    other.will("hold");
+    await pi.approve();
+    await other.acted();
+    expect(await crash()).toBe("plan: handoff_pending · revision 2");
+    await expectImplements(world, pi, REVISED, "retry");
+    expect(pi.footer).toBe("plan: 1/2 steps");
+
+    await pi.command("/plan done");
+    expect(await crash()).toBeUndefined();
+    expect(await pi.command("/plan check")).toContain("was closed");
+    expect(await pi.command("/plan show")).toBe(REVISED);
   });
 
   test("kill -9 on the way to a fresh session leaves the source pending, and retry goes to a fresh one", async () => {

@@ -4,7 +4,7 @@ import { until } from "../support/until.js";
 import { calls, PLAN, proposes, REVISED, writes } from "../support/world.js";
 
 onHosts((createWorld) => {
-  test("a session that never plans gets our five tools and nothing else", async () => {
+  test("a session that never plans gets our six tools and nothing else", async () => {
     const world = await createWorld();
     const pi = await world.rpc();
     world.reply(proposes(PLAN));
@@ -80,12 +80,18 @@ onHosts((createWorld) => {
     const dialogs = [await pi.choose("Continue"), await pi.choose("Cancel")];
     expect(pi.notices).toContain(PLAN);
     for (const { title, options } of dialogs) expect([title.includes(digest), options[0]]).toEqual([true, "Cancel"]);
+    // A client may choose by position, so later choices go after the first release's.
+    expect(dialogs.map(({ options }) => options)).toEqual([
+      ["Cancel", "Continue", "Add a note", "Choose another model"],
+      ["Cancel", "Approve"],
+    ]);
     expect(await pi.command("/plan status")).toContain("ready");
+    expect(pi.statuses).toEqual({ "plan-review": "plan: ready · revision 1" });
 
     world.reply(writes());
     await pi.implement();
     expect(world.read("hello.txt")).toBe("hello\n");
-    expect(pi.footer).toBeUndefined();
+    expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 0/2 steps reported" });
     expect(await pi.command("/plan show")).toBe(PLAN);
   });
 

@@ -174,6 +174,34 @@ Finish every step, then run the plan's verification, and report every departure 
     expect(pi.footer).toBe("plan: approved");
   });
 
+  test("a part of a step does not finish it, and the footer says what follows the last step", async () => {
+    const world = await createWorld();
+    const pi = await planned(world);
+    world.reply({ calls: [report(1, "in_progress"), report(2.1, "done"), report(1, "blocked")] });
+    await pi.implement();
+    expect(world.results.slice(0, 2)).toEqual([
+      "Step 1 is started. Open steps: 1-3.",
+      expect.stringMatching(/^The plan has no step 2\.1\. Its steps are/),
+    ]);
+    await pi.notice("3 steps open (1 blocked; 2, 3).");
+    world.reply({ calls: [1, 2, 3].map((step) => report(step, "completed")) });
+    await pi.turn("go on");
+    expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 3/3 steps · /plan check or /plan done" });
+  });
+
+  test("the model is told when an amendment follows a new round, and the other way round", async () => {
+    const world = await createWorld();
+    const pi = await planned(world);
+    await pi.implement();
+    for (const message of ["/plan another thing", "/plan --amend shorter", "/plan a third thing"]) {
+      await pi.turn(message);
+      expect(Object.keys(pi.statuses)).toEqual(["plan-review"]);
+      await pi.command("/plan --exit");
+    }
+    const contracts = world.sent().filter((text) => text.startsWith("<plan_mode_contract"));
+    expect(contracts.slice(2).map((text) => text.includes("amend the approved plan"))).toEqual([false, true, false]);
+  });
+
   test("a model that never reports still gets a check, and is spoken of once", async () => {
     const world = withRepository(await createWorld());
     const pi = await planned(world);

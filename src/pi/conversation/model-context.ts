@@ -1,6 +1,5 @@
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { areStepsFinished } from "../../core/implementation.js";
-import { amendmentBrief } from "../../core/messages.js";
 import type { PlanSession } from "../../core/session.js";
 import { type Implementation, latestOf, type Revision, type Round } from "../../core/state.js";
 import type { LiveSettings } from "../host/live-settings.js";
@@ -14,7 +13,6 @@ import {
   lastContractOn,
   revisionNumberMessage,
   unapprovedPlanMessage,
-  withAddition,
 } from "./contracts.js";
 import { bindsThinkingToHistory, withoutSupersededPlans } from "./lean.js";
 import { type Message, messagesIn, sinceCompaction } from "./messages.js";
@@ -32,6 +30,8 @@ export class ModelContext {
   private told: ContractMode | "outdated" | undefined;
   /** What that contract said about the shell. A resume may bring other settings, or another machine. */
   private toldOfShell: string | undefined;
+  /** The revision that it said is being amended. An amendment and a new round can follow each other directly. */
+  private toldOfAmendment: number | undefined;
   /** The last revision that the model wrote or was given, with its number if the model was told that. */
   private shown: PlanMention = {};
   private insertions: { index: number; message: HiddenMessage }[] = [];
@@ -51,6 +51,7 @@ export class ModelContext {
     this.isCompacted = kept !== branch;
     this.told = lastContractOn(kept) ?? (lastContractOn(branch) && "outdated");
     this.toldOfShell = lastContractDetails(kept)?.shell;
+    this.toldOfAmendment = lastContractDetails(kept)?.amends;
     this.shown = lastMentionOn(kept);
     const { round } = this.session;
     const known = round && this.knownIn(round);
@@ -84,12 +85,13 @@ export class ModelContext {
     const { isGateShut, implementation, handedOff } = this.session;
     const mode = isGateShut && !isHandoff ? "planning" : "normal";
     const shell = mode === "planning" ? await this.describeShell() : undefined;
-    const isKnown = this.told === mode && this.toldOfShell === shell;
+    const amended = mode === "planning" && !handedOff ? implementation : undefined;
+    const isKnown = this.told === mode && this.toldOfShell === shell && this.toldOfAmendment === amended?.revision;
     if (isKnown || (this.told === undefined && mode === "normal" && !isHandoff)) return undefined;
     this.told = mode;
     this.toldOfShell = shell;
-    const isAmending = mode === "planning" && implementation && !handedOff;
-    return withAddition(contractMessage(mode, shell), isAmending ? amendmentBrief(implementation) : undefined);
+    this.toldOfAmendment = amended?.revision;
+    return contractMessage(mode, shell, amended);
   }
 
   /** What to append to a prompt so that the model knows the latest revision, and its number. */

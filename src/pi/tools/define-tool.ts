@@ -20,6 +20,8 @@ export interface Reply {
 
 export interface PlanTool {
   readonly name: ToolName;
+  /** Reads the arguments before Pi coerces them to the schema. It may throw a Refusal, as `run` may. */
+  prepare?(input: Arguments): Arguments;
   /** A Refusal that it throws goes to the model as the tool's error. */
   run(input: Arguments, signal?: AbortSignal): Reply | Promise<Reply>;
   /** What the transcript shows beside the tool's label. */
@@ -31,14 +33,17 @@ export function defineTool(
   sdk: PiSdk,
   notices: Notices,
   reader: ReplyReader,
-  { name, run, subject = () => "" }: PlanTool,
+  { name, prepare, run, subject = () => "" }: PlanTool,
 ): ToolDefinition {
   return {
     name,
     ...TOOLS[name],
     ...NEVER_NESTED,
     executionMode: "sequential",
-    prepareArguments: (input) => mendArguments(input, LIST_ARGUMENTS),
+    prepareArguments(input) {
+      const mended = mendArguments(input, LIST_ARGUMENTS);
+      return prepare ? prepare((mended ?? {}) as Arguments) : mended;
+    },
     async execute(id, input, signal): Promise<AgentToolResult<object>> {
       try {
         reader.refuseIfCutOff(id);

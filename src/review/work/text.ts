@@ -1,4 +1,4 @@
-import { approvedRevision, hasReports, openSteps, stepCount } from "../../core/implementation.js";
+import { approvedRevision, hasReports, numbersOf, openSteps, stepCount } from "../../core/implementation.js";
 import { plural, titleOf } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
 import type { WorkCheck } from "./check.js";
@@ -52,18 +52,13 @@ export function checkAsText(implementation: Implementation, { files, limit }: Wo
 export function leftOverLine(implementation: Implementation, { files }: WorkCheck): string | undefined {
   const open = hasReports(implementation) ? openSteps(implementation) : [];
   const strays = files.filter(({ status }) => status === "not_in_plan");
-  const stepNames = open.map(({ number, status }) => (status === "blocked" ? `${number} blocked` : `${number}`));
+  const names = [...strays.slice(0, 2).map(({ path }) => oneLine(path)), ...(strays.length > 2 ? ["…"] : [])];
+  const blocked = open.filter(({ status }) => status === "blocked");
+  const waiting = open.filter(({ status }) => status !== "blocked");
+  const stepNames = [blocked.length > 0 && `${numbersOf(blocked)} blocked`, numbersOf(waiting)].filter(Boolean);
   const parts = [
-    open.length > 0 && `${plural(open.length, "step")} open (${firstFew(stepNames, 5)})`,
-    strays.length > 0 &&
-      `${plural(strays.length, "file")} not in the plan (${firstFew(
-        strays.map(({ path }) => oneLine(path)),
-        2,
-      )})`,
+    open.length > 0 && `${plural(open.length, "step")} open (${stepNames.join("; ")})`,
+    strays.length > 0 && `${plural(strays.length, "file")} not in the plan (${names.join(", ")})`,
   ].filter(Boolean);
   return parts.length > 0 ? `${parts.join(", ")}.` : undefined;
-}
-
-function firstFew(names: readonly string[], most: number): string {
-  return [...names.slice(0, most), ...(names.length > most ? ["…"] : [])].join(", ");
 }
