@@ -1,6 +1,6 @@
 import { droppedPassages } from "./drops.js";
 import type { Comment, FilePassage, StepProgress } from "./events.js";
-import { approvedRevision, isFinished, openSteps } from "./implementation.js";
+import { approvedRevision, isFinished, numbersOf, openSteps } from "./implementation.js";
 import {
   hasOwnEdits,
   type Implementation,
@@ -99,7 +99,7 @@ export function approvedPlanReminder(implementation: Implementation, asksForProg
 /** What a model must know when an approved plan goes back to planning. */
 export function amendmentBrief(implementation: Implementation): string {
   return paragraphs(
-    `The user stopped the implementation to amend the plan. Revision ${implementation.revision} was approved, and a change needs a new approval. Leave finished steps as they are, word for word, so that they keep their state, and put further work into other steps.`,
+    `The user went back to planning to amend the approved plan. Revision ${implementation.revision} was approved, and a change needs a new approval. Leave finished steps as they are, word for word, so that they keep their state, and put further work into other steps.`,
     formatSteps(implementation.steps),
   );
 }
@@ -110,9 +110,9 @@ export function workFeedbackMessage(round: Round, threads: readonly Thread[], te
 
 /** Asks for the open steps. It calls them "not reported", because the model may have done them without saying so. */
 export function remainingStepsRequest(implementation: Implementation): string {
-  const numbers = openSteps(implementation).map(({ number }) => number);
+  const open = openSteps(implementation);
   const steps =
-    numbers.length === 1 ? `Step ${numbers[0]} of the plan is` : `Steps ${numbers.join(", ")} of the plan are`;
+    open.length === 1 ? `Step ${numbersOf(open)} of the plan is` : `Steps ${numbersOf(open)} of the plan are`;
   return `${steps} not reported as finished. Finish what is left, run the plan's verification, and report every departure from the plan.`;
 }
 

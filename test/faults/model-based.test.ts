@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { Comment } from "../../src/core/events.js";
+import { type Comment, STEP_STATUSES } from "../../src/core/events.js";
 import type { Handoff } from "../../src/core/handoff.js";
+import { approvedRevision } from "../../src/core/implementation.js";
 import { digestOf } from "../../src/core/plan-text.js";
 import { replay } from "../../src/core/records.js";
 import { Refusal } from "../../src/core/refusal.js";
@@ -13,7 +14,20 @@ import { KEY, pasted } from "../support/terminal.js";
 import { seeded } from "./seed.js";
 
 /** How often each path that matters was taken, so that the test cannot pass by never getting anywhere. */
-const reached = { approved: 0, accepted: 0, feedback: 0, edited: 0, commented: 0, typed: 0, refusedWrite: 0 };
+const reached = {
+  approved: 0,
+  accepted: 0,
+  feedback: 0,
+  edited: 0,
+  commented: 0,
+  typed: 0,
+  refusedWrite: 0,
+  progressed: 0,
+  amended: 0,
+  carried: 0,
+  closed: 0,
+  checked: 0,
+};
 
 /** The controller and the core under a host that can fail, beside a plain account of what the person may expect. */
 class Simulation {
@@ -30,6 +44,10 @@ class Simulation {
   private comments: readonly Comment[] = [];
   /** Words that were typed, each of which must be kept somewhere until the person deletes text. */
   private words: string[] = [];
+  /** The approved plan, and what the model last reported of each of its steps. */
+  private work:
+    | { text: string; isClosed: boolean; steps: { number: number; title: string; status?: string }[] }
+    | undefined;
   private wordCount = 0;
   private delivered = "";
   /** How far the person has come: 1 and 2 are the steps, and 3 is step 2 after an arrow key that counted. */
@@ -45,8 +63,10 @@ class Simulation {
   }
 
   open() {
-    if (this.review || this.session.phase === "off") return;
-    this.review = drive(this.session, { size: this.size });
+    if (this.review || (this.session.phase === "off" && !this.isImplementing)) return;
+    const opening = this.isImplementing ? CHECK : ({ screen: "review" } as const);
+    if (this.isImplementing) reached.checked++;
+    this.review = drive(this.session, { size: this.size, opening });
     this.progress = 0;
   }
 
@@ -55,13 +75,14 @@ class Simulation {
     const { review, session } = this;
     if (!review) return;
     const [before, latest] = [review.view, session.latest];
-    const isDeleting = DELETING.includes(bytes) && (before.field || before.screen === "viewer");
     review.wait(wait);
     this.sinceStepTwo += wait;
     this.sincePaste = bytes.startsWith("\x1b[200~") && before.screen === "approval" ? 0 : this.sincePaste + wait;
     review.send(bytes);
     await settle();
 
+    // Outside a field, a key may delete a comment only if the screen says so.
+    const isDeleting = DELETING.includes(bytes) && (before.field || review.notice?.startsWith("Deleted"));
     if (isDeleting) [this.words, this.comments] = [[], []];
     // Saving a comment may replace its text.
     if (before.title?.startsWith("Comment") && bytes === KEY.save) this.comments = [];
@@ -110,6 +131,33 @@ class Simulation {
     expect(handoff).toBeDefined();
     this.mayBeOpen = true;
     reached.accepted++;
+    const earlier = [...(this.work?.steps ?? [])];
+    const steps = (handoff?.steps ?? []).map(({ number, title }) => {
+      const index = earlier.findIndex((step) => step.title === title);
+      return { number, title, status: index === -1 ? undefined : earlier.splice(index, 1)[0].status };
+    });
+    if (steps.some(({ status }) => status)) reached.carried++;
+    this.work = { text: this.revisions.at(-1) ?? "", isClosed: false, steps };
+  }
+
+  /** A report counts only for a step of the approved plan, and only while the gate is open. */
+  report(number: number, status: (typeof STEP_STATUSES)[number]) {
+    const step = this.mayBeOpen && this.work?.steps.find((each) => each.number === number);
+    const dispatch = () => this.session.dispatch({ type: "progressed", step: number, status });
+    if (!step) return expect(dispatch).toThrow(Refusal);
+    dispatch();
+    step.status = status;
+    reached.progressed++;
+  }
+
+  async amend() {
+    await this.close();
+    this.decide("amended");
+  }
+
+  async done() {
+    await this.close();
+    this.decide("closed");
   }
 
   exit() {
@@ -125,7 +173,7 @@ class Simulation {
     this.mayBeOpen = false;
     if (this.session.state.stage.round) return this.session.dispatch({ type: "resumed" });
     this.session.startRound();
-    [this.revisions, this.comments, this.words] = [[], [], []];
+    [this.revisions, this.comments, this.words, this.work] = [[], [], [], undefined];
     this.revise("# Next\n\n- three", "complete");
   }
 
@@ -154,6 +202,7 @@ class Simulation {
     // An entry that was never stored leaves the earlier exit in force.
     this.mayBeOpen = this.session.phase === "off";
     if (!this.session.latest) this.revise("# Again", "complete");
+    this.work = this.storedWork();
   }
 
   async check() {
@@ -163,6 +212,7 @@ class Simulation {
     const { round } = session;
     expect(session.isGateShut, "the gate").toBe(!this.mayBeOpen);
     expect(round?.revisions.map(({ text }) => text)).toEqual(this.revisions);
+    expect(this.storedWork(), "the approved plan and its progress").toEqual(this.work);
     if (!session.problem) expect(replay(this.records()).state).toEqual(session.state);
     else expect(session.problem).toContain("disk full");
 
@@ -184,6 +234,26 @@ class Simulation {
     ).toEqual([]);
   }
 
+  private get isImplementing() {
+    return this.mayBeOpen && this.work?.isClosed === false;
+  }
+
+  private decide(type: "amended" | "closed") {
+    const dispatch = () => this.session.dispatch({ type });
+    if (!this.mayBeOpen || !this.work) return expect(dispatch).toThrow(Refusal);
+    dispatch();
+    if (type === "amended") this.mayBeOpen = false;
+    else this.work.isClosed = true;
+    reached[type]++;
+  }
+
+  private storedWork() {
+    const { implementation } = this.session;
+    if (!implementation) return undefined;
+    const steps = implementation.steps.map(({ number, title, status }) => ({ number, title, status }));
+    return { text: approvedRevision(implementation).text, isClosed: implementation.isClosed, steps };
+  }
+
   private followApproval(bytes: string) {
     const view = this.review?.view;
     if (view.screen === "too-small") return;
@@ -201,6 +271,8 @@ class Simulation {
     if (!outcome) return;
     this.review = undefined;
     if (outcome.kind === "exit") this.exit();
+    if (outcome.kind === "amend") this.decide("amended");
+    if (outcome.kind === "done") this.decide("closed");
     if (outcome.kind === "feedback") {
       this.outbox.push(outcome);
       reached.feedback++;
@@ -231,6 +303,9 @@ class Simulation {
     this.session.restore(this.records());
   }
 }
+
+const change = { path: "a.txt", kind: "modified", read: async () => ({ before: "a\n", after: "b\n" }) } as const;
+const CHECK = { screen: "check", check: { files: [{ path: "a.txt", status: "not_in_plan", change }] } } as const;
 
 /** Lets the promises of a flow run. */
 const settle = () => new Promise(setImmediate);
@@ -266,7 +341,7 @@ const nothing = fc.constant(null);
 const key = oneOf(
   ...Object.values(KEY),
   ...DELETING,
-  ..."acefdhjkvrmnoxqtG][/? ",
+  ..."acefdhjkvrmnoxqtAG][/? ",
   enter,
   enter,
   right,
@@ -276,6 +351,8 @@ const line = oneOf(
   "# Title",
   "- one",
   "- two",
+  "1. First.",
+  "1. First.\n2. Second.",
   "",
   "| a | b |\n|---|---|\n| 1 | 2 |",
   "```",
@@ -297,6 +374,7 @@ const HABITS = [
   ["f", "word", save],
   ["f", "word", esc],
   ["h", down, "r"],
+  [enter, "c", "word", esc],
 ];
 
 const habit = step(
@@ -323,10 +401,22 @@ const keys = step(
 const deliver = step("deliver", oneOf("whole", "whole", "whole", "rewritten", "swallowed"), (sim, how) =>
   sim.deliver(how),
 );
+const implement = step("implement", oneOf(true, false), async (sim, thenAmends) => {
+  await sim.close();
+  for (const bytes of ["a", enter, right, enter]) await sim.press(bytes);
+  sim.deliver("whole");
+  if (!thenAmends) return;
+  sim.report(1, "done");
+  await sim.amend();
+});
+const report = step("report", fc.tuple(oneOf(1, 1, 2, 3), oneOf(...STEP_STATUSES)), (sim, value) =>
+  sim.report(...value),
+);
 const size = fc.record({ columns: oneOf(80, 200, 20, 21, 1), rows: oneOf(24, 60, 8, 9, 1) });
 
 const STEPS = [
-  ...[habit, habit, habit, habit, keys, keys, keys, deliver, deliver],
+  ...[habit, habit, habit, habit, keys, keys, keys, deliver, deliver, implement, implement, report, report],
+  step("after approval", oneOf("amend", "amend", "done"), (sim, verb) => sim[verb]()),
   step("type", oneOf("key", "paste"), (sim, how) => sim.type(how)),
   step("resize", size, (sim, value) => sim.resize(value)),
   step("revise", fc.tuple(plan, oneOf("draft", "complete")), (sim, [text, kind]) => sim.revise(text, kind)),
@@ -347,6 +437,7 @@ test("no mix of keys, model events, failures and restarts opens the gate unasked
   await fc.assert(
     fc.asyncProperty(fc.commands(STEPS, { maxCommands: 50, size: "max" }), async (steps) => {
       const real = new Simulation();
+      real.revise("# Plan\n\n1. First.\n2. Second.", "complete");
       await fc.asyncModelRun(() => ({ model: {}, real }), steps);
       await real.restart("shutdown");
       await real.check();

@@ -1,6 +1,6 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { approvedRevision } from "../../core/implementation.js";
-import { approvedPlanReminder } from "../../core/messages.js";
+import { amendmentBrief, approvedPlanReminder } from "../../core/messages.js";
 import type { Implementation, Revision } from "../../core/state.js";
 
 export const CONTRACT_TYPE = "pi-plan-review/contract";
@@ -19,6 +19,8 @@ export interface HiddenMessage {
     mode?: ContractMode;
     version?: number;
     shell?: string;
+    /** The approved revision that is being amended. */
+    amends?: number;
     digest?: string;
     revision?: number;
     base?: string;
@@ -54,10 +56,14 @@ Revising
 };
 
 /** `shell` says what the gate lets the shell do, which depends on the settings and the machine. */
-export function contractMessage(mode: ContractMode, shell?: string): HiddenMessage {
+export function contractMessage(mode: ContractMode, shell?: string, amended?: Implementation): HiddenMessage {
   const text = shell ? `${CONTRACTS[mode]}\n\nThe shell\n${shell}` : CONTRACTS[mode];
   const content = `<plan_mode_contract version="${CONTRACT_VERSION}" mode="${mode}">\n${text}\n</plan_mode_contract>`;
-  return { customType: CONTRACT_TYPE, content, display: false, details: { mode, version: CONTRACT_VERSION, shell } };
+  const details = { mode, version: CONTRACT_VERSION, shell, amends: amended?.revision };
+  return withAddition(
+    { customType: CONTRACT_TYPE, content, display: false, details },
+    amended && amendmentBrief(amended),
+  );
 }
 
 /** A contract of another version is "outdated", so that a current one is sent after it. */

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import type { ToolCallEvent, ToolResultEvent } from "@mariozechner/pi-coding-agent";
 import * as v from "valibot";
 import { planEvent } from "../../core/events.js";
-import { hasReports, openSteps } from "../../core/implementation.js";
+import { hasReports, openSteps, unsentOnWork } from "../../core/implementation.js";
+import { plural } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
@@ -99,12 +100,15 @@ export class WorkTracker {
   }
 
   async close(): Promise<void> {
-    const { snapshot, isClosed } = this.require();
+    const implementation = this.require();
+    const { snapshot, isClosed } = implementation;
     if (isClosed) throw new Refusal("The plan is closed already.");
     this.session.dispatch({ type: "closed" });
     await this.snapshotTaken();
     if (snapshot) (await this.snapshot(snapshot)).remove();
-    this.notices.tell("The plan is closed. /plan show still opens it.");
+    const unsent = unsentOnWork(implementation).length;
+    const left = unsent > 0 ? `, with ${plural(unsent, "comment")} not sent` : "";
+    this.notices.tell(`The plan is closed${left}. /plan show still opens it.`);
   }
 
   private async measure(): Promise<WorkCheck> {
