@@ -195,6 +195,10 @@ export class PlanSession extends Ledger {
     if (stage.phase !== "off") this.apply({ type: "messaged" });
   }
 
+  get isRunning(): boolean {
+    return this.running;
+  }
+
   runStarted(): void {
     this.running = true;
     this.voidTickets();
@@ -203,7 +207,8 @@ export class PlanSession extends Ledger {
 
   runSettled(): void {
     this.running = false;
-    this.modelIsWriting([]);
+    this.streaming = "";
+    this.notify();
     if (this.phase === "planning" && this.latest?.kind === "complete") this.apply({ type: "readied" });
   }
 

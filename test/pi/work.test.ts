@@ -335,8 +335,9 @@ Finish every step, then run the plan's verification, and report every departure 
     await pi.submit("/plan check");
     await pi.seeReady("x done");
     expect(pi.text).not.toContain("Remove it.");
+    await pi.press(`cLater.${KEY.save}`, "1 comment not sent yet");
     await pi.press("x", "Close the plan?");
-    await pi.press(KEY.enter, "The plan is closed.");
+    await pi.press(KEY.enter, "The plan is closed, with 1 comment not sent.");
     await pi.seeNo("1/3 steps\n");
   });
 });

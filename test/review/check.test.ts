@@ -85,6 +85,25 @@ test("an open check follows the model's work", async () => {
   );
 });
 
+test("an open check shows what a shell command changed once the run ends", async () => {
+  const session = implementing();
+  session.runStarted();
+  const review = drive(session, { opening: { screen: "check", check: { files: [] }, measure: async () => CHECK } });
+  await review.press("");
+  expect(review.rows).toContain("No file has changed.");
+  session.runSettled();
+  await review.press("");
+  expect(review.rows).toContain("2 changed");
+});
+
+test("many untouched files do not push the changed ones out of view", () => {
+  const untouched = Array.from({ length: 30 }, (_, n) => ({ path: `${n}.txt`, status: "not_touched" as const }));
+  const review = drive(implementing(), {
+    opening: { screen: "check", check: { files: [...untouched, ...CHECK.files] } },
+  });
+  expect(review.rows.join("\n")).toMatch(/2 changed\n +a\.txt.*30 not touched/s);
+});
+
 test("asking for the remaining steps shows the request first, and backing out leaves no draft", async () => {
   const session = implementing();
   session.dispatch({ type: "progressed", step: 1, status: "skipped" });

@@ -13,11 +13,13 @@ import { linesUnder, type Sizes, summaryOf } from "./report.js";
 /** The most files whose changed lines are counted, since each takes a call to git. */
 const MOST_COUNTED = 100;
 
-/** The latest measurement. The model may still be at work, so it is taken again whenever that reports or edits. */
+/** The latest measurement. The model may still be at work, so it is taken again at each report or edit, and when the run ends. */
 export class Findings {
   private sizes: Sizes = new Map();
   private isMeasuring = false;
   private measured: Implementation;
+  /** Shell commands leave no record, so a measurement from the middle of a run is not the last word. */
+  private isFromRun: boolean;
   private readonly reportOf = memo(reportOn);
 
   constructor(
@@ -27,6 +29,7 @@ export class Findings {
     private readonly measure?: () => Promise<WorkCheck>,
   ) {
     this.measured = implementation;
+    this.isFromRun = context.session.isRunning;
     context.inBackground(() => this.countLines());
   }
 
@@ -37,12 +40,14 @@ export class Findings {
 
   sessionChanged(): void {
     this.implementation = this.context.session.handedOff ?? this.implementation;
+    this.isFromRun ||= this.context.session.isRunning;
     if (this.isMeasuring || !this.isBehind) return;
     this.isMeasuring = true;
     this.context.inBackground(async () => {
       try {
         while (this.isBehind) {
           this.measured = this.implementation;
+          this.isFromRun = this.context.session.isRunning;
           this.check = (await this.measure?.()) ?? this.check;
           await this.countLines();
         }
@@ -54,6 +59,7 @@ export class Findings {
 
   private get isBehind(): boolean {
     const { implementation, measured } = this;
+    if (this.isFromRun && !this.context.session.isRunning) return true;
     return implementation.steps !== measured.steps || implementation.touched !== measured.touched;
   }
 

@@ -37,8 +37,11 @@ export function summaryOf(implementation: Implementation, { files, limit }: Work
   const steps = hasReports(implementation)
     ? phrase(span("strong", "Steps"), span("quiet", ", as the model reports  "), joined(marks, " "))
     : phrase(span("quiet", NO_REPORTS));
-  const groups = (Object.keys(STATUS_WORDS) as FileStatus[]).flatMap((status): ReportLine[] => {
-    const group = files.filter((file) => file.status === status);
+  const filesWith = (status: FileStatus): CheckedFile[] => files.filter((file) => file.status === status);
+  // The longer list goes last, or the untouched files of a long plan would push the changed ones out of view.
+  const planned = (["not_touched", "changed"] as const).toSorted((a, b) => filesWith(a).length - filesWith(b).length);
+  const groups = (["not_in_plan", ...planned] as const).flatMap((status): ReportLine[] => {
+    const group = filesWith(status);
     const heading = phrase(span(STATUS_ROLES[status], `${group.length} ${STATUS_WORDS[status]}`));
     return group.length > 0 ? [{ words: heading }, ...group.map((file) => fileLine(file, sizes))] : [];
   });
