@@ -1,6 +1,7 @@
+import { NOTE_FIELD } from "./drafts.js";
 import type { ApprovedStep, EventOf, StepProgress } from "./events.js";
 import { Refusal } from "./refusal.js";
-import { newRound } from "./round.js";
+import { newRound, updateRound } from "./round.js";
 import { type Implementation, type Revision, type Round, revisionOf, type Thread, unsentComments } from "./state.js";
 
 export type WorkEvent = EventOf<"progressed" | "touched" | "snapshot_started" | "released" | "closed">;
@@ -15,6 +16,17 @@ export function isFinished({ status }: StepProgress): boolean {
 
 export function openSteps({ steps }: Implementation): StepProgress[] {
   return steps.filter((step) => !isFinished(step));
+}
+
+/** Such as "1, 2, 4-9". */
+export function numbersOf(steps: readonly ApprovedStep[]): string {
+  const runs: number[][] = [];
+  for (const { number } of steps) {
+    const run = runs.at(-1);
+    if (run?.at(-1) === number - 1) run.push(number);
+    else runs.push([number]);
+  }
+  return runs.map((run) => (run.length > 2 ? `${run[0]}-${run.at(-1)}` : run.join(", "))).join(", ");
 }
 
 export function hasReports({ steps }: Implementation): boolean {
@@ -67,29 +79,31 @@ export function newImplementation(
 /** The record that gives a fresh session the plan, its history and any work so far. */
 export function inheritanceOf(implementation: Implementation): EventOf<"inherited"> {
   const { round, notes, steps, touched, snapshot } = implementation;
-  const { number, digest, text, at } = approvedRevision(implementation);
+  const { number, digest, text, at, author, dropped } = approvedRevision(implementation);
+  const comments = unsentComments(round).map(({ id, revision, start, end, heading, text, answer, file }) => {
+    return { id, revision, start, end, heading, file, text: answer ? `${text}\n\n${answer}` : text, sent: false };
+  });
   return {
     type: "inherited",
     ...{ round: round.id, number, digest, text, at, notes },
+    ...{ author, dropped, note: round.drafts[NOTE_FIELD]?.text, comments },
     earlier: round.revisions.filter((revision) => revision.number < number),
     work: { steps: [...steps], touched: [...touched], snapshot },
     file: round.path ? { path: round.path, publications: round.publications } : undefined,
   };
 }
 
-export function inherit({
-  round: id,
-  number,
-  digest,
-  text,
-  at,
-  notes,
-  earlier = [],
-  work,
-  file,
-}: EventOf<"inherited">): Implementation {
-  const revisions = [...earlier, { number, digest, text, at, author: "model", kind: "complete" } as const];
-  return { ...newImplementation({ ...newRound(id, at), revisions, ...file }, { notes }), ...work };
+export function inherit(event: EventOf<"inherited">): Implementation {
+  const { number, digest, text, at, author = "model", dropped, earlier = [], notes, note, comments = [] } = event;
+  const approved: Revision = { number, digest, text, at, author, kind: "complete", ...(dropped && { dropped }) };
+  const drafts: Round["drafts"] = note ? { [NOTE_FIELD]: { text: note, revision: number } } : {};
+  const round = comments.reduce((soFar, comment) => updateRound(soFar, { type: "commented", comment }), {
+    ...newRound(event.round, at),
+    revisions: [...earlier, approved],
+    drafts,
+    ...event.file,
+  } as Round);
+  return { ...newImplementation(round, { notes }), ...event.work };
 }
 
 /** Returns the same implementation when nothing changes. */

@@ -1,7 +1,7 @@
 import { NOTE_FIELD } from "../core/drafts.js";
 import type { ApprovedStep } from "../core/events.js";
 import type { Handoff } from "../core/handoff.js";
-import { carriedSteps, isFinished } from "../core/implementation.js";
+import { carriedSteps, isFinished, numbersOf } from "../core/implementation.js";
 import type { Ticket } from "../core/ledger.js";
 import type { ApprovalChoice } from "../core/session.js";
 import type { Revision } from "../core/state.js";
@@ -29,7 +29,7 @@ export function modelChoices({ host }: Context): readonly string[] {
 export function chooseModel(context: FlowContext, current: string | undefined): Promise<string | undefined> {
   return context.prompter.choose({
     title: "Implementation model",
-    text: "For this plan only.",
+    text: "Pi switches to it at the handoff, and stays on it.",
     options: Object.fromEntries(modelChoices(context).map((model) => [model, model])),
     startOn: current,
   });
@@ -38,10 +38,8 @@ export function chooseModel(context: FlowContext, current: string | undefined): 
 /** For an amended plan, which of its steps the model will be told are finished. */
 export function finishedSteps({ session }: Context, revision: Revision): string | undefined {
   if (!session.implementation) return undefined;
-  const numbers = carriedSteps(numberedSteps(revision), session.implementation).flatMap((step) =>
-    isFinished(step) ? step.number : [],
-  );
-  return numbers.length > 0 ? `Steps that stay finished: ${numbers.join(", ")}.` : undefined;
+  const finished = carriedSteps(numberedSteps(revision), session.implementation).filter(isFinished);
+  return finished.length > 0 ? `Steps that stay finished: ${numbersOf(finished)}.` : undefined;
 }
 
 export function approve(

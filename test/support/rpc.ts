@@ -39,6 +39,12 @@ export class RpcPi {
     return this.events.findLast(({ method }) => method === "setStatus")?.statusText;
   }
 
+  /** Each status that is set, by its key. */
+  get statuses(): Record<string, string> {
+    const all = new Map(this.events.flatMap((e) => (e.method === "setStatus" ? [[e.statusKey, e.statusText]] : [])));
+    return Object.fromEntries([...all].filter(([, text]) => text !== undefined));
+  }
+
   /** Sends a command without waiting, and returns its id. */
   post(type: string, fields = {}) {
     const id = `test-${++this.sent}`;

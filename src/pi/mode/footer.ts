@@ -1,14 +1,17 @@
-import { hasReports, stepCount } from "../../core/implementation.js";
+import { areStepsFinished, hasReports, stepCount } from "../../core/implementation.js";
 import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
 
 const KEY = "plan-review";
+/** An RPC client takes a status under `KEY` to mean that Plan Mode is on, so progress has a key of its own. */
+const PROGRESS_KEY = "plan-review-progress";
 
 /** Shows the plan's state in Pi's footer, and tells the person when records can no longer be stored. */
 export class Footer {
   private status: string | undefined;
+  private key: string | undefined;
   private problem: string | undefined;
   private hasHint = false;
   private areQuestionsWaiting = false;
@@ -54,12 +57,18 @@ export class Footer {
     ];
     // A plan that an earlier release handed off has no snapshot, and was not followed.
     const work = this.work()?.snapshot ? this.work() : undefined;
-    const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : work && `plan: ${progressOf(work)}`;
+    const next = work && areStepsFinished(work) ? " · /plan check or /plan done" : "";
+    const status = isGateShut
+      ? `plan: ${parts.filter(Boolean).join(" · ")}`
+      : work && `plan: ${progressOf(work)}${next}`;
     const color = !isGateShut ? "muted" : phase === "ready" ? "success" : "warning";
     if (status === this.status) return;
     this.status = status;
     const { ui } = host.ctx;
-    ui.setStatus(KEY, status && host.mode === "tui" ? ui.theme.fg(color, status) : status);
+    const [key, other] = isGateShut ? [KEY, PROGRESS_KEY] : [PROGRESS_KEY, KEY];
+    if (key !== this.key) ui.setStatus(other, undefined);
+    this.key = key;
+    ui.setStatus(key, status && host.mode === "tui" ? ui.theme.fg(color, status) : status);
   }
 }
 
