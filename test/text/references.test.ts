@@ -88,6 +88,9 @@ describe("a file that the plan creates", () => {
 
   it.each([
     ["Write the token helper in `src/reset-token.ts`", true],
+    ["Build the poller removal in `src/poller-removal.ts`", true],
+    ["Create the callback editor in `src/form.ts`", true],
+    ["Create a flag and call it in `src/form.ts`", false],
     ["Add a store method in `src/store.ts`", false],
     ["Test: `cache.test.ts`", true],
     ["Run the tests for the cache in `cache.test.ts`", false],

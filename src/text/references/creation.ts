@@ -15,7 +15,7 @@ const MAKES = new RegExp(`${ADD}|${inWords("implement|build|define|set up", "实
 const FILE = "(?:files?|module|component|test|Datei|fichier|archivo|arquivo|файл|文件|ファイル|파일)";
 const CHANGE = new RegExp(
   inWords(
-    String.raw`modif\p{L}+|updat\p{L}+|edit\p{L}*|chang\p{L}+|delet\p{L}+|remov\p{L}+|existing|see|from|like|us(?:e|es|ing)|based on|import\p{L}*|call\p{L}*|ändern|измен\p{L}+|обнов\p{L}+`,
+    String.raw`modif\p{L}+|(?:updat|chang|delet|remov|us)(?:e|es|ing)|(?:updat|chang|delet|remov)ed|(?:edit|import|call)(?:s|ed|ing)?|existing|see|from|like|based on|ändern|измен\p{L}+|обнов\p{L}+`,
     "修改|更新|删除|参考|変更|修正|수정",
   ),
   "iu",

@@ -29,9 +29,10 @@ export class ModelNote {
   );
 
   /** The folded row joins the first paragraphs, since the first alone is often just a heading or "Here it is." */
-  private readonly folded = memo((rows: readonly string[], width: number) =>
-    wrap(rows.slice(0, PREVIEW_ROWS).join(" "), width).slice(0, 1),
-  );
+  private readonly joined = memo((rows: readonly string[], width: number) => [
+    ...wrap(rows.slice(0, PREVIEW_ROWS).join(" "), width),
+    ...rows.slice(PREVIEW_ROWS),
+  ]);
 
   constructor(
     private readonly context: ScreenContext,
@@ -64,10 +65,11 @@ export class ModelNote {
     if (room < 3) return undefined;
     const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
     const width = columns - context.layout.gutters.note;
-    const all = this.rowsOf(part, width, context.themed);
     const isFresh = this.reader.scrolls === this.scrollsAtArrival;
     const most = isFresh && room >= ROOM_FOR_A_PREVIEW && !context.hasDialog ? PREVIEW_ROWS : 1;
-    const rows = note.isStreaming ? all.slice(-most) : most === 1 ? this.folded(all, width) : all.slice(0, most);
+    const laidOut = this.rowsOf(part, width, context.themed);
+    const all = most === 1 && !note.isStreaming ? this.joined(laidOut, width) : laidOut;
+    const rows = note.isStreaming ? all.slice(-most) : all.slice(0, most);
     const hasMore = rows.length < all.length || part !== note.text || note.earlier.length > 0;
     return {
       rows,
