@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { ROOT } from "../support/hosts.js";
 import { KEY } from "../support/terminal.js";
 import { proposes } from "../support/world.js";
-import { inWorld, median, planOf, type Row, WIDE, withProbe } from "./support.js";
+import { inTurns, inWorld, median, planOf, type Row, WIDE, withProbe } from "./support.js";
 
 /** Long enough for Pi to draw the streamed text, as it would have with a real model. */
 const MODEL_TIME_MS = 2000;
@@ -30,18 +30,19 @@ export async function firstFrame(): Promise<Row[]> {
 export function startUp(): Promise<Row[]> {
   return inWorld(async (world) => {
     const contenders = [ROOT, world.extension("")];
-    const times: number[][] = [[], []];
-    for (let run = 0; run < 42; run++) {
-      for (const [index, extension] of contenders.entries()) {
-        world.extensions = [extension];
-        const start = performance.now();
-        const pi = await world.rpc();
-        times[index].push(pi.answeredAt - start);
-        await pi.kill();
-      }
+    // Pi stores compiled code when it exits, which a Pi that is killed never does.
+    for (const extension of contenders) {
+      world.extensions = [extension];
+      await world.headless("--mode", "rpc");
     }
-    // The first run fills the cache of Pi's loader.
-    const [ours, baseline] = times.map((each) => median(each.slice(1)));
+    const starter = (extension: string) => async () => {
+      world.extensions = [extension];
+      const start = performance.now();
+      const pi = await world.rpc();
+      await pi.kill();
+      return pi.answeredAt - start;
+    };
+    const [ours, baseline] = await inTurns(41, contenders.map(starter));
     return [
       { measure: "Pi's start-up, against an empty extension", ours, baseline, unit: "ms", ratio: 1.05, aim: 1.02 },
     ];
