@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -6,8 +7,8 @@ export default defineConfig({
     exclude: ["test/install", "test/agents", "**/node_modules"],
     globalSetup: "test/support/global-setup.ts",
     env: { TZ: "UTC" },
-    // Tests mostly wait for the programs that they start, so they get a worker for every core.
-    maxWorkers: "100%",
+    // Tests often wait for the programs that they start, so one more worker than cores keeps the cores busy.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
   },
 });
