@@ -22,7 +22,7 @@ export interface Proposal {
   readonly isRepeated?: boolean;
   /** Where the agent keeps the plan. It is known to lie in the agent's plans folder. */
   readonly file?: string;
-  /** Whether `approved` passes the notes on. If not, they wait for the sequel. */
+  /** Whether `approved` passes the notes on. If not, they wait for the agent's next event. */
   readonly carriesNotes?: boolean;
   /** For an agent that leaves the hook running when the person cancels the call there. */
   isWithdrawn?(): Promise<boolean>;

@@ -11,7 +11,7 @@ export interface Approval {
   /** The plan as the model wrote it. */
   readonly proposed: string;
   readonly plan: string;
-  /** Those that the model has not been given yet. */
+  /** The notes that the model has not been given yet. */
   readonly notes: string;
 }
 

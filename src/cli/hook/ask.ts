@@ -7,7 +7,7 @@ import { hasWaiter, type RequestFolder, type Verdict } from "./requests.js";
 
 const POLL_MS = 50;
 const PARENT = process.ppid;
-/** Just before the agent's own time-out, which would leave no chance to say that the plan was not approved. */
+/** The hook gives up just before the agent's time-out, so that it can still say that the plan was not approved. */
 const DEADLINE = Date.now() + (TIMEOUT_SECONDS - 60) * 1000;
 const GET_THE_REVIEW = "To get the review, run `plan-review wait` in another terminal.";
 
@@ -34,7 +34,7 @@ export async function awaitVerdict(
   for (; request.isWanted && process.ppid === PARENT; await delay(POLL_MS)) {
     if (await isWithdrawn?.()) break;
     const { reviewer } = request;
-    // Asked before the verdict, because a reviewer answers and then exits.
+    // Look for the reviewer before reading the verdict, because it answers and then exits.
     const hasDied = reviewer !== undefined && !isAlive(reviewer);
     const { verdict } = request;
     if (verdict) return verdict;

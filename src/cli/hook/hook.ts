@@ -71,7 +71,7 @@ async function review({ agent, event, session }: Call, proposal: Proposal): Prom
   const proposed = withUnixNewlines(proposal.plan).replace(/^\uFEFF/, "");
   new PlanSession(createMemoryStore()).checkPlan(proposed);
   const env = Object.fromEntries(REVIEW_VARIABLES.map((name) => [name, process.env[name]]));
-  // Always set, because the multiplexer may have a value of its own where the agent has none.
+  // Each variable is set even if empty, because tmux or Zellij may have a value where the agent has none.
   env.XDG_STATE_HOME = dirname(stateFolder());
   const request = RequestFolder.post(session, { agent: agent.title, cwd, plan: proposed, note, isRepeated, file, env });
   const verdict = await awaitVerdict(request, proposal, () => findLauncher(agent, event)).finally(() =>

@@ -52,7 +52,7 @@ export async function openRequest(path: string): Promise<Report> {
   return DONE;
 }
 
-/** Shows one request and answers it. The history is let go first, because the hook goes on to write to it. */
+/** Shows one request and answers it. It unlocks the history first, because the hook writes to it next. */
 async function serve(
   terminal: Terminal,
   folder: RequestFolder,

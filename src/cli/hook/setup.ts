@@ -106,7 +106,7 @@ class HookSettings {
   /** Returns whether there was anything to write. */
   save(): boolean {
     if (this.text === this.original) return false;
-    // Parsing once more keeps a slip of ours out of the file.
+    // The result is parsed again, so that a bug of ours cannot leave a broken file.
     void this.root;
     mkdirSync(dirname(this.path), { recursive: true });
     // Settings are often a link into a dotfiles repository.
