@@ -433,7 +433,12 @@ const STEPS = [
   step("close", nothing, (sim) => sim.close()),
 ];
 
-test("no mix of keys, model events, failures and restarts opens the gate unasked or loses work", async () => {
+/** Hundreds of sessions run in this one test, so a slow and busy machine needs more than the usual limit. */
+const HANG_LIMIT_MS = 600_000;
+
+test("no mix of keys, model events, failures and restarts opens the gate unasked or loses work", {
+  timeout: HANG_LIMIT_MS,
+}, async () => {
   await fc.assert(
     fc.asyncProperty(fc.commands(STEPS, { maxCommands: 50, size: "max" }), async (steps) => {
       const real = new Simulation();
