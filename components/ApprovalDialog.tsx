@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { ChoiceList } from "../src/review/content.js";
+import type { ChoiceList } from "../src/review/kit/content.js";
 import { Menu } from "./Menu.js";
 
 interface Props extends ChoiceList {

@@ -2,7 +2,7 @@ import { Box } from "ink";
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import { PaneContext } from "../hooks/use-surface.js";
-import type { Pane } from "../src/review/view.js";
+import type { Pane } from "../src/review/kit/snapshot.js";
 import { Frame } from "./Frame.js";
 import { INLINE_INDENT } from "./layout.js";
 import { MultilineEditor } from "./MultilineEditor.js";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { CommentRow, DiffContent } from "../src/review/content.js";
+import type { CommentRow, DiffContent } from "../src/review/kit/content.js";
 import type { DiffRow } from "../src/text/diff/layout.js";
 import { paintDiffRow } from "./diff-rows.js";
 import { PANES } from "./layout.js";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { FormContent } from "../src/review/content.js";
+import type { FormContent } from "../src/review/kit/content.js";
 import { MultilineEditor } from "./MultilineEditor.js";
 import { Paragraphs } from "./Paragraphs.js";
 import { Rule } from "./Rule.js";

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { Target } from "../src/review/content.js";
-import type { Hint } from "../src/review/view.js";
+import type { Target } from "../src/review/kit/content.js";
+import type { Hint } from "../src/review/kit/snapshot.js";
 import { widthOf } from "../src/text/cells.js";
 import type { Cell } from "../src/text/keys.js";
 import { Rows } from "./Rows.js";

@@ -1,8 +1,8 @@
 import { Box } from "ink";
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { Size } from "../src/review/layout.js";
-import type { Pane } from "../src/review/view.js";
+import type { Size } from "../src/review/kit/layout.js";
+import type { Pane } from "../src/review/kit/snapshot.js";
 import type { Paint } from "../src/text/palette.js";
 import { CHROME } from "./layout.js";
 import { Rows } from "./Rows.js";

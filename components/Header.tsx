@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { ScreenView } from "../src/review/content.js";
+import type { ScreenView } from "../src/review/kit/content.js";
 import { Rows } from "./Rows.js";
 import { titleBar, titleColor } from "./title-bar.js";
 

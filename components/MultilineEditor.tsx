@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import { useSurface } from "../hooks/use-surface.js";
-import type { FieldView } from "../src/review/content.js";
+import type { FieldView } from "../src/review/kit/content.js";
 import { truncate } from "../src/text/cells.js";
 import { Rows } from "./Rows.js";
 

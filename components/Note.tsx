@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { NoteBand } from "../src/review/content.js";
+import type { NoteBand } from "../src/review/kit/content.js";
 import { truncate, widthOf, wrap } from "../src/text/cells.js";
 import { PANES } from "./layout.js";
 import { modelColor } from "./paint.js";

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { OutlineRow } from "../src/review/content.js";
+import type { OutlineRow } from "../src/review/kit/content.js";
 import { padEnd, truncate, widthOf } from "../src/text/cells.js";
 import { commentColor } from "./paint.js";
 import { Rows } from "./Rows.js";

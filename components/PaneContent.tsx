@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { Content } from "../src/review/content.js";
-import type { Pane } from "../src/review/view.js";
+import type { Content } from "../src/review/kit/content.js";
+import type { Pane } from "../src/review/kit/snapshot.js";
 import { ApprovalDialog } from "./ApprovalDialog.js";
 import { CommentField } from "./CommentField.js";
 import { DiffPane } from "./DiffPane.js";

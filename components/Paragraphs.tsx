@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { TextRow } from "../src/review/content.js";
+import type { TextRow } from "../src/review/kit/content.js";
 import type { Palette } from "../src/text/palette.js";
 import { paint } from "./paint.js";
 import { Rows } from "./Rows.js";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { CommentRow, Passages as PassageRows } from "../src/review/content.js";
+import type { CommentRow, Passages as PassageRows } from "../src/review/kit/content.js";
 import type { Palette } from "../src/text/palette.js";
 import { commentColor, modelColor, paint } from "./paint.js";
 import { Rows } from "./Rows.js";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { CommentRow, MarkdownRow, PlanContent } from "../src/review/content.js";
+import type { CommentRow, MarkdownRow, PlanContent } from "../src/review/kit/content.js";
 import { highlight } from "../src/text/cells.js";
 import { MARK_SIGNS } from "../src/text/plan/alignment.js";
 import { Note } from "./Note.js";

@@ -6,7 +6,7 @@ import { PaletteContext } from "../hooks/use-palette.js";
 import { useReview } from "../hooks/use-review.js";
 import { type Surface, SurfaceContext } from "../hooks/use-surface.js";
 import type { ReviewController } from "../src/review/controller.js";
-import type { Snapshot } from "../src/review/view.js";
+import type { Snapshot } from "../src/review/kit/snapshot.js";
 import { wrap } from "../src/text/cells.js";
 import { Body } from "./Body.js";
 import { Footer } from "./Footer.js";

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
-import type { FieldView } from "../src/review/content.js";
-import type { Snapshot } from "../src/review/view.js";
+import type { FieldView } from "../src/review/kit/content.js";
+import type { Snapshot } from "../src/review/kit/snapshot.js";
 import { MultilineEditor } from "./MultilineEditor.js";
 import { Rows } from "./Rows.js";
 import { Rule } from "./Rule.js";

@@ -1,4 +1,4 @@
-import type { Layout, OpenPanes, Rooms, Size } from "../src/review/layout.js";
+import type { Layout, OpenPanes, Rooms, Size } from "../src/review/kit/layout.js";
 import { diffTextWidth } from "./diff-rows.js";
 
 /** From this width, the outline and the second pane stand beside the plan. */

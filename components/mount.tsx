@@ -4,7 +4,7 @@ import { Component, type ReactNode } from "react";
 import { Canvas } from "../hooks/canvas.js";
 import type { Surface } from "../hooks/use-surface.js";
 import type { ReviewController } from "../src/review/controller.js";
-import type { Snapshot } from "../src/review/view.js";
+import type { Snapshot } from "../src/review/kit/snapshot.js";
 import { PANES } from "./layout.js";
 import { ReviewApp } from "./ReviewApp.js";
 

@@ -1,6 +1,6 @@
 import type { DOMElement } from "ink";
-import type { Target } from "../src/review/content.js";
-import type { PaneId } from "../src/review/layout.js";
+import type { Target } from "../src/review/kit/content.js";
+import type { PaneId } from "../src/review/kit/layout.js";
 import { sliceCells, widthOf } from "../src/text/cells.js";
 import type { Cell } from "../src/text/keys.js";
 

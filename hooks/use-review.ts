@@ -1,6 +1,6 @@
 import { useCallback, useSyncExternalStore } from "react";
 import type { ReviewController } from "../src/review/controller.js";
-import type { Snapshot } from "../src/review/view.js";
+import type { Snapshot } from "../src/review/kit/snapshot.js";
 
 /**
  * The controller's current snapshot. React hears of a burst of changes once, so only the last is laid out.

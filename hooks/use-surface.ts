@@ -1,5 +1,5 @@
 import { type Context, createContext, useContext } from "react";
-import type { PaneId } from "../src/review/layout.js";
+import type { PaneId } from "../src/review/kit/layout.js";
 import type { Canvas } from "./canvas.js";
 
 /** Where the review is drawn. */

@@ -3,8 +3,8 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import { SCENES } from "../../src/cli/scenes.js";
 import { SETTING_GROUPS, settingsSchema } from "../../src/io/settings-schema.js";
 import { VERBS, type VerbInfo } from "../../src/pi/commands/verbs.js";
-import { COMMAND_GROUPS, type CommandInfo, FIXED_COMMANDS } from "../../src/review/commands.js";
-import { keyLabel } from "../../src/review/keymap.js";
+import { COMMAND_GROUPS, type CommandInfo, FIXED_COMMANDS } from "../../src/review/kit/commands.js";
+import { keyLabel } from "../../src/review/kit/keymap.js";
 
 const code = (text: string): string => `\`${text}\``;
 const prose = (text: string): string => text.replace(/\$[A-Z]+|--\w+/g, code);

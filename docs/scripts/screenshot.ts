@@ -1,6 +1,6 @@
 import { type RenderedImage, Resvg } from "@resvg/resvg-js";
 import xterm, { type IBufferCell } from "@xterm/headless";
-import type { Size } from "../../src/review/view.js";
+import type { Size } from "../../src/review/kit/snapshot.js";
 
 const [CELL_WIDTH, CELL_HEIGHT, FONT_SIZE, MARGIN] = [9, 18, 15, 12];
 const [BACKGROUND, FOREGROUND] = ["#1b1d23", "#d7dae0"];

@@ -1,7 +1,7 @@
 import { Refusal } from "../core/refusal.js";
 import { PlanSession } from "../core/session.js";
 import { latestOf, unsentComments } from "../core/state.js";
-import type { Outcome } from "../review/host.js";
+import type { Outcome } from "../review/kit/host.js";
 import { FileStore } from "./file-store.js";
 import { clearOldHistories } from "./histories.js";
 import { unsentWork } from "./unsent-work.js";

@@ -2,7 +2,7 @@ import { openSync } from "node:fs";
 import { isatty, ReadStream, WriteStream } from "node:tty";
 import { Refusal } from "../core/refusal.js";
 import type { LendTerminal } from "../io/external-editor.js";
-import type { Size } from "../review/view.js";
+import type { Size } from "../review/kit/snapshot.js";
 import { widthOf } from "../text/cells.js";
 import { MOUSE } from "../text/terminal-modes.js";
 

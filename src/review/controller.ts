@@ -4,25 +4,25 @@ import { wrap } from "../text/cells.js";
 import type { Input } from "../text/keys.js";
 import { type Palette, plainPalette } from "../text/palette.js";
 import { visible } from "../text/visible.js";
+import { Checks } from "./cited/check-cache.js";
 import { ONE_SCREEN } from "./classic/layout.js";
 import type { View } from "./classic/types.js";
 import { classicView } from "./classic/view.js";
-import type { Command } from "./commands.js";
-import { Checks } from "./files/checks.js";
 import { hintFinder } from "./hints.js";
-import type { Opening, Outcome, ReviewHost } from "./host.js";
 import { enabledIn, type Intent, route } from "./input.js";
-import { KeyPause } from "./key-pause.js";
-import { createKeymap, type Keymap, type KeySettings, keyLabel } from "./keymap.js";
-import type { Layout, PaneId, Size } from "./layout.js";
+import type { Command } from "./kit/commands.js";
+import type { Opening, Outcome, ReviewHost } from "./kit/host.js";
+import { KeyPause } from "./kit/key-pause.js";
+import { createKeymap, type Keymap, type KeySettings, keyLabel } from "./kit/keymap.js";
+import type { Layout, PaneId, Size } from "./kit/layout.js";
+import { memo } from "./kit/memo.js";
+import type { Handler, Handlers, Screen, ScreenContext } from "./kit/screen.js";
+import type { Snapshot, Tone } from "./kit/snapshot.js";
+import { type Themed, themed } from "./kit/themed.js";
 import { openScreens } from "./opening.js";
-import { memo } from "./parts/memo.js";
-import type { Handler, Handlers, Screen, ScreenContext } from "./screen.js";
 import { ScreenStack } from "./stack.js";
-import { type Themed, themed } from "./themed.js";
-import type { Snapshot, Tone } from "./view.js";
 
-export { KEY_PAUSE_MS } from "./key-pause.js";
+export { KEY_PAUSE_MS } from "./kit/key-pause.js";
 
 export type Action =
   | Input

@@ -1,9 +1,9 @@
 import { widthOf } from "../text/cells.js";
-import { COMMANDS, type Command } from "./commands.js";
-import { type Keymap, keyLabel } from "./keymap.js";
-import { memo } from "./parts/memo.js";
-import type { Screen } from "./screen.js";
-import type { Hint } from "./view.js";
+import { COMMANDS, type Command } from "./kit/commands.js";
+import { type Keymap, keyLabel } from "./kit/keymap.js";
+import { memo } from "./kit/memo.js";
+import type { Screen } from "./kit/screen.js";
+import type { Hint } from "./kit/snapshot.js";
 
 const GAP = 2;
 

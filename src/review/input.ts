@@ -1,10 +1,10 @@
 import type { Input, Key } from "../text/keys.js";
-import type { Command } from "./commands.js";
-import type { Target } from "./content.js";
-import type { KeyPause } from "./key-pause.js";
-import { commandFor, type Keymap } from "./keymap.js";
-import type { PaneId } from "./layout.js";
-import type { Handler, Handlers, Screen } from "./screen.js";
+import type { Command } from "./kit/commands.js";
+import type { Target } from "./kit/content.js";
+import type { KeyPause } from "./kit/key-pause.js";
+import { commandFor, type Keymap } from "./kit/keymap.js";
+import type { PaneId } from "./kit/layout.js";
+import type { Handler, Handlers, Screen } from "./kit/screen.js";
 import type { ScreenStack } from "./stack.js";
 
 /** Input for a front end that has no key bytes. Without a `pane`, it goes to the pane that has the focus. */

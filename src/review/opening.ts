@@ -1,17 +1,17 @@
 import { messageOf, Refusal } from "../core/refusal.js";
-import { exitFlow } from "./flows/exit.js";
-import { publishFlow } from "./flows/publish.js";
-import type { Opening } from "./host.js";
-import { revisionsToCompare } from "./revision-pair.js";
-import type { Handler, ScreenContext } from "./screen.js";
-import { openApproval } from "./screens/approval.js";
-import { DiffScreen } from "./screens/diff/diff.js";
-import { flowContext } from "./screens/prompter.js";
-import { QuestionsScreen } from "./screens/questions.js";
-import { ToolsScreen } from "./screens/tools.js";
-import { PreviewScreen } from "./screens/viewer/preview.js";
-import { ReviewScreen } from "./screens/viewer/review.js";
-import { ViewerScreen } from "./screens/viewer/viewer.js";
+import { openApproval } from "./decide/approval-screen.js";
+import { exitFlow } from "./decide/exit-flow.js";
+import { flowContext } from "./decide/prompter.js";
+import { publishFlow } from "./decide/publish-flow.js";
+import { QuestionsScreen } from "./decide/questions-screen.js";
+import { ToolsScreen } from "./decide/tools-screen.js";
+import { DiffScreen } from "./diff/diff-screen.js";
+import { revisionsToCompare } from "./diff/revision-pair.js";
+import type { Opening } from "./kit/host.js";
+import type { Handler, ScreenContext } from "./kit/screen.js";
+import { PreviewScreen } from "./plan/preview-screen.js";
+import { ReviewScreen } from "./plan/review-screen.js";
+import { ViewerScreen } from "./plan/viewer-screen.js";
 import { CheckScreen } from "./work/check-screen.js";
 
 /** Puts the first screen on the stack, and returns what is left to do once the review runs. */

@@ -1,7 +1,7 @@
-import type { Layout, PaneId, Rooms, Size } from "./layout.js";
-import { memo } from "./parts/memo.js";
-import type { Screen } from "./screen.js";
-import type { Pane, Panes } from "./view.js";
+import type { Layout, PaneId, Rooms, Size } from "./kit/layout.js";
+import { memo } from "./kit/memo.js";
+import type { Screen } from "./kit/screen.js";
+import type { Pane, Panes } from "./kit/snapshot.js";
 
 type Shown = Partial<Record<PaneId, Screen>>;
 

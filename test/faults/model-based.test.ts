@@ -8,7 +8,7 @@ import { replay } from "../../src/core/records.js";
 import { Refusal } from "../../src/core/refusal.js";
 import { PlanSession } from "../../src/core/session.js";
 import { KEY_PAUSE_MS } from "../../src/review/controller.js";
-import type { Size } from "../../src/review/view.js";
+import type { Size } from "../../src/review/kit/snapshot.js";
 import { drive } from "../support/review.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { seeded } from "./seed.js";

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { addToSetting, loadSettings } from "../../src/io/settings.js";
-import { keyProblems } from "../../src/review/keymap.js";
+import { keyProblems } from "../../src/review/kit/keymap.js";
 import { worldFor } from "../support/on-hosts.js";
 
 async function load(content?: string | Buffer) {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { generatedDocs } from "../../docs/scripts/reference.js";
 import { planEvent } from "../../src/core/events.js";
 import { loadSettings } from "../../src/io/settings.js";
-import { keyProblems } from "../../src/review/keymap.js";
+import { keyProblems } from "../../src/review/kit/keymap.js";
 import { ROOT } from "../support/hosts.js";
 import { worldFor } from "../support/on-hosts.js";
 import { KEY } from "../support/terminal.js";

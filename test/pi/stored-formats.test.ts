@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadSettings } from "../../src/io/settings.js";
-import { keyProblems } from "../../src/review/keymap.js";
+import { keyProblems } from "../../src/review/kit/keymap.js";
 import { ROOT } from "../support/hosts.js";
 import { onHosts, worldFor } from "../support/on-hosts.js";
 import { sessionWith } from "../support/review.js";

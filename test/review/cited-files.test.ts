@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { PANES } from "../../components/layout.js";
 import { DiskWorkspace } from "../../src/io/workspace.js";
-import { approvalFlow } from "../../src/review/flows/approval.js";
+import { approvalFlow } from "../../src/review/decide/approval-flow.js";
 import { plainOf } from "../../src/text/phrase.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
 import { KEY } from "../support/terminal.js";

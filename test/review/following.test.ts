@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { placeComments } from "../../src/review/changes.js";
+import { placeComments } from "../../src/review/comments/placing.js";
 import { alignmentOf, follow } from "../../src/text/plan/alignment.js";
 import { sessionWith } from "../support/review.js";
 

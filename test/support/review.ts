@@ -2,7 +2,7 @@ import { PANES } from "../../components/layout.js";
 import { createMemoryStore } from "../../src/core/memory-store.js";
 import { PlanSession } from "../../src/core/session.js";
 import { createReview, KEY_PAUSE_MS, type ReviewOptions } from "../../src/review/controller.js";
-import type { Outcome, ReviewHost } from "../../src/review/host.js";
+import type { Outcome, ReviewHost } from "../../src/review/kit/host.js";
 import { createKeyDecoder } from "../../src/text/keys.js";
 
 export const HOST: ReviewHost = {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { spelling } from "../../src/review/files/check.js";
+import { spelling } from "../../src/review/cited/plan-check.js";
 import { referencesBetween } from "../../src/text/references/references.js";
 
 const sure = (text) => referencesBetween(text).filter(({ certainty }) => certainty === "sure");

@@ -1,7 +1,7 @@
 import type { HandoffTarget } from "../../core/events.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
-import type { Opening } from "../../review/host.js";
+import type { Opening } from "../../review/kit/host.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { PiHost } from "../host/pi-host.js";
 import type { PlanMode } from "../mode/plan-mode.js";

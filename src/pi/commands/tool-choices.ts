@@ -1,7 +1,7 @@
 import type { ToolInfo } from "@mariozechner/pi-coding-agent";
 import { ruleOnTool } from "../../gate/policy.js";
 import type { Settings } from "../../io/settings-schema.js";
-import type { ToolChoice } from "../../review/host.js";
+import type { ToolChoice } from "../../review/kit/host.js";
 import { identify } from "../gate/identity.js";
 
 const RULINGS = { run: "runs", sandbox: "runs", refuse: "refused", shell: "judged command by command" };

@@ -1,7 +1,7 @@
 import type { Handoff } from "../../core/handoff.js";
 import { messageOf } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
-import type { Destination } from "../../review/host.js";
+import type { Destination } from "../../review/kit/host.js";
 import type { Compactions } from "../host/compactions.js";
 import { usableModel } from "../host/models.js";
 import type { Notices } from "../host/notices.js";

@@ -1,6 +1,6 @@
 import { type LoadedSettings, loadSettings } from "../../io/settings.js";
 import type { Settings } from "../../io/settings-schema.js";
-import { keyProblems } from "../../review/keymap.js";
+import { keyProblems } from "../../review/kit/keymap.js";
 import type { Notices } from "./notices.js";
 import type { PiHost } from "./pi-host.js";
 

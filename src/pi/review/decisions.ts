@@ -1,5 +1,5 @@
 import type { PlanSession } from "../../core/session.js";
-import type { Outcome } from "../../review/host.js";
+import type { Outcome } from "../../review/kit/host.js";
 import type { Handoffs } from "../handoff/handoffs.js";
 import type { Notices } from "../host/notices.js";
 import type { Runs } from "../host/runs.js";

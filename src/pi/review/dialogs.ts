@@ -1,12 +1,12 @@
 import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
 import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
-import { approvalFlow } from "../../review/flows/approval.js";
-import { exitFlow } from "../../review/flows/exit.js";
-import { type Menu, offeredBy, type Prompter, STAY } from "../../review/flows/flow.js";
-import { publishFlow } from "../../review/flows/publish.js";
-import type { Opening, Outcome, ToolChoice } from "../../review/host.js";
-import { revisionsToCompare } from "../../review/revision-pair.js";
+import { approvalFlow } from "../../review/decide/approval-flow.js";
+import { exitFlow } from "../../review/decide/exit-flow.js";
+import { type Menu, offeredBy, type Prompter, STAY } from "../../review/decide/flow.js";
+import { publishFlow } from "../../review/decide/publish-flow.js";
+import { revisionsToCompare } from "../../review/diff/revision-pair.js";
+import type { Opening, Outcome, ToolChoice } from "../../review/kit/host.js";
 import { checkAsText } from "../../review/work/text.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";

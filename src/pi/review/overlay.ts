@@ -5,7 +5,7 @@ import { editExternally, editFile, type LendTerminal } from "../../io/external-e
 import { absolutePath } from "../../io/paths.js";
 import type { Settings } from "../../io/settings-schema.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
-import type { Outcome } from "../../review/host.js";
+import type { Outcome } from "../../review/kit/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
 import { editorSetting, type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";

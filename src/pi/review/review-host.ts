@@ -2,7 +2,7 @@ import { reportBug } from "../../io/bug-log.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { takenKeys } from "../../io/taken-keys.js";
 import { DiskWorkspace } from "../../io/workspace.js";
-import type { ReviewHost } from "../../review/host.js";
+import type { ReviewHost } from "../../review/kit/host.js";
 import { hasProgressTool } from "../conversation/tool-definitions.js";
 import type { Handoffs } from "../handoff/handoffs.js";
 import { copyText } from "../host/clipboard.js";

@@ -1,4 +1,4 @@
-import type { Opening } from "../../review/host.js";
+import type { Opening } from "../../review/kit/host.js";
 import type { PiHost } from "../host/pi-host.js";
 import type { Footer } from "../mode/footer.js";
 import type { Decisions } from "./decisions.js";

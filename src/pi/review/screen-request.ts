@@ -1,5 +1,5 @@
 import type { PlanSession } from "../../core/session.js";
-import type { Opening, ReviewHost } from "../../review/host.js";
+import type { Opening, ReviewHost } from "../../review/kit/host.js";
 
 /** One screen to show, in the terminal or as dialogs. */
 export interface ScreenRequest {

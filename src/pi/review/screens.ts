@@ -1,5 +1,5 @@
 import type { PlanSession } from "../../core/session.js";
-import type { Opening, Outcome, ReviewHost } from "../../review/host.js";
+import type { Opening, Outcome, ReviewHost } from "../../review/kit/host.js";
 import { type AttentionMessage, attentionSignal } from "../../text/terminal-modes.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";

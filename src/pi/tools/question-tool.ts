@@ -1,6 +1,6 @@
 import { type Answer, parseQuestions, type Question, type QuestionReply, typedIn } from "../../core/questions.js";
 import type { PlanSession } from "../../core/session.js";
-import type { Outcome } from "../../review/host.js";
+import type { Outcome } from "../../review/kit/host.js";
 import type { ReplyReader } from "../conversation/reply-reader.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";

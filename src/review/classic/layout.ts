@@ -1,4 +1,4 @@
-import type { Layout } from "../layout.js";
+import type { Layout } from "../kit/layout.js";
 
 /** For a front end that draws `snapshot.view`: the top screen has the whole body, less the margins it always had. */
 export const ONE_SCREEN: Layout = {

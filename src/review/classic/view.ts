@@ -2,8 +2,8 @@ import { highlight, padEnd, truncate, widthOf } from "../../text/cells.js";
 import { type DiffPart, SIGNS } from "../../text/diff/layout.js";
 import type { Palette } from "../../text/palette.js";
 import { type Phrase, paintPhrase } from "../../text/phrase.js";
-import type { ChoiceList, CommentRow, DiffContent, NoteBand, PlanContent, TextRow } from "../content.js";
-import type { Pane } from "../view.js";
+import type { ChoiceList, CommentRow, DiffContent, NoteBand, PlanContent, TextRow } from "../kit/content.js";
+import type { Pane } from "../kit/snapshot.js";
 import { ONE_SCREEN } from "./layout.js";
 import type { DialogView, View, ViewerRow } from "./types.js";
 

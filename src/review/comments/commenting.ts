@@ -1,11 +1,11 @@
 import { revisionOf, type Thread } from "../../core/state.js";
-import { answerFieldOf, draftFieldOf, type PlacedComment } from "../changes.js";
-import { memo } from "../parts/memo.js";
-import type { Reader } from "../parts/reader.js";
-import type { Selection } from "../parts/selection.js";
-import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../screen.js";
-import { FormScreen } from "../screens/form.js";
-import { answerForm, commentForm, type Passage } from "./forms.js";
+import { FormScreen } from "../kit/form-screen.js";
+import { memo } from "../kit/memo.js";
+import type { Reader } from "../kit/reader.js";
+import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
+import type { Selection } from "../kit/selection.js";
+import { answerForm, commentForm, type Passage } from "./comment-forms.js";
+import { answerFieldOf, draftFieldOf, type PlacedComment } from "./placing.js";
 
 export type { Passage };
 

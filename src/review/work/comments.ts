@@ -1,7 +1,7 @@
 import { approvedRevision } from "../../core/implementation.js";
 import type { Implementation } from "../../core/state.js";
-import { type PlacedComment, placeComments } from "../changes.js";
 import type { Passage } from "../comments/commenting.js";
+import { type PlacedComment, placeComments } from "../comments/placing.js";
 import type { CheckedFile } from "./files.js";
 
 /** The unsent comments on the work. Sent ones are not shown: the model answers in the conversation. */

@@ -3,11 +3,11 @@ import type { Implementation } from "../../core/state.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { type Phrase, phrase, span } from "../../text/phrase.js";
 import { stepsOf } from "../../text/plan/steps.js";
-import { changeCount } from "../changes.js";
-import { memo } from "../parts/memo.js";
-import type { ScreenContext } from "../screen.js";
+import { changeCount } from "../comments/placing.js";
+import { memo } from "../kit/memo.js";
+import type { ScreenContext } from "../kit/screen.js";
 import type { WorkCheck } from "./check.js";
-import type { CheckReport } from "./page.js";
+import type { CheckReport } from "./check-page.js";
 import { linesUnder, type Sizes, summaryOf } from "./report.js";
 
 /** The most files whose changed lines are counted, since each takes a call to git. */

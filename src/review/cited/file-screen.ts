@@ -1,0 +1,184 @@
+import type { Round } from "../../core/state.js";
+import { loadLanguages } from "../../text/markdown/libraries.js";
+import { phrase, span } from "../../text/phrase.js";
+import { type SourceFile, sourceFile } from "../../text/source-file.js";
+import { visible } from "../../text/visible.js";
+import { Commenting } from "../comments/commenting.js";
+import { openFeedback } from "../comments/feedback-form.js";
+import { createPage, type PlanPage } from "../comments/markdown-page.js";
+import { type LineRange, type PlacedComment, placeComments } from "../comments/placing.js";
+import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
+import { Folds } from "../kit/folds.js";
+import { HelpScreen } from "../kit/help-screen.js";
+import { memo } from "../kit/memo.js";
+import { Reader } from "../kit/reader.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
+import { Search } from "../kit/search.js";
+import type { Themed } from "../kit/themed.js";
+import type { Cited } from "./open-citation.js";
+
+/** A longer quote is cut. The model gets the path and the lines, so it can read the rest. */
+const LONGEST_QUOTE = 4000;
+
+/** A file of the workspace beside the plan that cites it. */
+export class FileScreen implements Screen {
+  readonly place = "second";
+  private file: SourceFile;
+  private readonly reader: Reader<MarkdownRow>;
+  private readonly folds: Folds;
+  private readonly search: Search<MarkdownRow>;
+  private readonly commenting: Commenting<MarkdownRow>;
+  private readonly layOut = memo((themed: Themed, file: SourceFile, width: number) =>
+    themed.file(file, this.cited.lines, width),
+  );
+  private readonly placed = memo((round: Round | undefined) => (round ? commentsOn(this.cited.path, round) : []));
+  private readonly pageOf = memo(createPage);
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly cited: Cited,
+    text: string,
+  ) {
+    this.file = sourceFile(cited.path, text);
+    this.reader = new Reader(
+      () => this.page,
+      () => context.roomOf(this).rows,
+    );
+    this.reader.startAt(cited.lines[0]?.start ?? 0);
+    this.folds = new Folds(this.reader);
+    this.search = new Search(context, this, this.reader, () => this.file.text);
+    this.commenting = new Commenting(context, {
+      screen: this,
+      reader: this.reader,
+      isFile: true,
+      comments: (): PlacedComment[] => this.placed(context.session.round),
+      passageAt: ({ start, end }) => ({
+        ...cited.by,
+        file: { path: cited.path, start, end, quote: this.quote({ start, end }) },
+      }),
+    });
+    const loading = loadLanguages([this.file.code.language]);
+    if (loading) {
+      context.inBackground(async () => {
+        await loading;
+        this.file = { ...this.file };
+      });
+    }
+  }
+
+  get isTyping(): boolean {
+    return this.search.field !== undefined;
+  }
+
+  insert(text: string, how: "type" | "paste"): void {
+    if (this.isTyping) this.search.insert(text, how);
+  }
+
+  wheel(rows: number): void {
+    this.reader.scroll(rows);
+  }
+
+  point(target: Target, isDrag: boolean): void {
+    this.reader.point(target, isDrag);
+  }
+
+  handlers(): Handlers {
+    const { context, reader, search, cited } = this;
+    if (search.field) return search.typingHandlers(search.field);
+    const { stops } = this.page;
+    const clear = (): void => {
+      reader.anchor = undefined;
+      search.clear();
+    };
+    return {
+      confirm: this.folds.toggle,
+      ...(cited.takesComments && this.commenting.handlers()),
+      select: () => reader.toggleSelection(),
+      ...search.handlers(),
+      nextChange: stops.length > 0 && (() => reader.goToNextOf(stops, 1)),
+      previousChange: stops.length > 0 && (() => reader.goToNextOf(stops, -1)),
+      externalEditor: context.host.editFile && (() => this.edit()),
+      feedback: cited.takesComments && (() => openFeedback(context)),
+      ...reader.handlers(),
+      help: () => context.push(new HelpScreen(context)),
+      back: this.hasMarks ? clear : cited.back,
+    };
+  }
+
+  hints(): HintWords {
+    if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
+    return {
+      ...this.commenting.hints(),
+      confirm: this.folds.hint,
+      nextChange: this.page.stops.length > 1 && "next",
+      back: this.hasMarks ? "clear" : "back",
+    };
+  }
+
+  view(): ScreenView {
+    const { search, reader, cited } = this;
+    const { length } = this.file.code.lines;
+    const isShort = cited.lines.some(({ end }) => end >= length);
+    return {
+      title: visible(cited.path),
+      facts: [
+        phrase(this.isTyping && search.status ? search.status : `line ${reader.row.start + 1}/${length}`),
+        ...(isShort ? [phrase(span("warning", "cited past its end"))] : []),
+      ],
+      status: reader.anchor ? "move to extend the selection" : search.status,
+      search: search.field?.view(),
+      content: { kind: "plan", query: visible(search.query), ...reader.passages(this.commenting.fieldOn) },
+    };
+  }
+
+  private get hasMarks(): boolean {
+    return this.reader.anchor !== undefined || this.search.query !== "";
+  }
+
+  private get page(): PlanPage {
+    const { themed, layout } = this.context;
+    const width = this.context.roomOf(this).columns - layout.gutters.plan;
+    return this.pageOf(
+      this.layOut(themed, this.file, width),
+      this.commenting.closed,
+      width,
+      layout.gutters,
+      themed,
+      this.folds.unfolded,
+    );
+  }
+
+  private quote({ start, end }: LineRange): string {
+    const text = this.file.text
+      .split("\n", end + 1)
+      .slice(start)
+      .join("\n");
+    return shortenedQuote(text);
+  }
+
+  /** The person may have changed the file, so it is read and checked again. */
+  private async edit(): Promise<void> {
+    const { host, checks } = this.context;
+    const { path, by } = this.cited;
+    const line = this.reader.row.start;
+    await host.editFile?.(path, line);
+    checks.start(by.revision);
+    const opened = await host.workspace?.open(path);
+    if (opened?.kind === "file") this.file = sourceFile(path, opened.text);
+    this.reader.startAt(line);
+  }
+}
+
+export function shortenedQuote(text: string): string {
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…` : text;
+}
+
+/** The comments on one file, at their lines in it. */
+function commentsOn(path: string, round: Round): PlacedComment[] {
+  const latest = round.revisions.at(-1);
+  return (latest ? placeComments(round, latest) : []).flatMap(({ comment, state, thread, answer }) =>
+    comment.file?.path === path
+      ? { comment, state, thread, answer, start: comment.file.start, end: comment.file.end }
+      : [],
+  );
+}

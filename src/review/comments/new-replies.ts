@@ -1,0 +1,60 @@
+import { plural } from "../../core/plan-text.js";
+import { hasNewReply } from "../../core/threads.js";
+import type { Position } from "../../text/blocks.js";
+import { compare } from "../../text/viewport.js";
+import type { MarkdownRow } from "../kit/content.js";
+import type { Reader } from "../kit/reader.js";
+import type { ScreenContext } from "../kit/screen.js";
+import type { PlanPage } from "./markdown-page.js";
+
+/** Leads the person through the model's new replies. One is read once the cursor has been in its thread and left. */
+export class NewReplies {
+  private visiting: string | undefined;
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly reader: Reader<MarkdownRow>,
+    private readonly page: () => PlanPage,
+  ) {}
+
+  get status(): string | undefined {
+    const { length } = this.elsewhere();
+    if (length === 0) return undefined;
+    const more = this.visiting === undefined ? "" : "more ";
+    return `${plural(length, `${more}new reply`, `${more}new replies`)}: ${this.context.keyOf("nextChange")} goes there`;
+  }
+
+  /** The nearest new reply outside the cursor's thread, going round at the ends. */
+  next(direction: 1 | -1): Position | undefined {
+    const { cursor } = this.reader;
+    const all = direction === 1 ? this.elsewhere() : this.elsewhere().reverse();
+    return all.find((position) => compare(position, cursor) * direction > 0) ?? all[0];
+  }
+
+  /** Called after each change, while the plan has the focus. */
+  followCursor(): void {
+    // Without new replies, this needs no layout.
+    const thread = this.context.session.round?.comments.some(hasNewReply) ? this.reader.row.comment?.thread : undefined;
+    if (thread?.id === this.visiting) return;
+    const left = this.visiting;
+    this.visiting = thread && hasNewReply(thread) ? thread.id : undefined;
+    this.markRead(left);
+  }
+
+  /** Marks the reply at the cursor as read, for when the person leaves the plan. */
+  leave(): void {
+    this.markRead(this.visiting);
+  }
+
+  private markRead(id: string | undefined): void {
+    const { session } = this.context;
+    const isThere = session.phase !== "off" && session.round?.comments.some((thread) => thread.id === id);
+    if (id !== undefined && isThere) session.dispatch({ type: "replies_read", id });
+  }
+
+  private elsewhere(): Position[] {
+    const here = this.reader.row.comment?.comment.id;
+    const page = this.page();
+    return page.withNewReplies.flatMap((id) => (id === here ? [] : (page.replyIn(id) ?? []))).sort(compare);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Outcome } from "../kit/host.js";
+import { type FlowContext, STAY, stayLabel } from "./flow.js";
+import { publishFlow } from "./publish-flow.js";
+
+export async function exitFlow(context: FlowContext, { startOnContinue = false } = {}): Promise<Outcome> {
+  const { session, host, prompter } = context;
+  for (;;) {
+    const { latest } = session;
+    const kept = host.hasModel
+      ? "Nothing is implemented, and /plan brings this round back."
+      : "Unsent work is kept for next time.";
+    const choice = await prompter.choose({
+      title: host.hasModel ? "Leave Plan Mode?" : "Leave the review?",
+      text: `${latest ? `Revision ${latest.number} is not approved.` : "There is no plan yet."} ${kept}`,
+      options: {
+        exit: "Exit without publishing",
+        publish: latest !== undefined && host.files !== undefined && "Publish and exit",
+        finalize: latest === undefined && "Finalize the plan first",
+        preview: latest !== undefined && "Preview",
+        stay: stayLabel(host),
+      },
+      startOn: startOnContinue ? "stay" : "exit",
+    });
+    if (choice === "exit" || choice === "finalize") return { kind: choice };
+    if (choice === "publish") return publishFlow(context, { thenExit: true });
+    if (choice !== "preview") return STAY;
+    await prompter.preview();
+  }
+}
+
+/** Stands in for approval where the approval could not be recorded. */
+export async function memoryOnlyFlow(context: FlowContext): Promise<Outcome> {
+  const choice = await context.prompter.choose({
+    title: "This session is in memory only",
+    text: "An approval has to be on disk before anything is implemented. You can save the plan, leave Plan Mode, and ask for it yourself.",
+    options: { stay: stayLabel(context.host), publish: "Save and exit" },
+  });
+  return choice === "publish" ? publishFlow(context, { thenExit: true }) : STAY;
+}

@@ -1,0 +1,45 @@
+import type { PlanSession } from "../../core/session.js";
+import type { Outcome, ReviewHost } from "../kit/host.js";
+
+export interface Menu<Option extends string> {
+  readonly title: string;
+  readonly text: string;
+  /** Labels, in order. An option whose label is false is not offered. */
+  readonly options: Readonly<Record<Option, string | false>>;
+  /** Without one, the first option is selected. */
+  readonly startOn?: NoInfer<Option>;
+}
+
+/** Each option that is offered, with its label. */
+export function offeredBy<Option extends string>({ options }: Menu<Option>): [Option, string][] {
+  return Object.entries(options).filter((entry): entry is [Option, string] => typeof entry[1] === "string");
+}
+
+/** How a flow talks to the person: with screens in a terminal, with `select` dialogs over RPC. */
+export interface Prompter {
+  /** Gives undefined when the person backs out. */
+  choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined>;
+  askPath(suggestion: string): Promise<string | undefined>;
+  /** Without this, a flow offers no note. */
+  askNote?(text: string): Promise<string | undefined>;
+  preview(): Promise<void>;
+}
+
+export interface FlowContext {
+  readonly session: PlanSession;
+  readonly host: ReviewHost;
+  readonly prompter: Prompter;
+}
+
+/** A conversation of several dialogs, written once for every front end. */
+export type Flow = (context: FlowContext) => Promise<Outcome>;
+
+export const STAY: Outcome = { kind: "closed" };
+
+export function stayLabel({ hasModel }: ReviewHost): string {
+  return hasModel ? "Continue planning" : "Back to the review";
+}
+
+export function lines(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n");
+}

@@ -1,0 +1,128 @@
+import type { Note } from "../../core/notes.js";
+import type { Revision } from "../../core/state.js";
+import { wrap } from "../../text/cells.js";
+import { phrase } from "../../text/phrase.js";
+import type { MarkdownRow, NoteBand, ScreenView } from "../kit/content.js";
+import { memo } from "../kit/memo.js";
+import { oneBlock, Pager } from "../kit/pager.js";
+import type { Reader } from "../kit/reader.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
+import type { Themed } from "../kit/themed.js";
+
+const PREVIEW_ROWS = 4;
+/** In a pane with fewer rows than this, or under a dialog, the note is folded to one row. */
+const ROOM_FOR_A_PREVIEW = 14;
+/** Enough of a long note to fill its preview, so that a growing note is not laid out whole for every word. */
+const PREVIEW_CHARACTERS = 4000;
+
+/**
+ * The model's words about a revision. They stand above the plan, where they cannot scroll out of sight.
+ * Once the person scrolls on, they fold to one row, until there are new words.
+ */
+export class ModelNote {
+  /** How often the plan had been scrolled when the present words arrived. */
+  private scrollsAtArrival = 0;
+  private arrived: string | undefined;
+  private note: Note | undefined;
+  private readonly rowsOf = memo((text: string, width: number, themed: Themed) =>
+    themed.prose(text, width).filter((row) => row.trim() !== ""),
+  );
+
+  /** The folded row joins the first paragraphs, since the first alone is often just a heading or "Here it is." */
+  private readonly joined = memo((rows: readonly string[], width: number) => [
+    ...wrap(rows.slice(0, PREVIEW_ROWS).join(" "), width),
+    ...rows.slice(PREVIEW_ROWS),
+  ]);
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly screen: Screen,
+    private readonly reader: Reader<MarkdownRow>,
+  ) {}
+
+  get exists(): boolean {
+    return this.note !== undefined;
+  }
+
+  /** The rows that the note takes from the plan. */
+  get height(): number {
+    const band = this.band();
+    return band ? band.rows.length + Number(band.hasRule) : 0;
+  }
+
+  /** Called when the session or the revision on screen has changed. */
+  update(revision: Revision): void {
+    this.note = this.context.session.note(revision.number);
+    if (this.note?.text === this.arrived) return;
+    this.arrived = this.note?.text;
+    this.scrollsAtArrival = this.reader.scrolls;
+  }
+
+  band(): NoteBand | undefined {
+    const { note, context } = this;
+    if (!note) return undefined;
+    const { columns, rows: room } = context.roomOf(this.screen);
+    if (room < 3) return undefined;
+    const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
+    const width = columns - context.layout.gutters.note;
+    const isFresh = this.reader.scrolls === this.scrollsAtArrival;
+    const most = isFresh && room >= ROOM_FOR_A_PREVIEW && !context.hasDialog ? PREVIEW_ROWS : 1;
+    const laidOut = this.rowsOf(part, width, context.themed);
+    const all = most === 1 && !note.isStreaming ? this.joined(laidOut, width) : laidOut;
+    const rows = note.isStreaming ? all.slice(-most) : all.slice(0, most);
+    const hasMore = rows.length < all.length || part !== note.text || note.earlier.length > 0;
+    return {
+      rows,
+      hasRule: rows.length > 1,
+      more: hasMore ? `${context.keyOf("note")} more` : undefined,
+      target: { command: "note" },
+    };
+  }
+
+  open(): void {
+    this.context.push(new NoteScreen(this.context, () => this.note));
+  }
+}
+
+/** All that the model said about a revision, the latest first. */
+class NoteScreen implements Screen {
+  readonly place = "second";
+  private readonly rowsOf = memo((text: string, width: number, themed: Themed) => themed.prose(text, width));
+  private readonly pager = new Pager(
+    () => oneBlock(this.rowsOf(this.text, this.context.roomOf(this).columns, this.context.themed)),
+    () => this.context.roomOf(this).rows,
+  );
+
+  constructor(
+    private readonly context: ScreenContext,
+    private readonly note: () => Note | undefined,
+  ) {}
+
+  wheel(rows: number): void {
+    this.pager.scroll(rows);
+  }
+
+  handlers(): Handlers {
+    return { ...this.pager.handlers(), note: () => this.context.remove(this) };
+  }
+
+  hints(): HintWords {
+    return { pageDown: this.pager.hasMore && "more", note: false };
+  }
+
+  view(): ScreenView {
+    const note = this.note();
+    const about = note?.isStreaming ? "writing" : note && `on revision ${note.revision}`;
+    return {
+      title: "The model's note",
+      facts: [...(about ? [phrase(about)] : []), phrase(this.pager.place)],
+      content: { kind: "prose", rows: this.pager.rows() },
+    };
+  }
+
+  private get text(): string {
+    const note = this.note();
+    if (!note) return "The model has said nothing about this revision.";
+    return [note.text, ...note.earlier.toReversed().map((text) => `---\n\n**Before that:**\n\n${text}`)].join("\n\n");
+  }
+}

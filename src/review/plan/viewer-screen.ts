@@ -1,0 +1,269 @@
+import { plural, titleOf } from "../../core/plan-text.js";
+import { Refusal } from "../../core/refusal.js";
+import { previousOf, type Revision, type Round, unsentComments } from "../../core/state.js";
+import { type Phrase, phrase } from "../../text/phrase.js";
+import type { Alignment } from "../../text/plan/alignment.js";
+import { outlineWithSteps } from "../../text/plan/outline.js";
+import { visible } from "../../text/visible.js";
+import { Commenting, type Passage } from "../comments/commenting.js";
+import { copyMarkdown } from "../comments/copy.js";
+import { createPage, type PlanPage } from "../comments/markdown-page.js";
+import { NewReplies } from "../comments/new-replies.js";
+import { baselineFor, type PlacedComment, placeComments } from "../comments/placing.js";
+import { DiffScreen } from "../diff/diff-screen.js";
+import { revisionsToCompare } from "../diff/revision-pair.js";
+import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
+import { Folds } from "../kit/folds.js";
+import { HelpScreen } from "../kit/help-screen.js";
+import { memo } from "../kit/memo.js";
+import { Reader } from "../kit/reader.js";
+import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
+import { Search } from "../kit/search.js";
+import type { Selection } from "../kit/selection.js";
+import { Citations } from "./citations.js";
+import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
+import { ModelNote } from "./model-note.js";
+import { OutlineScreen } from "./outline-screen.js";
+import { Panning } from "./panning.js";
+
+/** Reads one revision. ReviewScreen adds everything that changes something. */
+export class ViewerScreen implements Screen {
+  readonly place = "main";
+  protected readonly reader: Reader<MarkdownRow>;
+  protected readonly commenting: Commenting<MarkdownRow>;
+  protected readonly note: ModelNote;
+  protected readonly newReplies: NewReplies;
+  protected readonly isReadOnly: boolean = true;
+  protected readonly citations: Citations;
+  protected round: Round;
+  /** The revision that the change marks compare with. */
+  protected baseline: Revision | undefined;
+  private readonly search: Search<MarkdownRow>;
+  private readonly outlineScreen: OutlineScreen;
+  private readonly folds: Folds;
+  private readonly panning: Panning;
+  private isSource = false;
+
+  private readonly title = memo((text: string) => visible(titleOf(text)));
+  private readonly lineCount = memo((text: string) => text.split("\n").length);
+  private readonly entries = memo(outlineWithSteps);
+  private readonly aligned = memo(alignmentSince);
+  private readonly markedLines = memo(markedLines);
+  private readonly layOut = memo(layOutWithMarks);
+  private readonly placed = memo(placeComments);
+  private readonly pageOf = memo(createPage);
+
+  constructor(
+    protected readonly context: ScreenContext,
+    protected revision: Revision,
+    private readonly onLeave?: () => void,
+  ) {
+    this.round = context.session.requirePlan().round;
+    this.baseline = baselineFor(this.round, revision);
+    const reader = new Reader(
+      () => this.page,
+      () => context.roomOf(this).rows - this.note.height,
+    );
+    const comments = (): PlacedComment[] => this.comments;
+    this.reader = reader;
+    this.note = new ModelNote(context, this, reader);
+    this.note.update(revision);
+    this.newReplies = new NewReplies(context, reader, () => this.page);
+    this.folds = new Folds(reader);
+    this.panning = new Panning(context, reader, () => this.search.query);
+    this.citations = new Citations(context, {
+      reader,
+      revision: () => this.revision,
+      takesComments: () => !this.isReadOnly,
+    });
+    this.citations.prepare(this.baseline);
+    this.search = new Search(context, this, reader, () => this.revision.text);
+    this.commenting = new Commenting(context, {
+      screen: this,
+      reader,
+      comments,
+      passageAt: (lines) => this.passageAt(lines),
+    });
+    this.outlineScreen = new OutlineScreen(context, {
+      reader,
+      comments,
+      entries: () => this.entries(this.revision.text),
+      changes: () => this.markedLines(this.alignment),
+    });
+  }
+
+  get isTyping(): boolean {
+    return this.search.field !== undefined;
+  }
+
+  get outline(): Screen | undefined {
+    return this.entries(this.revision.text).length > 0 ? this.outlineScreen : undefined;
+  }
+
+  insert(text: string, how: "type" | "paste"): void {
+    if (this.isTyping) this.search.insert(text, how);
+  }
+
+  wheel(rows: number): void {
+    this.reader.scroll(rows);
+  }
+
+  point(target: Target, isDrag: boolean): void | Promise<void> {
+    this.reader.point(target, isDrag);
+    if (isDrag || !("line" in target)) return;
+    // A click beside a path only moves the cursor. A target without a column stands for the whole row.
+    const open = target.column === undefined ? this.citations.open : this.citations.openAt(target.column);
+    return (this.folds.toggle ?? open)?.();
+  }
+
+  leave(): void {
+    this.onLeave?.();
+  }
+
+  handlers(): Handlers {
+    const { context, reader, search } = this;
+    if (search.field) return search.typingHandlers(search.field);
+
+    const { stops } = this.page;
+    const goToStop = (direction: 1 | -1) => (): void => {
+      const reply = this.isReadOnly ? undefined : this.newReplies.next(direction);
+      if (reply) reader.goTo(reply);
+      else reader.goToNextOf(stops, direction);
+    };
+    const { search: startSearch, ...matchHandlers } = search.handlers();
+    const copy = context.host.copy && ((): Promise<void> => this.copy());
+    return {
+      ...matchHandlers,
+      ...this.actions(),
+      confirm: this.folds.toggle ?? this.citations.open,
+      ...this.panning.handlers(),
+      // With a selection, copying is hinted early.
+      ...(reader.anchor && { copy }),
+      diff: () => {
+        const [from, to] = revisionsToCompare(context.session, {
+          from: this.baseline?.number,
+          to: this.revision.number,
+        });
+        context.push(new DiffScreen(context, from, to, !this.isReadOnly));
+      },
+      nextChange: stops.length > 0 && goToStop(1),
+      previousChange: stops.length > 0 && goToStop(-1),
+      ...this.lesserActions(),
+      note: this.note.exists && (() => this.note.open()),
+      select: () => reader.toggleSelection(),
+      search: startSearch,
+      outline: () => {
+        if (!this.outline) throw new Refusal("This plan has no headings or steps.");
+        context.push(this.outline);
+      },
+      source: () => {
+        this.isSource = !this.isSource;
+      },
+      copy,
+      ...reader.handlers(),
+      help: () => context.push(new HelpScreen(context)),
+      back: (reader.anchor !== undefined || search.query !== "") && (() => this.clearMarks()),
+    };
+  }
+
+  hints(): HintWords {
+    if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
+    return {
+      confirm: this.folds.toggle ? this.folds.hint : this.citations.hint,
+      diff: previousOf(this.round, this.revision) !== undefined && "diff",
+      outline: this.context.placeOf(this.outlineScreen) !== "outline" && "outline",
+      source: this.isSource ? "rendered" : "source",
+      back: this.reader.anchor || this.search.query ? "clear" : "back",
+    };
+  }
+
+  view(): ScreenView {
+    const { search } = this;
+    return {
+      title: this.title(this.revision.text),
+      // The query covers the status line while it is typed.
+      facts: this.isTyping && search.status ? [phrase(search.status)] : this.facts(),
+      status: this.status(),
+      search: search.field?.view(),
+      content: {
+        kind: "plan",
+        query: visible(search.query),
+        note: this.note.band(),
+        ...this.panning.applyTo(this.reader.passages(this.commenting.fieldOn)),
+      },
+    };
+  }
+
+  /** A subclass's commands. In the footer, `actions` come before diff and next, and `lesserActions` after them. */
+  protected actions(): Handlers {
+    return {};
+  }
+
+  protected lesserActions(): Handlers {
+    return {};
+  }
+
+  protected get comments(): PlacedComment[] {
+    return this.placed(this.round, this.revision, this.baseline);
+  }
+
+  private get alignment(): Alignment | undefined {
+    return this.aligned(this.baseline, this.revision);
+  }
+
+  protected get page(): PlanPage {
+    const { themed, layout } = this.context;
+    const width = this.context.roomOf(this).columns - layout.gutters.plan;
+    const plan = this.layOut(
+      this.baseline?.text,
+      this.revision.text,
+      width,
+      this.citations.themed,
+      this.isSource,
+      this.folds.unfolded,
+    );
+    return this.pageOf(plan, this.commenting.closed, width, layout.gutters, themed, this.folds.unfolded);
+  }
+
+  private passageAt({ start, end, removed }: Selection): Passage {
+    return removed && this.baseline
+      ? { revision: this.baseline, start: removed.start, end: removed.end }
+      : { revision: this.revision, start, end };
+  }
+
+  private copy(): Promise<void> {
+    const passage = this.reader.anchor && this.passageAt(this.reader.selection);
+    this.reader.anchor = undefined;
+    return copyMarkdown(this.context, passage?.revision ?? this.revision, passage);
+  }
+
+  private clearMarks(): void {
+    this.reader.anchor = undefined;
+    this.search.clear();
+  }
+
+  private facts(): Phrase[] {
+    const { revision, baseline, alignment } = this;
+    const since = baseline && baseline.number !== revision.number - 1 && ` since ${baseline.number}`;
+    return [
+      phrase(`revision ${revision.number}`, revision.kind === "draft" && " (draft)"),
+      ...(alignment ? [phrase(markCount(alignment), since)] : []),
+      phrase(`line ${this.reader.row.start + 1}/${this.lineCount(revision.text)}`),
+    ];
+  }
+
+  private status(): string | undefined {
+    if (this.reader.anchor) return "move to extend the selection";
+    if (this.search.status) return this.search.status;
+    const replies = !this.isReadOnly && this.newReplies.status;
+    if (replies) return replies;
+    const unfinished = this.comments.filter(({ state, answer }) => (answer ?? { state }).state === "unfinished").length;
+    if (unfinished > 0) return `${plural(unfinished, "comment")} unfinished`;
+    const unsent = unsentComments(this.round).length;
+    if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
+    const missing = this.context.checks.of(this.revision)?.missing.length ?? 0;
+    const canReport = !this.isReadOnly && !this.commenting.fieldOn && !this.context.hasDialog;
+    const offer = canReport ? ` · ${this.context.keyOf("missing")} puts that in a comment` : "";
+    return missing > 0 ? plural(missing, "missing reference") + offer : undefined;
+  }
+}
