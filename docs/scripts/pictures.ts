@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import gifenc from "gifenc";
 import { mountReview } from "../../components/mount.js";
-import { playScene, type SceneName } from "../../src/cli/scenes.js";
+import { playScene, type SceneName } from "../../src/demo/scenes.js";
 import type { Size } from "../../src/review/kit/snapshot.js";
 import { ansiPalette } from "../../src/text/palette.js";
 import { screenshot } from "./screenshot.js";

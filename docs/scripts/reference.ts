@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { SCENES } from "../../src/cli/scenes.js";
+import { SCENES } from "../../src/demo/scenes.js";
 import { SETTING_GROUPS, settingsSchema } from "../../src/io/settings-schema.js";
 import { VERBS, type VerbInfo } from "../../src/pi/commands/verbs.js";
 import { COMMAND_GROUPS, type CommandInfo, FIXED_COMMANDS } from "../../src/review/kit/commands.js";

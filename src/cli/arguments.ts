@@ -1,6 +1,9 @@
 import { statSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { messageOf, Refusal } from "../core/refusal.js";
+import { AGENT_NAMES, type AgentName } from "./agents/names.js";
+import type { ReviewArguments } from "./commands/review.js";
+import type { FileArguments } from "./streams/plan-input.js";
 
 export const HELP = `Review a Markdown plan in the terminal: comment, edit, see what changed, approve.
 
@@ -32,15 +35,6 @@ check holds git's changes against the plan: 1 if a file is not in it, else 0.
 The screen uses the terminal, and standard output gets only the result.
 `;
 
-const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
-
-export interface FileArguments {
-  readonly file: string;
-  readonly against?: string;
-  readonly note?: string;
-}
-
 export type Invocation =
   | { readonly kind: "help" | "version" }
   | { readonly kind: "demo"; readonly scene?: string }
@@ -51,12 +45,7 @@ export type Invocation =
   /** What a hook runs in a popup. */
   | { readonly kind: "open"; readonly request: string }
   | (FileArguments & { readonly kind: "print"; readonly width?: number })
-  | (FileArguments & {
-      readonly kind: "review";
-      readonly id?: string;
-      readonly json: boolean;
-      readonly write: boolean;
-    });
+  | (ReviewArguments & { readonly kind: "review" });
 
 const OPTIONS = {
   against: { type: "string" },

@@ -1,4 +1,4 @@
-import { FIRST_PLAN, SAMPLE_EDITS } from "../cli/sample-plan.js";
+import { FIRST_PLAN, SAMPLE_EDITS } from "./sample-plan.js";
 import { type ChatRequest, type Reply, textOf } from "./scripted-model.js";
 
 type Call = NonNullable<Reply["calls"]>[number];

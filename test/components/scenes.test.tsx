@@ -3,7 +3,7 @@ import { Box } from "ink";
 import { render } from "ink-testing-library";
 import { describe, expect, test } from "vitest";
 import { ReviewApp } from "../../components/ReviewApp.js";
-import { playScene, SCENES, type SceneName } from "../../src/cli/scenes.js";
+import { playScene, SCENES, type SceneName } from "../../src/demo/scenes.js";
 import { stripStyles, widthOf } from "../../src/text/cells.js";
 import { ansiPalette } from "../../src/text/palette.js";
 import { markdownPlan } from "../support/markdown-arbitrary.js";

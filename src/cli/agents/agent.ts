@@ -1,4 +1,4 @@
-import type { RunningProcess } from "../hook/processes.js";
+import type { RunningProcess } from "../launchers/processes.js";
 
 /** What every agent's hook event has. The rest is for its adapter to read. */
 export interface HookEvent {

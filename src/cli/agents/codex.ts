@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as v from "valibot";
-import { readPlan } from "../plan-input.js";
+import { readPlan } from "../streams/plan-input.js";
 import { type Agent, type HookEvent, type Sequel, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
 import { checked, entriesOf, planFileIn, unknownEvent } from "./reading.js";
 

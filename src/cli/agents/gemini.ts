@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
 import { Refusal } from "../../core/refusal.js";
-import { readPlan } from "../plan-input.js";
+import { readPlan } from "../streams/plan-input.js";
 import { type Agent, type HookEvent, TIMEOUT_SECONDS } from "./agent.js";
 import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
 

@@ -1,9 +1,9 @@
 // An approval waits here for the agent's next event, which is where its edits and notes can reach the model.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { stateFolder } from "../../io/history/file-store.js";
+import { KEPT_MS } from "../../io/history/histories.js";
 import { replaceFile } from "../../io/replace-file.js";
-import { stateFolder } from "../file-store.js";
-import { KEPT_MS } from "../histories.js";
 
 export interface Approval {
   readonly session: string;

@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/refusal.js";
+import { isAlive } from "../../io/history/presence.js";
 import { type Proposal, TIMEOUT_SECONDS } from "../agents/agent.js";
-import { isAlive } from "../presence.js";
-import type { Launcher } from "./launchers.js";
+import type { Launcher } from "../launchers/launchers.js";
 import { hasWaiter, type RequestFolder, type Verdict } from "./requests.js";
 
 const POLL_MS = 50;

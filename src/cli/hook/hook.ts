@@ -8,19 +8,19 @@ import { createMemoryStore } from "../../core/memory-store.js";
 import { LARGEST_PLAN_BYTES, withUnixNewlines } from "../../core/plan-text.js";
 import { PlanSession } from "../../core/session.js";
 import { explainError } from "../../io/bug-log.js";
+import { stateFolder } from "../../io/history/file-store.js";
+import { historyNamed } from "../../io/history/histories.js";
 import { replaceFile } from "../../io/replace-file.js";
 import { causeOf, readTextStream } from "../../io/text-file.js";
 import { visible } from "../../text/visible.js";
 import type { Agent, Answer, HookEvent, Proposal, Sequel } from "../agents/agent.js";
 import { AGENTS } from "../agents/index.js";
+import type { AgentName } from "../agents/names.js";
 import { checked } from "../agents/reading.js";
-import type { AgentName } from "../arguments.js";
-import { stateFolder } from "../file-store.js";
-import { historyNamed } from "../histories.js";
-import type { Report } from "../report.js";
+import { findLauncher } from "../launchers/launchers.js";
+import type { Report } from "../streams/report.js";
 import { approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
 import { awaitVerdict } from "./ask.js";
-import { findLauncher } from "./launchers.js";
 import { approvalFor, feedbackFor, sequelFor } from "./messages.js";
 import { historyOf, RequestFolder } from "./requests.js";
 
@@ -74,9 +74,9 @@ async function review({ agent, event, session }: Call, proposal: Proposal): Prom
   // Each variable is set even if empty, because tmux or Zellij may have a value where the agent has none.
   env.XDG_STATE_HOME = dirname(stateFolder());
   const request = RequestFolder.post(session, { agent: agent.title, cwd, plan: proposed, note, isRepeated, file, env });
-  const verdict = await awaitVerdict(request, proposal, () => findLauncher(agent, event)).finally(() =>
-    request.remove(),
-  );
+  const verdict = await awaitVerdict(request, proposal, () =>
+    findLauncher(agent.findFrontEnd?.bind(agent, event)),
+  ).finally(() => request.remove());
   const undecided = (reason: string): Report => answer(proposal.undecided(visible(`${NOT_APPROVED} ${reason}`)));
   if (verdict.kind === "undecided") return undecided(verdict.reason);
 

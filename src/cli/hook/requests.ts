@@ -3,10 +3,10 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
+import { stateFolder } from "../../io/history/file-store.js";
+import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../../io/history/presence.js";
 import { replaceFile } from "../../io/replace-file.js";
-import { stateFolder } from "../file-store.js";
-import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../presence.js";
-import { StoredReview } from "../stored-review.js";
+import { StoredReview } from "../terminal/stored-review.js";
 
 export interface Request {
   readonly agent: string;

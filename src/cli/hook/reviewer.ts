@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { explainError } from "../../io/bug-log.js";
+import { stateFolder } from "../../io/history/file-store.js";
 import { visible, visibleWithTabs } from "../../text/visible.js";
-import { stateFolder } from "../file-store.js";
-import { FollowedFile } from "../followed-file.js";
-import type { Report } from "../report.js";
-import { ENDING_SIGNALS } from "../run-on-terminal.js";
-import { showReview } from "../show-review.js";
-import { Terminal } from "../terminal.js";
+import type { Report } from "../streams/report.js";
+import { FollowedFile } from "../terminal/followed-file.js";
+import { ENDING_SIGNALS } from "../terminal/run-on-terminal.js";
+import { showReview } from "../terminal/show-review.js";
+import { Terminal } from "../terminal/terminal.js";
 import { announceWaiter, historyOf, type Request, RequestFolder, type Verdict } from "./requests.js";
 
 const POLL_MS = 200;

@@ -1,10 +1,10 @@
 import { openSync } from "node:fs";
 import { isatty, ReadStream, WriteStream } from "node:tty";
-import { Refusal } from "../core/refusal.js";
-import type { LendTerminal } from "../io/external-editor.js";
-import type { Size } from "../review/kit/snapshot.js";
-import { widthOf } from "../text/cells.js";
-import { MOUSE } from "../text/terminal-modes.js";
+import { Refusal } from "../../core/refusal.js";
+import type { LendTerminal } from "../../io/external-editor.js";
+import type { Size } from "../../review/kit/snapshot.js";
+import { widthOf } from "../../text/cells.js";
+import { MOUSE } from "../../text/terminal-modes.js";
 
 export const CARET_MARKER = "\x1b_caret\x07";
 

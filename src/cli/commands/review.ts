@@ -1,18 +1,23 @@
 import { realpathSync, statSync } from "node:fs";
-import { messageOf } from "../core/refusal.js";
-import { DiskPlanFiles } from "../io/plan-files.js";
-import type { Invocation } from "./arguments.js";
-import { FollowedFile } from "./followed-file.js";
-import { historyNamed, historyOfFile, historyOfPipe } from "./histories.js";
-import type { PlanInput } from "./plan-input.js";
-import type { Report } from "./report.js";
-import { EXIT_CODES, markdownOf, resultOf } from "./result.js";
-import { showReview } from "./show-review.js";
-import { StoredReview } from "./stored-review.js";
-import { Terminal } from "./terminal.js";
+import { messageOf } from "../../core/refusal.js";
+import { historyNamed, historyOfFile, historyOfPipe } from "../../io/history/histories.js";
+import { DiskPlanFiles } from "../../io/plan-files.js";
+import type { FileArguments, PlanInput } from "../streams/plan-input.js";
+import type { Report } from "../streams/report.js";
+import { EXIT_CODES, markdownOf, resultOf } from "../streams/result.js";
+import { FollowedFile } from "../terminal/followed-file.js";
+import { showReview } from "../terminal/show-review.js";
+import { StoredReview } from "../terminal/stored-review.js";
+import { Terminal } from "../terminal/terminal.js";
+
+export interface ReviewArguments extends FileArguments {
+  readonly id?: string;
+  readonly json: boolean;
+  readonly write: boolean;
+}
 
 export async function reviewFile(
-  { file: path, id, json, write }: Extract<Invocation, { kind: "review" }>,
+  { file: path, id, json, write }: ReviewArguments,
   { plan, old, note }: PlanInput,
 ): Promise<Report> {
   const terminal = new Terminal();

@@ -1,6 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { causeOf } from "../io/text-file.js";
-import { visible, visibleWithTabs } from "../text/visible.js";
+import { causeOf } from "../../io/text-file.js";
+import { visible, visibleWithTabs } from "../../text/visible.js";
 import { EXIT_CODES } from "./result.js";
 
 /** What a run of the command ends with. */

@@ -2,21 +2,21 @@
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Refusal } from "../../core/refusal.js";
-import type { Agent, HookEvent } from "../agents/agent.js";
 import { lineOf, listProcesses, type RunningProcess, run } from "./processes.js";
 
 /** Tries once to run a command in front of the person. It returns when another try is due, and throws to give up. */
 export type Launcher = (command: readonly string[]) => Promise<void>;
 
+/** Picks the process that draws the agent, where that is not the nearest ancestor with a terminal. */
+type FindFrontEnd = (ancestors: RunningProcess[], all: RunningProcess[]) => Promise<RunningProcess | undefined>;
+
 const RETRY_MS = 500;
 const START_MS = 60_000;
 
-export async function findLauncher(agent: Agent, event: HookEvent): Promise<Launcher | undefined> {
+export async function findLauncher(findFrontEnd?: FindFrontEnd): Promise<Launcher | undefined> {
   const all = await listProcesses();
   const ancestors = lineOf(process.ppid, all);
-  const frontEnd = agent.findFrontEnd
-    ? await agent.findFrontEnd(event, ancestors, all)
-    : ancestors.find(({ tty }) => tty);
+  const frontEnd = findFrontEnd ? await findFrontEnd(ancestors, all) : ancestors.find(({ tty }) => tty);
   if (!frontEnd?.tty) return undefined;
   const owner = lineOf(frontEnd.pid, all).find(({ tty }) => tty !== frontEnd.tty);
   return zellijPane(owner) ?? (await tmuxPopup(frontEnd.tty));

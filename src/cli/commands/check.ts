@@ -1,17 +1,24 @@
 import { realpathSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
-import { changesSince } from "../io/changes/since-commit.js";
-import { DiskWorkspace } from "../io/workspace.js";
-import { checkFiles } from "../review/work/files.js";
-import { filesAsText } from "../review/work/text.js";
-import { stepsOf } from "../text/plan/steps.js";
-import { visible } from "../text/visible.js";
-import type { Invocation } from "./arguments.js";
-import { readInput } from "./plan-input.js";
-import type { Report } from "./report.js";
+import { changesSince } from "../../io/changes/since-commit.js";
+import { DiskWorkspace } from "../../io/workspace.js";
+import { checkFiles } from "../../review/work/files.js";
+import { filesAsText } from "../../review/work/text.js";
+import { stepsOf } from "../../text/plan/steps.js";
+import { visible } from "../../text/visible.js";
+import { readInput } from "../streams/plan-input.js";
+import type { Report } from "../streams/report.js";
 
 /** `plan-review check`: compares the working tree's changes with the files that a plan names. */
-export async function runCheck({ file, since, json }: Extract<Invocation, { kind: "check" }>): Promise<Report> {
+export async function runCheck({
+  file,
+  since,
+  json,
+}: {
+  file: string;
+  since?: string;
+  json: boolean;
+}): Promise<Report> {
   const { text } = (await readInput({ file })).plan;
   const cwd = process.cwd();
   const own = file === "-" || file.startsWith("/dev/") ? [] : [resolve(file), realpathSync(file)];

@@ -1,13 +1,13 @@
-import { diffTextWidth, paintDiffRow } from "../../components/diff-rows.js";
-import type { Blocks } from "../text/blocks.js";
-import { diffLayout, digitsOf } from "../text/diff/layout.js";
-import { diffTexts, type TextDiff } from "../text/diff/lines.js";
-import { renderedLayout } from "../text/markdown/layout.js";
-import { languagesOf, loadLanguages } from "../text/markdown/libraries.js";
-import { parsePlan } from "../text/markdown/parse.js";
-import { ansiPalette, type Palette, plainPalette } from "../text/palette.js";
-import { rowsFrom, START } from "../text/viewport.js";
-import type { PlanInput } from "./plan-input.js";
+import { diffTextWidth, paintDiffRow } from "../../../components/diff-rows.js";
+import type { Blocks } from "../../text/blocks.js";
+import { diffLayout, digitsOf } from "../../text/diff/layout.js";
+import { diffTexts, type TextDiff } from "../../text/diff/lines.js";
+import { renderedLayout } from "../../text/markdown/layout.js";
+import { languagesOf, loadLanguages } from "../../text/markdown/libraries.js";
+import { parsePlan } from "../../text/markdown/parse.js";
+import { ansiPalette, type Palette, plainPalette } from "../../text/palette.js";
+import { rowsFrom, START } from "../../text/viewport.js";
+import type { PlanInput } from "../streams/plan-input.js";
 
 /** The rendered plan, or with an older one the diff. Styled only for a terminal. */
 export async function printed({ plan, old }: PlanInput, askedWidth?: number): Promise<string> {

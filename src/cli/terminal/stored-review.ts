@@ -1,10 +1,10 @@
-import { Refusal } from "../core/refusal.js";
-import { PlanSession } from "../core/session.js";
-import { latestOf, unsentComments } from "../core/state.js";
-import type { Outcome } from "../review/kit/host.js";
-import { FileStore } from "./file-store.js";
-import { clearOldHistories } from "./histories.js";
-import { unsentWork } from "./unsent-work.js";
+import { Refusal } from "../../core/refusal.js";
+import { PlanSession } from "../../core/session.js";
+import { latestOf, unsentComments } from "../../core/state.js";
+import { FileStore } from "../../io/history/file-store.js";
+import { clearOldHistories } from "../../io/history/histories.js";
+import { unsentWork } from "../../io/history/unsent-work.js";
+import type { Outcome } from "../../review/kit/host.js";
 
 /** Which plan is under review. */
 export interface Subject {

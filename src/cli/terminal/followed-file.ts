@@ -1,8 +1,8 @@
 import { existsSync, statSync, unwatchFile, watchFile } from "node:fs";
-import { messageOf } from "../core/refusal.js";
-import type { PlanSession } from "../core/session.js";
-import type { TextFile } from "../io/text-file.js";
-import { readPlan } from "./plan-input.js";
+import { messageOf } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
+import type { TextFile } from "../../io/text-file.js";
+import { readPlan } from "../streams/plan-input.js";
 
 const POLL_MS = 500;
 /** A checkout writes the plan and the code within moments of each other, in any order. */

@@ -1,10 +1,10 @@
-import { mountReview } from "../../components/mount.js";
-import { Refusal } from "../core/refusal.js";
-import { reportBug } from "../io/bug-log.js";
-import type { ReviewController } from "../review/controller.js";
-import type { Outcome } from "../review/kit/host.js";
-import { ansiPalette, monochromePalette } from "../text/palette.js";
-import { stateFolder } from "./file-store.js";
+import { mountReview } from "../../../components/mount.js";
+import { Refusal } from "../../core/refusal.js";
+import { reportBug } from "../../io/bug-log.js";
+import { stateFolder } from "../../io/history/file-store.js";
+import type { ReviewController } from "../../review/controller.js";
+import type { Outcome } from "../../review/kit/host.js";
+import { ansiPalette, monochromePalette } from "../../text/palette.js";
 import { CARET_MARKER, type Terminal } from "./terminal.js";
 
 export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;

@@ -1,6 +1,6 @@
-import { passageOf } from "../core/messages.js";
-import { type Revision, type Round, unsentComments } from "../core/state.js";
-import type { Outcome } from "../review/kit/host.js";
+import { passageOf } from "../../core/messages.js";
+import { type Revision, type Round, unsentComments } from "../../core/state.js";
+import type { Outcome } from "../../review/kit/host.js";
 
 export const EXIT_CODES = { approved: 0, changes_requested: 1, error: 2, cancelled: 3 } as const;
 

@@ -1,6 +1,11 @@
-import { Refusal } from "../core/refusal.js";
-import { readTextFile, readTextStream, type TextFile } from "../io/text-file.js";
-import type { FileArguments } from "./arguments.js";
+import { Refusal } from "../../core/refusal.js";
+import { readTextFile, readTextStream, type TextFile } from "../../io/text-file.js";
+
+export interface FileArguments {
+  readonly file: string;
+  readonly against?: string;
+  readonly note?: string;
+}
 
 export interface PlanInput {
   readonly plan: TextFile;

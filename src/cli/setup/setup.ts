@@ -16,14 +16,14 @@ import { causeOf, decodeText } from "../../io/text-file.js";
 import { visible } from "../../text/visible.js";
 import type { Agent } from "../agents/agent.js";
 import { AGENTS } from "../agents/index.js";
-import type { Invocation } from "../arguments.js";
-import type { Report } from "../report.js";
+import type { AgentName } from "../agents/names.js";
+import type { Report } from "../streams/report.js";
 import { appended, without } from "./json-edits.js";
 
 const WHERE = `The review opens in a running \`plan-review wait\`, else in a tmux popup or a Zellij pane.
 With none of them, you get the agent's own dialog.`;
 
-export function runSetup({ agent: name, action }: Extract<Invocation, { kind: "setup" }>): Report {
+export function runSetup({ agent: name, action }: { agent: AgentName; action: "add" | "remove" | "print" }): Report {
   const agent = AGENTS[name];
   const path = agent.settingsFile();
   const program = [process.execPath, realpathSync(process.argv[1] ?? "")].map(quoted).join(" ");

@@ -1,8 +1,8 @@
 // How the histories in the state folder are named, and when those that nobody will come back to are cleared away.
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { digestOf } from "../core/plan-text.js";
-import { replay } from "../core/records.js";
+import { digestOf } from "../../core/plan-text.js";
+import { replay } from "../../core/records.js";
 import { readRecords, stateFolder } from "./file-store.js";
 import { othersPresent } from "./presence.js";
 import { unsentWork } from "./unsent-work.js";

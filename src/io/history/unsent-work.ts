@@ -1,6 +1,6 @@
-import { PLAN_FIELD } from "../core/drafts.js";
-import { lineRange } from "../core/messages.js";
-import { latestOf, type Round, unsentComments } from "../core/state.js";
+import { PLAN_FIELD } from "../../core/drafts.js";
+import { lineRange } from "../../core/messages.js";
+import { latestOf, type Round, unsentComments } from "../../core/state.js";
 
 /** Everything that the person wrote and nobody has been sent, each piece under a label. */
 export function unsentWork(round: Round): string[] {

@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import type { PlanStore } from "../core/journal.js";
-import type { PlanRecord } from "../core/records.js";
-import { Refusal } from "../core/refusal.js";
-import { causeOf } from "../io/text-file.js";
+import type { PlanStore } from "../../core/journal.js";
+import type { PlanRecord } from "../../core/records.js";
+import { Refusal } from "../../core/refusal.js";
+import { causeOf } from "../text-file.js";
 import { announce, othersPresent, pidOf } from "./presence.js";
 
 export function stateFolder(): string {

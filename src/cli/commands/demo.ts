@@ -1,8 +1,8 @@
-import { Refusal } from "../core/refusal.js";
-import type { Report } from "./report.js";
-import { runOnTerminal } from "./run-on-terminal.js";
-import { playScene, SCENES, type SceneName } from "./scenes.js";
-import { Terminal } from "./terminal.js";
+import { Refusal } from "../../core/refusal.js";
+import { playScene, SCENES, type SceneName } from "../../demo/scenes.js";
+import type { Report } from "../streams/report.js";
+import { runOnTerminal } from "../terminal/run-on-terminal.js";
+import { Terminal } from "../terminal/terminal.js";
 
 export async function runDemo(scene = "viewer"): Promise<Report> {
   if (!Object.hasOwn(SCENES, scene))
