@@ -1,50 +1,78 @@
 #!/usr/bin/env node
+import { statSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
 import { explainError } from "../io/bug-log.js";
 import { stateFolder } from "../io/history/file-store.js";
 import { visibleWithTabs } from "../text/visible.js";
-import { HELP, type Invocation, parseArguments } from "./arguments.js";
+import { agentNamed, FLAG, fileNamed, misuse, parse, TEXT } from "./arguments.js";
+import { HELP } from "./help.js";
 import { readInput } from "./streams/plan-input.js";
 import { deliver, type Report } from "./streams/report.js";
 import { EXIT_CODES } from "./streams/result.js";
 
-/** Each mode is imported when it is needed, so that help and a bad file are answered at once. */
-async function run(invocation: Invocation): Promise<Report> {
-  switch (invocation.kind) {
-    case "help":
-    case "version":
-      return { output: invocation.kind === "help" ? HELP : `${manifest.version}\n`, exitCode: 0 };
-    case "demo":
-      return (await import("./commands/demo.js")).runDemo(invocation.scene);
-    case "check":
-      return (await import("./commands/check.js")).runCheck(invocation);
-    case "setup":
-      return (await import("./setup/setup.js")).runSetup(invocation);
-    case "hook":
-      return (await import("./hook/hook.js")).runHook(invocation.agent, process.stdin);
-    case "wait":
-      return (await import("./hook/reviewer.js")).runWaiter();
-    case "open":
-      return (await import("./hook/reviewer.js")).openRequest(invocation.request);
-    case "print": {
-      const input = await readInput(invocation);
-      return { output: await (await import("./commands/print.js")).printed(input, invocation.width), exitCode: 0 };
-    }
-    case "review": {
-      const input = await readInput(invocation);
-      const report = await (await import("./commands/review.js")).reviewFile(invocation, input);
-      // A program gets the exact bytes, but a terminal must not get a plan's escapes.
-      return process.stdout.isTTY ? { ...report, output: visibleWithTabs(report.output) } : report;
-    }
-  }
+/** Each imports its code when it runs, so that help, a hook and a bad file are answered at once. */
+const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
+  async check(args) {
+    const { word, values } = parse("check", args, { since: TEXT, json: FLAG });
+    return (await import("./commands/check.js")).runCheck({ ...values, file: fileNamed(word) });
+  },
+  async demo(args) {
+    return (await import("./commands/demo.js")).runDemo(parse("demo", args, {}).word);
+  },
+  async setup(args) {
+    const { word, values } = parse("setup", args, { remove: FLAG, print: FLAG });
+    if (values.remove && values.print) throw misuse("setup takes only one of --remove and --print");
+    const action = values.remove ? "remove" : values.print ? "print" : "add";
+    return (await import("./setup/setup.js")).runSetup({ agent: agentNamed(word, "setup"), action });
+  },
+  async hook(args) {
+    return (await import("./hook/hook.js")).runHook(agentNamed(parse("hook", args, {}).word, "hook"), process.stdin);
+  },
+  async wait(args) {
+    if (args.length > 0) throw misuse("wait takes no arguments");
+    return (await import("./hook/reviewer.js")).runWaiter();
+  },
+  /** What a hook runs in a popup. */
+  async open(args) {
+    return (await import("./hook/reviewer.js")).openRequest(fileNamed(parse("open", args, {}).word));
+  },
+};
+
+async function print(args: string[]): Promise<Report> {
+  const { word, values } = parse("printing", args, { print: FLAG, against: TEXT, width: TEXT });
+  const width = values.width === undefined ? undefined : Number(values.width);
+  if (width !== undefined && !(Number.isInteger(width) && width >= 20 && width <= 1000))
+    throw misuse("--width takes a whole number from 20 to 1000");
+  const input = await readInput({ ...values, file: fileNamed(word, values.against) });
+  return { output: await (await import("./commands/print.js")).printed(input, width), exitCode: 0 };
 }
 
-async function main(): Promise<Report> {
-  try {
-    return await run(parseArguments(process.argv.slice(2)));
-  } catch (error) {
-    return { output: "", exitCode: EXIT_CODES.error, notices: [explainError(error, stateFolder())] };
-  }
+async function review(args: string[]): Promise<Report> {
+  const { word, values } = parse("a review", args, { against: TEXT, note: TEXT, id: TEXT, json: FLAG, write: FLAG });
+  if (values.id === "") throw misuse("--id needs a name");
+  if (word === "-" && values.write) throw misuse("--write needs a file");
+  const asked = { ...values, file: fileNamed(word, values.against, values.note) };
+  const input = await readInput(asked);
+  const report = await (await import("./commands/review.js")).reviewFile(asked, input);
+  // A program gets the exact bytes, but a terminal must not get a plan's escapes.
+  return process.stdout.isTTY ? { ...report, output: visibleWithTabs(report.output) } : report;
 }
 
-process.exit(await deliver(await main()));
+async function run(args: string[]): Promise<Report> {
+  const [first = "", ...rest] = args;
+  const has = (...flags: string[]): boolean => flags.some((flag) => args.includes(flag));
+  if (has("-h", "--help")) return { output: HELP, exitCode: 0 };
+  if (has("-v", "--version")) return { output: `${manifest.version}\n`, exitCode: 0 };
+  const subcommand = Object.hasOwn(SUBCOMMANDS, first) ? SUBCOMMANDS[first] : undefined;
+  // A file wins over a subcommand of the same name, when it is the only argument.
+  const isFile = subcommand && rest.length === 0 && statSync(first, { throwIfNoEntry: false })?.isFile();
+  if (subcommand && !isFile) return subcommand(rest);
+  return has("--print") ? print(args) : review(args);
+}
+
+const report = await run(process.argv.slice(2)).catch((error) => ({
+  output: "",
+  exitCode: EXIT_CODES.error,
+  notices: [explainError(error, stateFolder())],
+}));
+process.exit(await deliver(report));

@@ -1,0 +1,29 @@
+export const HELP = `Review a Markdown plan in the terminal: comment, edit, see what changed, approve.
+
+Usage
+  plan-review FILE [--against OLD] [--note NOTE] [--id NAME] [--json] [--write]
+  plan-review FILE --print [--width N] [--against OLD]
+  plan-review check FILE [--since REF] [--json]
+  plan-review demo [SCENE]
+
+In Claude Code, Codex or Gemini CLI (AGENT is claude, codex or gemini)
+  plan-review setup AGENT [--remove | --print]   add the hooks to its settings
+  plan-review wait         show every agent's plans in this terminal
+  plan-review hook AGENT   what the agent runs
+
+  FILE           UTF-8 Markdown, up to 1 MiB; - reads standard input
+  --against OLD  mark what changed since OLD
+  --note NOTE    show the agent's words from the file NOTE above the plan
+  --id NAME      keep the history under NAME, so that piped plans have one
+  --json         print {decision, digest, plan, feedback, comments}
+  --write        save your edits to FILE when you approve or send feedback
+  --print        print the rendered plan, or the diff, and exit
+  --width N      columns for --print, from 20 to 1000
+  --since REF    for check: the commit to compare with, by default HEAD
+  -h, --help     show this help
+  -v, --version  show the version
+
+Exit code: 0 approved, 1 changes requested, 2 error, 3 cancelled.
+check holds git's changes against the plan: 1 if a file is not in it, else 0.
+The screen uses the terminal, and standard output gets only the result.
+`;
