@@ -1,3 +1,4 @@
+// @module-tag slow
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";

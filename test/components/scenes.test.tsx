@@ -102,7 +102,9 @@ test.each(PLAN_NAMES)("no frame of %s is too wide or too tall", async (name) => 
     await expectEveryScreenToFit("# Before", planNamed(name), { columns, rows: 8 + (columns % 17) });
 });
 
-test("no frame of a generated plan is too wide or too tall, or carries the plan's escapes", async () => {
+test("no frame of a generated plan is too wide or too tall, or carries the plan's escapes", {
+  tags: ["slow"],
+}, async () => {
   const plan = markdownPlan.filter((text) => text.trim() !== "");
   const size = fc.record({ columns: fc.integer({ min: 20, max: 200 }), rows: fc.integer({ min: 8, max: 40 }) });
   await fc.assert(fc.asyncProperty(plan, plan, size, expectEveryScreenToFit), { seed: 6, numRuns: 80 });

@@ -71,7 +71,9 @@ test("the recipe for other agents goes from feedback to an approved plan", async
   expect(world.read("prompts")).toMatch(/Revise PLAN.md.*Shorter\nImplement exactly this plan: # Try 4\n$/s);
 });
 
-test("the demo says that its model is scripted, and ends with a check that finds a stray file", async () => {
+test("the demo says that its model is scripted, and ends with a check that finds a stray file", {
+  tags: ["slow"],
+}, async () => {
   const world = await worldFor();
   world.env.TMPDIR = world.project;
   const demo = world.terminal(process.execPath, [`${ROOT}/node_modules/tsx/dist/cli.mjs`, `${ROOT}/src/demo/main.ts`]);

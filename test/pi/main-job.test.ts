@@ -5,7 +5,9 @@ import { until } from "../support/until.js";
 import { PLAN, proposes, REVISED, writes } from "../support/world.js";
 
 onHosts((createWorld) => {
-  test("plan, feedback, diff, edit and two-step approval lead to a written file at 80x24", async () => {
+  test("plan, feedback, diff, edit and two-step approval lead to a written file at 80x24", {
+    tags: ["quick"],
+  }, async () => {
     const world = await createWorld();
     const pi = await world.tui();
     world.reply(writes("early.txt"), proposes(PLAN), proposes(REVISED), writes());

@@ -89,7 +89,9 @@ test("a comment that is added after step 1 opened voids the dialog", async () =>
   expect(session.phase).toBe("ready");
 });
 
-test("no mix of printable keys, Enter, Esc, pastes and mouse events approves, however their bytes are split", async () => {
+test("no mix of printable keys, Enter, Esc, pastes and mouse events approves, however their bytes are split", {
+  tags: ["slow"],
+}, async () => {
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   onTestFinished(() => void vi.useRealTimers());
   const printable = fc.integer({ min: 32, max: 126 }).map((code) => String.fromCharCode(code));

@@ -93,7 +93,9 @@ describe("marks", () => {
     expect(review.view.facts[1]).toBe("+1 −2");
   });
 
-  test("are on each edited item of a generated plan and on no other, and comments stay on their items", async () => {
+  test("are on each edited item of a generated plan and on no other, and comments stay on their items", {
+    tags: ["slow"],
+  }, async () => {
     await fc.assert(
       fc.asyncProperty(editedPlans, fc.nat(), async ({ before, after, marks, oldWords }, pick) => {
         const oldNames = [...marks].filter(([, mark]) => mark !== "added").map(([name]) => name);

@@ -8,9 +8,9 @@ export async function worldFor(host: Host = EARLY_PI) {
   return world;
 }
 
-/** Declares the same tests for both Pi hosts. */
+/** Declares the same tests for both Pi hosts. Each starts Pi, so they are slow. */
 export function onHosts(declare: (createWorld: () => Promise<World>, host: Host) => void) {
   for (const host of [EARLY_PI, LATEST_PI]) {
-    describe.skipIf(host.missing)(host.name, () => declare(() => worldFor(host), host));
+    describe.skipIf(host.missing)(host.name, { tags: ["slow"] }, () => declare(() => worldFor(host), host));
   }
 }
