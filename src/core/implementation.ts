@@ -1,10 +1,14 @@
 import { NOTE_FIELD } from "./drafts.js";
-import type { ApprovedStep, EventOf, StepProgress } from "./events.js";
+import type { ApprovedStep, EventOf, PlanEvent, StepProgress } from "./events.js";
 import { Refusal } from "./refusal.js";
 import { newRound, updateRound } from "./round.js";
 import { type Implementation, type Revision, type Round, revisionOf, type Thread, unsentComments } from "./state.js";
 
-export type WorkEvent = EventOf<"progressed" | "touched" | "snapshot_started" | "released" | "closed">;
+const WORK_EVENTS = ["progressed", "touched", "snapshot_started", "released", "amended", "closed"] as const;
+
+export function isAboutWork(event: PlanEvent): event is EventOf<(typeof WORK_EVENTS)[number]> {
+  return WORK_EVENTS.some((type) => type === event.type);
+}
 
 export function approvedRevision({ round, revision }: Implementation): Revision {
   return revisionOf(round, revision) as Revision;
@@ -107,9 +111,24 @@ export function inherit(event: EventOf<"inherited">): Implementation {
 }
 
 /** Returns the same implementation when nothing changes. */
-export function updateImplementation(implementation: Implementation, event: WorkEvent): Implementation {
+export function updateImplementation(implementation: Implementation, event: PlanEvent): Implementation {
   const { steps, touched } = implementation;
+  const withRound = (round: Round): Implementation =>
+    round === implementation.round ? implementation : { ...implementation, round };
   switch (event.type) {
+    case "commented":
+    case "comment_deleted":
+    case "drafted":
+    case "typed":
+    case "published":
+    case "path_chosen":
+      return withRound(updateRound(implementation.round, event));
+    case "feedback_sent": {
+      // The model answers a comment on its work in the conversation, so no thread stays open.
+      const resolutions = event.comments.map((id) => ({ type: "resolved", id }) as const);
+      return withRound([event, ...resolutions].reduce(updateRound, implementation.round));
+    }
+    case "exited":
     case "released":
       return implementation.retained ? { ...implementation, retained: false } : implementation;
     case "closed":
@@ -132,5 +151,7 @@ export function updateImplementation(implementation: Implementation, event: Work
         steps: steps.map((step) => (gains(step) ? { ...step, files: [...step.files, path] } : step)),
       };
     }
+    default:
+      throw new Refusal("Plan Mode is off.");
   }
 }

@@ -6,6 +6,7 @@ import { Refusal } from "./refusal.js";
 import {
   type Implementation,
   INITIAL_STATE,
+  isPlanning,
   latestOf,
   type Phase,
   type PlanState,
@@ -54,17 +55,28 @@ export abstract class Ledger {
   }
 
   get phase(): Phase {
-    return this.current.stage.phase;
+    const { phase } = this.current.stage;
+    return phase === "implementing" ? "off" : phase;
+  }
+
+  get isPlanning(): boolean {
+    return isPlanning(this.current.stage);
+  }
+
+  /** The approved plan, while it is being built in this session. */
+  get work(): Implementation | undefined {
+    const { stage } = this.current;
+    return stage.phase === "implementing" ? stage.implementation : undefined;
   }
 
   get isGateShut(): boolean {
-    return this.phase !== "off" || this.current.damage !== undefined;
+    return this.isPlanning || this.current.damage !== undefined;
   }
 
   /** The round under way, the one being implemented, or the one that was left. */
   get round(): Round | undefined {
     const { stage } = this.current;
-    return stage.phase === "off" ? (stage.implementation?.round ?? stage.round) : stage.round;
+    return isPlanning(stage) ? stage.round : (stage.implementation?.round ?? stage.round);
   }
 
   /** The approved plan and the work on it, also while it is amended. */
@@ -78,13 +90,13 @@ export abstract class Ledger {
   }
 
   get isHandedOff(): boolean {
-    return this.phase === "off" && this.implementation !== undefined;
+    return !this.isPlanning && this.implementation !== undefined;
   }
 
   /** With Plan Mode off after a handoff, the approved revision. */
   get latest(): Revision | undefined {
-    const { phase, implementation } = this;
-    return phase === "off" && implementation ? approvedRevision(implementation) : latestOf(this.round);
+    const { implementation } = this;
+    return !this.isPlanning && implementation ? approvedRevision(implementation) : latestOf(this.round);
   }
 
   get isDurable(): boolean {

@@ -97,7 +97,7 @@ export async function publish(session: PlanSession, files: PlanFiles, step: Publ
     throw new Refusal("The plan has changed since, so nothing was written.");
 
   const fileDigest = action === "unchanged" && expected ? expected : await files.write(path, revision.text, expected);
-  if (session.phase !== "off" || session.handedOff)
+  if (session.isPlanning || session.handedOff)
     session.dispatch({ type: "published", path, digest: revision.digest, fileDigest });
   const saved =
     action === "unchanged"

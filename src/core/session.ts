@@ -191,8 +191,8 @@ export class PlanSession extends Ledger {
       this.apply({ type: "accepted", token: handoff.token });
       return;
     }
-    if (stage.phase !== "off" || stage.implementation) this.markFeedbackSent(message);
-    if (stage.phase !== "off") this.apply({ type: "messaged" });
+    if (this.isPlanning || stage.implementation) this.markFeedbackSent(message);
+    if (this.isPlanning) this.apply({ type: "messaged" });
   }
 
   get isRunning(): boolean {

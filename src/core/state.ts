@@ -81,14 +81,26 @@ export interface Implementation {
   readonly session?: string;
 }
 
-/** The approved plan stays through an amendment, and through a new round until that has a revision. */
-export type Stage = { readonly implementation?: Implementation } & (
-  | { readonly phase: "off"; readonly round?: Round }
-  | { readonly phase: "planning" | "ready"; readonly round: Round }
-  | { readonly phase: "handoff_pending"; readonly round: Round; readonly approval: Approval }
+/** Plan Mode is on. An approved plan stays through an amendment, and through a new round until that has a revision. */
+export type PlanningStage = { readonly round: Round; readonly implementation?: Implementation } & (
+  | { readonly phase: "planning" | "ready" }
+  | { readonly phase: "handoff_pending"; readonly approval: Approval }
 );
 
-export type Phase = Stage["phase"];
+/** Plan Mode is off. `round` is one that was left. In the phase `off`, an approved plan is closed or built elsewhere. */
+export type RestingStage = { readonly round?: Round } & (
+  | { readonly phase: "off"; readonly implementation?: Implementation }
+  | { readonly phase: "implementing"; readonly implementation: Implementation }
+);
+
+export type Stage = PlanningStage | RestingStage;
+
+/** The phase of Plan Mode, which is off while a plan is being built. */
+export type Phase = Exclude<Stage["phase"], "implementing">;
+
+export function isPlanning(stage: Stage): stage is PlanningStage {
+  return stage.phase !== "off" && stage.phase !== "implementing";
+}
 
 export interface PlanState {
   readonly stage: Stage;

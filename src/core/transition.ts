@@ -1,12 +1,20 @@
 import type { PlanEvent } from "./events.js";
-import { inherit, newImplementation, updateImplementation } from "./implementation.js";
+import { inherit, isAboutWork, newImplementation, updateImplementation } from "./implementation.js";
 import { withTurnEnded } from "./notes.js";
 import { Refusal } from "./refusal.js";
-import { newRound, type RoundEvent, updateRound, withRevision } from "./round.js";
-import { type Implementation, latestOf, type PlanState, type Round, type Stage } from "./state.js";
+import { newRound, updateRound, withRevision } from "./round.js";
+import {
+  type Implementation,
+  isPlanning,
+  latestOf,
+  type PlanningStage,
+  type PlanState,
+  type RestingStage,
+  type Round,
+  type Stage,
+} from "./state.js";
 
 type StageEvent = Exclude<PlanEvent, { type: "tools_chosen" | "baseline_set" | "void" }>;
-type ActiveStage = Exclude<Stage, { phase: "off" }>;
 
 export const NO_APPROVED_PLAN = "There is no approved plan.";
 
@@ -31,74 +39,49 @@ function nextStage(stage: Stage, event: StageEvent): Stage {
   }
   // The approved plan can be saved for as long as it can be read.
   const isAboutFile = event.type === "published" || event.type === "path_chosen";
-  if (implementation && isAboutFile && !latestOf(stage.round)) return withApprovedRound(stage, implementation, event);
-  if (stage.phase === "off") return fromOff(stage, event);
+  if (implementation && isAboutFile && !latestOf(stage.round)) {
+    const next = updateImplementation(implementation, event);
+    return next === implementation ? stage : { ...stage, implementation: next };
+  }
+  if (!isPlanning(stage)) return fromResting(stage, event);
 
-  const next = fromActive(stage, event);
+  const next = fromPlanning(stage, event);
   if (!implementation || next === stage || event.type === "accepted") return next;
   if (next.round?.id !== implementation.round.id) {
-    return { ...next, implementation: latestOf(next.round) ? undefined : implementation };
+    if (latestOf(next.round)) return { ...next, implementation: undefined } as Stage;
+    return isPlanning(next) ? { ...next, implementation } : resting(implementation, next.round);
   }
   // Leaving an amendment goes back to the approved revision, and keeps the later ones in the round.
-  if (next.phase === "off") return { phase: "off", implementation: { ...implementation, round: next.round } };
-  return { ...next, implementation };
+  return isPlanning(next) ? { ...next, implementation } : resting({ ...implementation, round: next.round });
 }
 
-function fromOff(stage: Extract<Stage, { phase: "off" }>, event: Exclude<StageEvent, { type: "started" }>): Stage {
+function resting(implementation: Implementation, round?: Round): RestingStage {
+  const isOver = implementation.isClosed || implementation.session !== undefined;
+  return { phase: isOver ? "off" : "implementing", implementation, ...(round && { round }) };
+}
+
+function fromResting(stage: RestingStage, event: Exclude<StageEvent, { type: "started" }>): Stage {
   const { round, implementation } = stage;
-  switch (event.type) {
-    case "resumed":
-      if (!round) throw new Refusal("There is no round to restore.");
-      return { ...stage, phase: latestOf(round)?.kind === "complete" ? "ready" : "planning", round };
-    case "inherited":
-      return { phase: "off", implementation: inherit(event) };
-    case "exited":
-    case "released":
-      return implementation ? withWork(stage, updateImplementation(implementation, { type: "released" })) : stage;
-    case "amended":
-      if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
-      return { phase: "planning", round: implementation.round, implementation };
-    case "progressed":
-    case "touched":
-    case "snapshot_started":
-    case "closed":
-      if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
-      return withWork(stage, updateImplementation(implementation, event));
-    case "commented":
-    case "comment_deleted":
-      if (!implementation) throw new Refusal("Plan Mode is off.");
-      return withApprovedRound(stage, implementation, event);
-    case "feedback_sent": {
-      if (!implementation) throw new Refusal("Plan Mode is off.");
-      // The model answers a comment on its work in the conversation, so no thread stays open.
-      const resolutions = event.comments.map((id) => ({ type: "resolved", id }) as const);
-      return withWork(stage, {
-        ...implementation,
-        round: [event, ...resolutions].reduce(updateRound, implementation.round),
-      });
-    }
-    case "drafted":
-    case "typed":
-      // A field that was open at the exit or the handoff still gets to keep its text.
-      if (implementation) return withApprovedRound(stage, implementation, event);
-      if (round) return { ...stage, round: updateRound(round, event) };
-      if (event.type === "typed") throw new Refusal("the text that it changes is missing");
-      return stage;
-    default:
-      throw new Refusal("Plan Mode is off.");
+  if (event.type === "inherited") return resting(inherit(event));
+  if (event.type === "resumed") {
+    if (!round) throw new Refusal("There is no round to restore.");
+    return { ...stage, phase: latestOf(round)?.kind === "complete" ? "ready" : "planning", round };
   }
+  if (implementation) {
+    if (event.type === "amended") return { phase: "planning", round: implementation.round, implementation };
+    const next = updateImplementation(implementation, event);
+    return next === implementation ? stage : resting(next, round);
+  }
+  if (event.type === "exited" || event.type === "released") return stage;
+  if (isAboutWork(event)) throw new Refusal(NO_APPROVED_PLAN);
+  if (event.type !== "drafted" && event.type !== "typed") throw new Refusal("Plan Mode is off.");
+  // A field that was open at the exit still gets to keep its text.
+  if (round) return { ...stage, round: updateRound(round, event) };
+  if (event.type === "typed") throw new Refusal("the text that it changes is missing");
+  return stage;
 }
 
-function withWork(stage: Stage, implementation: Implementation): Stage {
-  return implementation === stage.implementation ? stage : { ...stage, implementation };
-}
-
-function withApprovedRound(stage: Stage, implementation: Implementation, event: RoundEvent): Stage {
-  const round = updateRound(implementation.round, event);
-  return round === implementation.round ? stage : withWork(stage, { ...implementation, round });
-}
-
-function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "started" }>): Stage {
+function fromPlanning(stage: PlanningStage, event: Exclude<StageEvent, { type: "started" }>): Stage {
   const { round } = stage;
   const to = (phase: "planning" | "ready", next: Round = round): Stage =>
     phase === stage.phase && next === round ? stage : { phase, round: next };
@@ -130,21 +113,16 @@ function fromActive(stage: ActiveStage, event: Exclude<StageEvent, { type: "star
       }
       const { session } = event;
       const implementation = newImplementation(round, stage.approval, stage.implementation);
-      return { phase: "off", implementation: { ...implementation, retained: !session, session } };
+      return resting({ ...implementation, retained: !session, session });
     }
     case "handoff_cancelled":
       if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
       return to("ready");
     case "resumed":
     case "inherited":
-    case "released":
-    case "amended":
-    case "progressed":
-    case "touched":
-    case "snapshot_started":
-    case "closed":
       throw new Refusal("Plan Mode is already on.");
     default: {
+      if (isAboutWork(event)) throw new Refusal("Plan Mode is already on.");
       const next = updateRound(round, event);
       return next === round ? stage : { ...stage, round: next };
     }

@@ -126,7 +126,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     if (message.role === "assistant") userMessages.deliver();
   });
   pi.on("message_update", ({ message }) => {
-    if (screens.isOpen && session.phase !== "off") session.modelIsWriting(textBlocksOf(message));
+    if (screens.isOpen && session.isPlanning) session.modelIsWriting(textBlocksOf(message));
   });
   pi.on("message_end", ({ message }) => {
     if (message.role === "user") userMessages.hold(message);

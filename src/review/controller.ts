@@ -291,9 +291,9 @@ class Controller implements ReviewController, ScreenContext {
 
   private watchSession(): () => void {
     const { session } = this;
-    const [round, wasOff] = [session.round?.id, session.phase === "off"];
+    const [round, wasPlanning] = [session.round?.id, session.isPlanning];
     return session.subscribe(() => {
-      if (session.round?.id !== round || (session.phase === "off") !== wasOff) {
+      if (session.round?.id !== round || session.isPlanning !== wasPlanning) {
         this.finish({ kind: "closed", notice: "The review closed, because its round is no longer the active one." });
       }
       for (const screen of [...this.stack.screens]) screen.sessionChanged?.();

@@ -20,7 +20,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
   switch (opening.screen) {
     case "review":
     case "approval":
-      if (session.phase === "off") throw new Refusal("Plan Mode is off.");
+      if (!session.isPlanning) throw new Refusal("Plan Mode is off.");
       context.push(new ReviewScreen(context));
       if (opening.screen === "review" && opening.notice) context.say("warning", opening.notice);
       return opening.screen === "approval" ? () => openApproval(context, opening.target) : undefined;
@@ -29,7 +29,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
       return undefined;
     case "diff":
       context.push(
-        new DiffScreen(context, ...revisionsToCompare(session, opening), session.phase !== "off" && !session.handedOff),
+        new DiffScreen(context, ...revisionsToCompare(session, opening), session.isPlanning && !session.handedOff),
       );
       return undefined;
     case "check":
@@ -56,6 +56,6 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
 }
 
 function showPlanBehind(context: ScreenContext): void {
-  const { latest, phase } = context.session;
-  if (latest && phase !== "off") context.setBackdrop(new ViewerScreen(context, latest));
+  const { latest, isPlanning } = context.session;
+  if (latest && isPlanning) context.setBackdrop(new ViewerScreen(context, latest));
 }

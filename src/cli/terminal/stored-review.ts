@@ -42,7 +42,7 @@ export class StoredReview {
 
   /** Brings the history up to date with what the plan says now. Returns what the person should know of that. */
   begin({ text, old, note, isRepeated = false }: Arrival): string {
-    if (this.session.phase === "off") this.session.startRound();
+    if (!this.session.isPlanning) this.session.startRound();
     const news = this.catchUp(text, old, isRepeated);
     if (note) this.session.addNote(note);
     try {

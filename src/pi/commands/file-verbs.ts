@@ -43,7 +43,7 @@ export function fileVerbs(
       const files = planFiles();
       const found = await assess(session, files, await pathMeant(session, files, pathIn(argument)));
       if (!("reason" in found)) return notices.tell(await publish(session, files, found));
-      if (host.ctx.hasUI && (session.phase !== "off" || session.handedOff))
+      if (host.ctx.hasUI && (session.isPlanning || session.handedOff))
         return review.open({ screen: "publish", path: found.path });
       throw new Refusal(`${found.reason} It was not overwritten: choose another path.`);
     },
@@ -64,7 +64,7 @@ export function fileVerbs(
       const path = files.normalize(chosen);
       const { text, fileDigest } = await files.read(path);
       session.checkPlan(text);
-      if (session.phase !== "off" && session.latest && host.ctx.hasUI) {
+      if (session.isPlanning && session.latest && host.ctx.hasUI) {
         const replace = "Start a new round from the file";
         if ((await host.ctx.ui.select("A round is under way.", ["Stay with this plan", replace])) !== replace) return;
       }

@@ -52,11 +52,11 @@ async function statusText(
     : ["no plan yet"];
   const { implementation } = stage;
   const lines = [
-    `Plan Mode: ${[stage.phase, ...plan, session.isDurable ? "on disk" : "memory only"].join(" · ")}`,
+    `Plan Mode: ${[session.phase, ...plan, session.isDurable ? "on disk" : "memory only"].join(" · ")}`,
     stage.phase === "handoff_pending" && `The approved plan has not started. ${PENDING_ADVICE}`,
     stage.phase === "off" && stage.round && !implementation && "The round is kept: /plan brings it back.",
     implementation &&
-      workLine(implementation, stage.phase === "off", modelContext.isRetained(implementation), settings.values),
+      workLine(implementation, !session.isPlanning, modelContext.isRetained(implementation), settings.values),
     latest && `Publication: ${await publicationOf(session, files)}`,
     `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
     session.problem,

@@ -28,7 +28,7 @@ export function lastVerb(
       const blocks = textBlocksOf(reply);
       const { plan, prose } = salvagePlan(blocks);
       session.checkPlan(plan);
-      if (session.phase === "off") await planMode.enter({ isNewRound: false });
+      if (!session.isPlanning) await planMode.enter({ isNewRound: false });
 
       const isWhole = reply.stopReason === "stop" || reply.stopReason === "toolUse";
       // A plan without tags was stored as the model's note. Replace that, or the plan would be shown twice.

@@ -41,7 +41,7 @@ export function reviewVerbs(
       if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
       return approve(stage.approval.target);
     },
-    exit: ({ isFlag }) => (isFlag || session.phase === "off" ? planMode.exit() : review.open({ screen: "exit" })),
+    exit: ({ isFlag }) => (isFlag || !session.isPlanning ? planMode.exit() : review.open({ screen: "exit" })),
     tools: () =>
       review.open({
         screen: "tools",

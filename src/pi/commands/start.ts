@@ -28,7 +28,7 @@ export class Start {
   async bare(): Promise<void> {
     const { session } = this;
     if (this.questions.isWaiting) return this.questions.bringBack();
-    if (session.phase !== "off") {
+    if (session.isPlanning) {
       await (session.latest ? this.review.open({ screen: "review" }) : this.showStatus());
       return;
     }
@@ -53,13 +53,13 @@ export class Start {
     if (!AFTER_FILES.test(prompt)) return undefined;
     await this.notices.attempt(() => this.enter({ isNewRound: true }));
     // A task that was meant for Plan Mode must not run with writes allowed.
-    if (this.session.phase === "off") return { action: "handled" };
+    if (!this.session.isPlanning) return { action: "handled" };
     return { action: "transform", text: prompt.replace(AFTER_FILES, "$1") };
   }
 
   private async enter(options: { isNewRound: boolean }): Promise<void> {
-    if (this.session.phase !== "off") return;
+    if (this.session.isPlanning) return;
     await this.planMode.runEnded();
-    if (this.session.phase === "off") await this.planMode.enter(options);
+    if (!this.session.isPlanning) await this.planMode.enter(options);
   }
 }

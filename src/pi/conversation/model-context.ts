@@ -76,7 +76,7 @@ export class ModelContext {
 
   /** Ends retention after a run, if `retention` is `clear-on-start` or `clear-after-first-run`. */
   endRetention(): void {
-    if (this.session.phase === "off" && this.settings.values.retention.startsWith("clear-"))
+    if (!this.session.isPlanning && this.settings.values.retention.startsWith("clear-"))
       this.session.dispatch({ type: "released" });
   }
 
@@ -97,8 +97,8 @@ export class ModelContext {
   /** What to append to a prompt so that the model knows the latest revision, and its number. */
   async planDue(prompt: string): Promise<HiddenMessage | undefined> {
     const text = await this.textDue();
-    const { phase, latest } = this.session;
-    if (text || phase === "off" || !latest || latest.number === this.shown.revision) return text;
+    const { isPlanning, latest } = this.session;
+    if (text || !isPlanning || !latest || latest.number === this.shown.revision) return text;
     this.shown = { digest: latest.digest, revision: latest.number };
     // Our own messages, such as feedback, name the revision themselves.
     const isNamed = latest.author === "model" && new RegExp(`revision ${latest.number}\\b`).test(prompt);
@@ -133,16 +133,16 @@ export class ModelContext {
 
   /** The plan in force if it is new to the model: as a diff from a revision that it knows, or else whole. */
   private async textDue(): Promise<HiddenMessage | undefined> {
-    const { phase, round, latest, handedOff } = this.session;
+    const { isPlanning, round, latest, handedOff } = this.session;
     if (!round || !latest || this.knows(latest)) return undefined;
     const known = this.knownIn(round);
     // After an exit the model still gets the person's edits, as they may ask for that plan. A compaction ends this.
-    const isWanted = handedOff ? this.isRetained(handedOff) : phase !== "off" || known || !this.isCompacted;
+    const isWanted = handedOff ? this.isRetained(handedOff) : isPlanning || known || !this.isCompacted;
     if (!isWanted) return undefined;
 
     this.shown = { digest: latest.digest, revision: latest.number };
     if (handedOff) return approvedPlanMessage(handedOff, this.asksForProgress());
-    const diff = phase !== "off" && known && (await import("./plan-diff.js")).diffForModel(known, latest);
+    const diff = isPlanning && known && (await import("./plan-diff.js")).diffForModel(known, latest);
     return known && diff ? editedPlanMessage(known, latest, diff) : unapprovedPlanMessage(latest);
   }
 

@@ -44,7 +44,7 @@ export class ReplyReader {
     const { stopReason, content } = message;
     const { capture, prose } = readReply(textBlocksOf(message));
     this.cutOffCallId = cutOffCall(message)?.id;
-    if (session.phase === "off") {
+    if (!session.isPlanning) {
       if (capture.kind === "plan" && stopReason === "stop" && !this.isPeerActive())
         this.notices.tell("That reply holds a plan, but Plan Mode is off. /plan last opens it for review.");
       return;

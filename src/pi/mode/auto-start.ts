@@ -1,6 +1,7 @@
 import type { SessionBeforeForkEvent, SessionStartEvent } from "@mariozechner/pi-coding-agent";
 import { replay } from "../../core/records.js";
 import type { PlanSession } from "../../core/session.js";
+import { isPlanning } from "../../core/state.js";
 import type { PiHost } from "../host/pi-host.js";
 import { processWide } from "../host/process-wide.js";
 import { recordsIn, type SessionStore } from "../session/store.js";
@@ -24,7 +25,7 @@ export class AutoStart {
     const branch = this.store.branch();
     const first = branch.findIndex(({ type }) => type === "message");
     const isAtFirstMessage = position === "before" && branch[first]?.id === entryId;
-    forkedInPlanning.value = isAtFirstMessage && replay(recordsIn(branch.slice(0, first))).state.stage.phase !== "off";
+    forkedInPlanning.value = isAtFirstMessage && isPlanning(replay(recordsIn(branch.slice(0, first))).state.stage);
   }
 
   async sessionStarted(reason: SessionStartEvent["reason"]): Promise<void> {
@@ -33,6 +34,6 @@ export class AutoStart {
       reason === "startup" ? this.host.pi.getFlag("plan") === true : reason === "fork" && forkedInPlanning.value;
     if (!isWanted) return;
     this.branches.loadIfLockedOut();
-    if (this.session.phase === "off") await this.planMode.enter({ isNewRound: false });
+    if (!this.session.isPlanning) await this.planMode.enter({ isNewRound: false });
   }
 }

@@ -1,7 +1,7 @@
 import { titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
-import { latestOf } from "../../core/state.js";
+import { isPlanning, latestOf } from "../../core/state.js";
 import { TOOL_NAMES } from "../conversation/tool-definitions.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
@@ -58,7 +58,7 @@ export class PlanMode {
 
     this.settings.reload();
     changePhase();
-    if (stage.phase === "off") this.switcher.takeBaseline();
+    if (!isPlanning(stage)) this.switcher.takeBaseline();
     this.settings.reportProblems();
     if (!TOOL_NAMES.every((name) => name === "plan_progress" || pi.getActiveTools().includes(name))) {
       this.notices.tell(
@@ -85,7 +85,7 @@ export class PlanMode {
     const kept = implementation
       ? `Plan Mode is off, and the approved revision ${implementation.revision} stands.${amendment}`
       : `Plan Mode is off, and nothing was implemented.${latest ? ` /plan brings revision ${latest.number} back.` : ""}`;
-    const wasRetained = stage.phase === "off" && stage.implementation?.retained;
+    const wasRetained = stage.phase === "implementing" && stage.implementation.retained;
     const result = wasShut ? kept : wasRetained ? "The approved plan is no longer retained." : "Plan Mode is off.";
     this.notices.tell(notice ? `${notice} ${result}` : result);
   }

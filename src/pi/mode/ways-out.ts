@@ -16,5 +16,5 @@ export function waysToOpen({ shortcut }: { shortcut: string }): string {
 }
 
 export function requirePlanMode(session: PlanSession): void {
-  if (session.phase === "off") throw new Refusal(session.problem ?? "Plan Mode is off. /plan starts it.");
+  if (!session.isPlanning) throw new Refusal(session.problem ?? "Plan Mode is off. /plan starts it.");
 }

@@ -21,7 +21,7 @@ export class AfterRun {
     const arrival = this.receiver.takeArrival();
     const grant = this.finalization.end();
     session.runSettled();
-    if (session.phase === "off") return;
+    if (!session.isPlanning) return;
     if (grant) this.notices.attemptAfterHook(() => this.review.finishPublishing(grant));
     else if (session.phase === "ready" || arrival === "reply") this.announcer.planIsReady(arrival);
   }

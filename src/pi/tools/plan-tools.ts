@@ -72,7 +72,7 @@ function planIn(argument: unknown, session: PlanSession, { hasPlan }: PlanReceiv
 }
 
 export function requirePlanning(session: PlanSession): void {
-  if (session.phase === "off") throw new Refusal("Plan Mode is off, so this tool does nothing.");
+  if (!session.isPlanning) throw new Refusal("Plan Mode is off, so this tool does nothing.");
 }
 
 function titleIn(plan: unknown): string {

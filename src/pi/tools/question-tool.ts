@@ -35,8 +35,7 @@ export function questionTool(
     name: "plan_mode_question",
     async run(input, signal) {
       const parsed = parseQuestions(input);
-      if (session.phase === "off")
-        return unanswered("plan_mode_inactive", "Plan Mode is off. Ask in your reply instead.");
+      if (!session.isPlanning) return unanswered("plan_mode_inactive", "Plan Mode is off. Ask in your reply instead.");
       if ("problem" in parsed) return unanswered("invalid_input", parsed.problem);
       if (!host.ctx.hasUI)
         return unanswered(

@@ -38,9 +38,7 @@ export class WorkTracker {
 
   /** The implementation that is being followed, if any. */
   get current(): Implementation | undefined {
-    const { phase, implementation } = this.session;
-    const isOpen = phase === "off" && implementation && !implementation.session && !implementation.isClosed;
-    return isOpen && this.settings.values.progress ? implementation : undefined;
+    return this.settings.values.progress ? this.session.work : undefined;
   }
 
   /** The implementation that a command is about. Throws if it is not this session's to check, close or amend. */
@@ -49,7 +47,7 @@ export class WorkTracker {
     if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
     if (implementation.session)
       throw new Refusal(`The plan was handed off to a fresh session: ${implementation.session}`);
-    if (this.session.phase !== "off") {
+    if (this.session.isPlanning) {
       throw new Refusal(
         `${handedOff ? "Plan Mode is on" : "The plan is being amended"}. /plan --exit goes back to the approved plan.`,
       );

@@ -48,7 +48,7 @@ export class NewReplies {
 
   private markRead(id: string | undefined): void {
     const { session } = this.context;
-    const isThere = session.phase !== "off" && session.round?.comments.some((thread) => thread.id === id);
+    const isThere = session.isPlanning && session.round?.comments.some((thread) => thread.id === id);
     if (id !== undefined && isThere) session.dispatch({ type: "replies_read", id });
   }
 
