@@ -2,7 +2,7 @@ import type { FileChange } from "../core/file-changes.js";
 import type { PlanSession } from "../core/session.js";
 import { approve } from "../review/decide/approval-choice.js";
 import type { ReviewHost } from "../review/kit/host.js";
-import type { WorkCheck } from "../review/work/check.js";
+import type { WorkCheck } from "../work/check.js";
 
 function change(path: string, before: string, after: string): FileChange {
   return { path, kind: before ? "modified" : "added", read: async () => ({ before, after }) };

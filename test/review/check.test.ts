@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { FileChange } from "../../src/core/file-changes.js";
 import { replay } from "../../src/core/records.js";
 import { approve } from "../../src/review/decide/approval-choice.js";
-import type { WorkCheck } from "../../src/review/work/check.js";
+import type { WorkCheck } from "../../src/work/check.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
 
 const PLAN = "# Plan: greet\n\n1. Edit `a.txt`.\n2. Check it.";

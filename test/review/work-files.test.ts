@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DiskWorkspace } from "../../src/io/workspace.js";
-import { checkFiles } from "../../src/review/work/files.js";
+import { checkFiles } from "../../src/work/files.js";
 import { repositoryWith } from "../support/workspace.js";
 
 const FILES = ["package.json", "web/package.json", "src/a.ts", "src/b.ts", "src/deep/c.ts", "docs/guide.md"];

@@ -2,10 +2,10 @@ import { realpathSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { changesSince } from "../../io/changes/since-commit.js";
 import { DiskWorkspace } from "../../io/workspace.js";
-import { checkFiles } from "../../review/work/files.js";
-import { filesAsText } from "../../review/work/text.js";
 import { stepsOf } from "../../text/plan/steps.js";
 import { visible } from "../../text/visible.js";
+import { checkFiles } from "../../work/files.js";
+import { filesAsText } from "../../work/text.js";
 import { readInput } from "../streams/plan-input.js";
 import type { Report } from "../streams/report.js";
 

@@ -7,10 +7,10 @@ import { type Menu, offeredBy, type Prompter, STAY } from "../../review/decide/f
 import { publishFlow } from "../../review/decide/publish-flow.js";
 import { revisionsToCompare } from "../../review/diff/revision-pair.js";
 import type { Opening, Outcome, ToolChoice } from "../../review/kit/host.js";
-import { checkAsText } from "../../review/work/text.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { visible } from "../../text/visible.js";
+import { checkAsText } from "../../work/text.js";
 import type { Notices } from "../host/notices.js";
 import type { ScreenRequest } from "./screen-request.js";
 

@@ -11,7 +11,7 @@ import type { Implementation } from "../../core/state.js";
 import { NO_APPROVED_PLAN } from "../../core/transition.js";
 import type { Snapshot } from "../../io/changes/snapshot.js";
 import { absolutePath } from "../../io/paths.js";
-import type { WorkCheck } from "../../review/work/check.js";
+import type { WorkCheck } from "../../work/check.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
@@ -119,7 +119,7 @@ export class WorkTracker {
     // Pi's own files are inside the workspace when that is the home folder, or under --session.
     const piFiles = [join(sdk.getAgentDir(), "sessions"), ctx.sessionManager.getSessionFile() ?? []].flat();
     const snapshot = await this.snapshot(implementation.snapshot ?? "none");
-    return (await import("./measure.js")).measure(implementation, snapshot, ctx.cwd, piFiles);
+    return (await import("../../work/measure.js")).measure(implementation, snapshot, ctx.cwd, piFiles);
   }
 
   /** One line about what is left. Later runs may be about something else, so they get it only if there is news. */
@@ -127,7 +127,7 @@ export class WorkTracker {
     const { current, isRunOnPlan } = this;
     this.isRunOnPlan = false;
     if (!current || !(isRunOnPlan || (hasReports(current) && openSteps(current).length > 0))) return;
-    const { leftOverLine } = await import("./measure.js");
+    const { leftOverLine } = await import("../../work/measure.js");
     const check = this.host.isLive && this.current && (await this.measure());
     if (!check || this.current !== current) return;
     const line = leftOverLine(current, check);

@@ -3,7 +3,7 @@ import type { Handoff } from "../../core/handoff.js";
 import type { PlanFiles, PublishStep } from "../../core/publication.js";
 import type { Answer, Question, QuestionReply } from "../../core/questions.js";
 import type { Workspace } from "../../core/workspace.js";
-import type { WorkCheck } from "../work/check.js";
+import type { WorkCheck } from "../../work/check.js";
 
 /** A place where an approved plan can go. */
 export interface Destination {

@@ -7,6 +7,8 @@ import { languagesOf, loadLanguages } from "../../text/markdown/libraries.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import { phrase, span } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
+import type { CheckedFile } from "../../work/files.js";
+import { STATUS_WORDS } from "../../work/text.js";
 import { Commenting, type Passage } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
 import { createPage } from "../comments/markdown-page.js";
@@ -26,9 +28,7 @@ import { type CheckPage, type CheckReport, type CheckRow, createCheckPage, summa
 import { commentsOnWork, passageOn } from "./comments.js";
 import { doneFlow } from "./done-flow.js";
 import { FileDiffScreen } from "./file-diff-screen.js";
-import type { CheckedFile } from "./files.js";
 import { Findings } from "./findings.js";
-import { STATUS_WORDS } from "./text.js";
 
 /** The approved plan with what became of it: the model's reports on its steps, and the files that really changed. */
 export class CheckScreen implements Screen {

@@ -6,6 +6,8 @@ import { type DiffLayout, type DiffRow, diffLayout, digitsOf, SIGNS } from "../.
 import { type DiffLine, diffTexts, type TextDiff } from "../../text/diff/lines.js";
 import { phrase, span } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
+import type { CheckedFile } from "../../work/files.js";
+import { kindOf, oneLine, STATUS_WORDS } from "../../work/text.js";
 import { shortenedQuote } from "../cited/file-screen.js";
 import { Commenting } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
@@ -17,8 +19,6 @@ import { memo } from "../kit/memo.js";
 import { Reader } from "../kit/reader.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import { commentsOnWork, passageOn } from "./comments.js";
-import type { CheckedFile } from "./files.js";
-import { kindOf, oneLine, STATUS_WORDS } from "./text.js";
 
 /** What the diff needs from the check that it stands beside. */
 export interface Checked {

@@ -3,10 +3,10 @@ import type { Implementation } from "../../core/state.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { type Phrase, phrase, span } from "../../text/phrase.js";
 import { stepsOf } from "../../text/plan/steps.js";
+import type { WorkCheck } from "../../work/check.js";
 import { changeCount } from "../comments/placing.js";
 import { memo } from "../kit/memo.js";
 import type { ScreenContext } from "../kit/screen.js";
-import type { WorkCheck } from "./check.js";
 import type { CheckReport } from "./check-page.js";
 import { linesUnder, type Sizes, summaryOf } from "./report.js";
 

@@ -2,9 +2,9 @@ import type { StepProgress } from "../../core/events.js";
 import { hasReports } from "../../core/implementation.js";
 import type { Implementation } from "../../core/state.js";
 import { joined, type Phrase, phrase, type Role, type Span, span } from "../../text/phrase.js";
-import type { WorkCheck } from "./check.js";
-import type { CheckedFile, FileStatus } from "./files.js";
-import { kindOf, NO_REPORTS, oneLine, STATUS_WORDS } from "./text.js";
+import type { WorkCheck } from "../../work/check.js";
+import type { CheckedFile, FileStatus } from "../../work/files.js";
+import { kindOf, NO_REPORTS, oneLine, STATUS_WORDS } from "../../work/text.js";
 
 /** One line of what the check sets above the plan or under a step. Without words, it is a gap. */
 export interface ReportLine {

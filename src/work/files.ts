@@ -1,8 +1,8 @@
-import type { FileChange } from "../../core/file-changes.js";
-import type { Location, Workspace } from "../../core/workspace.js";
-import { stepsOf } from "../../text/plan/steps.js";
-import { type Reference, referencesBetween } from "../../text/references/references.js";
-import { isRuledOut } from "../../text/references/ruled-out.js";
+import type { FileChange } from "../core/file-changes.js";
+import type { Location, Workspace } from "../core/workspace.js";
+import { stepsOf } from "../text/plan/steps.js";
+import { type Reference, referencesBetween } from "../text/references/references.js";
+import { isRuledOut } from "../text/references/ruled-out.js";
 
 export type FileStatus = "not_in_plan" | "not_touched" | "changed";
 

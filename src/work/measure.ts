@@ -1,13 +1,13 @@
 // Loaded on first use, since it brings git and the Markdown parser with it.
-import { approvedRevision } from "../../core/implementation.js";
-import type { Implementation } from "../../core/state.js";
-import type { Snapshot } from "../../io/changes/snapshot.js";
-import { absolutePath } from "../../io/paths.js";
-import { DiskWorkspace } from "../../io/workspace.js";
-import type { WorkCheck } from "../../review/work/check.js";
-import { checkFiles } from "../../review/work/files.js";
+import { approvedRevision } from "../core/implementation.js";
+import type { Implementation } from "../core/state.js";
+import type { Snapshot } from "../io/changes/snapshot.js";
+import { absolutePath } from "../io/paths.js";
+import { DiskWorkspace } from "../io/workspace.js";
+import type { WorkCheck } from "./check.js";
+import { checkFiles } from "./files.js";
 
-export { leftOverLine } from "../../review/work/text.js";
+export { leftOverLine } from "./text.js";
 
 export async function measure(
   implementation: Implementation,

@@ -1,6 +1,6 @@
-import { approvedRevision, hasReports, numbersOf, openSteps, stepCount } from "../../core/implementation.js";
-import { plural, titleOf } from "../../core/plan-text.js";
-import type { Implementation } from "../../core/state.js";
+import { approvedRevision, hasReports, numbersOf, openSteps, stepCount } from "../core/implementation.js";
+import { plural, titleOf } from "../core/plan-text.js";
+import type { Implementation } from "../core/state.js";
 import type { WorkCheck } from "./check.js";
 import type { CheckedFile, FileStatus } from "./files.js";
 
