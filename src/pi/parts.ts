@@ -42,47 +42,14 @@ import { reviewHost } from "./review/review-host.js";
 import { Screens } from "./review/screens.js";
 import { TypingWatch } from "./review/typing.js";
 import { SessionStore } from "./session/store.js";
-import type { PlanTool } from "./tools/define-tool.js";
 import { completePlanTool, draftPlanTool, publishPlanTool } from "./tools/plan-tools.js";
 import { progressTool } from "./tools/progress-tool.js";
 import { questionTool } from "./tools/question-tool.js";
 import { revisePlanTool } from "./tools/revise-tool.js";
 import { WorkTracker } from "./work/tracker.js";
 
-/** The parts that hooks go to. */
-export interface Parts {
-  readonly notices: Notices;
-  readonly compactions: Compactions;
-  readonly runs: Runs;
-  readonly store: SessionStore;
-  readonly session: PlanSession;
-  readonly settings: LiveSettings;
-  readonly modelContext: ModelContext;
-  readonly afterCompaction: AfterCompaction;
-  readonly reader: ReplyReader;
-  readonly userMessages: UserMessages;
-  readonly work: WorkTracker;
-  readonly mutex: WorkflowMutex;
-  readonly branches: BranchLoader;
-  readonly autoStart: AutoStart;
-  readonly treeGuide: TreeGuide;
-  readonly footer: Footer;
-  readonly sameSession: SameSessionHandoff;
-  readonly freshSession: FreshSessionHandoff;
-  readonly handoffs: Handoffs;
-  readonly gate: Gate;
-  readonly typing: TypingWatch;
-  readonly screens: Screens;
-  readonly questionsAside: QuestionsAside;
-  readonly announcer: Announcer;
-  readonly afterRun: AfterRun;
-  readonly start: Start;
-  readonly command: PlanCommand;
-  readonly tools: readonly PlanTool[];
-}
-
-/** Makes the parts of the extension, from the bottom up. Each is handed what it uses. */
-export function createParts(host: PiHost): Parts {
+/** Makes the parts of the extension from the bottom up, and returns those that hooks go to. */
+export function createParts(host: PiHost) {
   const notices = new Notices(host);
   const compactions = new Compactions(host);
   const runs = new Runs(host, compactions);
@@ -95,69 +62,102 @@ export function createParts(host: PiHost): Parts {
   const planFiles = (): DiskPlanFiles =>
     new DiskPlanFiles(host.ctx.cwd, settings.values.planDir, host.sdk.withFileMutationQueue);
 
-  const modelContext = new ModelContext(
+  const modelContext = new ModelContext({
     session,
     settings,
-    () => hasProgressTool(host),
-    () => gate.briefing(),
-  );
-  const afterCompaction = new AfterCompaction(host, store, modelContext);
+    asksForProgress: () => hasProgressTool(host),
+    describeShell: () => gate.briefing(),
+  });
+  const afterCompaction = new AfterCompaction({ host, store, modelContext });
   const receiver = new PlanReceiver(session, modelContext);
-  const reader = new ReplyReader(session, notices, receiver, () => mutex.isHeldByAnother());
+  const reader = new ReplyReader({ session, notices, receiver, isPeerActive: () => mutex.isHeldByAnother() });
 
   const work = new WorkTracker(host, session, settings, notices, store);
 
   const mutex = new WorkflowMutex(host, session);
-  const switcher = new ToolAndModelSwitcher(host, session, settings, notices);
-  const planMode = new PlanMode(host, session, settings, notices, runs, mutex, switcher);
-  const branches = new BranchLoader(session, settings, notices, store, modelContext, mutex, switcher);
-  const autoStart = new AutoStart(host, session, store, branches, planMode);
-  const treeGuide = new TreeGuide(host, session, notices);
-  const footer = new Footer(host, session, notices, () => work.current);
+  const switcher = new ToolAndModelSwitcher({ host, session, settings, notices });
+  const planMode = new PlanMode({ host, session, settings, notices, runs, mutex, switcher });
+  const branches = new BranchLoader({ session, settings, notices, store, modelContext, mutex, switcher });
+  const autoStart = new AutoStart({ host, session, store, branches, planMode });
+  const treeGuide = new TreeGuide({ host, session, notices });
+  const footer = new Footer({ host, session, notices, work: () => work.current });
 
-  const sameSession = new SameSessionHandoff(host, session, notices, runs, mutex, switcher);
-  const freshSession = new FreshSessionHandoff(host, session, notices, switcher);
-  const handoffs = new Handoffs(host, session, notices, compactions, switcher, sameSession, freshSession);
+  const sameSession = new SameSessionHandoff({ host, session, notices, runs, mutex, switcher });
+  const freshSession = new FreshSessionHandoff({ host, session, notices, switcher });
+  const handoffs = new Handoffs({ host, session, notices, compactions, switcher, sameSession, freshSession });
 
   const typing = new TypingWatch();
-  const screens = new Screens(host, session, settings, notices, typing, () => reviewHost(host, handoffs, planFiles()));
-  const finalization = new FinalizationTurn(host, session, runs, planFiles);
-  const decisions = new Decisions(session, notices, runs, planMode, handoffs, finalization, work);
-  const review = new Review(host, footer, screens, decisions);
-  const questionsAside = new QuestionsAside(settings, notices, footer);
-
-  const permissionPrompt = new PermissionPrompt(host, session, settings, notices, () => screens.makeWay());
-  const gate: Gate = new Gate(host, session, settings, permissionPrompt);
-
-  const info = infoVerbs(session, settings, notices, gate, modelContext, planFiles);
-  const start = new Start(host, session, notices, runs, planMode, review, questionsAside, info.status);
-  const command = new PlanCommand(host, notices, runs, branches, start, {
-    ...reviewVerbs(host, session, settings, planMode, review),
-    ...roundVerbs(session, notices, runs, sameSession, decisions),
-    ...fileVerbs(host, session, notices, runs, planMode, review, planFiles),
-    ...lastVerb(host, session, notices, runs, planMode, receiver, review),
-    ...workVerbs(work, review, decisions),
-    ...info,
+  const screens = new Screens({
+    host,
+    session,
+    settings,
+    notices,
+    typing,
+    reviewHost: () => reviewHost(host, handoffs, planFiles()),
   });
-  const announcer = new Announcer(host, session, settings, notices, footer, screens, () =>
-    command.runThroughPi("review"),
-  );
-  const afterRun = new AfterRun(session, notices, receiver, finalization, review, announcer);
+  const finalization = new FinalizationTurn({ host, session, runs, planFiles });
+  const decisions = new Decisions({ session, notices, runs, planMode, handoffs, finalization, work });
+  const review = new Review({ host, footer, screens, decisions });
+  const questionsAside = new QuestionsAside({ settings, notices, footer });
 
-  const userMessages = new UserMessages(host, notices, (text) => {
-    const wasHandedOff = session.isHandedOff;
-    if (wasHandedOff && session.isFeedback(text)) work.runIsOnPlan();
-    reader.userSpoke(text);
-    modelContext.userSaid(text);
-    finalization.messageStarted(text);
-    if (freshSession.isExpected) freshSession.accept(text);
-    if (sameSession.isClaimedBy(text)) sameSession.accept(text);
-    else session.messageStarted(text);
-    if (session.isHandedOff && !wasHandedOff) work.handoffArrived();
+  const permissionPrompt = new PermissionPrompt({ host, session, settings, notices, makeWay: () => screens.makeWay() });
+  const gate: Gate = new Gate({ host, session, settings, prompt: permissionPrompt });
+
+  const info = infoVerbs({ session, settings, notices, gate, modelContext, planFiles });
+  const start = new Start({
+    host,
+    session,
+    notices,
+    runs,
+    planMode,
+    review,
+    questions: questionsAside,
+    showStatus: info.status,
+  });
+  const command = new PlanCommand({
+    host,
+    notices,
+    runs,
+    branches,
+    start,
+    verbs: {
+      ...reviewVerbs({ host, session, settings, planMode, review }),
+      ...roundVerbs({ session, notices, runs, sameSession, decisions }),
+      ...fileVerbs({ host, session, notices, runs, planMode, review, planFiles }),
+      ...lastVerb({ host, session, notices, runs, planMode, receiver, review }),
+      ...workVerbs(work, review, decisions),
+      ...info,
+    },
+  });
+  const announcer = new Announcer({
+    host,
+    session,
+    settings,
+    notices,
+    footer,
+    screens,
+    openReview: () => command.runThroughPi("review"),
+  });
+  const afterRun = new AfterRun({ session, notices, receiver, finalization, review, announcer });
+
+  const userMessages = new UserMessages({
+    host,
+    notices,
+    onStored: (text) => {
+      const wasHandedOff = session.isHandedOff;
+      if (wasHandedOff && session.isFeedback(text)) work.runIsOnPlan();
+      reader.userSpoke(text);
+      modelContext.userSaid(text);
+      finalization.messageStarted(text);
+      if (freshSession.isExpected) freshSession.accept(text);
+      if (sameSession.isClaimedBy(text)) sameSession.accept(text);
+      else session.messageStarted(text);
+      if (session.isHandedOff && !wasHandedOff) work.handoffArrived();
+    },
   });
 
   const tools = [
-    questionTool(host, session, notices, screens, reader, questionsAside),
+    questionTool({ host, session, notices, screens, reader, aside: questionsAside }),
     completePlanTool(session, receiver),
     revisePlanTool(session, receiver),
     draftPlanTool(session, receiver),
@@ -166,11 +166,33 @@ export function createParts(host: PiHost): Parts {
   ];
 
   return {
-    ...{ notices, compactions, runs, store, session, settings },
-    ...{ modelContext, afterCompaction, reader, userMessages, work },
-    ...{ mutex, branches, autoStart, treeGuide, footer },
-    ...{ sameSession, freshSession, handoffs, gate },
-    ...{ typing, screens, questionsAside, announcer, afterRun },
-    ...{ start, command, tools },
+    notices,
+    compactions,
+    runs,
+    store,
+    session,
+    settings,
+    modelContext,
+    afterCompaction,
+    reader,
+    userMessages,
+    work,
+    mutex,
+    branches,
+    autoStart,
+    treeGuide,
+    footer,
+    sameSession,
+    freshSession,
+    handoffs,
+    gate,
+    typing,
+    screens,
+    questionsAside,
+    announcer,
+    afterRun,
+    start,
+    command,
+    tools,
   };
 }

@@ -9,9 +9,9 @@ import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished, 
 import { type Sandbox, sandboxedCommand } from "../../src/gate/sandbox/command.js";
 import { quote } from "../../src/gate/sandbox/quote.js";
 import { tempPathsIn } from "../../src/gate/sandbox/temp-paths.js";
-import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
-import { ScratchFolder } from "../../src/pi/gate/scratch-folder.js";
-import { TempFiles } from "../../src/pi/gate/temp-files.js";
+import { probeSandbox } from "../../src/io/sandbox/probe.js";
+import { ScratchFolder } from "../../src/io/sandbox/scratch-folder.js";
+import { TempFiles } from "../../src/io/sandbox/temp-files.js";
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "sandbox-test-")));
 const probe = await probeSandbox(root);

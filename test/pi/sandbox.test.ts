@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
+import { probeSandbox } from "../../src/io/sandbox/probe.js";
 import { ROOT } from "../support/hosts.js";
 import { onHosts } from "../support/on-hosts.js";
 import { calls, type World } from "../support/world.js";

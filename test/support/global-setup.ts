@@ -1,4 +1,4 @@
-import { probeSandbox } from "../../src/pi/gate/sandbox-probe.js";
+import { probeSandbox } from "../../src/io/sandbox/probe.js";
 import { LATEST_PI, ROOT } from "./hosts.js";
 
 /** Says what this machine cannot test. With REQUIRE_ALL_TESTS=1, as in CI, that is a failure. */

@@ -1,13 +1,10 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { assess, pathMeant, publish } from "../../core/publication.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { visible } from "../../text/visible.js";
+import type { Basics } from "../host/basics.js";
 import { copyText } from "../host/clipboard.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
-import type { Runs } from "../host/runs.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import { requirePlanMode } from "../mode/ways-out.js";
 import type { Review } from "../review/review.js";
@@ -21,16 +18,14 @@ function pathIn(argument: string): string {
   return argument.replace(/^@/, "").replace(/^(["'])(.*)\1$/s, "$2");
 }
 
+interface Deps extends Basics<"host" | "session" | "notices" | "runs" | "planFiles"> {
+  readonly planMode: PlanMode;
+  readonly review: Review;
+}
+
 /** The verbs that write a plan to a file or the clipboard, or read one from a file. */
-export function fileVerbs(
-  host: PiHost,
-  session: PlanSession,
-  notices: Notices,
-  runs: Runs,
-  planMode: PlanMode,
-  review: Review,
-  planFiles: () => DiskPlanFiles,
-): VerbHandlers<"save" | "copy" | "open"> {
+export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
+  const { host, session, notices, runs, planMode, review, planFiles } = deps;
   return {
     /** With a path it saves without a dialog, but it never replaces a file that we did not write. */
     async save({ argument }) {

@@ -5,27 +5,26 @@ import { messageOf } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
+import type { SandboxProbe } from "../../io/sandbox/probe.js";
 import type { Settings } from "../../io/settings-schema.js";
 import type { ModelContext } from "../conversation/model-context.js";
 import type { Gate } from "../gate/gate.js";
-import type { SandboxProbe } from "../gate/sandbox-probe.js";
+import type { Basics } from "../host/basics.js";
 import type { LiveSettings } from "../host/live-settings.js";
-import type { Notices } from "../host/notices.js";
 import { progressOf } from "../mode/footer.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
 import { helpText } from "./verbs.js";
 
+interface Deps extends Basics<"session" | "settings" | "notices" | "planFiles"> {
+  readonly gate: Gate;
+  readonly modelContext: ModelContext;
+}
+
 /** The verbs that only tell the person something. */
-export function infoVerbs(
-  session: PlanSession,
-  settings: LiveSettings,
-  notices: Notices,
-  gate: Gate,
-  modelContext: ModelContext,
-  planFiles: () => DiskPlanFiles,
-): Record<"status" | "settings" | "help", () => unknown> {
+export function infoVerbs(deps: Deps): Record<"status" | "settings" | "help", () => unknown> {
+  const { session, settings, notices } = deps;
   return {
-    status: async () => notices.tell(await statusText(session, settings, gate, modelContext, planFiles())),
+    status: async () => notices.tell(await statusText(deps)),
     settings() {
       if (!session.isGateShut) settings.reload();
       notices.tell(settingsText(settings));
@@ -34,13 +33,7 @@ export function infoVerbs(
   };
 }
 
-async function statusText(
-  session: PlanSession,
-  settings: LiveSettings,
-  gate: Gate,
-  modelContext: ModelContext,
-  files: DiskPlanFiles,
-): Promise<string> {
+async function statusText({ session, settings, gate, modelContext, planFiles }: Deps): Promise<string> {
   const { stage } = session.state;
   const { latest } = session;
   const plan = latest
@@ -57,7 +50,7 @@ async function statusText(
     stage.phase === "off" && stage.round && !implementation && "The round is kept: /plan brings it back.",
     implementation &&
       workLine(implementation, !session.isPlanning, modelContext.isRetained(implementation), settings.values),
-    latest && `Publication: ${await publicationOf(session, files)}`,
+    latest && `Publication: ${await publicationOf(session, planFiles())}`,
     `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
     session.problem,
     ...settings.problems,

@@ -1,25 +1,21 @@
 import { readReply, salvagePlan } from "../../core/capture.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
 import { repliesOn, textBlocksOf } from "../conversation/messages.js";
 import type { PlanReceiver } from "../conversation/plan-receiver.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
-import type { Runs } from "../host/runs.js";
+import type { Basics } from "../host/basics.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import type { Review } from "../review/review.js";
 import type { VerbHandlers } from "./verbs.js";
 
+interface Deps extends Basics<"host" | "session" | "notices" | "runs"> {
+  readonly planMode: PlanMode;
+  readonly receiver: PlanReceiver;
+  readonly review: Review;
+}
+
 /** `/plan last`: the person says that the model's last reply is a plan, whatever form it took. */
-export function lastVerb(
-  host: PiHost,
-  session: PlanSession,
-  notices: Notices,
-  runs: Runs,
-  planMode: PlanMode,
-  receiver: PlanReceiver,
-  review: Review,
-): VerbHandlers<"last"> {
+export function lastVerb(deps: Deps): VerbHandlers<"last"> {
+  const { host, session, notices, runs, planMode, receiver, review } = deps;
   return {
     async last() {
       if (runs.isRunning) throw new Refusal("The model is still working. Take its reply once it has finished.");

@@ -1,23 +1,23 @@
 import type { HandoffTarget } from "../../core/events.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
 import type { Opening } from "../../review/kit/host.js";
-import type { LiveSettings } from "../host/live-settings.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import { requirePlanMode } from "../mode/ways-out.js";
 import type { Review } from "../review/review.js";
 import { toolChoices } from "./tool-choices.js";
 import type { VerbHandlers } from "./verbs.js";
 
+interface Deps extends Basics<"host" | "session" | "settings"> {
+  readonly planMode: PlanMode;
+  readonly review: Review;
+}
+
 /** The verbs that open a screen of the review. */
 export function reviewVerbs(
-  host: PiHost,
-  session: PlanSession,
-  settings: LiveSettings,
-  planMode: PlanMode,
-  review: Review,
+  deps: Deps,
 ): VerbHandlers<"review" | "preview" | "show" | "diff" | "implement" | "execute-fresh" | "retry" | "exit" | "tools"> {
+  const { host, session, settings, planMode, review } = deps;
   const read = (opening: Opening): Promise<void> => {
     session.requirePlan();
     return review.open(opening);

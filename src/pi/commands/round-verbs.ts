@@ -1,19 +1,17 @@
-import type { PlanSession } from "../../core/session.js";
 import type { SameSessionHandoff } from "../handoff/same-session.js";
-import type { Notices } from "../host/notices.js";
-import type { Runs } from "../host/runs.js";
+import type { Basics } from "../host/basics.js";
 import { requirePlanMode } from "../mode/ways-out.js";
 import type { Decisions } from "../review/decisions.js";
 import type { VerbHandlers } from "./verbs.js";
 
+interface Deps extends Basics<"session" | "notices" | "runs"> {
+  readonly sameSession: SameSessionHandoff;
+  readonly decisions: Decisions;
+}
+
 /** The verbs that change the phase without opening a screen. */
-export function roundVerbs(
-  session: PlanSession,
-  notices: Notices,
-  runs: Runs,
-  sameSession: SameSessionHandoff,
-  decisions: Decisions,
-): VerbHandlers<"continue" | "finalize" | "cancel-handoff"> {
+export function roundVerbs(deps: Deps): VerbHandlers<"continue" | "finalize" | "cancel-handoff"> {
+  const { session, notices, runs, sameSession, decisions } = deps;
   return {
     async continue({ argument }) {
       requirePlanMode(session);

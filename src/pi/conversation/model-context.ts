@@ -1,8 +1,7 @@
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { areStepsFinished } from "../../core/implementation.js";
-import type { PlanSession } from "../../core/session.js";
 import { type Implementation, latestOf, type Revision, type Round } from "../../core/state.js";
-import type { LiveSettings } from "../host/live-settings.js";
+import type { Basics } from "../host/basics.js";
 import {
   approvedPlanMessage,
   type ContractMode,
@@ -19,6 +18,11 @@ import { type Message, messagesIn, sinceCompaction } from "./messages.js";
 import { canPieceTogether, handoffIn, lastMentionOn, type PlanMention } from "./plan-trail.js";
 
 const PEER_CONTRACT_TYPE = "plan-mode-context";
+
+interface Deps extends Basics<"session" | "settings"> {
+  readonly asksForProgress: () => boolean;
+  readonly describeShell: () => Promise<string>;
+}
 
 /**
  * Makes sure that the model has the current contract and the exact plan, without changing what it was sent before.
@@ -38,12 +42,7 @@ export class ModelContext {
   private isCompacted = false;
   private hasPeerContracts = false;
 
-  constructor(
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly asksForProgress: () => boolean,
-    private readonly describeShell: () => Promise<string>,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** Works out what the model can still read of a branch. Call it after a compaction too. */
   restore(branch: readonly SessionEntry[]): void {
@@ -53,7 +52,7 @@ export class ModelContext {
     this.toldOfShell = lastContractDetails(kept)?.shell;
     this.toldOfAmendment = lastContractDetails(kept)?.amends;
     this.shown = lastMentionOn(kept);
-    const { round } = this.session;
+    const { round } = this.deps.session;
     const known = round && this.knownIn(round);
     if (this.isCompacted && known && !canPieceTogether(messagesIn(kept), round, known)) this.shown = {};
     this.hasPeerContracts = kept.some(
@@ -76,15 +75,15 @@ export class ModelContext {
 
   /** Ends retention after a run, if `retention` is `clear-on-start` or `clear-after-first-run`. */
   endRetention(): void {
-    if (!this.session.isPlanning && this.settings.values.retention.startsWith("clear-"))
-      this.session.dispatch({ type: "released" });
+    if (!this.deps.session.isPlanning && this.deps.settings.values.retention.startsWith("clear-"))
+      this.deps.session.dispatch({ type: "released" });
   }
 
   /** The contract to append, if the mode or the shell's protection has changed. A session that never planned gets none. */
   async contractDue(isHandoff: boolean): Promise<HiddenMessage | undefined> {
-    const { isGateShut, implementation, handedOff } = this.session;
+    const { isGateShut, implementation, handedOff } = this.deps.session;
     const mode = isGateShut && !isHandoff ? "planning" : "normal";
-    const shell = mode === "planning" ? await this.describeShell() : undefined;
+    const shell = mode === "planning" ? await this.deps.describeShell() : undefined;
     const amended = mode === "planning" && !handedOff ? implementation : undefined;
     const isKnown = this.told === mode && this.toldOfShell === shell && this.toldOfAmendment === amended?.revision;
     if (isKnown || (this.told === undefined && mode === "normal" && !isHandoff)) return undefined;
@@ -97,7 +96,7 @@ export class ModelContext {
   /** What to append to a prompt so that the model knows the latest revision, and its number. */
   async planDue(prompt: string): Promise<HiddenMessage | undefined> {
     const text = await this.textDue();
-    const { isPlanning, latest } = this.session;
+    const { isPlanning, latest } = this.deps.session;
     if (text || !isPlanning || !latest || latest.number === this.shown.revision) return text;
     this.shown = { digest: latest.digest, revision: latest.number };
     // Our own messages, such as feedback, name the revision themselves.
@@ -107,13 +106,13 @@ export class ModelContext {
 
   /** The contract and plan that the model lacks, for a turn without a prompt hook. A handoff needs neither. */
   async allDue(): Promise<HiddenMessage[]> {
-    if (this.session.handoff) return [];
+    if (this.deps.session.handoff) return [];
     return [await this.contractDue(false), await this.textDue()].filter((message) => message !== undefined);
   }
 
   /** The messages to send in one request, or `undefined` if they need no change. */
   async outbound(original: Message[], model: ExtensionContext["model"]): Promise<Message[] | undefined> {
-    const { round, latest, isGateShut } = this.session;
+    const { round, latest, isGateShut } = this.deps.session;
     if (!round && !this.told && !isGateShut) return undefined;
 
     let messages = original;
@@ -124,7 +123,7 @@ export class ModelContext {
     for (const { index, message } of this.insertions.toReversed()) {
       messages = messages.toSpliced(index, 0, { role: "custom", timestamp: 0, ...message });
     }
-    const isLean = this.settings.values.context === "lean" && !bindsThinkingToHistory(model);
+    const isLean = this.deps.settings.values.context === "lean" && !bindsThinkingToHistory(model);
     // The approved revision is never shortened, even if an abandoned amendment added later ones.
     if (isLean && round && round.revisions.length > 1 && latest === latestOf(round))
       messages = withoutSupersededPlans(messages, round);
@@ -133,7 +132,7 @@ export class ModelContext {
 
   /** The plan in force if it is new to the model: as a diff from a revision that it knows, or else whole. */
   private async textDue(): Promise<HiddenMessage | undefined> {
-    const { isPlanning, round, latest, handedOff } = this.session;
+    const { isPlanning, round, latest, handedOff } = this.deps.session;
     if (!round || !latest || this.knows(latest)) return undefined;
     const known = this.knownIn(round);
     // After an exit the model still gets the person's edits, as they may ask for that plan. A compaction ends this.
@@ -141,7 +140,7 @@ export class ModelContext {
     if (!isWanted) return undefined;
 
     this.shown = { digest: latest.digest, revision: latest.number };
-    if (handedOff) return approvedPlanMessage(handedOff, this.asksForProgress());
+    if (handedOff) return approvedPlanMessage(handedOff, this.deps.asksForProgress());
     const diff = isPlanning && known && (await import("./plan-diff.js")).diffForModel(known, latest);
     return known && diff ? editedPlanMessage(known, latest, diff) : unapprovedPlanMessage(latest);
   }
@@ -153,7 +152,7 @@ export class ModelContext {
 
   /** Whether the approved plan is given to the model again when it has lost it. */
   isRetained(implementation: Implementation): boolean {
-    const { retention } = this.settings.values;
+    const { retention } = this.deps.settings.values;
     const isOver = retention === "clear-on-start" || (retention === "until-done" && areStepsFinished(implementation));
     return implementation.retained && !isOver;
   }

@@ -1,11 +1,16 @@
 import { readReply } from "../../core/capture.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
-import type { Notices } from "../host/notices.js";
+import type { Basics } from "../host/basics.js";
 import { type AssistantMessage, textBlocksOf } from "./messages.js";
 import type { PlanReceiver } from "./plan-receiver.js";
 import { cutOffCall, type Slip, slipIn } from "./slips.js";
 import { PLAN_TOOLS } from "./tool-definitions.js";
+
+interface Deps extends Basics<"session" | "notices"> {
+  readonly receiver: PlanReceiver;
+  /** Whether another extension's workflow is on. The plan may then be meant for that one. */
+  readonly isPeerActive: () => boolean;
+}
 
 /** Splits each model message into its plan, note and replies, and tells the person if a plan cannot be used. */
 export class ReplyReader {
@@ -13,17 +18,11 @@ export class ReplyReader {
   private lastWords = "";
   private cutOffCallId: string | undefined;
 
-  constructor(
-    private readonly session: PlanSession,
-    private readonly notices: Notices,
-    private readonly receiver: PlanReceiver,
-    /** Whether another extension's workflow is on. The plan may then be meant for that one. */
-    private readonly isPeerActive: () => boolean,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** Call this before `PlanSession.messageStarted`, which forgets the pending feedback. */
   userSpoke(text: string): void {
-    this.answersFeedback = this.session.isFeedback(text);
+    this.answersFeedback = this.deps.session.isFeedback(text);
     this.lastWords = "";
   }
 
@@ -40,13 +39,13 @@ export class ReplyReader {
   }
 
   read(message: AssistantMessage): void {
-    const { session, receiver } = this;
+    const { session, receiver } = this.deps;
     const { stopReason, content } = message;
     const { capture, prose } = readReply(textBlocksOf(message));
     this.cutOffCallId = cutOffCall(message)?.id;
     if (!session.isPlanning) {
-      if (capture.kind === "plan" && stopReason === "stop" && !this.isPeerActive())
-        this.notices.tell("That reply holds a plan, but Plan Mode is off. /plan last opens it for review.");
+      if (capture.kind === "plan" && stopReason === "stop" && !this.deps.isPeerActive())
+        this.deps.notices.tell("That reply holds a plan, but Plan Mode is off. /plan last opens it for review.");
       return;
     }
 
@@ -66,12 +65,13 @@ export class ReplyReader {
 
   private report({ kind, why }: Slip, message: AssistantMessage): void {
     if (kind === "unmarked") {
-      if (!this.receiver.hasPlan) this.notices.tell("That reply looks like a plan. /plan last takes it as a revision.");
+      if (!this.deps.receiver.hasPlan)
+        this.deps.notices.tell("That reply looks like a plan. /plan last takes it as a revision.");
       return;
     }
     // The run may continue after a provider error or a cut-off call, so these are only warnings.
     const level = message.stopReason === "error" || cutOffCall(message) ? "warning" : "error";
     const offer = kind === "malformed" ? ", and /plan last takes it as it is" : "";
-    this.notices.tell(`No revision was made: ${why} /plan finalize asks again${offer}.`, level);
+    this.deps.notices.tell(`No revision was made: ${why} /plan finalize asks again${offer}.`, level);
   }
 }

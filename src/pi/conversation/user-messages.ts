@@ -1,6 +1,9 @@
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import { type Message, textBlocksOf } from "./messages.js";
+
+interface Deps extends Basics<"host" | "notices"> {
+  readonly onStored: (text: string) => void;
+}
 
 /**
  * Holds each message from the user until Pi has stored it, which it does only after `message_end`. Our records
@@ -9,11 +12,7 @@ import { type Message, textBlocksOf } from "./messages.js";
 export class UserMessages {
   private readonly waiting: string[] = [];
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly notices: Notices,
-    private readonly onStored: (text: string) => void,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   hold(message: Message): void {
     this.waiting.push(textBlocksOf(message).join("\n"));
@@ -22,7 +21,7 @@ export class UserMessages {
 
   deliver(): void {
     for (const text of this.waiting.splice(0)) {
-      if (this.host.isLive) void this.notices.attempt(() => this.onStored(text));
+      if (this.deps.host.isLive) void this.deps.notices.attempt(() => this.deps.onStored(text));
     }
   }
 }

@@ -1,28 +1,25 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
-import type { PlanSession } from "../../core/session.js";
 import { briefing, refusal } from "../../gate/briefing.js";
 import { type GateRules, READ_TOOLS, ruleOnTool, type ToolIdentity } from "../../gate/policy.js";
-import type { LiveSettings } from "../host/live-settings.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import { claimsReadOnly } from "../host/versions.js";
 import { identify } from "./identity.js";
 import type { PermissionPrompt } from "./permission-prompt.js";
 import { ShellGate } from "./shell-gate.js";
 import { ShellSandbox } from "./shell-sandbox.js";
 
+interface Deps extends Basics<"host" | "session" | "settings"> {
+  readonly prompt: PermissionPrompt;
+}
+
 /** Rules on each tool call while Plan Mode is on. It is loaded when planning starts, along with the shell parser. */
 export class CallJudge {
   readonly sandbox: ShellSandbox;
   readonly shell: ShellGate;
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly prompt: PermissionPrompt,
-  ) {
-    this.sandbox = new ShellSandbox(host, settings);
-    this.shell = new ShellGate(host, session, this.sandbox, prompt);
+  constructor(private readonly deps: Deps) {
+    this.sandbox = new ShellSandbox(deps.host, deps.settings);
+    this.shell = new ShellGate({ ...deps, sandbox: this.sandbox });
   }
 
   async check(call: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
@@ -38,7 +35,7 @@ export class CallJudge {
     const { toolName: name, input } = call;
     const rules = this.rules();
     // Looked up for each call, since a tool can be registered or replaced at any time.
-    const tool = this.host.pi.getAllTools().find((each) => each.name === name);
+    const tool = this.deps.host.pi.getAllTools().find((each) => each.name === name);
     const identity: ToolIdentity = tool ? identify(tool) : { name, owner: "other", origins: [] };
     const ruling = ruleOnTool(identity, rules);
 
@@ -46,7 +43,7 @@ export class CallJudge {
     if (ruling.kind === "refuse") return ruling.why;
     if (ruling.kind === "ask") {
       const claim = claimsReadOnly(tool) ? "It calls itself read-only, which nothing has checked. " : "";
-      return this.prompt.ask(ruling.why, {
+      return this.deps.prompt.ask(ruling.why, {
         key: name,
         shown: `${name} ${JSON.stringify(input)}`,
         warning: `${claim}It would run unprotected.`,
@@ -58,7 +55,7 @@ export class CallJudge {
   }
 
   private rules(): GateRules {
-    const settings = this.settings.values;
-    return { ...settings, allowTools: [...settings.allowTools, ...this.session.state.chosenTools] };
+    const settings = this.deps.settings.values;
+    return { ...settings, allowTools: [...settings.allowTools, ...this.deps.session.state.chosenTools] };
   }
 }

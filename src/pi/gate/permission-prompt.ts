@@ -1,9 +1,6 @@
-import type { PlanSession } from "../../core/session.js";
 import { addToSetting } from "../../io/settings.js";
 import { visible } from "../../text/visible.js";
-import type { LiveSettings } from "../host/live-settings.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 
 export interface PermissionRequest {
   /** What an answer for the round is remembered under: a tool's name, or a whole command. */
@@ -18,18 +15,16 @@ export interface PermissionRequest {
 const LONGEST_SHOWN = 2000;
 const [NO, ONCE, ROUND] = ["No", "Allow once", "Allow for this round"];
 
+interface Deps extends Basics<"host" | "session" | "settings" | "notices"> {
+  /** Waits until the person has stopped typing, and closes any screen that would hide the question. */
+  readonly makeWay: () => Promise<void>;
+}
+
 /** Asks the person whether a call may run, one question at a time. */
 export class PermissionPrompt {
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly notices: Notices,
-    /** Waits until the person has stopped typing, and closes any screen that would hide the question. */
-    private readonly makeWay: () => Promise<void>,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** Returns why the call may not run, or `undefined` if the person allows it. */
   ask(why: string, request: PermissionRequest): Promise<string | undefined> {
@@ -39,8 +34,8 @@ export class PermissionPrompt {
   }
 
   private async askNow(why: string, request: PermissionRequest): Promise<string | undefined> {
-    const { session, settings, notices } = this;
-    const { ctx } = this.host;
+    const { session, settings, notices } = this.deps;
+    const { ctx } = this.deps.host;
     const { key, shown, warning, always } = request;
     if (session.round?.allowed.includes(key) || (always && settings.values[always[0]].includes(always[1])))
       return undefined;
@@ -50,7 +45,7 @@ export class PermissionPrompt {
     const title = visible(`Plan mode: ${why}. ${warning}\n\n${shown.slice(0, LONGEST_SHOWN)}${cut}`);
     const forGood =
       always && visible(`Always allow ${always[0] === "allowTools" ? "" : "commands that start with "}${always[1]}`);
-    await this.makeWay();
+    await this.deps.makeWay();
     const answer = await ctx.ui.select(title, [NO, ONCE, ROUND, ...(forGood ? [forGood] : [])], { signal: ctx.signal });
 
     if (answer === ROUND) await notices.attempt(() => session.dispatch({ type: "allowed", call: key }));

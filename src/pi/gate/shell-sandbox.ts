@@ -5,13 +5,13 @@ import type { ScratchArea } from "../../gate/paths.js";
 import { type Sandbox, sandboxedCommand } from "../../gate/sandbox/command.js";
 import type { SandboxedRun } from "../../gate/sandbox/notes.js";
 import { tempPathsIn } from "../../gate/sandbox/temp-paths.js";
+import { hostArea } from "../../io/sandbox/host-layout.js";
+import { probeSandbox, type SandboxProbe } from "../../io/sandbox/probe.js";
+import { ScratchFolder } from "../../io/sandbox/scratch-folder.js";
+import { TempFiles } from "../../io/sandbox/temp-files.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { PiHost } from "../host/pi-host.js";
 import { bashOptions, isPiTool } from "../host/versions.js";
-import { hostArea } from "./host-layout.js";
-import { probeSandbox, type SandboxProbe } from "./sandbox-probe.js";
-import { ScratchFolder } from "./scratch-folder.js";
-import { TempFiles } from "./temp-files.js";
 
 const SANDBOX_OFF: SandboxProbe = {
   available: false,

@@ -4,10 +4,8 @@ import { carries, type Handoff } from "../../core/handoff.js";
 import { inheritanceOf, newImplementation } from "../../core/implementation.js";
 import { toRecord } from "../../core/records.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
+import type { Basics } from "../host/basics.js";
 import { switchModel, usableModel } from "../host/models.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
 import { processWide } from "../host/process-wide.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
@@ -37,38 +35,39 @@ export const BLOCKED_UNTIL_ARRIVAL: ToolCallEventResult = {
   reason: "Plan mode: the approved plan has not arrived whole, so nothing may run.",
 };
 
+interface Deps extends Basics<"host" | "session" | "notices"> {
+  readonly switcher: ToolAndModelSwitcher;
+}
+
 /** Sends and receives a handoff to a fresh session. The approval is passed in memory only, never through a file. */
 export class FreshSessionHandoff {
   private incoming: Crossing | undefined;
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly notices: Notices,
-    private readonly switcher: ToolAndModelSwitcher,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** Pi opens a session only from a command's context, and Pi 0.73 cannot run a command for us. */
   get needsCommand(): boolean {
-    return !this.host.commandContext;
+    return !this.deps.host.commandContext;
   }
 
   askForCommand(): void {
-    const { ui } = this.host.ctx;
+    const { ui } = this.deps.host.ctx;
     if (ui.getEditorText() === "") ui.setEditorText("/plan execute-fresh");
-    this.notices.tell("Pi opens a fresh session only from a command: run /plan execute-fresh to approve it there.");
+    this.deps.notices.tell(
+      "Pi opens a fresh session only from a command: run /plan execute-fresh to approve it there.",
+    );
   }
 
   async send(handoff: Handoff): Promise<void> {
-    const { host } = this;
+    const { host } = this.deps;
     const ctx = host.commandContext;
     if (!ctx) return;
     const source = ctx.sessionManager.getSessionFile() ?? "";
-    const model = handoff.model ?? this.switcher.implementationModel;
+    const model = handoff.model ?? this.deps.switcher.implementationModel;
     usableModel(host, model);
-    const thinkingLevel = this.session.state.baseline.thinkingLevel ?? host.pi.getThinkingLevel();
-    const { round } = this.session.requirePlan();
-    const inheritance = inheritanceOf(newImplementation(round, handoff, this.session.implementation));
+    const thinkingLevel = this.deps.session.state.baseline.thinkingLevel ?? host.pi.getThinkingLevel();
+    const { round } = this.deps.session.requirePlan();
+    const inheritance = inheritanceOf(newImplementation(round, handoff, this.deps.session.implementation));
     const crossing: Crossing = { handoff, inheritance, source, model, thinkingLevel };
 
     underWay.value = crossing;
@@ -86,12 +85,12 @@ export class FreshSessionHandoff {
   /** In the fresh session, takes over the approval. Back in the planning session, says why the handoff failed. */
   async sessionStarted(reason: SessionStartEvent["reason"]): Promise<void> {
     if (reason === "resume" && failed.value)
-      this.notices.tell(`The fresh session did not start. ${failed.value}`, "error");
+      this.deps.notices.tell(`The fresh session did not start. ${failed.value}`, "error");
     const crossing = underWay.value;
     if (reason !== "new" || !crossing || crossing.isAccepted) return;
     this.incoming = crossing;
-    await switchModel(this.host, crossing.model, crossing.thinkingLevel).catch((error) => {
-      crossing.failure = this.notices.explain(error);
+    await switchModel(this.deps.host, crossing.model, crossing.thinkingLevel).catch((error) => {
+      crossing.failure = this.deps.notices.explain(error);
     });
   }
 
@@ -105,7 +104,8 @@ export class FreshSessionHandoff {
   }
 
   accept(message: string): void {
-    const { host, incoming } = this;
+    const { host } = this.deps;
+    const { incoming } = this;
     if (!incoming) return;
     if (!carries(message, incoming.handoff)) {
       incoming.failure = "The approved plan was rewritten on its way.";
@@ -114,7 +114,7 @@ export class FreshSessionHandoff {
     }
 
     const { token } = incoming.handoff;
-    this.session.dispatch(incoming.inheritance);
+    this.deps.session.dispatch(incoming.inheritance);
     incoming.isAccepted = true;
     this.incoming = undefined;
     const accepted = toRecord(

@@ -1,34 +1,29 @@
 import { carries, type Handoff } from "../../core/handoff.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
-import type { Runs } from "../host/runs.js";
+import type { Basics } from "../host/basics.js";
 import type { WorkflowMutex } from "../mode/mutex.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
 
 const PATIENCE_MS = 4000;
 
+interface Deps extends Basics<"host" | "session" | "notices" | "runs"> {
+  readonly mutex: WorkflowMutex;
+  readonly switcher: ToolAndModelSwitcher;
+}
+
 /** Hands an approved plan to the model of this session. */
 export class SameSessionHandoff {
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly notices: Notices,
-    private readonly runs: Runs,
-    private readonly mutex: WorkflowMutex,
-    private readonly switcher: ToolAndModelSwitcher,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   async send(handoff: Handoff): Promise<void> {
-    const { session, notices } = this;
+    const { session, notices } = this.deps;
     try {
       // Switch before sending, because Pi 0.73 fixes a run's tools when it starts. The gate is still shut.
-      await this.switcher.switchTo("implementing", session.state.baseline, handoff.model);
+      await this.deps.switcher.switchTo("implementing", session.state.baseline, handoff.model);
       if (session.handoff !== handoff) return;
-      if (!this.host.ctx.isIdle()) throw new Refusal("The model has started on something else.");
-      await this.runs.send(handoff.message);
+      if (!this.deps.host.ctx.isIdle()) throw new Refusal("The model has started on something else.");
+      await this.deps.runs.send(handoff.message);
     } catch (error) {
       throw new Refusal(`${notices.explain(error)} The plan was not sent. ${PENDING_ADVICE}`);
     }
@@ -39,29 +34,29 @@ export class SameSessionHandoff {
   }
 
   isCarriedBy(prompt: string): boolean {
-    const { handoff } = this.session;
+    const { handoff } = this.deps.session;
     return handoff?.target === "current" && carries(prompt, handoff);
   }
 
   /** Whether the message has the token of the pending approval, even if the rest of it was changed. */
   isClaimedBy(text: string): boolean {
-    const { stage } = this.session.state;
+    const { stage } = this.deps.session.state;
     return stage.phase === "handoff_pending" && text.includes(stage.approval.token);
   }
 
   /** Opens the gate, if the message that claims the approval carries the whole plan. */
   accept(text: string): void {
     try {
-      this.session.messageStarted(text);
+      this.deps.session.messageStarted(text);
     } catch (error) {
-      throw new Refusal(`${this.notices.explain(error)} ${PENDING_ADVICE}`);
+      throw new Refusal(`${this.deps.notices.explain(error)} ${PENDING_ADVICE}`);
     }
-    this.mutex.unlockIfDone();
+    this.deps.mutex.unlockIfDone();
   }
 
   /** Puts planning's tools and model back after a handoff that did not happen. */
   async backToPlanning(): Promise<void> {
-    const { switcher } = this;
-    if (this.session.isGateShut && switcher.purpose === "implementing") await switcher.switchTo("planning");
+    const { switcher } = this.deps;
+    if (this.deps.session.isGateShut && switcher.purpose === "implementing") await switcher.switchTo("planning");
   }
 }

@@ -1,12 +1,15 @@
 import { areStepsFinished, hasReports, stepCount } from "../../core/implementation.js";
-import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 
 const KEY = "plan-review";
 /** An RPC client takes a status under `KEY` to mean that Plan Mode is on, so progress has a key of its own. */
 const PROGRESS_KEY = "plan-review-progress";
+
+interface Deps extends Basics<"host" | "session" | "notices"> {
+  /** The implementation that is being followed, if any. */
+  readonly work: () => Implementation | undefined;
+}
 
 /** Shows the plan's state in Pi's footer, and tells the person when records can no longer be stored. */
 export class Footer {
@@ -16,23 +19,17 @@ export class Footer {
   private hasHint = false;
   private areQuestionsWaiting = false;
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly notices: Notices,
-    /** The implementation that is being followed, if any. */
-    private readonly work: () => Implementation | undefined,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** One line above the composer, until the review opens or the plan is no longer ready. */
   hint(text: string): void {
-    const { ui } = this.host.ctx;
+    const { ui } = this.deps.host.ctx;
     this.hasHint = true;
     ui.setWidget(KEY, [ui.theme.fg("accent", text)]);
   }
 
   clearHint(): void {
-    if (this.hasHint) this.host.ctx.ui.setWidget(KEY, undefined);
+    if (this.hasHint) this.deps.host.ctx.ui.setWidget(KEY, undefined);
     this.hasHint = false;
   }
 
@@ -42,11 +39,11 @@ export class Footer {
   }
 
   update(): void {
-    const { host } = this;
-    const { phase, latest, isGateShut, problem } = this.session;
+    const { host } = this.deps;
+    const { phase, latest, isGateShut, problem } = this.deps.session;
     if (!host.isLive) return;
     if (phase !== "ready") this.clearHint();
-    if (problem && problem !== this.problem) this.notices.tell(problem, "error");
+    if (problem && problem !== this.problem) this.deps.notices.tell(problem, "error");
     this.problem = problem;
 
     const parts = [
@@ -56,7 +53,7 @@ export class Footer {
       problem && "see /plan status",
     ];
     // A plan that an earlier release handed off has no snapshot, and was not followed.
-    const work = this.work()?.snapshot ? this.work() : undefined;
+    const work = this.deps.work()?.snapshot ? this.deps.work() : undefined;
     const next = work && areStepsFinished(work) ? " · /plan check or /plan done" : "";
     const status = isGateShut
       ? `plan: ${parts.filter(Boolean).join(" · ")}`

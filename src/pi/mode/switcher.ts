@@ -1,10 +1,7 @@
 import type { Baseline } from "../../core/events.js";
-import type { PlanSession } from "../../core/session.js";
 import { EDITING_TOOLS, READ_TOOLS } from "../../gate/policy.js";
-import type { LiveSettings } from "../host/live-settings.js";
+import type { Basics } from "../host/basics.js";
 import { currentModel, switchModel } from "../host/models.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
 import { isPiTool } from "../host/versions.js";
 
 export type Purpose = "planning" | "implementing" | "normal";
@@ -20,26 +17,21 @@ export class ToolAndModelSwitcher {
   /** The active tools as planning left them. */
   private expected: readonly string[] = [];
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly notices: Notices,
-  ) {}
+  constructor(private readonly deps: Basics<"host" | "session" | "settings" | "notices">) {}
 
   get implementationModel(): string | undefined {
     return (
-      unlessInherited(this.settings.values.implementModel) ??
-      this.session.state.baseline.model ??
-      currentModel(this.host)
+      unlessInherited(this.deps.settings.values.implementModel) ??
+      this.deps.session.state.baseline.model ??
+      currentModel(this.deps.host)
     );
   }
 
   /** Stores what planning is about to change. */
   takeBaseline(): void {
-    const { session } = this;
-    const { pi } = this.host;
-    const settings = this.settings.values;
+    const { session } = this.deps;
+    const { pi } = this.deps.host;
+    const settings = this.deps.settings.values;
     const active = pi.getActiveTools();
     const removed = settings.hideBlockedTools ? active.filter((name) => EDITING_TOOLS.includes(name)) : [];
     const readers =
@@ -50,7 +42,7 @@ export class ToolAndModelSwitcher {
     const switchesModel = settings.planModel !== "inherit";
     const baseline: Baseline = {
       tools: added.length + removed.length > 0 ? { added, removed } : undefined,
-      model: switchesModel ? currentModel(this.host) : undefined,
+      model: switchesModel ? currentModel(this.deps.host) : undefined,
       thinkingLevel: switchesModel || settings.thinkingLevel !== "inherit" ? pi.getThinkingLevel() : undefined,
     };
     if (JSON.stringify(baseline) !== JSON.stringify(session.state.baseline))
@@ -60,11 +52,11 @@ export class ToolAndModelSwitcher {
   /** `chosenModel` takes the place of the setting. */
   async switchTo(
     purpose: Purpose,
-    baseline: Baseline = this.session.state.baseline,
+    baseline: Baseline = this.deps.session.state.baseline,
     chosenModel?: string,
   ): Promise<void> {
-    const { host, session } = this;
-    const settings = this.settings.values;
+    const { host, session } = this.deps;
+    const settings = this.deps.settings.values;
     this.switchTools(purpose, baseline);
     const setting =
       chosenModel ??
@@ -84,18 +76,18 @@ export class ToolAndModelSwitcher {
     if (!tools || (purpose !== "planning" && !wasPlanning)) return;
     if (purpose === "planning") {
       this.changeTools(tools.added, tools.removed);
-      this.expected = this.host.pi.getActiveTools();
+      this.expected = this.deps.host.pi.getActiveTools();
       return;
     }
 
-    const active = this.host.pi.getActiveTools();
+    const active = this.deps.host.pi.getActiveTools();
     const lost = this.expected.filter((name) => !active.includes(name));
     if (lost.length === 0) {
       this.changeTools(tools.removed, tools.added);
       return;
     }
     const hidden = tools.removed.length > 0 ? ` Plan Mode had hidden: ${tools.removed.join(", ")}.` : "";
-    this.notices.tell(
+    this.deps.notices.tell(
       `Something else switched off ${lost.join(", ")} while planning, so the active tools are left as they are.${hidden}`,
       "warning",
     );
@@ -103,7 +95,7 @@ export class ToolAndModelSwitcher {
 
   /** Pi ignores names that it does not have, or that `--tools` rules out. */
   changeTools(add: readonly string[], remove: readonly string[]): void {
-    const { pi } = this.host;
+    const { pi } = this.deps.host;
     const active = pi.getActiveTools();
     const wanted = new Set([...active, ...add].filter((name) => !remove.includes(name)));
     if (wanted.size === active.length && active.every((name) => wanted.has(name))) return;

@@ -1,11 +1,9 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { plural } from "../../core/plan-text.js";
 import { type PlanRecord, replay } from "../../core/records.js";
-import type { PlanSession } from "../../core/session.js";
 import { type Round, unsentComments } from "../../core/state.js";
 import { CONTRACT_TYPE, PLAN_TYPE } from "../conversation/contracts.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import { branchOf } from "../session/branch.js";
 import { isRecord, recordsIn } from "../session/store.js";
 
@@ -16,23 +14,19 @@ export class TreeGuide {
   /** The end of the branch that `/tree` last left. */
   private left: { readonly leaf: string | null; readonly round: Round | undefined } | undefined;
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly notices: Notices,
-  ) {}
+  constructor(private readonly deps: Basics<"host" | "session" | "notices">) {}
 
   /** Whether `/tree` must not go to this entry. If so, it tells the person why. */
   refuses(targetId: string): boolean {
-    const target = this.host.ctx.sessionManager.getEntry(targetId);
+    const target = this.deps.host.ctx.sessionManager.getEntry(targetId);
     const isHidden = target?.type === "custom_message" && [CONTRACT_TYPE, PLAN_TYPE].includes(target.customType);
     if (isHidden)
-      this.notices.tell("That is a hidden Plan Mode message. Choose one of your own or the model's.", "warning");
+      this.deps.notices.tell("That is a hidden Plan Mode message. Choose one of your own or the model's.", "warning");
     return isHidden;
   }
 
   rememberBranch(): void {
-    this.left = { leaf: this.host.ctx.sessionManager.getLeafId(), round: this.session.state.stage.round };
+    this.left = { leaf: this.deps.host.ctx.sessionManager.getLeafId(), round: this.deps.session.state.stage.round };
   }
 
   /**
@@ -41,7 +35,7 @@ export class TreeGuide {
   pointBack(): void {
     if (!this.left) return;
     const { leaf, round } = this.left;
-    const { pi, ctx } = this.host;
+    const { pi, ctx } = this.deps.host;
     const sessions = ctx.sessionManager;
     const arrivedAt = sessions.getLeafId();
     if (arrivedAt && sessions.getLabel(arrivedAt) === LABEL) pi.setLabel(arrivedAt, undefined);
@@ -51,11 +45,11 @@ export class TreeGuide {
 
   /** Two Pis on one session each write a branch, and a resume shows only the one that was written to last. */
   pointToOtherBranches(branch: readonly SessionEntry[]): void {
-    const sessions = this.host.ctx.sessionManager;
+    const sessions = this.deps.host.ctx.sessionManager;
     for (const leaf of leavesWithWork(sessions.getEntries(), branch)) {
       // A label means that the person has been told, here or on leaving by /tree.
       if (sessions.getLabel(leaf)) continue;
-      const { round } = replay(recordsIn(branchOf(this.host.ctx, { leaf }))).state.stage;
+      const { round } = replay(recordsIn(branchOf(this.deps.host.ctx, { leaf }))).state.stage;
       this.pointTo(
         leaf,
         round,
@@ -65,14 +59,14 @@ export class TreeGuide {
   }
 
   private pointTo(leaf: string, round: Round | undefined, lead: (work: string) => string): void {
-    const work = round ? workOnlyIn(round, this.session.round) : [];
+    const work = round ? workOnlyIn(round, this.deps.session.round) : [];
     if (work.length === 0) return;
-    const { pi, ctx } = this.host;
+    const { pi, ctx } = this.deps.host;
     const sessions = ctx.sessionManager;
     const label = sessions.getLabel(leaf) ?? LABEL;
     pi.setLabel(leaf, label);
     const list = new Intl.ListFormat("en-GB").format(work);
-    this.notices.tell(`${lead(list)}, press Ctrl+L in /tree and choose "${label}".`, "warning");
+    this.deps.notices.tell(`${lead(list)}, press Ctrl+L in /tree and choose "${label}".`, "warning");
   }
 }
 

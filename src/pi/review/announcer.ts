@@ -1,56 +1,51 @@
-import type { PlanSession } from "../../core/session.js";
 import type { Arrival } from "../conversation/plan-receiver.js";
-import type { LiveSettings } from "../host/live-settings.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import type { Footer } from "../mode/footer.js";
 import { PENDING_ADVICE, waysToOpen } from "../mode/ways-out.js";
 import type { Screens } from "./screens.js";
 
+interface Deps extends Basics<"host" | "session" | "settings" | "notices"> {
+  readonly footer: Footer;
+  readonly screens: Screens;
+  readonly openReview: () => Promise<void>;
+}
+
 /** Tells the person what is waiting for them, in the way that Pi's mode allows. */
 export class Announcer {
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly notices: Notices,
-    private readonly footer: Footer,
-    private readonly screens: Screens,
-    private readonly openReview: () => Promise<void>,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** Announces a ready plan after a run. `arrival` is undefined if the run brought nothing new. */
   planIsReady(arrival: Arrival | undefined): void {
-    if (arrival) this.screens.callAttention("A plan is ready for review");
-    if (this.screens.isOpen) return;
-    const { mode } = this.host;
-    const { revision } = this.session.requirePlan();
+    if (arrival) this.deps.screens.callAttention("A plan is ready for review");
+    if (this.deps.screens.isOpen) return;
+    const { mode } = this.deps.host;
+    const { revision } = this.deps.session.requirePlan();
     if (mode === "print" && arrival === "tool") printToStdout(`${revision.text}\n`);
     if (mode === "rpc" && arrival)
-      this.notices.tell(
+      this.deps.notices.tell(
         `${arrival === "reply" ? "The model has replied. " : ""}Revision ${revision.number} is ready. /plan review shows it, and /plan implement approves it.`,
       );
     if (mode !== "tui") return;
 
     this.hintAtReview();
-    if (arrival && this.settings.values.autoReview)
-      this.notices.attemptAfterHook(() => !this.screens.wouldInterrupt && this.openReview());
+    if (arrival && this.deps.settings.values.autoReview)
+      this.deps.notices.attemptAfterHook(() => !this.deps.screens.wouldInterrupt && this.deps.openReview());
   }
 
   /** Says what is waiting when a session or a branch is opened. It never starts anything. */
   greet(): void {
-    const { stage } = this.session.state;
-    const revision = `Revision ${this.session.latest?.number}`;
+    const { stage } = this.deps.session.state;
+    const revision = `Revision ${this.deps.session.latest?.number}`;
     if (stage.phase === "handoff_pending")
-      this.notices.tell(`${revision} was approved, but its handoff is pending. ${PENDING_ADVICE}`, "warning");
+      this.deps.notices.tell(`${revision} was approved, but its handoff is pending. ${PENDING_ADVICE}`, "warning");
     if (stage.phase === "off" && stage.implementation?.session)
-      this.notices.tell(`${revision} was handed off to a fresh session: ${stage.implementation.session}`);
-    if (stage.phase === "ready" && this.host.mode === "tui") this.hintAtReview();
+      this.deps.notices.tell(`${revision} was handed off to a fresh session: ${stage.implementation.session}`);
+    if (stage.phase === "ready" && this.deps.host.mode === "tui") this.hintAtReview();
   }
 
   private hintAtReview(): void {
-    this.footer.hint(
-      `Revision ${this.session.latest?.number} is ready: ${waysToOpen(this.settings.values)} opens the review.`,
+    this.deps.footer.hint(
+      `Revision ${this.deps.session.latest?.number} is ready: ${waysToOpen(this.deps.settings.values)} opens the review.`,
     );
   }
 }

@@ -1,11 +1,8 @@
 import { type PublishStep, publish } from "../../core/publication.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
-import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { repliesOn } from "../conversation/messages.js";
 import { slipIn } from "../conversation/slips.js";
-import type { PiHost } from "../host/pi-host.js";
-import type { Runs } from "../host/runs.js";
+import type { Basics } from "../host/basics.js";
 
 const FINALIZE =
   "Finish the plan now, and send all of it as one <proposed_plan> block. Note any open point as an assumption.";
@@ -22,30 +19,25 @@ export class FinalizationTurn {
   private grant: Grant | undefined;
   private request: { grant: Grant; message: string } | undefined;
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly runs: Runs,
-    private readonly planFiles: () => DiskPlanFiles,
-  ) {}
+  constructor(private readonly deps: Basics<"host" | "session" | "runs" | "planFiles">) {}
 
   /** The model does not see our notices, so without the reason it would make the same slip again. */
   askToFinish(): Promise<void> {
-    const reply = repliesOn(this.host.ctx).at(-1);
-    const slip = reply && slipIn(reply, this.session);
-    const { latest } = this.session;
+    const reply = repliesOn(this.deps.host.ctx).at(-1);
+    const slip = reply && slipIn(reply, this.deps.session);
+    const { latest } = this.deps.session;
     const parts = [
       slip && `Your last reply made no revision: ${slip.why}`,
       latest && `The latest is revision ${latest.number}.`,
     ];
-    return this.runs.send([...parts, FINALIZE].filter(Boolean).join(" "));
+    return this.deps.runs.send([...parts, FINALIZE].filter(Boolean).join(" "));
   }
 
   async start(step: PublishStep, thenExit: boolean): Promise<void> {
     const { number } = step.revision;
     const message = `Check revision ${number} of the plan against our conversation since. If it still holds, call create_plan with revision ${number}. If not, send the corrected plan instead, and I will look at it first.`;
     this.request = { grant: { step, thenExit }, message };
-    await this.runs.send(message);
+    await this.deps.runs.send(message);
   }
 
   /** The grant holds only for the turn that its own message starts. */
@@ -64,7 +56,7 @@ export class FinalizationTurn {
         `The user approved publishing revision ${grant.step.revision.number} only. Nothing was written.`,
       );
     }
-    grant.notice = await publish(this.session, this.planFiles(), grant.step);
+    grant.notice = await publish(this.deps.session, this.deps.planFiles(), grant.step);
     return grant.notice;
   }
 

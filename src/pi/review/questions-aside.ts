@@ -1,17 +1,16 @@
-import type { LiveSettings } from "../host/live-settings.js";
-import type { Notices } from "../host/notices.js";
+import type { Basics } from "../host/basics.js";
 import type { Footer } from "../mode/footer.js";
 import { waysToOpen } from "../mode/ways-out.js";
+
+interface Deps extends Basics<"settings" | "notices"> {
+  readonly footer: Footer;
+}
 
 /** Holds the model's questions while the person has put them aside. The tool call waits meanwhile. */
 export class QuestionsAside {
   private finish: ((isWanted: boolean) => void) | undefined;
 
-  constructor(
-    private readonly settings: LiveSettings,
-    private readonly notices: Notices,
-    private readonly footer: Footer,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   get isWaiting(): boolean {
     return this.finish !== undefined;
@@ -22,14 +21,16 @@ export class QuestionsAside {
     if (signal?.aborted) return false;
     const abandon = (): void => this.abandon();
     signal?.addEventListener("abort", abandon);
-    this.footer.setQuestionsWaiting(true);
-    this.notices.tell(`The model waits for your answers: ${waysToOpen(this.settings.values)} goes back to them.`);
+    this.deps.footer.setQuestionsWaiting(true);
+    this.deps.notices.tell(
+      `The model waits for your answers: ${waysToOpen(this.deps.settings.values)} goes back to them.`,
+    );
     const isWanted = await new Promise<boolean>((resolve) => {
       this.finish = resolve;
     });
     this.finish = undefined;
     signal?.removeEventListener("abort", abandon);
-    this.footer.setQuestionsWaiting(false);
+    this.deps.footer.setQuestionsWaiting(false);
     return isWanted;
   }
 

@@ -1,24 +1,19 @@
-import type { PlanSession } from "../../core/session.js";
 import type { Opening, Outcome, ReviewHost } from "../../review/kit/host.js";
 import { type AttentionMessage, attentionSignal } from "../../text/terminal-modes.js";
-import type { LiveSettings } from "../host/live-settings.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import type { ScreenRequest } from "./screen-request.js";
 import type { TypingWatch } from "./typing.js";
+
+interface Deps extends Basics<"host" | "session" | "settings" | "notices"> {
+  readonly typing: TypingWatch;
+  readonly reviewHost: () => ReviewHost;
+}
 
 /** Shows one screen at a time, in the form that Pi's mode allows. Ink and React are loaded only from here. */
 export class Screens {
   private current: { closer: AbortController; closed: Promise<unknown> } | undefined;
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly notices: Notices,
-    private readonly typing: TypingWatch,
-    private readonly reviewHost: () => ReviewHost,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   get isOpen(): boolean {
     return this.current !== undefined;
@@ -26,23 +21,23 @@ export class Screens {
 
   /** Whether a screen that opened now would take keys that are meant for Pi. */
   get wouldInterrupt(): boolean {
-    return this.typing.isTyping || this.host.ctx.ui.getEditorText() !== "";
+    return this.deps.typing.isTyping || this.deps.host.ctx.ui.getEditorText() !== "";
   }
 
   /** Loads the review while the model works, so that it opens at once. */
   warmUp(): void {
-    void this.notices.attempt(async () => (await import("./overlay.js")).warmUp());
+    void this.deps.notices.attempt(async () => (await import("./overlay.js")).warmUp());
   }
 
   /** Rings the terminal's bell or sends a notification, as the settings say. */
   callAttention(message: AttentionMessage): void {
-    if (this.host.mode === "tui") process.stdout.write(attentionSignal(this.settings.values.notify, message));
+    if (this.deps.host.mode === "tui") process.stdout.write(attentionSignal(this.deps.settings.values.notify, message));
   }
 
   /** Prepares for a question to the person: it waits for a pause in their typing, and closes the review. */
   async makeWay(): Promise<void> {
     this.callAttention("Plan Mode has a question");
-    await this.typing.paused();
+    await this.deps.typing.paused();
     await this.close();
   }
 
@@ -68,12 +63,12 @@ export class Screens {
   }
 
   private async present(opening: Opening, signal: AbortSignal): Promise<Outcome> {
-    const { host, session } = this;
+    const { host, session } = this.deps;
     const form = host.mode === "tui" ? await import("./overlay.js") : await import("./dialogs.js");
     if (signal.aborted) return { kind: "closed" };
-    const request: ScreenRequest = { session, host: this.reviewHost(), opening, signal };
+    const request: ScreenRequest = { session, host: this.deps.reviewHost(), opening, signal };
     return "showOverlay" in form
-      ? form.showOverlay(host, this.settings.values, request)
-      : form.showDialogs(host.ctx, this.notices, request);
+      ? form.showOverlay(host, this.deps.settings.values, request)
+      : form.showDialogs(host.ctx, this.deps.notices, request);
   }
 }

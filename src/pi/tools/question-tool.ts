@@ -1,21 +1,19 @@
 import { type Answer, parseQuestions, type Question, type QuestionReply, typedIn } from "../../core/questions.js";
-import type { PlanSession } from "../../core/session.js";
 import type { Outcome } from "../../review/kit/host.js";
 import type { ReplyReader } from "../conversation/reply-reader.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Basics } from "../host/basics.js";
 import type { QuestionsAside } from "../review/questions-aside.js";
 import type { Screens } from "../review/screens.js";
 import type { PlanTool, Reply } from "./define-tool.js";
 
-export function questionTool(
-  host: PiHost,
-  session: PlanSession,
-  notices: Notices,
-  screens: Screens,
-  reader: ReplyReader,
-  aside: QuestionsAside,
-): PlanTool {
+interface Deps extends Basics<"host" | "session" | "notices"> {
+  readonly screens: Screens;
+  readonly reader: ReplyReader;
+  readonly aside: QuestionsAside;
+}
+
+export function questionTool(deps: Deps): PlanTool {
+  const { host, session, notices, screens, reader, aside } = deps;
   /** Shows the questions again each time that the person comes back to them. */
   async function ask(questions: readonly Question[], signal?: AbortSignal): Promise<Outcome> {
     const lead = reader.takeLastWords() || undefined;

@@ -4,7 +4,7 @@ import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { isWithin, type ScratchArea } from "../../gate/paths.js";
 import type { Bubblewrap } from "../../gate/sandbox/bubblewrap.js";
-import { repositoryOf } from "../../io/paths.js";
+import { repositoryOf } from "../paths.js";
 
 /** The host's own temp folders, and the workspace. */
 export function hostArea(cwd: string): ScratchArea {
