@@ -1,11 +1,11 @@
 import { probeSandbox } from "../../src/io/sandbox/probe.js";
-import { LATEST_PI, ROOT } from "./hosts.js";
+import { LATEST_PI, PREVIOUS_PI, ROOT } from "./hosts.js";
 
 /** Says what this machine cannot test. With REQUIRE_ALL_TESTS=1, as in CI, that is a failure. */
 export default async function () {
   const probe = await probeSandbox(ROOT);
   const skipped = [
-    LATEST_PI.missing && `the tests on ${LATEST_PI.name}, because ${LATEST_PI.missing}`,
+    ...[PREVIOUS_PI, LATEST_PI].map(({ name, missing }) => missing && `the tests on ${name}, because ${missing}`),
     !probe.available && `the sandbox tests, because ${probe.reason}`,
     probe.available && !probe.sandbox.overlay && "the tests of throwaway writes, because overlays do not work here",
   ].filter(Boolean);

@@ -12,7 +12,6 @@ export interface Host {
   missing?: string;
 }
 
-const latestCli = `${ROOT}/test/latest-pi/node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js`;
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 const latestNode = process.env.LATEST_PI_NODE ?? (major * 100 + minor >= 2219 ? process.execPath : "");
 
@@ -23,14 +22,15 @@ export const EARLY_PI: Host = {
   isLatest: false,
 };
 
-export const LATEST_PI: Host = {
-  name: "Pi 1.10",
-  node: latestNode,
-  cli: latestCli,
-  isLatest: true,
-  missing: !existsSync(latestCli)
-    ? "it is not installed (npm ci --prefix test/latest-pi)"
-    : latestNode
-      ? undefined
-      : "it needs Node 22.19 (set LATEST_PI_NODE to such a node)",
-};
+function laterHost(name: string, folder: string): Host {
+  const cli = `${ROOT}/test/latest-pi/node_modules/${folder}/dist/bundle/cli.js`;
+  const host = { name, node: latestNode, cli, isLatest: true };
+  if (!existsSync(cli)) return { ...host, missing: "it is not installed (npm ci --prefix test/latest-pi)" };
+  if (!latestNode) return { ...host, missing: "it needs Node 22.19 (set LATEST_PI_NODE to such a node)" };
+  return host;
+}
+
+export const LATEST_PI = laterHost("Pi 1.11", "@earendil-works/pi-coding-agent");
+
+/** It runs only the main job and the tests of what changed in the latest. */
+export const PREVIOUS_PI = laterHost("Pi 1.10", "pi-1.10");
