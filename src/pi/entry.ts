@@ -4,6 +4,8 @@ import { fileURLToPath } from "node:url";
 import {
   copyToClipboard,
   createBashToolDefinition,
+  createEditToolDefinition,
+  createWriteToolDefinition,
   type ExtensionAPI,
   type ExtensionContext,
   getAgentDir,
@@ -24,6 +26,8 @@ export default async function planReview(pi: ExtensionAPI): Promise<void> {
   register(pi, {
     copyToClipboard,
     createBashToolDefinition,
+    createEditToolDefinition,
+    createWriteToolDefinition,
     getAgentDir,
     getShellConfig,
     SessionManager,

@@ -5,6 +5,7 @@ import type { DiskPlanFiles } from "../../io/plan-files.js";
 import { visible } from "../../text/visible.js";
 import type { Basics } from "../host/basics.js";
 import { copyText } from "../host/clipboard.js";
+import { typedPath } from "../host/file-paths.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import { requirePlanMode } from "../mode/ways-out.js";
 import type { Review } from "../review/review.js";
@@ -12,11 +13,6 @@ import type { VerbHandlers } from "./verbs.js";
 
 const READ_IT = "Review it now, without a model turn";
 const CHECK_IT = "Have the model check it against the code first";
-
-/** A path as people type it: perhaps in quotes, or behind the @ of Pi's file completion. */
-function pathIn(argument: string): string {
-  return argument.replace(/^@/, "").replace(/^(["'])(.*)\1$/s, "$2");
-}
 
 interface Deps extends Basics<"host" | "session" | "notices" | "runs" | "planFiles"> {
   readonly planMode: PlanMode;
@@ -36,7 +32,7 @@ export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
       }
 
       const files = planFiles();
-      const found = await assess(session, files, await pathMeant(session, files, pathIn(argument)));
+      const found = await assess(session, files, await pathMeant(session, files, typedPath(host.ctx.cwd, argument)));
       if (!("reason" in found)) return notices.tell(await publish(session, files, found));
       if (host.ctx.hasUI && (session.isPlanning || session.handedOff))
         return review.open({ screen: "publish", path: found.path });
@@ -53,7 +49,7 @@ export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
 
     async open({ argument }) {
       const files = planFiles();
-      const chosen = argument ? pathIn(argument) : await pick(host.ctx, files);
+      const chosen = argument ? typedPath(host.ctx.cwd, argument) : await pick(host.ctx, files);
       if (chosen === undefined) return;
 
       const path = files.normalize(chosen);

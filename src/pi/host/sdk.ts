@@ -1,6 +1,8 @@
 import type {
   copyToClipboard,
   createBashToolDefinition,
+  createEditToolDefinition,
+  createWriteToolDefinition,
   getAgentDir,
   getShellConfig,
   SessionManager,
@@ -14,6 +16,8 @@ import type { CURSOR_MARKER, Text } from "@mariozechner/pi-tui";
 export interface PiSdk {
   readonly copyToClipboard: typeof copyToClipboard;
   readonly createBashToolDefinition: typeof createBashToolDefinition;
+  readonly createEditToolDefinition: typeof createEditToolDefinition;
+  readonly createWriteToolDefinition: typeof createWriteToolDefinition;
   readonly getAgentDir: typeof getAgentDir;
   readonly getShellConfig: typeof getShellConfig;
   readonly SessionManager: typeof SessionManager;

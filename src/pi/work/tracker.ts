@@ -10,8 +10,8 @@ import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
 import { NO_APPROVED_PLAN } from "../../core/transition.js";
 import type { Snapshot } from "../../io/changes/snapshot.js";
-import { absolutePath } from "../../io/paths.js";
 import type { WorkCheck } from "../../work/check.js";
+import { fileChangedBy } from "../host/file-paths.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import type { Notices } from "../host/notices.js";
 import type { PiHost } from "../host/pi-host.js";
@@ -77,12 +77,14 @@ export class WorkTracker {
   /** No tool may change a file while the snapshot is being taken. One that takes too long is given up. */
   async beforeToolCall(call: ToolCallEvent): Promise<void> {
     await this.snapshotTaken();
-    const [id, path] = [this.current?.snapshot, this.fileOf(call)];
+    const id = this.current?.snapshot;
+    const path = id && (await fileChangedBy(this.host.sdk, this.host.ctx, call));
     if (id && path) (await this.snapshot(id)).keepOriginal(path);
   }
 
   async afterToolCall(result: ToolResultEvent): Promise<void> {
-    const [id, path] = [this.current?.snapshot, this.fileOf(result)];
+    const id = this.current?.snapshot;
+    const path = id && (await fileChangedBy(this.host.sdk, this.host.ctx, result));
     if (!id || !path || result.isError) return;
     this.session.dispatch({ type: "touched", path: (await this.snapshot(id)).shown(path) });
   }
@@ -152,13 +154,6 @@ export class WorkTracker {
   /** The ids of the snapshots of earlier approvals on this branch. */
   private snapshotsOnBranch(): string[] {
     return recordsIn(this.store.branch()).flatMap((record) => snapshotNamedBy(record) ?? []);
-  }
-
-  /** The absolute path of an edit or write call, resolved as Pi's own tools do. */
-  private fileOf({ toolName, input }: ToolCallEvent | ToolResultEvent): string | undefined {
-    const { path } = input as { path?: unknown };
-    const isEdit = (toolName === "edit" || toolName === "write") && typeof path === "string";
-    return isEdit ? absolutePath(this.host.ctx.cwd, path.replace(/^@/, "")) : undefined;
   }
 }
 
