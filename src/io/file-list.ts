@@ -1,9 +1,8 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { INERT_GIT } from "./git.js";
+import { git } from "./git.js";
+import { repositoryOf } from "./paths.js";
 
 /** Paths from the root, in batches that each take well under a millisecond to go through. */
 export interface FileList {
@@ -12,13 +11,14 @@ export interface FileList {
 }
 
 const GIT_TIME_LIMIT_MS = 20_000;
+const BATCH_BYTES = 64 * 1024;
 /** Without git, the folder could be a whole home folder. */
 const MOST_WALKED = 20_000;
 const NOT_WALKED = /^(?:\.git|node_modules|\.venv|__pycache__)$/;
 
-/** The tracked and the untracked files that git does not ignore, or without git what a bounded walk finds. */
+/** The files that git does not ignore, or outside git what a bounded walk finds. If git fails, none are known. */
 export function listFiles(root: string): Promise<FileList> {
-  return listWithGit(root).catch(() => walk(root));
+  return repositoryOf(root) ? listWithGit(root).catch(() => ({ batches: [], isComplete: false })) : walk(root);
 }
 
 /** Calls `each` for every path, and yields between batches so that keys are still handled. */
@@ -31,24 +31,16 @@ export async function visit({ batches }: FileList, each: (path: string) => void,
 }
 
 async function listWithGit(root: string): Promise<FileList> {
-  const git = spawn("git", [...INERT_GIT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
-    cwd: root,
-    env: { ...process.env, GIT_NO_LAZY_FETCH: "1" },
-    stdio: ["ignore", "pipe", "ignore"],
-    timeout: GIT_TIME_LIMIT_MS,
-  });
+  const signal = AbortSignal.timeout(GIT_TIME_LIMIT_MS);
+  const output = await git(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { signal });
   const batches: string[][] = [];
-  let unfinished = "";
-  git.stdout.setEncoding("utf8").on("data", (chunk: string) => {
-    const paths = (unfinished + chunk).split("\0");
-    unfinished = paths.pop() ?? "";
-    batches.push(paths);
-    git.stdout.pause();
-    setImmediate(() => git.stdout.resume());
-  });
-  const [code] = await once(git, "close");
-  if (code !== 0 || batches.length === 0) throw new Error("git listed no files");
-  return { batches, isComplete: true };
+  for (let start = 0, end = 0; start < output.length; start = end + 1) {
+    end = output.indexOf(0, Math.min(start + BATCH_BYTES, output.length - 1));
+    batches.push(output.toString("utf8", start, end).split("\0"));
+    await nextTurn();
+  }
+  // A repository that ignores everything, as one of dotfiles may, says nothing about what is there.
+  return { batches, isComplete: batches.length > 0 };
 }
 
 async function walk(root: string): Promise<FileList> {

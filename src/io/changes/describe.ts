@@ -99,5 +99,6 @@ async function earlierContent({ folder, before }: Difference, copies?: string): 
   if (!before.id) return undefined;
   const copy = copies && join(copies, before.id);
   if (copy && existsSync(copy)) return readFileSync(copy);
-  return git(folder, ["cat-file", "blob", before.id], { limit: LARGEST_COMPARED }).catch(() => undefined);
+  const content = await git(folder, ["cat-file", "blob", before.id]).catch(() => undefined);
+  return content && content.length <= LARGEST_COMPARED ? content : undefined;
 }
