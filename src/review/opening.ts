@@ -5,7 +5,7 @@ import { flowContext } from "./decide/prompter.js";
 import { publishFlow } from "./decide/publish-flow.js";
 import { QuestionsScreen } from "./decide/questions-screen.js";
 import { ToolsScreen } from "./decide/tools-screen.js";
-import { DiffScreen } from "./diff/diff-screen.js";
+import { RevisionDiffScreen } from "./diff/revision-diff-screen.js";
 import { revisionsToCompare } from "./diff/revision-pair.js";
 import type { Opening } from "./kit/host.js";
 import type { Handler, ScreenContext } from "./kit/screen.js";
@@ -29,7 +29,11 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
       return undefined;
     case "diff":
       context.push(
-        new DiffScreen(context, ...revisionsToCompare(session, opening), session.isPlanning && !session.handedOff),
+        new RevisionDiffScreen(
+          context,
+          ...revisionsToCompare(session, opening),
+          session.isPlanning && !session.handedOff,
+        ),
       );
       return undefined;
     case "check":

@@ -3,10 +3,11 @@ import { existsSync, readFileSync, renameSync, symlinkSync, utimesSync } from "n
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { DiskWorkspace } from "../../src/io/workspace.js";
-import { checkPlan, spelling } from "../../src/review/cited/plan-check.js";
+import { checkPlan } from "../../src/review/cited/plan-check.js";
 import { renderedLayout } from "../../src/text/markdown/layout.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
 import { badgesFor } from "../../src/text/references/badges.js";
+import { spelling } from "../../src/text/references/citations.js";
 import { referencesBetween } from "../../src/text/references/references.js";
 import { folderWith, git, repositoryWith } from "../support/workspace.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { spelling } from "../../src/review/cited/plan-check.js";
+import { spelling } from "../../src/text/references/citations.js";
 import { referencesBetween } from "../../src/text/references/references.js";
 
 const sure = (text) => referencesBetween(text).filter(({ certainty }) => certainty === "sure");

@@ -1,6 +1,7 @@
 import type { Revision } from "../../core/state.js";
+import type { PlanCheck } from "../../text/references/citations.js";
 import type { ScreenContext } from "../kit/screen.js";
-import { checkRevision, type PlanCheck } from "./plan-check.js";
+import { checkRevision } from "./plan-check.js";
 
 /** The latest check of each revision, which the viewer and the approval share. */
 export class Checks {

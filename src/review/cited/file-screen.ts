@@ -6,14 +6,14 @@ import { visible } from "../../text/visible.js";
 import { Commenting } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
 import { createPage, type PlanPage } from "../comments/markdown-page.js";
-import { type LineRange, type PlacedComment, placeComments } from "../comments/placing.js";
-import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
+import { placeComments } from "../comments/placing.js";
+import type { MarkdownRow, ScreenView } from "../kit/content.js";
 import { Folds } from "../kit/folds.js";
-import { HelpScreen } from "../kit/help-screen.js";
 import { memo } from "../kit/memo.js";
-import { Reader } from "../kit/reader.js";
-import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
-import { Search } from "../kit/search.js";
+import type { LineRange, PlacedComment } from "../kit/page.js";
+import { ReadingScreen } from "../kit/reading-screen.js";
+import type { Handlers, HintWords, ScreenContext } from "../kit/screen.js";
+import { linesWith } from "../kit/search.js";
 import type { Themed } from "../kit/themed.js";
 import type { Cited } from "./open-citation.js";
 
@@ -21,32 +21,27 @@ import type { Cited } from "./open-citation.js";
 const LONGEST_QUOTE = 4000;
 
 /** A file of the workspace beside the plan that cites it. */
-export class FileScreen implements Screen {
+export class FileScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "second";
   private file: SourceFile;
-  private readonly reader: Reader<MarkdownRow>;
   private readonly folds: Folds;
-  private readonly search: Search<MarkdownRow>;
   private readonly commenting: Commenting<MarkdownRow>;
   private readonly layOut = memo((themed: Themed, file: SourceFile, width: number) =>
     themed.file(file, this.cited.lines, width),
   );
   private readonly placed = memo((round: Round | undefined) => (round ? commentsOn(this.cited.path, round) : []));
+  private readonly found = memo(linesWith);
   private readonly pageOf = memo(createPage);
 
   constructor(
-    private readonly context: ScreenContext,
+    context: ScreenContext,
     private readonly cited: Cited,
     text: string,
   ) {
+    super(context);
     this.file = sourceFile(cited.path, text);
-    this.reader = new Reader(
-      () => this.page,
-      () => context.roomOf(this).rows,
-    );
     this.reader.startAt(cited.lines[0]?.start ?? 0);
     this.folds = new Folds(this.reader);
-    this.search = new Search(context, this, this.reader, () => this.file.text);
     this.commenting = new Commenting(context, {
       screen: this,
       reader: this.reader,
@@ -66,76 +61,48 @@ export class FileScreen implements Screen {
     }
   }
 
-  get isTyping(): boolean {
-    return this.search.field !== undefined;
+  protected linesWith(query: string): readonly number[] {
+    return this.found(this.file.text, query);
   }
 
-  insert(text: string, how: "type" | "paste"): void {
-    if (this.isTyping) this.search.insert(text, how);
-  }
-
-  wheel(rows: number): void {
-    this.reader.scroll(rows);
-  }
-
-  point(target: Target, isDrag: boolean): void {
-    this.reader.point(target, isDrag);
-  }
-
-  handlers(): Handlers {
-    const { context, reader, search, cited } = this;
-    if (search.field) return search.typingHandlers(search.field);
+  protected commands(): Handlers {
+    const { context, reader, cited } = this;
     const { stops } = this.page;
-    const clear = (): void => {
-      reader.anchor = undefined;
-      search.clear();
-    };
     return {
       confirm: this.folds.toggle,
       ...(cited.takesComments && this.commenting.handlers()),
-      select: () => reader.toggleSelection(),
-      ...search.handlers(),
+      search: () => this.search.start(),
       nextChange: stops.length > 0 && (() => reader.goToNextOf(stops, 1)),
       previousChange: stops.length > 0 && (() => reader.goToNextOf(stops, -1)),
       externalEditor: context.host.editFile && (() => this.edit()),
       feedback: cited.takesComments && (() => openFeedback(context)),
-      ...reader.handlers(),
-      help: () => context.push(new HelpScreen(context)),
-      back: this.hasMarks ? clear : cited.back,
+      back: cited.back,
     };
   }
 
-  hints(): HintWords {
-    if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
+  protected words(): HintWords {
     return {
       ...this.commenting.hints(),
       confirm: this.folds.hint,
       nextChange: this.page.stops.length > 1 && "next",
-      back: this.hasMarks ? "clear" : "back",
     };
   }
 
-  view(): ScreenView {
+  protected shows(): ScreenView {
     const { search, reader, cited } = this;
     const { length } = this.file.code.lines;
     const isShort = cited.lines.some(({ end }) => end >= length);
     return {
       title: visible(cited.path),
       facts: [
-        phrase(this.isTyping && search.status ? search.status : `line ${reader.row.start + 1}/${length}`),
+        phrase(`line ${reader.row.start + 1}/${length}`),
         ...(isShort ? [phrase(span("warning", "cited past its end"))] : []),
       ],
-      status: reader.anchor ? "move to extend the selection" : search.status,
-      search: search.field?.view(),
       content: { kind: "plan", query: visible(search.query), ...reader.passages(this.commenting.fieldOn) },
     };
   }
 
-  private get hasMarks(): boolean {
-    return this.reader.anchor !== undefined || this.search.query !== "";
-  }
-
-  private get page(): PlanPage {
+  protected get page(): PlanPage {
     const { themed, layout } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
     return this.pageOf(

@@ -1,15 +1,15 @@
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { Opened } from "../../core/workspace.js";
 import { type Phrase, phrase, span } from "../../text/phrase.js";
+import { spelling } from "../../text/references/citations.js";
 import { visible } from "../../text/visible.js";
 import type { Passage } from "../comments/commenting.js";
-import type { LineRange } from "../comments/placing.js";
 import type { DialogContent } from "../kit/dialog.js";
 import { type Heading, ListScreen } from "../kit/list-screen.js";
+import type { LineRange } from "../kit/page.js";
 import { type Paragraph, paragraph, warning } from "../kit/paragraphs.js";
 import type { Handler, Handlers, HintWords, ScreenContext } from "../kit/screen.js";
 import { FileScreen } from "./file-screen.js";
-import { spelling } from "./plan-check.js";
 
 /** A file or folder to show, and the passage of the plan that led to it. */
 export interface Cited {

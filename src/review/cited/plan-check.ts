@@ -1,25 +1,11 @@
 import type { Revision, Round } from "../../core/state.js";
 import type { Location, Workspace } from "../../core/workspace.js";
 import { parsePlan } from "../../text/markdown/parse.js";
-import type { Finding, FindingOf } from "../../text/references/badges.js";
+import type { FindingOf } from "../../text/references/badges.js";
+import { type Citation, type PlanCheck, spelling } from "../../text/references/citations.js";
 import { createdInTree, type Reference, referencesAt } from "../../text/references/references.js";
 import { linesOf } from "../../text/source-file.js";
 import type { ReviewHost } from "../kit/host.js";
-
-export interface Citation extends Reference {
-  readonly finding: Finding;
-}
-
-/** One revision, as checked against the workspace. */
-export interface PlanCheck {
-  /** Each missing path, and each citation of lines past the end, once. */
-  readonly missing: readonly Citation[];
-  /** The cited files that were modified after the plan was written. */
-  readonly changed: readonly string[];
-  readonly findingOf: FindingOf;
-  /** Leaves out whatever only looked like a path. */
-  among(references: readonly Reference[]): Citation[];
-}
 
 /** The most paths that are looked up, so that a huge plan is still checked quickly. The rest get no mark. */
 const MOST_NAMES = 2000;
@@ -73,12 +59,6 @@ export async function checkPlan(text: string, workspace: Workspace, writtenAt: n
     at.kind === "file" && at.modifiedAt > writtenAt ? at.path : [],
   );
   return { among, missing: [...missing.values()], changed: [...new Set(changed)], findingOf };
-}
-
-/** A reference as `path:12-30,40`. */
-export function spelling({ path, lines }: Pick<Reference, "path" | "lines">): string {
-  const ranges = lines.map(({ start, end }) => (end > start ? `${start + 1}-${end + 1}` : start + 1));
-  return ranges.length > 0 ? `${path}:${ranges.join(",")}` : path;
 }
 
 async function read(text: string): Promise<{ references: Reference[]; created: string[] }> {

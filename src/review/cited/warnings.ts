@@ -1,8 +1,8 @@
 import { plural } from "../../core/plan-text.js";
 import { type Revision, unsentComments } from "../../core/state.js";
 import { outlineOf } from "../../text/markdown/layout.js";
+import { type Citation, type PlanCheck, spelling } from "../../text/references/citations.js";
 import type { Handler, ScreenContext } from "../kit/screen.js";
-import { type Citation, type PlanCheck, spelling } from "./plan-check.js";
 
 const MOST_NAMED = 20;
 

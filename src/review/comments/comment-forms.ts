@@ -7,8 +7,9 @@ import { outlineOf } from "../../text/markdown/layout.js";
 import { phrase } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
 import type { FormOptions } from "../kit/form-screen.js";
+import type { LineRange } from "../kit/page.js";
 import { paragraph, quote, title } from "../kit/paragraphs.js";
-import { answerFieldOf, draftFieldOf, type LineRange } from "./placing.js";
+import { answerFieldOf, draftFieldOf } from "./placing.js";
 import { SPEAKERS } from "./thread-rows.js";
 
 /** Some lines of a revision. */

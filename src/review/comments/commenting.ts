@@ -1,11 +1,12 @@
 import { revisionOf, type Thread } from "../../core/state.js";
 import { FormScreen } from "../kit/form-screen.js";
 import { memo } from "../kit/memo.js";
+import type { PlacedComment } from "../kit/page.js";
 import type { Reader } from "../kit/reader.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import type { Selection } from "../kit/selection.js";
 import { answerForm, commentForm, type Passage } from "./comment-forms.js";
-import { answerFieldOf, draftFieldOf, type PlacedComment } from "./placing.js";
+import { answerFieldOf, draftFieldOf } from "./placing.js";
 
 export type { Passage };
 

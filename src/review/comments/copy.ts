@@ -1,7 +1,7 @@
 import { lineRange } from "../../core/messages.js";
 import type { Revision } from "../../core/state.js";
+import type { LineRange } from "../kit/page.js";
 import type { ScreenContext } from "../kit/screen.js";
-import type { LineRange } from "./placing.js";
 
 /** Puts a revision's Markdown on the clipboard, or only some lines of it. */
 export async function copyMarkdown(

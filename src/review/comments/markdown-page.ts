@@ -4,9 +4,8 @@ import { stripStyles } from "../../text/cells.js";
 import type { MarkedLayout, MarkedRow } from "../../text/plan/marked-layout.js";
 import type { MarkdownRow } from "../kit/content.js";
 import type { Layout } from "../kit/layout.js";
-import type { Page, PageRow } from "../kit/page.js";
+import type { Page, PageRow, PlacedComment } from "../kit/page.js";
 import type { Themed } from "../kit/themed.js";
-import type { PlacedComment } from "./placing.js";
 import { commentRows } from "./thread-rows.js";
 
 /** The laid-out plan with its change marks, and with comments set in below their passages. */

@@ -3,28 +3,8 @@ import { type Revision, type Round, revisionOf, type Thread } from "../../core/s
 import type { TextDiff } from "../../text/diff/lines.js";
 import { type Phrase, phrase, type Span, span } from "../../text/phrase.js";
 import type { Followed } from "../../text/plan/alignment.js";
+import type { PlacedComment } from "../kit/page.js";
 import { followFrom } from "./following.js";
-
-export interface LineRange {
-  readonly start: number;
-  readonly end: number;
-}
-
-/** A comment, and where its passage is in some revision. */
-export interface PlacedComment extends LineRange {
-  readonly comment: Comment;
-  readonly state: "unfinished" | "not sent" | "sent";
-  /** Missing until the comment has been saved. */
-  readonly thread?: Thread;
-  /** What the person has written in the thread since it was sent. */
-  readonly answer?: { readonly text: string; readonly state: "unfinished" | "not sent" };
-  /** What became of its passage. Absent on its own revision, and if the person only edited other passages since. */
-  readonly status?: Followed["status"];
-  /** What it was about, when that is gone. */
-  readonly passage?: string;
-  /** The last line of that passage in the revision that the marks compare with, if it is shown as removed. */
-  readonly removedLine?: number;
-}
 
 const COMMENT_FIELD = "comment:";
 

@@ -4,12 +4,12 @@ import type { Reply, Thread } from "../../core/state.js";
 import { hasNewReply } from "../../core/threads.js";
 import { truncate } from "../../text/cells.js";
 import { joined, type Phrase, phrase, plainOf, type Span, span, wrapPhrase } from "../../text/phrase.js";
+import { spelling } from "../../text/references/citations.js";
 import { visible } from "../../text/visible.js";
-import { spelling } from "../cited/plan-check.js";
 import type { CommentRow } from "../kit/content.js";
-import type { PageRow } from "../kit/page.js";
+import type { LineRange, PageRow, PlacedComment } from "../kit/page.js";
 import type { Themed } from "../kit/themed.js";
-import { FATES, type LineRange, type PlacedComment } from "./placing.js";
+import { FATES } from "./placing.js";
 
 export interface ThreadRoom {
   /** Cells that line the thread up with its passage. */

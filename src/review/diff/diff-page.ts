@@ -4,9 +4,9 @@ import { lazyBlocks } from "../../text/blocks.js";
 import type { DiffLayout, DiffRow } from "../../text/diff/layout.js";
 import type { DiffLine } from "../../text/diff/lines.js";
 import type { Passage } from "../comments/commenting.js";
-import { type LineRange, type PlacedComment, placeComments } from "../comments/placing.js";
+import { placeComments } from "../comments/placing.js";
 import { commentRows } from "../comments/thread-rows.js";
-import type { Page, PageRow } from "../kit/page.js";
+import type { LineRange, Page, PageRow, PlacedComment } from "../kit/page.js";
 import type { Themed } from "../kit/themed.js";
 
 /** One ascending number for each line of a diff, which the page uses in place of old and new line numbers. */

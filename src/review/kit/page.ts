@@ -1,8 +1,31 @@
+import type { Comment } from "../../core/events.js";
+import type { Thread } from "../../core/state.js";
 import type { Blocks, Position } from "../../text/blocks.js";
 import type { WideRow } from "../../text/markdown/drawing.js";
+import type { Followed } from "../../text/plan/alignment.js";
 import { compare, rowsFrom, step, type Viewport } from "../../text/viewport.js";
-import type { LineRange, PlacedComment } from "../comments/placing.js";
 import type { CommentRow } from "./content.js";
+
+export interface LineRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A comment, and where its passage is in some revision. */
+export interface PlacedComment extends LineRange {
+  readonly comment: Comment;
+  readonly state: "unfinished" | "not sent" | "sent";
+  /** Missing until the comment has been saved. */
+  readonly thread?: Thread;
+  /** What the person has written in the thread since it was sent. */
+  readonly answer?: { readonly text: string; readonly state: "unfinished" | "not sent" };
+  /** What became of its passage. Absent on its own revision, and if the person only edited other passages since. */
+  readonly status?: Followed["status"];
+  /** What it was about, when that is gone. */
+  readonly passage?: string;
+  /** The last line of that passage in the revision that the marks compare with, if it is shown as removed. */
+  readonly removedLine?: number;
+}
 
 /** A row of a page, with the lines that it stands for. */
 export interface PageRow<Row> extends LineRange {

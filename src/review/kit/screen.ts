@@ -1,5 +1,6 @@
 import type { PlanSession } from "../../core/session.js";
-import type { Checks } from "../cited/check-cache.js";
+import type { Revision } from "../../core/state.js";
+import type { PlanCheck } from "../../text/references/citations.js";
 import type { Command } from "./commands.js";
 import type { ScreenView, Target } from "./content.js";
 import type { Outcome, ReviewHost } from "./host.js";
@@ -58,7 +59,8 @@ export interface ScreenContext {
   readonly keymap: Keymap;
   readonly layout: Layout;
   readonly themed: Themed;
-  readonly checks: Checks;
+  /** How the files that each revision cites stand in the workspace. */
+  readonly checks: { of(revision: Revision): PlanCheck | undefined; start(revision: Revision): void };
   /** The cells that a screen has for its content. */
   roomOf(screen: Screen): Size;
   /** The pane that a screen is shown in. It differs from `screen.place` if the layout has no such pane. */

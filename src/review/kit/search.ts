@@ -1,7 +1,6 @@
 import { plural } from "../../core/plan-text.js";
 import { visible } from "../../text/visible.js";
 import { Field } from "./field.js";
-import { memo } from "./memo.js";
 import type { Reader } from "./reader.js";
 import type { Handler, Handlers, Screen, ScreenContext } from "./screen.js";
 
@@ -9,19 +8,18 @@ const PROMPT_CELLS = 4;
 /** Markup that rendering hides. Between two letters, as in `user_id` and `2*3`, these characters are text. */
 const HIDDEN_MARKS = /(__\w+__)|`|\\(?=\p{P})|(?<![\p{L}\p{N}*_])[*_]+|(?<![*_])[*_]+(?![\p{L}\p{N}*_])/gu;
 
-/** Search in the viewer. It looks in the source, so that it finds what has not been laid out yet. */
+/** Search on a page. It looks in the source, so that it finds what has not been laid out yet. */
 export class Search<Row> {
   /** Present while the query is being typed. */
   field: Field | undefined;
   private accepted = "";
   private origin = 0;
-  private readonly find = memo(linesWith);
 
   constructor(
     private readonly context: ScreenContext,
     private readonly screen: Screen,
     private readonly reader: Reader<Row>,
-    private readonly text: () => string,
+    private readonly find: (query: string) => readonly number[],
   ) {}
 
   get query(): string {
@@ -32,6 +30,12 @@ export class Search<Row> {
     if (this.query === "") return undefined;
     const { length } = this.matches;
     return `${length === 0 ? "no match" : plural(length, "line")} with "${visible(this.query)}"`;
+  }
+
+  start(): void {
+    this.origin = this.reader.row.start;
+    const room = { width: () => this.context.roomOf(this.screen).columns - PROMPT_CELLS, height: () => 1 };
+    this.field = new Field(this.context, { text: "", isOneLine: true, placeholder: "search" }, room);
   }
 
   clear(): void {
@@ -48,11 +52,6 @@ export class Search<Row> {
     return {
       nextMatch: hasMatches && (() => this.goOn(1)),
       previousMatch: hasMatches && (() => this.goOn(-1)),
-      search: () => {
-        this.origin = this.reader.row.start;
-        const room = { width: () => this.context.roomOf(this.screen).columns - PROMPT_CELLS, height: () => 1 };
-        this.field = new Field(this.context, { text: "", isOneLine: true, placeholder: "search" }, room);
-      },
     };
   }
 
@@ -73,8 +72,8 @@ export class Search<Row> {
     };
   }
 
-  private get matches(): number[] {
-    return this.find(this.text(), this.query);
+  private get matches(): readonly number[] {
+    return this.query === "" ? [] : this.find(this.query);
   }
 
   /** Keeps the cursor on the first match from where the search began. */
@@ -93,8 +92,7 @@ export class Search<Row> {
 }
 
 /** Finds words as they are written or as they are seen, also across a line break in a paragraph. */
-function linesWith(text: string, query: string): number[] {
-  if (query === "") return [];
+export function linesWith(text: string, query: string): number[] {
   const wanted = query.toLowerCase();
   const written = text.toLowerCase();
   const forms = [written, written.replace(HIDDEN_MARKS, "$1")].map((form) => form.split("\n"));

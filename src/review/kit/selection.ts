@@ -1,5 +1,4 @@
-import type { LineRange } from "../comments/placing.js";
-import type { Page, PageRow } from "./page.js";
+import type { LineRange, Page, PageRow } from "./page.js";
 
 /** Some lines of a page. */
 export interface Selection extends LineRange {

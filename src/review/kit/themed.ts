@@ -4,9 +4,9 @@ import type { Palette } from "../../text/palette.js";
 import type { Alignment } from "../../text/plan/alignment.js";
 import { type MarkedLayout, markedLayout, unmarked } from "../../text/plan/marked-layout.js";
 import { badgesFor } from "../../text/references/badges.js";
+import type { PlanCheck } from "../../text/references/citations.js";
 import { fileLayout, type SourceFile } from "../../text/source-file.js";
-import type { PlanCheck } from "../cited/plan-check.js";
-import type { LineRange } from "../comments/placing.js";
+import type { LineRange } from "./page.js";
 
 /**
  * The layouts that style text as they wrap it, bound to one theme.

@@ -3,7 +3,7 @@ import { previousOf, type Revision, type Round } from "../../core/state.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { joined, type Phrase, phrase, span } from "../../text/phrase.js";
 import { changeCount } from "../comments/placing.js";
-import { DiffScreen } from "../diff/diff-screen.js";
+import { RevisionDiffScreen } from "../diff/revision-diff-screen.js";
 import type { DialogContent } from "../kit/dialog.js";
 import { type Heading, ListScreen } from "../kit/list-screen.js";
 import { memo } from "../kit/memo.js";
@@ -66,7 +66,7 @@ export class HistoryScreen extends ListScreen {
     const [from, to] = other && other.number > revision.number ? [revision, other] : [other, revision];
     return {
       confirm: () => context.push(new ViewerScreen(context, revision)),
-      diff: from && (() => context.push(new DiffScreen(context, from, to, !this.isReadOnly))),
+      diff: from && (() => context.push(new RevisionDiffScreen(context, from, to, !this.isReadOnly))),
       mark: () => {
         this.marked = isMarked ? undefined : revision;
       },

@@ -1,9 +1,9 @@
 import { phrase } from "../../text/phrase.js";
 import type { Landmark } from "../../text/plan/outline.js";
-import type { PlacedComment } from "../comments/placing.js";
 import type { MarkdownRow, OutlineContent, ScreenView, Target } from "../kit/content.js";
 import { HelpScreen } from "../kit/help-screen.js";
 import { memo } from "../kit/memo.js";
+import type { PlacedComment } from "../kit/page.js";
 import type { Reader } from "../kit/reader.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 

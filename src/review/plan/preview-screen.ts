@@ -4,8 +4,8 @@ import { ViewerScreen } from "./viewer-screen.js";
 
 /** Reads a plan and its history, also once it is approved. */
 export class PreviewScreen extends ViewerScreen {
-  override hints(): HintWords {
-    return { ...super.hints(), history: this.round.revisions.length > 1 && "history" };
+  protected override words(): HintWords {
+    return { ...super.words(), history: this.round.revisions.length > 1 && "history" };
   }
 
   protected override lesserActions(): Handlers {

@@ -58,16 +58,15 @@ export class ReviewScreen extends ViewerScreen {
     }
   }
 
-  override hints(): HintWords {
-    const hints = super.hints();
+  protected override words(): HintWords {
     return {
-      ...hints,
+      ...super.words(),
       ...this.commenting.hints(),
       history: this.round.revisions.length > 1 && "history",
       drop: this.reader.anchor !== undefined && "drop",
       externalEditor: false,
       missing: false,
-      back: hints.back === "back" ? "close" : hints.back,
+      back: "close",
     };
   }
 

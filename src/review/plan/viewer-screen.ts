@@ -9,16 +9,16 @@ import { Commenting, type Passage } from "../comments/commenting.js";
 import { copyMarkdown } from "../comments/copy.js";
 import { createPage, type PlanPage } from "../comments/markdown-page.js";
 import { NewReplies } from "../comments/new-replies.js";
-import { baselineFor, type PlacedComment, placeComments } from "../comments/placing.js";
-import { DiffScreen } from "../diff/diff-screen.js";
+import { baselineFor, placeComments } from "../comments/placing.js";
+import { RevisionDiffScreen } from "../diff/revision-diff-screen.js";
 import { revisionsToCompare } from "../diff/revision-pair.js";
 import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
 import { Folds } from "../kit/folds.js";
-import { HelpScreen } from "../kit/help-screen.js";
 import { memo } from "../kit/memo.js";
-import { Reader } from "../kit/reader.js";
+import type { PlacedComment } from "../kit/page.js";
+import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
-import { Search } from "../kit/search.js";
+import { linesWith } from "../kit/search.js";
 import type { Selection } from "../kit/selection.js";
 import { Citations } from "./citations.js";
 import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
@@ -27,9 +27,8 @@ import { OutlineScreen } from "./outline-screen.js";
 import { Panning } from "./panning.js";
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
-export class ViewerScreen implements Screen {
+export class ViewerScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
-  protected readonly reader: Reader<MarkdownRow>;
   protected readonly commenting: Commenting<MarkdownRow>;
   protected readonly note: ModelNote;
   protected readonly newReplies: NewReplies;
@@ -38,7 +37,6 @@ export class ViewerScreen implements Screen {
   protected round: Round;
   /** The revision that the change marks compare with. */
   protected baseline: Revision | undefined;
-  private readonly search: Search<MarkdownRow>;
   private readonly outlineScreen: OutlineScreen;
   private readonly folds: Folds;
   private readonly panning: Panning;
@@ -51,21 +49,19 @@ export class ViewerScreen implements Screen {
   private readonly markedLines = memo(markedLines);
   private readonly layOut = memo(layOutWithMarks);
   private readonly placed = memo(placeComments);
+  private readonly found = memo(linesWith);
   private readonly pageOf = memo(createPage);
 
   constructor(
-    protected readonly context: ScreenContext,
+    context: ScreenContext,
     protected revision: Revision,
     private readonly onLeave?: () => void,
   ) {
+    super(context);
     this.round = context.session.requirePlan().round;
     this.baseline = baselineFor(this.round, revision);
-    const reader = new Reader(
-      () => this.page,
-      () => context.roomOf(this).rows - this.note.height,
-    );
+    const { reader } = this;
     const comments = (): PlacedComment[] => this.comments;
-    this.reader = reader;
     this.note = new ModelNote(context, this, reader);
     this.note.update(revision);
     this.newReplies = new NewReplies(context, reader, () => this.page);
@@ -77,7 +73,6 @@ export class ViewerScreen implements Screen {
       takesComments: () => !this.isReadOnly,
     });
     this.citations.prepare(this.baseline);
-    this.search = new Search(context, this, reader, () => this.revision.text);
     this.commenting = new Commenting(context, {
       screen: this,
       reader,
@@ -92,23 +87,15 @@ export class ViewerScreen implements Screen {
     });
   }
 
-  get isTyping(): boolean {
-    return this.search.field !== undefined;
-  }
-
   get outline(): Screen | undefined {
     return this.entries(this.revision.text).length > 0 ? this.outlineScreen : undefined;
   }
 
-  insert(text: string, how: "type" | "paste"): void {
-    if (this.isTyping) this.search.insert(text, how);
+  protected linesWith(query: string): readonly number[] {
+    return this.found(this.revision.text, query);
   }
 
-  wheel(rows: number): void {
-    this.reader.scroll(rows);
-  }
-
-  point(target: Target, isDrag: boolean): void | Promise<void> {
+  override point(target: Target, isDrag: boolean): void | Promise<void> {
     this.reader.point(target, isDrag);
     if (isDrag || !("line" in target)) return;
     // A click beside a path only moves the cursor. A target without a column stands for the whole row.
@@ -120,20 +107,16 @@ export class ViewerScreen implements Screen {
     this.onLeave?.();
   }
 
-  handlers(): Handlers {
-    const { context, reader, search } = this;
-    if (search.field) return search.typingHandlers(search.field);
-
+  protected commands(): Handlers {
+    const { context, reader } = this;
     const { stops } = this.page;
     const goToStop = (direction: 1 | -1) => (): void => {
       const reply = this.isReadOnly ? undefined : this.newReplies.next(direction);
       if (reply) reader.goTo(reply);
       else reader.goToNextOf(stops, direction);
     };
-    const { search: startSearch, ...matchHandlers } = search.handlers();
     const copy = context.host.copy && ((): Promise<void> => this.copy());
     return {
-      ...matchHandlers,
       ...this.actions(),
       confirm: this.folds.toggle ?? this.citations.open,
       ...this.panning.handlers(),
@@ -144,14 +127,13 @@ export class ViewerScreen implements Screen {
           from: this.baseline?.number,
           to: this.revision.number,
         });
-        context.push(new DiffScreen(context, from, to, !this.isReadOnly));
+        context.push(new RevisionDiffScreen(context, from, to, !this.isReadOnly));
       },
       nextChange: stops.length > 0 && goToStop(1),
       previousChange: stops.length > 0 && goToStop(-1),
       ...this.lesserActions(),
       note: this.note.exists && (() => this.note.open()),
-      select: () => reader.toggleSelection(),
-      search: startSearch,
+      search: () => this.search.start(),
       outline: () => {
         if (!this.outline) throw new Refusal("This plan has no headings or steps.");
         context.push(this.outline);
@@ -160,31 +142,24 @@ export class ViewerScreen implements Screen {
         this.isSource = !this.isSource;
       },
       copy,
-      ...reader.handlers(),
-      help: () => context.push(new HelpScreen(context)),
-      back: (reader.anchor !== undefined || search.query !== "") && (() => this.clearMarks()),
     };
   }
 
-  hints(): HintWords {
-    if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
+  protected words(): HintWords {
     return {
       confirm: this.folds.toggle ? this.folds.hint : this.citations.hint,
       diff: previousOf(this.round, this.revision) !== undefined && "diff",
       outline: this.context.placeOf(this.outlineScreen) !== "outline" && "outline",
       source: this.isSource ? "rendered" : "source",
-      back: this.reader.anchor || this.search.query ? "clear" : "back",
     };
   }
 
-  view(): ScreenView {
+  protected shows(): ScreenView {
     const { search } = this;
     return {
       title: this.title(this.revision.text),
-      // The query covers the status line while it is typed.
-      facts: this.isTyping && search.status ? [phrase(search.status)] : this.facts(),
+      facts: this.facts(),
       status: this.status(),
-      search: search.field?.view(),
       content: {
         kind: "plan",
         query: visible(search.query),
@@ -201,6 +176,10 @@ export class ViewerScreen implements Screen {
 
   protected lesserActions(): Handlers {
     return {};
+  }
+
+  protected override get height(): number {
+    return super.height - this.note.height;
   }
 
   protected get comments(): PlacedComment[] {
@@ -237,11 +216,6 @@ export class ViewerScreen implements Screen {
     return copyMarkdown(this.context, passage?.revision ?? this.revision, passage);
   }
 
-  private clearMarks(): void {
-    this.reader.anchor = undefined;
-    this.search.clear();
-  }
-
   private facts(): Phrase[] {
     const { revision, baseline, alignment } = this;
     const since = baseline && baseline.number !== revision.number - 1 && ` since ${baseline.number}`;
@@ -253,8 +227,6 @@ export class ViewerScreen implements Screen {
   }
 
   private status(): string | undefined {
-    if (this.reader.anchor) return "move to extend the selection";
-    if (this.search.status) return this.search.status;
     const replies = !this.isReadOnly && this.newReplies.status;
     if (replies) return replies;
     const unfinished = this.comments.filter(({ state, answer }) => (answer ?? { state }).state === "unfinished").length;

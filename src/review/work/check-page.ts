@@ -2,10 +2,9 @@ import { lazyBlocks } from "../../text/blocks.js";
 import { phrase, plainOf, wrapPhrase } from "../../text/phrase.js";
 import type { CheckedFile } from "../../work/files.js";
 import type { PlanPage } from "../comments/markdown-page.js";
-import type { LineRange, PlacedComment } from "../comments/placing.js";
 import { commentRows, type ThreadRoom } from "../comments/thread-rows.js";
 import type { MarkdownRow } from "../kit/content.js";
-import type { Page, PageRow } from "../kit/page.js";
+import type { LineRange, Page, PageRow, PlacedComment } from "../kit/page.js";
 import type { ReportLine } from "./report.js";
 
 export interface CheckRow extends PageRow<MarkdownRow> {

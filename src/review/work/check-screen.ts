@@ -12,16 +12,15 @@ import { STATUS_WORDS } from "../../work/text.js";
 import { Commenting, type Passage } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
 import { createPage } from "../comments/markdown-page.js";
-import type { LineRange, PlacedComment } from "../comments/placing.js";
 import { runFlow } from "../decide/prompter.js";
 import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
 import { Folds } from "../kit/folds.js";
-import { HelpScreen } from "../kit/help-screen.js";
 import type { Opening } from "../kit/host.js";
 import { memo } from "../kit/memo.js";
-import { Reader } from "../kit/reader.js";
-import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
-import { Search } from "../kit/search.js";
+import type { LineRange, PlacedComment } from "../kit/page.js";
+import { ReadingScreen } from "../kit/reading-screen.js";
+import type { Handler, Handlers, HintWords, ScreenContext } from "../kit/screen.js";
+import { linesWith } from "../kit/search.js";
 import type { Themed } from "../kit/themed.js";
 import { layOutWithMarks } from "../plan/marks.js";
 import { type CheckPage, type CheckReport, type CheckRow, createCheckPage, summaryLineOf } from "./check-page.js";
@@ -31,17 +30,16 @@ import { FileDiffScreen } from "./file-diff-screen.js";
 import { Findings } from "./findings.js";
 
 /** The approved plan with what became of it: the model's reports on its steps, and the files that really changed. */
-export class CheckScreen implements Screen {
+export class CheckScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
   private readonly findings: Findings;
   private readonly plan: string;
-  private readonly reader: Reader<MarkdownRow>;
   private readonly commenting: Commenting<MarkdownRow>;
-  private readonly search: Search<MarkdownRow>;
   private readonly folds: Folds;
   private areLanguagesLoaded = false;
   private readonly unsent = memo(commentsOnWork);
   private readonly placed = memo(placeOnReport);
+  private readonly found = memo(linesWith);
   private readonly pageOf = memo(
     (
       report: CheckReport,
@@ -59,24 +57,17 @@ export class CheckScreen implements Screen {
     },
   );
 
-  constructor(
-    private readonly context: ScreenContext,
-    { check, measure }: Extract<Opening, { screen: "check" }>,
-  ) {
+  constructor(context: ScreenContext, { check, measure }: Extract<Opening, { screen: "check" }>) {
+    super(context);
     const { handedOff } = context.session;
     if (!handedOff) throw new Refusal(NO_APPROVED_PLAN);
     this.findings = new Findings(context, handedOff, check, measure);
     this.plan = approvedRevision(handedOff).text;
-    this.reader = new Reader(
-      () => this.page,
-      () => context.roomOf(this).rows,
-    );
     // Start on the first changed file, so that Enter opens it. Files that are not in the plan are listed first.
     const first = check.files.find(({ change }) => change);
     this.reader.startAt(
       (first && summaryLineOf(this.findings.report, first.path)) ?? -this.findings.report.summary.length,
     );
-    this.search = new Search(context, this, this.reader, () => this.plan);
     this.folds = new Folds(this.reader);
     this.commenting = new Commenting(context, {
       screen: this,
@@ -90,36 +81,23 @@ export class CheckScreen implements Screen {
     });
   }
 
-  get isTyping(): boolean {
-    return this.search.field !== undefined;
-  }
-
-  insert(text: string, how: "type" | "paste"): void {
-    if (this.isTyping) this.search.insert(text, how);
+  protected linesWith(query: string): readonly number[] {
+    return this.found(this.plan, query);
   }
 
   sessionChanged(): void {
     this.findings.sessionChanged();
   }
 
-  wheel(rows: number): void {
-    this.reader.scroll(rows);
-  }
-
-  point(target: Target, isDrag: boolean): void | Promise<void> {
+  override point(target: Target, isDrag: boolean): void | Promise<void> {
     this.reader.point(target, isDrag);
     if (!isDrag && "line" in target) return this.open?.();
   }
 
-  handlers(): Handlers {
-    const { context, reader, search } = this;
-    if (search.field) return search.typingHandlers(search.field);
+  protected commands(): Handlers {
+    const { context, reader } = this;
     const { implementation } = this.findings;
     const { stops } = this.page;
-    const clear = (): void => {
-      reader.anchor = undefined;
-      search.clear();
-    };
     return {
       confirm: this.open,
       ...((this.row.start >= 0 || this.row.file) && this.commenting.handlers()),
@@ -131,24 +109,19 @@ export class CheckScreen implements Screen {
       nextChange: () => reader.goToNextOf(stops, 1),
       previousChange: () => reader.goToNextOf(stops, -1),
       select: this.row.start >= 0 && (() => reader.toggleSelection()),
-      ...search.handlers(),
-      ...reader.handlers(),
-      help: () => context.push(new HelpScreen(context)),
-      back: (reader.anchor !== undefined || search.query !== "") && clear,
     };
   }
 
-  hints(): HintWords {
-    if (this.isTyping) return { confirm: "find", undo: false, back: "cancel" };
+  protected words(): HintWords {
     return {
       ...this.commenting.hints(),
       confirm: this.row.file ? "diff" : this.folds.hint,
       feedback: unsentOnWork(this.findings.implementation).length > 0 && "send",
-      back: this.reader.anchor || this.search.query ? "clear" : "close",
+      back: "close",
     };
   }
 
-  view(): ScreenView {
+  protected shows(): ScreenView {
     const { implementation, check } = this.findings;
     const strays = check.files.filter(({ status }) => status === "not_in_plan").length;
     const unsent = this.unsent(implementation).length;
@@ -159,13 +132,12 @@ export class CheckScreen implements Screen {
         ...(strays > 0 ? [phrase(span("warning", `${strays} ${STATUS_WORDS.not_in_plan}`))] : []),
         phrase(`revision ${implementation.revision}`),
       ],
-      status: this.search.status ?? (unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined),
-      search: this.search.field?.view(),
+      status: unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined,
       content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
     };
   }
 
-  private get page(): CheckPage {
+  protected get page(): CheckPage {
     const { layout, themed } = this.context;
     const width = this.context.roomOf(this).columns - layout.gutters.plan;
     const { closed } = this.commenting;

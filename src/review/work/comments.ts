@@ -2,7 +2,8 @@ import { approvedRevision } from "../../core/implementation.js";
 import type { Implementation } from "../../core/state.js";
 import type { CheckedFile } from "../../work/files.js";
 import type { Passage } from "../comments/commenting.js";
-import { type PlacedComment, placeComments } from "../comments/placing.js";
+import { placeComments } from "../comments/placing.js";
+import type { PlacedComment } from "../kit/page.js";
 
 /** The unsent comments on the work. Sent ones are not shown: the model answers in the conversation. */
 export function commentsOnWork(implementation: Implementation): PlacedComment[] {

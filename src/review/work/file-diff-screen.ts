@@ -2,22 +2,22 @@ import type { FilePassage } from "../../core/events.js";
 import type { FileTexts } from "../../core/file-changes.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Implementation } from "../../core/state.js";
-import { type DiffLayout, type DiffRow, diffLayout, digitsOf, SIGNS } from "../../text/diff/layout.js";
+import { SIGNS } from "../../text/diff/layout.js";
 import { type DiffLine, diffTexts, type TextDiff } from "../../text/diff/lines.js";
 import { phrase, span } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
 import type { CheckedFile } from "../../work/files.js";
 import { kindOf, oneLine, STATUS_WORDS } from "../../work/text.js";
 import { shortenedQuote } from "../cited/file-screen.js";
-import { Commenting } from "../comments/commenting.js";
+import type { Passage } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
-import { changeCount, type LineRange, type PlacedComment } from "../comments/placing.js";
-import { createDiffPage, numberOf } from "../diff/diff-page.js";
-import type { ScreenView, Target } from "../kit/content.js";
-import { HelpScreen } from "../kit/help-screen.js";
+import { changeCount } from "../comments/placing.js";
+import { numberOf } from "../diff/diff-page.js";
+import { DiffScreen } from "../diff/diff-screen.js";
+import type { ScreenView } from "../kit/content.js";
 import { memo } from "../kit/memo.js";
-import { Reader } from "../kit/reader.js";
-import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
+import type { LineRange, PlacedComment } from "../kit/page.js";
+import type { Handler, Handlers, HintWords, ScreenContext } from "../kit/screen.js";
 import { commentsOnWork, passageOn } from "./comments.js";
 
 /** What the diff needs from the check that it stands beside. */
@@ -28,13 +28,9 @@ export interface Checked {
 }
 
 /** What became of one file since the handoff. */
-export class FileDiffScreen implements Screen {
+export class FileDiffScreen extends DiffScreen {
   readonly place = "second";
-  private readonly diff: TextDiff;
-  private readonly reader: Reader<DiffRow>;
-  private readonly commenting: Commenting<DiffRow>;
-  private readonly layOut = memo(diffLayout);
-  private readonly pageOf = memo(createDiffPage);
+  protected readonly diff: TextDiff;
   private readonly placed = memo((implementation: Implementation) =>
     commentsOnWork(implementation).flatMap((placed): PlacedComment[] => {
       const { file } = placed.comment;
@@ -44,64 +40,34 @@ export class FileDiffScreen implements Screen {
   );
 
   constructor(
-    private readonly context: ScreenContext,
+    context: ScreenContext,
     private readonly check: Checked,
     private readonly file: CheckedFile,
     private readonly texts: FileTexts,
   ) {
+    super(context, true);
+    this.wantsSplit = false;
+    this.whyEmpty = "why" in texts ? `No lines to compare: ${texts.why}.` : "No line has changed.";
     this.diff = "why" in texts ? diffTexts("", "") : diffTexts(texts.before, texts.after);
-    this.reader = new Reader(
-      () => {
-        const width = this.width - context.layout.gutters.comment;
-        const indent = this.width - this.textWidth;
-        return this.pageOf(this.layout, this.commenting.closed, indent, width, context.themed);
-      },
-      () => context.roomOf(this).rows,
-    );
-    this.commenting = new Commenting(context, {
-      screen: this,
-      reader: this.reader,
-      isFile: true,
-      comments: (): PlacedComment[] => this.placed(check.implementation()),
-      passageAt: (lines) => passageOn(check.implementation(), file, this.quoted(lines)),
-    });
     const [first] = this.diff.lines.filter(({ kind }) => kind !== "same");
     if (first) this.reader.startAt(numberOf(first));
   }
 
-  wheel(rows: number): void {
-    this.reader.scroll(rows);
-  }
-
-  point(target: Target, isDrag: boolean): void {
-    this.reader.point(target, isDrag);
-  }
-
-  handlers(): Handlers {
-    const { context, reader, check } = this;
-    const { changes } = this.layout;
-    const clearSelection = (): void => {
-      reader.anchor = undefined;
-    };
+  protected commands(): Handlers {
     return {
-      ...(changes.length > 0 && this.commenting.handlers()),
-      feedback: () => openFeedback(context),
-      nextFile: check.neighbour(1),
-      previousFile: check.neighbour(-1),
-      nextChange: changes.length > 1 && (() => reader.goToNextOf(changes, 1)),
-      previousChange: changes.length > 1 && (() => reader.goToNextOf(changes, -1)),
-      select: changes.length > 0 && (() => reader.toggleSelection()),
-      ...reader.handlers(),
-      help: () => context.push(new HelpScreen(context)),
-      back: reader.anchor && clearSelection,
+      ...(this.layout.changes.length > 0 && this.commenting.handlers()),
+      feedback: () => openFeedback(this.context),
+      nextFile: this.check.neighbour(1),
+      previousFile: this.check.neighbour(-1),
+      ...this.changeHandlers,
     };
   }
 
-  hints(): HintWords {
-    return { ...this.commenting.hints(), feedback: "send", back: this.reader.anchor ? "clear" : "back" };
+  protected words(): HintWords {
+    return { ...this.commenting.hints(), feedback: "send", nextChange: this.layout.changes.length > 1 && "next" };
   }
 
-  view(): ScreenView {
+  protected shows(): ScreenView {
     const { file, diff, texts } = this;
     return {
       title: visible(oneLine(file.path)),
@@ -110,21 +76,16 @@ export class FileDiffScreen implements Screen {
         phrase(kindOf(file)),
         ...("why" in texts ? [] : [changeCount(diff)]),
       ],
-      content: { kind: "diff", digits: digitsOf(diff), ...this.reader.passages(this.commenting.fieldOn) },
+      content: this.content,
     };
   }
 
-  private get width(): number {
-    return this.context.roomOf(this).columns - this.context.layout.gutters.diff;
+  protected comments(): readonly PlacedComment[] {
+    return this.placed(this.check.implementation());
   }
 
-  private get textWidth(): number {
-    return this.context.layout.diffTextWidth(this.width, digitsOf(this.diff), false) ?? 1;
-  }
-
-  private get layout(): DiffLayout {
-    const whyEmpty = "why" in this.texts ? `No lines to compare: ${this.texts.why}.` : "No line has changed.";
-    return this.layOut(this.diff, this.width, this.textWidth, false, whyEmpty);
+  protected passageAt(lines: LineRange): Passage {
+    return passageOn(this.check.implementation(), this.file, this.quoted(lines));
   }
 
   /** Line numbers are those of the file as it is now. A removed line has that of the line after it. */
