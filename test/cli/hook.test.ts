@@ -112,7 +112,7 @@ test("Claude is given the approved text as input and as its file, with the notes
   expect(readdirSync(stateOf(world)).filter((name) => name.endsWith(".jsonl"))).toEqual([]);
 });
 
-test("Gemini's file is put back to the approved text if it changes during Gemini's own dialog", async () => {
+test("what is written to Gemini's file during its own dialog is kept in a copy, and the approved text is put back", async () => {
   const { events, planFile, plan, hook, waiter } = await recorded("gemini");
   const review = await waiter();
   const { answer } = hook();
@@ -120,7 +120,9 @@ test("Gemini's file is put back to the approved text if it changes during Gemini
   await review.approve();
   expect(await answer).toEqual({ decision: "allow" });
   put(planFile, "unreviewed");
-  expect(contextOf(await hook(events.AfterTool).answer)).toMatch(/Implement the edited plan.*greeting\.md.*gently/s);
+  const after = await hook(events.AfterTool).answer;
+  expect(contextOf(after)).toMatch(/Implement the edited plan.*greeting\.md.*gently/s);
+  expect(read(/The changed text is in (.+)$/.exec(after.systemMessage)[1])).toBe("unreviewed");
   expect(read(planFile)).toBe(plan.replace("greeting", "greeting!"));
 });
 

@@ -1,9 +1,12 @@
-import { cpSync, existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { HookSettings } from "../../src/cli/setup/hook-settings.js";
+import { seeded } from "../faults/seed.js";
 import { ROOT } from "../support/hosts.js";
 import { worldFor } from "../support/on-hosts.js";
-import { run } from "./command.js";
+import { CLI, run } from "./command.js";
 import { put } from "./hook-world.js";
 
 const FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json", gemini: ".gemini/settings.json" };
@@ -36,7 +39,7 @@ test.each([
   ["claude", '\uFEFF{\r\n\t"name": "caf\\u00e9 界",\r\n\t"list": [1,  2]\r\n}\r\n'],
   ["codex", '{\n    "hooks": {\n        "Stop": [{ "hooks": [{ "command": "say done" }] }]\n    }\n}\n'],
   ["gemini", '// mine, really\n{\n  "ui": {} // one, two\n  /* "hooks": {} */\n}\n'],
-  ["gemini", "{\n  // nothing yet\n}\n"],
+  ["gemini", '{\n  "hooks": {\n    // nothing yet\n  }\n}\n'],
 ])("setup %s only adds to %j, and --remove gives back every byte", async (agent, original) => {
   const { setup, read } = await withSettings(agent, original);
   expect((await setup()).code).toBe(0);
@@ -46,16 +49,91 @@ test.each([
   expect([(await setup("--remove")).stdout, read()]).toEqual([expect.stringContaining("Removed"), original]);
 });
 
-test("a hook from an older place is replaced, and its neighbours stay", async () => {
-  const [old, theirs] = [{ command: "/old/cli.mjs hook codex" }, { command: "notify" }];
-  const { setup, read } = await withSettings("codex", JSON.stringify({ hooks: { Stop: [{ hooks: [old, theirs] }] } }));
+test.each([undefined, "", " \n", "{ }", '{"hooks":{}}', '{"hooks": {\n  "BeforeTool": [\n  ]\n}}', '{"😀": "😀"}'])(
+  "setup and --remove leave %j exactly as it was",
+  async (original) => {
+    const { path, setup, read } = await withSettings("gemini", original);
+    await setup();
+    expect(JSON.parse(read()).hooks.BeforeTool).toHaveLength(1);
+    await setup("--remove");
+    expect(existsSync(path) ? read() : undefined).toBe(original);
+  },
+);
+
+test("in a file that has changed since, removing the hooks keeps every comment and setting", () => {
+  const gap = fc.constantFrom("", " ", "\n  ", " // one, two \n", "\r\n// ] },\r\n", "/* , */");
+  const [ours, theirs] = ['{"command":"plan-review hook gemini"}', '{"command":"notify"}'];
+  const forms = [
+    [`{~"hooks"~:~{~"A":[~{"hooks":[~${ours}~]}~]~}~,~"ui":1~}`, []],
+    [`{~"ui":1~,~"hooks":{~"A":[{"hooks":[~${theirs}~,~${ours}~]}~,~{"hooks":[${ours}]}~]~}~}`, ["notify"]],
+    [`{"ui":1,"hooks":{~"A":[{"hooks":[${ours}]}]~,~"B":[~{"hooks":[~${ours}~,~${theirs}~]}]~}}`, ["notify"]],
+  ] as const;
+  const commentsOf = (text: string) => text.match(/\/\/.*|\/\* , \*\//g);
+  fc.assert(
+    fc.property(fc.constantFrom(...forms), fc.infiniteStream(gap), ([form, commands], gaps) => {
+      const text = form.replaceAll("~", () => gaps.next().value);
+      const settings = new HookSettings(text, "gemini", true);
+      settings.removeOurs();
+      expect(settings.hasOurs).toBe(false);
+      expect(commentsOf(settings.text)).toEqual(commentsOf(text));
+      expect(settings.text.match(/notify/g) ?? []).toEqual(commands);
+      expect(settings.text).toContain('"ui":1');
+    }),
+    seeded(300),
+  );
+});
+
+test("the hooks of 0.2.0 are replaced even if their script has gone, and another tool's stay", async () => {
+  const old = "'/old/node' '/it'\\''s gone/dist/cli.mjs' hook codex";
+  const theirs = [
+    { command: "node /opt/guard/dist/cli.mjs hook codex" },
+    { command: "'/usr/bin/node' '/opt/guard/dist/cli.mjs' hook codex" },
+    { command: "my-plan-review hook codex" },
+  ];
+  const hooks = {
+    Stop: [{ hooks: [{ command: `${old} || echo '{}'`, statusMessage: "Waiting for plan-review" }, ...theirs] }],
+    UserPromptSubmit: [{ hooks: [{ command: old }] }],
+  };
+  const { setup, read } = await withSettings("codex", JSON.stringify({ hooks }));
   await setup();
-  expect(JSON.parse(read()).hooks.Stop).toEqual([{ hooks: [theirs] }, { hooks: [expect.anything()] }]);
+  expect(read()).not.toContain("/old/node");
+  expect(JSON.parse(read()).hooks.Stop).toEqual([{ hooks: theirs }, { hooks: [expect.anything()] }]);
+  await setup("--remove");
+  expect(JSON.parse(read())).toEqual({ hooks: { Stop: [{ hooks: theirs }] } });
+});
+
+test("the hook outlives an upgrade of Node, by the link on the PATH or else by the new PATH", async () => {
+  const { world, read } = await withSettings("claude");
+  const bin = join(world.folder, "bin");
+  mkdirSync(bin);
+  symlinkSync(process.execPath, join(bin, "node"));
+  await world.exec(join(bin, "node"), [CLI, "setup", "claude"], { env: { ...world.env, PATH: bin } });
+  const [{ command }] = JSON.parse(read()).hooks.PreToolUse[0].hooks;
+  expect(command).toContain(join(bin, "node"));
+  expect(command).not.toContain(process.execPath);
+  renameSync(bin, `${bin}2`);
+  const input = JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", cwd: world.project });
+  const { stdout } = await world.exec("/bin/sh", ["-c", command], { input, env: { ...world.env, PATH: `${bin}2` } });
+  expect(stdout).toBe("{}\n");
+});
+
+test.each([
+  ["gemini", "BeforeTool", /^& '[^']+' '[^']+' hook gemini$/],
+  ["codex", "Stop", /^call "[^"]+" "[^"]+" hook codex \|\| echo \{"/],
+])("on Windows, %s gets a command for its own shell, which --remove knows again", async (agent, event, form) => {
+  const { world, setup, read } = await withSettings(agent, "{}");
+  world.write("windows.cjs", 'Object.defineProperty(process, "platform", { value: "win32" });');
+  world.env.NODE_OPTIONS = "--require ./windows.cjs";
+  await setup();
+  expect(JSON.parse(read()).hooks[event][0].hooks[0].command).toMatch(form);
+  await setup("--remove");
+  expect(read()).toBe("{}");
 });
 
 test.each([
   ['{\n  "a": 1\n  "b": 2\n}', "not valid JSON (comma expected on line 3)"],
   ["{} // Claude takes no comments", "not valid JSON"],
+  ['{"hooks": {},\n"hooks": {}}', '"hooks" twice (lines 1 and 2)'],
   ["[]", "does not hold a JSON object"],
   ['{"hooks": {"PostToolUse": {}}}', '"hooks.PostToolUse" is not an array'],
 ])("the settings %j are left alone, with the cause", async (content, cause) => {
@@ -63,10 +141,10 @@ test.each([
   expect([await setup(), read()]).toEqual([{ code: 2, stdout: "", stderr: expect.stringContaining(cause) }, content]);
 });
 
-test("setup follows the agent's own folder variable, and keeps a link into dotfiles", async () => {
+test.each([true, false])("setup follows the agent's variable, and keeps a link (target exists: %s)", async (exists) => {
   const { world, setup } = await withSettings("claude");
   world.env.CLAUDE_CONFIG_DIR = world.project;
-  world.write("dotfiles/claude.json", "{}");
+  if (exists) world.write("dotfiles/claude.json", "{}");
   symlinkSync("dotfiles/claude.json", join(world.project, "settings.json"));
   await setup();
   expect(world.read("dotfiles/claude.json")).toContain("hook claude");

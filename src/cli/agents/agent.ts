@@ -45,6 +45,15 @@ export interface Sequel {
   readonly startedFrom?: string;
 }
 
+export type Shell = "posix" | "powershell" | "cmd";
+
+/** What runs our hook: as a line for the agent's shell, and as a program with its arguments. */
+export interface HookCommand {
+  readonly shell: Shell;
+  readonly line: string;
+  readonly words: readonly string[];
+}
+
 export interface InstalledHook {
   readonly event: string;
   readonly matcher?: string;
@@ -55,8 +64,9 @@ export interface Agent {
   readonly title: string;
   settingsFile(): string;
   readonly allowsComments?: boolean;
-  /** What `setup` installs, given the shell command that runs our hook. */
-  hooks(command: string): InstalledHook[];
+  readonly windowsShell: Shell;
+  /** What `setup` installs. */
+  hooks(command: HookCommand): InstalledHook[];
   /** What `setup` says to expect of this agent. */
   readonly expect: string;
   /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */

@@ -21,12 +21,14 @@ const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir
 export const claude: Agent = {
   title: "Claude Code",
   settingsFile: () => join(configFolder(), "settings.json"),
+  // It runs hooks in Git Bash.
+  windowsShell: "posix",
   // With `exec` the hook is Claude's own child, and so can tell when Claude has gone.
-  hooks: (command) =>
+  hooks: ({ line }) =>
     ["PreToolUse", "PostToolUse"].map((event) => ({
       event,
       matcher: TOOL,
-      hook: { type: "command", command: `exec ${command}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE },
+      hook: { type: "command", command: `exec ${line}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE },
     })),
   expect: "The review takes the place of Claude's own plan dialog. After you approve, Claude starts at once.",
 

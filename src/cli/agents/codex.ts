@@ -21,24 +21,25 @@ const IMPLEMENT = "Implement the plan.";
 const IMPLEMENT_AFRESH = /^Read the approved plan at (.+approved-plan\.md) and implement it\.$/;
 
 /** Codex opens its menu on Yes whatever a hook does, so even a hook that dies must leave a line above it. */
-const IF_IT_DIES = `echo '{"systemMessage":"plan-review failed, so the plan was NOT approved."}'`;
+const IF_IT_DIES = '{"systemMessage":"plan-review did not run, so any plan above was NOT approved."}';
 
 const home = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
 
 export const codex: Agent = {
   title: "Codex",
   settingsFile: () => join(home(), "hooks.json"),
-  hooks: (command) => [
+  windowsShell: "cmd",
+  hooks: ({ line, shell }) => [
     {
       event: "Stop",
       hook: {
         type: "command",
-        command: `${command} || ${IF_IT_DIES}`,
+        command: `${line} || echo ${shell === "cmd" ? IF_IT_DIES : `'${IF_IT_DIES}'`}`,
         timeout: TIMEOUT_SECONDS,
         statusMessage: STATUS_MESSAGE,
       },
     },
-    { event: "UserPromptSubmit", hook: { type: "command", command } },
+    { event: "UserPromptSubmit", hook: { type: "command", command: line } },
   ],
   expect:
     "At its next start, Codex asks you to trust the two hooks. After each review it asks once more in its own menu, " +

@@ -19,11 +19,12 @@ export const gemini: Agent = {
   title: "Gemini CLI",
   settingsFile: () => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini", "settings.json"),
   allowsComments: true,
-  hooks: (command) =>
+  windowsShell: "powershell",
+  hooks: ({ line }) =>
     ["BeforeTool", "AfterTool"].map((event) => ({
       event,
       matcher: TOOL,
-      hook: { name: "plan-review", type: "command", command, timeout: TIMEOUT_SECONDS * 1000 },
+      hook: { name: "plan-review", type: "command", command: line, timeout: TIMEOUT_SECONDS * 1000 },
     })),
   expect: "After you approve, Gemini asks once more in its own dialog.",
 

@@ -1,6 +1,6 @@
 // `plan-review hook AGENT`: one event in, one answer out. It exits 0 whatever happens, because each agent gives
 // the other codes a meaning of its own, and only a person's verdict ever becomes an approval.
-import { existsSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import * as v from "valibot";
@@ -19,7 +19,7 @@ import type { AgentName } from "../agents/names.js";
 import { checked } from "../agents/reading.js";
 import { findLauncher } from "../launchers/launchers.js";
 import type { Report } from "../streams/report.js";
-import { approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
+import { type Approval, approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
 import { awaitVerdict } from "./ask.js";
 import { approvalFor, feedbackFor, sequelFor } from "./messages.js";
 import { historyOf, RequestFolder } from "./requests.js";
@@ -102,13 +102,27 @@ async function review({ agent, event, session }: Call, proposal: Proposal): Prom
 function passOn({ event, session }: Call, sequel: Sequel): Report {
   const approval = sequel.startedFrom ? approvalOfText(sequel.startedFrom, event.cwd) : approvalOf(session);
   if (!approval) return answer({});
-  if (sequel.file && sequel.goesAhead) savePlan(sequel.file, approval.plan);
+  const systemMessage = sequel.file && sequel.goesAhead ? putBack(sequel.file, approval) : undefined;
   const additionalContext = sequelFor(approval, sequel);
   const output = { hookEventName: event.hook_event_name, additionalContext };
-  return answer(additionalContext ? { hookSpecificOutput: output } : {}, () => {
+  return answer({ systemMessage, hookSpecificOutput: additionalContext ? output : undefined }, () => {
     dropApproval(approval.session);
     if (sequel.goesAhead) historyOf(approval.session).discard();
   });
+}
+
+/** Only the approved text may be implemented. What else was written there is kept, and the result says where. */
+function putBack(file: string, { plan, proposed }: Approval): string | undefined {
+  const found = existsSync(file) ? readFileSync(file, "utf8") : plan;
+  const isKnown = [plan, proposed].some((text) => text.trim() === found.trim());
+  const copy = `${file.replace(/\.md$/, "")}.unreviewed-${Date.now()}.md`;
+  if (!isKnown) copyFileSync(file, copy);
+  savePlan(file, plan);
+  return isKnown
+    ? undefined
+    : visible(
+        `The plan file changed after your approval, so the approved text was put back. The changed text is in ${copy}`,
+      );
 }
 
 function savePlan(file: string, plan: string): void {

@@ -1,37 +1,56 @@
-// Edits to a JSON file that leave every other byte as it is. The parser's own `modify` reformats the lines around.
-import { type Node, stripComments } from "jsonc-parser/lib/esm/main.js";
+// Edits to a JSON file that leave every other byte as it is.
+import { applyEdits, type JSONPath, modify, type Node, visit } from "jsonc-parser/lib/esm/main.js";
 
-/** Adds a last element to an array, or with a key a last property to an object, in the file's own indentation. */
-export function appended(text: string, parent: Node, value: unknown, key?: string): string {
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  const unit = /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
-  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", parent.offset) + 1))?.[0] ?? "";
-  const lines = `\n${key === undefined ? "" : `${JSON.stringify(key)}: `}${JSON.stringify(value, null, unit)}`;
-  const child = lines.replaceAll("\n", newline + outer + unit);
-  const last = parent.children?.at(-1);
-  const at = last ? endOf(last) : parent.offset + 1;
-  const isTight = !last && parent.length === 2;
-  return text.slice(0, at) + (last ? "," : "") + child + (isTight ? newline + outer : "") + text.slice(at);
+/** Adds a value, and any objects on the way to it. The index -1 appends to an array. */
+export function added(text: string, path: JSONPath, value: unknown): string {
+  // With formatting options the library would reformat the neighbours too, so only the new text is indented.
+  const edits = modify(text, path, value, {}).map((edit) => {
+    const [, comma = "", key = "", json = ""] = /^(,?)("\w+": )?(.*)$/s.exec(edit.content) ?? [];
+    const newline = text.includes("\r\n") ? "\r\n" : "\n";
+    const unit = /^([ \t]+)"/m.exec(text)?.[1] ?? "  ";
+    const line = text.slice(text.lastIndexOf("\n", edit.offset - 1) + 1);
+    const margin = newline + /^[ \t]*/.exec(line)?.[0];
+    const lines = `\n${key}${JSON.stringify(JSON.parse(json), null, unit)}`;
+    if (comma) return { ...edit, content: comma + lines.replaceAll("\n", margin) };
+    const isTight = /[\]}]/.test(text.charAt(edit.offset));
+    return { ...edit, content: lines.replaceAll("\n", margin + unit) + (isTight ? margin : "") };
+  });
+  return applyEdits(text, edits);
 }
 
-/** Removes an element or a property, with its comma and the space before it. */
+/**
+ * Removes an element or a property, with its comma and the space before it. The library's own removal takes the
+ * comments around it along, and breaks an array that ends without a space.
+ */
 export function without(text: string, node: Node): string {
+  const commas: number[] = [];
+  const lineCommentEnds: number[] = [];
+  visit(text, {
+    onSeparator: (character, offset) => void (character === "," && commas.push(offset)),
+    onComment: (offset, length) => void (text.startsWith("//", offset) && lineCommentEnds.push(offset + length)),
+  });
   const siblings = node.parent?.children ?? [];
-  const before = text.slice(0, node.offset).trimEnd();
-  const bare = stripComments(text, " ");
-  // A line comment before the node has to keep its line break.
-  const start = bare[before.length - 1] === " " ? node.offset : before.length;
-  const rest = text.slice(endOf(node));
-  if (siblings.length === 1)
-    return text.slice(0, start) + (start === node.offset ? rest : rest.replace(/^\s+(?=[\]}])/, ""));
-  if (node === siblings.at(-1)) {
-    const comma = bare.lastIndexOf(",", node.offset);
-    return text.slice(0, comma) + text.slice(comma + 1, start) + rest;
-  }
-  const comma = bare.indexOf(",", endOf(node));
-  return text.slice(0, start) + text.slice(endOf(node), comma) + text.slice(comma + 1);
+  const isOnly = siblings.length === 1;
+  const end = node.offset + node.length;
+  const spaceStart = text.slice(0, node.offset).trimEnd().length;
+  // A line comment has to keep its line break.
+  const followsComment = lineCommentEnds.some((offset) => offset >= spaceStart && offset <= node.offset);
+  const start = followsComment ? node.offset : spaceStart;
+  const closingSpace = isOnly && !followsComment ? (/^\s+(?=[\]}])/.exec(text.slice(end))?.[0].length ?? 0) : 0;
+  const edits = [{ offset: start, length: end + closingSpace - start, content: "" }];
+  const comma = node === siblings.at(-1) ? commas.findLast((at) => at < node.offset) : commas.find((at) => at >= end);
+  if (!isOnly && comma !== undefined) edits.push({ offset: comma, length: 1, content: "" });
+  return applyEdits(text, edits);
 }
 
-function endOf({ offset, length }: Node): number {
-  return offset + length;
+/** Whether a node has a comment in it, apart from those within `inner`. */
+export function hasComment(text: string, node: Node, inner: Node): boolean {
+  const holds = ({ offset, length }: Node, at: number): boolean => at >= offset && at < offset + length;
+  let found = false;
+  visit(text, {
+    onComment: (at) => {
+      found ||= holds(node, at) && !holds(inner, at);
+    },
+  });
+  return found;
 }
