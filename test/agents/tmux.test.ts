@@ -1,15 +1,16 @@
 // The popup's rules, with a shell in a real tmux standing in for the agent.
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI } from "../cli/command.js";
 import { recorded } from "../cli/hook-world.js";
 import { KEY } from "../support/terminal.js";
 import { until } from "../support/until.js";
 
-async function inTmux() {
+async function inTmux(program = "tmux") {
   const { world, proposal } = await recorded("claude");
+  if (program !== "tmux") world.env.PATH = `${dirname(program)}:${world.env.PATH}`;
   const options = ["-S", join(world.folder, "tmux"), "-f", "/dev/null"];
   const tmux = (...args: string[]) => execFileSync("tmux", [...options, ...args], { env: world.env, encoding: "utf8" });
   const client = world.terminal("tmux", [...options, "new", "echo FIRST WINDOW; cat"]);
@@ -61,4 +62,21 @@ test.each(["closed", "killed"])("a popup that is %s approves nothing, and loses 
   await client.seeNo("my comment");
   propose("one", "split-window");
   await client.see("my comment");
+});
+
+test.each([
+  ["this machine's tmux", "tmux"],
+  ["tmux 3.6a", process.env.LATEST_TMUX_PROGRAM],
+])("in %s, a popup of the person's own is left as it is, and the review follows it", async (_name, program) => {
+  const { client, tmux, propose } = await inTmux(program);
+  tmux("run-shell", "-bC", "display-popup -T 'MY TITLE' 'echo MY POPUP; read line; echo ENDED'");
+  await client.see("MY POPUP");
+  // Each try lists the panes.
+  tmux("set-hook", "-g", "after-list-panes", "set -ga @tries x");
+  propose("one", "split-window");
+  await until(() => tmux("show", "-gqv", "@tries").length > 4);
+  await client.press("\r", "ENDED");
+  expect(client.text).toContain("MY TITLE");
+  await client.press(KEY.escape);
+  await client.see(/Plan one.*a approve/);
 });

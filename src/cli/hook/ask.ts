@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import { isAlive } from "../../io/history/presence.js";
 import { type Proposal, TIMEOUT_SECONDS } from "../agents/agent.js";
-import type { Launcher } from "../launchers/launchers.js";
+import type { Launcher } from "../launchers/launcher.js";
 import { hasWaiter, type RequestFolder, type Verdict } from "./requests.js";
 
 const POLL_MS = 50;
@@ -15,15 +15,17 @@ const GET_THE_REVIEW = "To get the review, run `plan-review wait` in another ter
 export async function awaitVerdict(
   request: RequestFolder,
   { isWithdrawn }: Proposal,
-  findLauncher: () => Promise<Launcher | undefined>,
+  findLauncher: () => Promise<Launcher>,
+  title: string,
 ): Promise<Verdict> {
   let launcher: Launcher | undefined;
   let isLaunching = false;
   let failure: string | undefined;
-  const launch = async (open: Launcher): Promise<void> => {
+  const launch = async (): Promise<void> => {
     isLaunching = true;
     try {
-      await open([process.execPath, process.argv[1] ?? "", "open", request.path]);
+      launcher ??= await findLauncher();
+      await launcher.open([process.execPath, process.argv[1] ?? "", "open", request.path], title);
     } catch (error) {
       const cause = (error as { stderr?: string }).stderr?.trim() || messageOf(error);
       failure = error instanceof Refusal ? error.message : `Its pane did not open: ${cause}.`;
@@ -42,9 +44,7 @@ export async function awaitVerdict(
     if (Date.now() > DEADLINE) return { kind: "undecided", reason: "The review timed out." };
     if (reviewer || hasWaiter()) continue;
     if (failure) throw new Refusal(`${failure} ${GET_THE_REVIEW}`);
-    launcher ??= await findLauncher();
-    if (!launcher) throw new Refusal(`It found no tmux or Zellij pane for this agent. ${GET_THE_REVIEW}`);
-    if (!isLaunching) void launch(launcher);
+    if (!isLaunching) void launch();
   }
   return { kind: "undecided", reason: "The agent moved on." };
 }

@@ -17,7 +17,7 @@ import type { Agent, Answer, HookEvent, Proposal, Sequel } from "../agents/agent
 import { AGENTS } from "../agents/index.js";
 import type { AgentName } from "../agents/names.js";
 import { checked } from "../agents/reading.js";
-import { findLauncher } from "../launchers/launchers.js";
+import { findLauncher } from "../launchers/find-launcher.js";
 import type { Report } from "../streams/report.js";
 import { type Approval, approvalOf, approvalOfText, dropApproval, keepApproval } from "./approvals.js";
 import { awaitVerdict } from "./ask.js";
@@ -74,8 +74,11 @@ async function review({ agent, event, session }: Call, proposal: Proposal): Prom
   // Each variable is set even if empty, because tmux or Zellij may have a value where the agent has none.
   env.XDG_STATE_HOME = dirname(stateFolder());
   const request = RequestFolder.post(session, { agent: agent.title, cwd, plan: proposed, note, isRepeated, file, env });
-  const verdict = await awaitVerdict(request, proposal, () =>
-    findLauncher(agent.findFrontEnd?.bind(agent, event)),
+  const verdict = await awaitVerdict(
+    request,
+    proposal,
+    () => findLauncher(agent.findFrontEnd?.bind(agent, event)),
+    visible(`${agent.title} in ${cwd}`),
   ).finally(() => request.remove());
   const undecided = (reason: string): Report => answer(proposal.undecided(visible(`${NOT_APPROVED} ${reason}`)));
   if (verdict.kind === "undecided") return undecided(verdict.reason);

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
+import { Refusal } from "../../core/refusal.js";
 
 export const run = promisify(execFile);
 
@@ -11,24 +12,33 @@ export interface RunningProcess {
   readonly command: string;
 }
 
-/** This user's processes, or none where there is no `ps`. */
+async function ps(...args: string[]): Promise<string> {
+  const { stdout } = await run("ps", args, { maxBuffer: Infinity }).catch(() => {
+    throw new Refusal("It needs the `ps` command to find the agent's terminal, and could not run it.");
+  });
+  return stdout;
+}
+
+/** This user's processes. */
 export async function listProcesses(): Promise<RunningProcess[]> {
   const columns = ["pid=", "ppid=", "tty=", "args="].flatMap((column) => ["-o", column]);
-  const listing = await run("ps", ["-ww", "-U", String(process.getuid?.()), ...columns], { maxBuffer: Infinity }).catch(
-    () => undefined,
-  );
-  return [...(listing?.stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(
-    ([, pid, parent, tty, command = ""]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      tty: tty?.startsWith("?") ? undefined : `/dev/${tty}`,
-      command,
-    }),
-  );
+  const listing = await ps("-ww", "-U", String(process.getuid?.()), ...columns);
+  return [...listing.matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*)$/gm)].map(([, pid, parent, tty, command = ""]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    tty: tty?.startsWith("?") ? undefined : `/dev/${tty}`,
+    command,
+  }));
 }
 
 /** A process and its ancestors, nearest first. */
 export function lineOf(pid: number, all: readonly RunningProcess[]): RunningProcess[] {
   const found = all.find((each) => each.pid === pid);
   return found ? [found, ...(found.parent === pid ? [] : lineOf(found.parent, all))] : [];
+}
+
+/** The variables by which a process's terminal or multiplexer can be reached. */
+export async function terminalVariablesOf(pid: number): Promise<Record<string, string>> {
+  const found = (await ps("eww", String(pid))).matchAll(/ ((?:TMUX|ZELLIJ)\w*)=(\S*)/g);
+  return Object.fromEntries([...found].map(([, name, value]) => [name, value]));
 }
