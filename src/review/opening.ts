@@ -4,13 +4,13 @@ import { exitFlow } from "./decide/exit-flow.js";
 import { flowContext } from "./decide/prompter.js";
 import { publishFlow } from "./decide/publish-flow.js";
 import { QuestionsScreen } from "./decide/questions-screen.js";
+import { ReviewScreen } from "./decide/review-screen.js";
 import { ToolsScreen } from "./decide/tools-screen.js";
 import { RevisionDiffScreen } from "./diff/revision-diff-screen.js";
 import { revisionsToCompare } from "./diff/revision-pair.js";
 import type { Opening } from "./kit/host.js";
 import type { Handler, ScreenContext } from "./kit/screen.js";
 import { PreviewScreen } from "./plan/preview-screen.js";
-import { ReviewScreen } from "./plan/review-screen.js";
 import { ViewerScreen } from "./plan/viewer-screen.js";
 import { CheckScreen } from "./work/check-screen.js";
 

@@ -1,8 +1,8 @@
 // @module-tag slow
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { judgeCommand } from "../../src/gate/judge/judge.js";
 import { quote } from "../../src/gate/sandbox/quote.js";
-import { judgeCommand } from "../../src/gate/shell/judge.js";
 
 // The generated commands are data for the judge. None is ever run.
 const RUNS = { seed: 20261225, numRuns: 3000 };

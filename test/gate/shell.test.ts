@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { judgeCommand } from "../../src/gate/judge/judge.js";
 import { ruleOnCommand } from "../../src/gate/policy.js";
-import { judgeCommand } from "../../src/gate/shell/judge.js";
 import { RULE_ENTRIES } from "../../src/gate/shell/rules/index.js";
 
 // Every command in this file and its fixtures is data for the judge. None is ever run.

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isWithin, type ScratchArea, tempFolderOf } from "../paths.js";
+import { isWithin, type ScratchArea, tempFolderOf } from "../shell/paths.js";
 import { quote } from "./quote.js";
 
 /** A host folder shown inside the sandbox: read-only, or under a layer that takes writes and is thrown away. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type ScratchArea, tempFolderOf } from "../paths.js";
+import { type ScratchArea, tempFolderOf } from "../shell/paths.js";
 
 const TMPDIR = /"\$\{?TMPDIR\}?"|\$TMPDIR\b|\$\{TMPDIR[^}]*\}/g;
 const QUOTED = /"([^"\n]*)"|'([^'\n]*)'/g;

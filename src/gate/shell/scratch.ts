@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isWithin, type ScratchArea, tempFolderOf } from "../paths.js";
+import { isWithin, type ScratchArea, tempFolderOf } from "./paths.js";
 import { type ShellVerdict, scratchWork } from "./verdict.js";
 import { type Arg, TMPDIR } from "./words.js";
 

@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { isWithin, type ScratchArea } from "../../gate/paths.js";
 import type { Bubblewrap } from "../../gate/sandbox/bubblewrap.js";
+import { isWithin, type ScratchArea } from "../../gate/shell/paths.js";
 import { repositoryOf } from "../paths.js";
 
 /** The host's own temp folders, and the workspace. */

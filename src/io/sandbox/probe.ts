@@ -2,10 +2,10 @@ import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { isWithin } from "../../gate/paths.js";
 import type { Bubblewrap, Mount } from "../../gate/sandbox/bubblewrap.js";
 import { type Sandbox, sandboxedCommand } from "../../gate/sandbox/command.js";
 import { quote } from "../../gate/sandbox/quote.js";
+import { isWithin } from "../../gate/shell/paths.js";
 import {
   describeHost,
   findMountPoints,

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isWithin, tempFolderOf } from "../../gate/paths.js";
 import { type Bubblewrap, pathInScratch } from "../../gate/sandbox/bubblewrap.js";
+import { isWithin, tempFolderOf } from "../../gate/shell/paths.js";
 
 const MOST_BYTES = 256 * 1024 * 1024;
 const MOST_ENTRIES = 5000;

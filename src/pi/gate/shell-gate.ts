@@ -1,9 +1,9 @@
 import type { ToolCallEvent, ToolResultEvent } from "@mariozechner/pi-coding-agent";
 import { messageOf } from "../../core/refusal.js";
 import { mayLeaveSandbox } from "../../gate/briefing.js";
+import { judgeCommand } from "../../gate/judge/judge.js";
 import { type GateRules, ruleOnCommand } from "../../gate/policy.js";
 import { type SandboxedRun, sandboxNotes, showsRefusedWrite } from "../../gate/sandbox/notes.js";
-import { judgeCommand } from "../../gate/shell/judge.js";
 import { type ShellVerdict, unknown } from "../../gate/shell/verdict.js";
 import type { Basics } from "../host/basics.js";
 import { bashOptions, structuredPartOf } from "../host/versions.js";

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { messageOf } from "../../core/refusal.js";
 import type { Protection } from "../../gate/briefing.js";
-import type { ScratchArea } from "../../gate/paths.js";
 import { type Sandbox, sandboxedCommand } from "../../gate/sandbox/command.js";
 import type { SandboxedRun } from "../../gate/sandbox/notes.js";
 import { tempPathsIn } from "../../gate/sandbox/temp-paths.js";
+import type { ScratchArea } from "../../gate/shell/paths.js";
 import { hostArea } from "../../io/sandbox/host-layout.js";
 import { probeSandbox, type SandboxProbe } from "../../io/sandbox/probe.js";
 import { ScratchFolder } from "../../io/sandbox/scratch-folder.js";

@@ -3,10 +3,11 @@ import { type Answer, answerProblem, answerTo, type Question } from "../../core/
 import { Refusal } from "../../core/refusal.js";
 import { approvalFlow } from "../../review/decide/approval-flow.js";
 import { exitFlow } from "../../review/decide/exit-flow.js";
-import { type Menu, offeredBy, type Prompter, STAY } from "../../review/decide/flow.js";
+import { type Prompter, STAY } from "../../review/decide/flow.js";
 import { publishFlow } from "../../review/decide/publish-flow.js";
 import { revisionsToCompare } from "../../review/diff/revision-pair.js";
 import type { Opening, Outcome, ToolChoice } from "../../review/kit/host.js";
+import { type Menu, offeredBy } from "../../review/kit/menu.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { visible } from "../../text/visible.js";

@@ -1,7 +1,7 @@
 import type { Round } from "../../core/state.js";
 import { loadLanguages } from "../../text/markdown/libraries.js";
 import { phrase, span } from "../../text/phrase.js";
-import { type SourceFile, sourceFile } from "../../text/source-file.js";
+import { type SourceFile, sourceFile } from "../../text/references/source-file.js";
 import { visible } from "../../text/visible.js";
 import { Commenting } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";

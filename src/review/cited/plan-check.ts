@@ -4,7 +4,7 @@ import { parsePlan } from "../../text/markdown/parse.js";
 import type { FindingOf } from "../../text/references/badges.js";
 import { type Citation, type PlanCheck, spelling } from "../../text/references/citations.js";
 import { createdInTree, type Reference, referencesAt } from "../../text/references/references.js";
-import { linesOf } from "../../text/source-file.js";
+import { linesOf } from "../../text/references/source-file.js";
 import type { ReviewHost } from "../kit/host.js";
 
 /** The most paths that are looked up, so that a huge plan is still checked quickly. The rest get no mark. */

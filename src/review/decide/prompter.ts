@@ -1,11 +1,10 @@
-import { phrase } from "../../text/phrase.js";
-import type { DialogContent } from "../kit/dialog.js";
 import { FormScreen } from "../kit/form-screen.js";
-import { type Heading, ListScreen } from "../kit/list-screen.js";
-import { GAP, paragraph } from "../kit/paragraphs.js";
-import type { Handlers, ScreenContext } from "../kit/screen.js";
+import type { Menu } from "../kit/menu.js";
+import { choose } from "../kit/menu-screen.js";
+import { paragraph } from "../kit/paragraphs.js";
+import type { ScreenContext } from "../kit/screen.js";
 import { ViewerScreen } from "../plan/viewer-screen.js";
-import { type Flow, type FlowContext, type Menu, offeredBy, type Prompter } from "./flow.js";
+import type { Flow, FlowContext, Prompter } from "./flow.js";
 
 /** Runs a flow over the current screen. If it ends without leaving, what it has to say becomes a notice. */
 export async function runFlow(context: ScreenContext, flow: Flow): Promise<void> {
@@ -23,7 +22,7 @@ export class ScreenPrompter implements Prompter {
   constructor(private readonly context: ScreenContext) {}
 
   choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined> {
-    return new Promise((resolve) => this.context.push(new MenuScreen(this.context, menu, resolve)));
+    return choose(this.context, menu);
   }
 
   askPath(suggestion: string): Promise<string | undefined> {
@@ -47,41 +46,5 @@ export class ScreenPrompter implements Prompter {
   preview(): Promise<void> {
     const { revision } = this.context.session.requirePlan();
     return new Promise((resolve) => this.context.push(new ViewerScreen(this.context, revision, resolve)));
-  }
-}
-
-class MenuScreen<Option extends string> extends ListScreen {
-  private readonly options: [Option, string][];
-  private chosen: Option | undefined;
-
-  constructor(
-    context: ScreenContext,
-    private readonly menu: Menu<Option>,
-    private readonly resolve: (option: Option | undefined) => void,
-  ) {
-    super(context, "dialog");
-    this.options = offeredBy(menu);
-    this.dialog.select(this.options.findIndex(([option]) => option === menu.startOn));
-  }
-
-  leave(): void {
-    this.resolve(this.chosen);
-  }
-
-  protected heading(): Heading {
-    return { title: this.menu.title };
-  }
-
-  protected content(): DialogContent {
-    return { text: [paragraph(this.menu.text), GAP], choices: this.options.map(([, label]) => phrase(label)) };
-  }
-
-  protected actions(): Handlers {
-    return {
-      confirm: () => {
-        this.chosen = this.options[this.dialog.index]?.[0];
-        this.context.remove(this);
-      },
-    };
   }
 }

@@ -5,7 +5,7 @@ import type { Alignment } from "../../text/plan/alignment.js";
 import { type MarkedLayout, markedLayout, unmarked } from "../../text/plan/marked-layout.js";
 import { badgesFor } from "../../text/references/badges.js";
 import type { PlanCheck } from "../../text/references/citations.js";
-import { fileLayout, type SourceFile } from "../../text/source-file.js";
+import { fileLayout, type SourceFile } from "../../text/references/source-file.js";
 import type { LineRange } from "./page.js";
 
 /**

@@ -3,9 +3,9 @@ import { type Revision, revisionOf } from "../../core/state.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { phrase } from "../../text/phrase.js";
-import { ScreenPrompter } from "../decide/prompter.js";
 import type { ScreenView, Target } from "../kit/content.js";
 import { Field } from "../kit/field.js";
+import { choose } from "../kit/menu-screen.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 
 /** Edits the plan's source. Saving makes a new, unapproved revision. */
@@ -112,7 +112,7 @@ export class EditorScreen implements Screen {
     }
     context.session.checkPlan(field.text);
     if (latest.digest !== this.base.digest) {
-      const choice = await new ScreenPrompter(context).choose({
+      const choice = await choose(context, {
         title: "Save over a newer revision?",
         text: `You edited revision ${this.base.number}, and revision ${latest.number} has arrived since. Your text would take its place, and it would stay in the history.`,
         options: { keep: "Keep editing", save: `Save as revision ${latest.number + 1}` },

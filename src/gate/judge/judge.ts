@@ -1,12 +1,12 @@
 import { type Assignment, type Command, type CommandArgument, forEachChild, parse, type SyntaxNode } from "unbash";
-import type { ScratchArea } from "../paths.js";
-import { judgeExpansion } from "./expansions.js";
+import { judgeExpansion } from "../shell/expansions.js";
+import type { ScratchArea } from "../shell/paths.js";
+import { judgeRedirect } from "../shell/redirects.js";
+import { Scratch } from "../shell/scratch.js";
+import { isHarmlessEnvironment, Variables } from "../shell/variables.js";
+import { READ_ONLY, type ShellVerdict, unknown, worst } from "../shell/verdict.js";
+import { type Arg, literal, toArg, unknowable } from "../shell/words.js";
 import { judgeProgram } from "./program.js";
-import { judgeRedirect } from "./redirects.js";
-import { Scratch } from "./scratch.js";
-import { isHarmlessEnvironment, Variables } from "./variables.js";
-import { READ_ONLY, type ShellVerdict, unknown, worst } from "./verdict.js";
-import { type Arg, literal, toArg, unknowable } from "./words.js";
 
 const MAX_LENGTH = 32_768;
 const MAX_DEPTH = 80;

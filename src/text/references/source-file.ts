@@ -1,10 +1,10 @@
-import { cut, rowRanges, stripStyles, wrap } from "./cells.js";
-import { codePainter } from "./markdown/code.js";
-import type { Code } from "./markdown/items.js";
-import { numberedLayout, type PlanLayout } from "./markdown/layout.js";
-import type { Palette } from "./palette.js";
-import type { CitedLines } from "./references/mentions.js";
-import { visibleWithTabs } from "./visible.js";
+import { cut, rowRanges, stripStyles, wrap } from "../cells.js";
+import { codePainter } from "../markdown/code.js";
+import type { Code } from "../markdown/items.js";
+import { numberedLayout, type PlanLayout } from "../markdown/layout.js";
+import type { Palette } from "../palette.js";
+import { visibleWithTabs } from "../visible.js";
+import type { CitedLines } from "./mentions.js";
 
 export interface SourceFile {
   readonly text: string;

@@ -1,8 +1,8 @@
-import { matchesOption, parseArguments } from "./options.js";
-import { type Call, findRule, hasOption, isListed, type ParsedCall, type Rule } from "./rule.js";
-import { PROGRAMS } from "./rules/index.js";
-import { READ_ONLY, type ShellVerdict, unknown, worst, writes } from "./verdict.js";
-import type { Arg } from "./words.js";
+import { matchesOption, parseArguments } from "../shell/options.js";
+import { type Call, findRule, hasOption, isListed, type ParsedCall, type Rule } from "../shell/rule.js";
+import { PROGRAMS } from "../shell/rules/index.js";
+import { READ_ONLY, type ShellVerdict, unknown, worst, writes } from "../shell/verdict.js";
+import type { Arg } from "../shell/words.js";
 
 const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const REASONS = {

@@ -4,15 +4,15 @@ import { hasNewReply } from "../../core/threads.js";
 import { alignmentOf, follow } from "../../text/plan/alignment.js";
 import { commentOnMissing } from "../cited/warnings.js";
 import { openFeedback } from "../comments/feedback-form.js";
-import { openApproval } from "../decide/approval-screen.js";
-import { exitFlow } from "../decide/exit-flow.js";
-import { runFlow } from "../decide/prompter.js";
-import { publishFlow } from "../decide/publish-flow.js";
 import type { Handlers, HintWords, ScreenContext } from "../kit/screen.js";
-import { Dropping } from "./dropping.js";
-import { EditorScreen } from "./editor-screen.js";
-import { HistoryScreen } from "./history-screen.js";
-import { ViewerScreen } from "./viewer-screen.js";
+import { Dropping } from "../plan/dropping.js";
+import { EditorScreen } from "../plan/editor-screen.js";
+import { HistoryScreen } from "../plan/history-screen.js";
+import { ViewerScreen } from "../plan/viewer-screen.js";
+import { openApproval } from "./approval-screen.js";
+import { exitFlow } from "./exit-flow.js";
+import { runFlow } from "./prompter.js";
+import { publishFlow } from "./publish-flow.js";
 
 /** The viewer on the latest revision, with everything a person can do about it. */
 export class ReviewScreen extends ViewerScreen {
