@@ -1,9 +1,16 @@
 import { withUnixNewlines } from "./plan-text.js";
 import { Refusal } from "./refusal.js";
-import { withRealLineBreaks } from "./tool-arguments.js";
+import { unescaped, withRealLineBreaks } from "./tool-arguments.js";
 
 export interface Edit {
   readonly oldText: string;
+  readonly newText: string;
+}
+
+interface Located {
+  readonly number: number;
+  readonly start: number;
+  readonly end: number;
   readonly newText: string;
 }
 
@@ -22,14 +29,19 @@ export function applyEdits(text: string, edits: readonly Edit[]): string {
   return pieces.join("") + text.slice(located.at(-1)?.end ?? 0);
 }
 
-function locate(text: string, edit: Edit, number: number): { number: number; start: number; end: number } & Edit {
-  const mend = text.includes(withUnixNewlines(edit.oldText)) ? withUnixNewlines : withRealLineBreaks;
-  const [oldText, newText] = [mend(edit.oldText), mend(edit.newText)];
-  if (oldText === "") throw new Refusal(`Edit ${number} has an empty oldText. To insert, quote the text beside it.`);
+function locate(text: string, edit: Edit, number: number): Located {
+  if (edit.oldText === "")
+    throw new Refusal(`Edit ${number} has an empty oldText. To insert, quote the text beside it.`);
+  const asSent = withUnixNewlines(edit.oldText);
+  const plain = withPlainMarks(text);
+  const oldText = [asSent, unescaped(asSent)].find((each) => plain.includes(withPlainMarks(each)));
+  if (oldText === undefined)
+    throw new Refusal(`Edit ${number}: its oldText is not in the plan. ${nearest(text, asSent)}`);
+  const newText = oldText === asSent ? withUnixNewlines(edit.newText) : withRealLineBreaks(edit.newText);
 
-  const start = text.indexOf(oldText);
-  if (start < 0) throw new Refusal(`Edit ${number}: its oldText is not in the plan. ${nearest(text, oldText)}`);
-  const again = text.indexOf(oldText, start + 1);
+  const [within, wanted] = text.includes(oldText) ? [text, oldText] : [plain, withPlainMarks(oldText)];
+  const start = within.indexOf(wanted);
+  const again = within.indexOf(wanted, start + 1);
   if (again >= 0) {
     const lines = text.split("\n");
     const places = new Set([start, again].map((offset) => text.slice(0, offset).split("\n").length - 1));
@@ -38,7 +50,27 @@ function locate(text: string, edit: Edit, number: number): { number: number; sta
       `Edit ${number}: its oldText matches more than once. Quote more of the text around it.\n\n${excerpts.join("\n")}`,
     );
   }
-  return { number, start, end: start + oldText.length, oldText, newText };
+  const end = start + oldText.length;
+  return { number, start, end, newText: keepingMarks(text.slice(start, end), oldText, newText) };
+}
+
+/** Quotes, dashes and spaces as a keyboard has them. The length stays the same, so offsets still hold. */
+function withPlainMarks(text: string): string {
+  return text
+    .replace(/[‘-‛]/g, "'")
+    .replace(/[“-‟]/g, '"')
+    .replace(/[‐-―−]/g, "-")
+    .replace(/\p{Zs}/gu, " ");
+}
+
+/** The new text, with the plan's own quotes and dashes in the start and the end that the edit only repeats. */
+function keepingMarks(original: string, oldText: string, newText: string): string {
+  const shortest = Math.min(oldText.length, newText.length);
+  let head = 0;
+  while (head < shortest && oldText[head] === newText[head]) head++;
+  let tail = 0;
+  while (head + tail < shortest && oldText.at(-1 - tail) === newText.at(-1 - tail)) tail++;
+  return original.slice(0, head) + newText.slice(head, newText.length - tail) + original.slice(original.length - tail);
 }
 
 /** Quotes the lines that are most like the wanted text, measured by shared three-letter sequences. */

@@ -28,3 +28,32 @@ test.each([
 ])("a second edit of %j fails, and says why", (oldText, why) => {
   expect(() => edit(["# Plan", "# Other"], [oldText, "x"])).toThrow(why);
 });
+
+test.each([
+  "migration in C:\\new\\app.\\n3.",
+  "migration in C:\\new\\temp.\\n3.",
+  "migration in src\\new.ts.\\n3.",
+  "migration, split on `\\n`.\\n3.",
+  'migration: print "a\\n\\n- b".\\n3.',
+  "migration: print 'a\\n- b'.\\n3.",
+])("among escaped line breaks, %s is refused and not guessed at", (newText) => {
+  expect(() => edit(["migration.\\n3.", newText])).toThrow(/escaped twice.*Use real line breaks/);
+});
+
+test.each([
+  ["migration.\\n3.", "migration in C:\\temp\\app.\\n3.", "C:\\temp\\app"],
+  ["migration.\\n3.", "migration in C:\\\\new\\\\app.\\n3.", "C:\\new\\app"],
+  ["migration.\\n3.", "migration in C:\\new\\app.\n3.", "C:\\new\\app"],
+  ["migration.", "migration in C:\\new\\app.", "C:\\new\\app"],
+])("replacing %j by %j keeps the path", (oldText, newText, path) => {
+  expect(edit([oldText, newText])).toContain(`2. Run the migration in ${path}.\n3. Run`);
+});
+
+test("plain quotes, dashes and spaces match typographic ones, which stay where the edit repeats them", () => {
+  const edits = [{ oldText: `"Save" - it's slow, "really"`, newText: `"Save" - it's quick, "really"` }];
+  expect(applyEdits("1. “Save” –\u00a0it’s slow, “really”.", edits)).toBe("1. “Save” –\u00a0it’s quick, “really”.");
+});
+
+test("an exact match wins over one that differs in its quotes", () => {
+  expect(applyEdits("it’s, it's", [{ oldText: "it's", newText: "x" }])).toBe("it’s, x");
+});

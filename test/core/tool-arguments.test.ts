@@ -49,3 +49,19 @@ test("an answer with several choices keeps the fields of a single one", () => {
     optionIndexes: [1, 3],
   });
 });
+
+test("a whole plan with escaped line breaks is refused if a path could be misread", () => {
+  expect(() => planInArgument("# Plan\\n\\n1. Copy C:\\new\\app.", false)).toThrow('the \\n in "1. Copy C:\\new');
+});
+
+test("a list that came as a string may hold real line breaks", () => {
+  const edits = '[\n{"oldText": "a\nb", "newText": "say \\"c\\"\n\tin C:\\\\new"}]';
+  expect(mendArguments({ edits }, ["edits"])).toEqual({
+    edits: [{ oldText: "a\nb", newText: 'say "c"\n\tin C:\\new' }],
+  });
+});
+
+test("such a string is not decoded if a path in it could be misread", () => {
+  const edits = '[{"oldText": "a", "newText": "b\nC:\\new"}]';
+  expect(mendArguments({ edits }, ["edits"])).toEqual({ edits });
+});

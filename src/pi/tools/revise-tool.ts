@@ -36,6 +36,7 @@ export function revisePlanTool(session: PlanSession, receiver: PlanReceiver): Pl
 
   return {
     name: "revise_plan",
+    prepare: withLists,
     run({ edits = [], replies = [] }) {
       requirePlanning(session);
       try {
@@ -45,6 +46,17 @@ export function revisePlanTool(session: PlanSession, receiver: PlanReceiver): Pl
         throw error instanceof Refusal ? new Refusal(`Nothing was stored. ${messageOf(error)}`) : error;
       }
     },
+  };
+}
+
+/** Takes one edit or one reply at the top level, as Pi's own `edit` does. */
+function withLists(input: Record<string, unknown>): Record<string, unknown> {
+  const { oldText, newText, comment, text, edits = [], replies = [] } = input;
+  if (!Array.isArray(edits) || !Array.isArray(replies))
+    throw new Refusal("Nothing was stored. Send edits and replies as arrays, not as strings.");
+  return {
+    edits: oldText === undefined ? edits : [...edits, { oldText, newText }],
+    replies: comment === undefined ? replies : [...replies, { comment, text }],
   };
 }
 
