@@ -226,6 +226,17 @@ describe.runIf(bubblewrap || required)("in bubblewrap", () => {
     expect((await run("tool", { prefix: `PATH=${quote(tools)}/bin:$PATH` })).output).toBe("tool ran");
   });
 
+  it("lets npx fail at its first try when there is no network", async () => {
+    const registry = createServer().listen(0, "127.0.0.1");
+    onTestFinished(() => void registry.close());
+    await once(registry, "listening");
+    const prefix = `export npm_config_registry=http://127.0.0.1:${(registry.address() as AddressInfo).port}`;
+    const { output, code } = await run("npx --yes --loglevel=http not-installed", { prefix });
+    expect(code).not.toBe(0);
+    expect(output).toContain("attempt 1 failed");
+    expect(output).not.toContain("attempt 2");
+  });
+
   it("works in a folder reached through a link", async () => {
     const cwd = join(folder("links"), "link");
     fs.symlinkSync(project, cwd);

@@ -12,6 +12,18 @@ export interface SandboxOptions {
   readonly scratch?: string;
 }
 
+/** Without a network, package tools would retry for a minute or more before they fail. */
+const NO_RETRIES = [
+  "npm_config_fetch_retries",
+  "pnpm_config_fetch_retries",
+  "YARN_HTTP_RETRY",
+  "PIP_RETRIES",
+  "UV_HTTP_RETRIES",
+  "CARGO_NET_RETRY",
+  "BUNDLE_RETRY",
+  "CONDA_REMOTE_MAX_RETRIES",
+].map((name) => `${name}=0`);
+
 /**
  * The text to hand Pi's shell in place of `command`. It starts the same shell program (`$0`) inside the sandbox, as the
  * user's command prefix left it. To the outer shell, `command` is only ever quoted data.
@@ -21,7 +33,8 @@ export function sandboxedCommand(sandbox: Sandbox, command: string, { network, s
     sandbox.kind === "bubblewrap"
       ? bubblewrapLauncher(sandbox, network, scratch)
       : sandboxExecLauncher(sandbox, network, scratch);
+  const setUp = network ? RESTORE_SHELL_STATE : `${RESTORE_SHELL_STATE}; \\export ${NO_RETRIES.join(" ")}`;
   // The command gets a line of its own, because an alias only applies from the line after its definition.
-  const script = quote(`${RESTORE_SHELL_STATE}\n${command}`);
+  const script = quote(`${setUp}\n${command}`);
   return `${PRINT_SHELL_STATE} | (\n${launcher} "$0" -c ${script}\n)`;
 }
