@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, statSync, unwatchFile, watch, watchFile } from "node:fs";
+import { readFileSync, statSync, watch, writeFileSync } from "node:fs";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -11,7 +11,6 @@ import { decodeText, readTextFile, type TextFile } from "./text-file.js";
 const LARGEST_EDIT = 8 * 1024 * 1024;
 /** A command that ends this soon has most likely handed the file to a window, as `code` does without `--wait`. */
 const LAUNCHER_MS = 3000;
-const POLL_MS = 200;
 
 export interface ExternalEdit {
   readonly text: string;
@@ -42,9 +41,18 @@ export async function editExternally(
   // Most editors add a final line break, which must not count as an edit.
   const textOf = (file: TextFile): string => (text.endsWith("\n") ? file.text : file.text.replace(/\n$/, ""));
 
-  const stopWatching = watchSaves(path, (file) => onSaved?.(textOf(file)));
+  const markStored = (content: string | Buffer): void => writeFileSync(join(folder, ".stored"), content);
+  markStored(text);
+  const stopWatching = watchSaves(path, (bytes) => {
+    if (!onSaved) return;
+    onSaved(textOf(decodeText(bytes, path)));
+    markStored(bytes);
+  });
+  const dismissSweeper = sweepIfKilled(folder);
   const started = performance.now();
-  const failure = await lendTerminal((stdio) => runEditor(editor, [path], stdio)).finally(stopWatching);
+  const failure = await lendTerminal((stdio) => runEditor(editor, [path], stdio))
+    .finally(stopWatching)
+    .finally(dismissSweeper);
   const saved = await readTextFile(path, "The edited file", LARGEST_EDIT).catch((error) => {
     throw new Refusal(`${messageOf(error)} It is kept at ${path}`);
   });
@@ -59,13 +67,25 @@ export async function editExternally(
   return { text: textOf(saved), failure };
 }
 
+/**
+ * Has another process remove the folder if this one is killed, as when the terminal closes. It keeps a save that we
+ * had not stored, and any recovery file that the dying editor writes. Returns the way to call it off.
+ */
+function sweepIfKilled(folder: string): () => void {
+  const script = 'read -r _; sleep 1; cd "$0" && cmp -s plan.md .stored && rm plan.md .stored && rmdir "$0"';
+  const sweeper = spawn("/bin/sh", ["-c", script, folder], { detached: true, stdio: ["pipe", "ignore", "ignore"] });
+  // Windows has no such shell, and its temp folder is left to the system.
+  sweeper.on("error", () => {});
+  return () => sweeper.kill();
+}
+
 /** Watches the folder, because many editors save by renaming. Returns the way to stop. */
-function watchSaves(path: string, onSaved: (file: TextFile) => void): () => void {
+function watchSaves(path: string, onSaved: (bytes: Buffer) => void): () => void {
   // The read is synchronous, so that it is done before a closing terminal ends this process.
   const read = (): void => {
     try {
       const { size } = statSync(path);
-      if (size > 0 && size <= LARGEST_EDIT) onSaved(decodeText(readFileSync(path), path));
+      if (size > 0 && size <= LARGEST_EDIT) onSaved(readFileSync(path));
     } catch {
       // The editor is in the middle of saving. A lasting fault is reported when it ends.
     }
@@ -74,9 +94,8 @@ function watchSaves(path: string, onSaved: (file: TextFile) => void): () => void
     const watcher = watch(dirname(path), (_event, name) => name === basename(path) && read()).on("error", read);
     return () => watcher.close();
   } catch {
-    // The system has run out of watches.
-    watchFile(path, { interval: POLL_MS }, read);
-    return () => unwatchFile(path, read);
+    // The system has run out of watches. The text is still read when the editor ends.
+    return () => {};
   }
 }
 

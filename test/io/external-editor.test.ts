@@ -1,5 +1,7 @@
-import { chmodSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { spawnSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
 import { afterEach, expect, test, vi } from "vitest";
 import { editFile } from "../../src/io/external-editor.js";
 import { folderWith } from "../support/workspace.js";
@@ -19,4 +21,19 @@ test.each([
   const file = join(folder, "a $(b) 'c'.ts");
   await editFile(file, 11, (use) => use([]));
   expect(readFileSync(join(folder, `${name}.words`), "utf8")).toBe(words.replace("FILE", () => file));
+});
+
+test.each([
+  ["is removed", "", []],
+  ["keeps the editor's recovery file", 'echo unsaved > "$1.save";', ["plan.md.save"]],
+])("when we are killed with the editor open, its folder %s", { tags: ["slow"] }, async (_, before, left) => {
+  const temp = folderWith({});
+  const outfile = join(folderWith({}), "editor.mjs");
+  await build({ entryPoints: ["src/io/external-editor.ts"], bundle: true, platform: "node", format: "esm", outfile });
+  const script = `(await import(${JSON.stringify(outfile)})).editExternally("# Plan", (use) => use([]))`;
+  const env = { ...process.env, TMPDIR: temp, VISUAL: `${before} kill -9 $PPID; :` };
+  expect(spawnSync(process.execPath, ["--input-type=module", "-e", script], { env }).signal).toBe("SIGKILL");
+
+  const files = () => readdirSync(temp, { recursive: true }).map((path) => basename(String(path)));
+  await expect.poll(() => files().slice(left.length), { timeout: 10_000 }).toEqual(left);
 });
