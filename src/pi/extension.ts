@@ -150,6 +150,9 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     session.runStarted();
     runs.markStarted();
   });
+  pi.on("turn_end", () => {
+    if (host.isLive) void notices.attempt(() => secureRecords(session, store));
+  });
   pi.on("agent_end", (end, ctx) => {
     settledFallback.agentEnded(end, ctx);
     userMessages.deliver();

@@ -123,7 +123,7 @@ export function createParts(host: PiHost) {
     verbs: {
       ...reviewVerbs({ host, session, settings, planMode, review }),
       ...roundVerbs({ session, notices, runs, sameSession, decisions }),
-      ...fileVerbs({ host, session, notices, runs, planMode, review, planFiles }),
+      ...fileVerbs({ host, session, notices, runs, planMode, review, store, planFiles }),
       ...lastVerb({ host, session, notices, runs, planMode, receiver, review }),
       ...workVerbs(work, review, decisions),
       ...info,

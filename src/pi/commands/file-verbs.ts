@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { titleOf } from "../../core/plan-text.js";
 import { assess, pathMeant, publish } from "../../core/publication.js";
 import { Refusal } from "../../core/refusal.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
@@ -9,6 +10,7 @@ import { typedPath } from "../host/file-paths.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import { requirePlanMode } from "../mode/ways-out.js";
 import type { Review } from "../review/review.js";
+import type { SessionStore } from "../session/store.js";
 import type { VerbHandlers } from "./verbs.js";
 
 const READ_IT = "Review it now, without a model turn";
@@ -17,11 +19,12 @@ const CHECK_IT = "Have the model check it against the code first";
 interface Deps extends Basics<"host" | "session" | "notices" | "runs" | "planFiles"> {
   readonly planMode: PlanMode;
   readonly review: Review;
+  readonly store: SessionStore;
 }
 
 /** The verbs that write a plan to a file or the clipboard, or read one from a file. */
 export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
-  const { host, session, notices, runs, planMode, review, planFiles } = deps;
+  const { host, session, notices, runs, planMode, review, store, planFiles } = deps;
   return {
     /** With a path it saves without a dialog, but it never replaces a file that we did not write. */
     async save({ argument }) {
@@ -65,6 +68,10 @@ export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
       if (way === undefined) return;
       await runs.settled();
       await planMode.enter({ isNewRound: true });
+      const isFirst = !session.isDurable;
+      store.startFile();
+      // Pi lists a session by its first message, and this one has none.
+      if (isFirst && !host.pi.getSessionName()) host.pi.setSessionName(visible(titleOf(text)));
       const { digest } = session.revise(text, "person");
       session.dispatch({ type: "published", path, digest, fileDigest });
       if (way === READ_IT) return review.open({ screen: "review" });

@@ -9,6 +9,7 @@ import { switchModel, usableModel } from "../host/models.js";
 import { processWide } from "../host/process-wide.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { fillGaps } from "../session/file.js";
 import { RECORD_TYPE } from "../session/store.js";
 
 /** What the planning session passes to the fresh one. Each session has its own instance of the extension. */
@@ -121,7 +122,10 @@ export class FreshSessionHandoff {
       { type: "accepted", token, session: host.ctx.sessionManager.getSessionFile() },
       new Map(),
     );
-    host.sdk.SessionManager.open(incoming.source).appendCustomEntry(RECORD_TYPE, accepted);
+    const source = host.sdk.SessionManager.open(incoming.source);
+    const id = source.appendCustomEntry(RECORD_TYPE, accepted);
+    // Pi 0.73 writes nothing to a session in which the model has not spoken.
+    fillGaps(incoming.source, null, [source.getEntry(id) ?? []].flat());
   }
 }
 

@@ -2,10 +2,10 @@ import { appendFileSync, closeSync, existsSync, fstatSync, fsyncSync, openSync, 
 import type { SessionEntry, SessionHeader } from "@mariozechner/pi-coding-agent";
 import { replaceFile } from "../../io/replace-file.js";
 
-/** Whether the file, from an offset on, has a whole line for each of these entries. */
+/** Whether the file, from an offset on, has a whole line for each of these entries, and does not begin again. */
 export function holdsFrom(file: string, start: number, entries: readonly SessionEntry[]): boolean {
   const added = existsSync(file) ? readFrom(file, start) : undefined;
-  if (added === undefined || isTorn(added)) return false;
+  if (added === undefined || isTorn(added) || /^\{"type":"session"/m.test(added)) return false;
   const stored = idsIn(added);
   return entries.every(({ id }) => stored.has(id));
 }
@@ -15,9 +15,13 @@ export function holdsFrom(file: string, start: number, entries: readonly Session
  * A whole file is not touched. What is there is only ever added to, or replaced in one step, so a crash loses none of it.
  */
 export function fillGaps(file: string, header: SessionHeader | null, branch: readonly SessionEntry[]): SessionEntry[] {
-  const content = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const found = existsSync(file) ? readFileSync(file, "utf8") : "";
+  // At the model's first reply, Pi 0.73 appends the whole session to a file that we have started.
+  const isDoubled = header !== null && found.includes(`\n${lineOf(header)}`);
+  const content = isDoubled ? [...new Set(found.split(/(?<=\n)/))].join("") : found;
   const stored = idsIn(content);
   if (header && !stored.has(header.id)) replaceFile(file, lineOf(header) + content);
+  else if (isDoubled) replaceFile(file, content);
 
   const missing = branch.filter(({ id }) => !stored.has(id));
   const patch = (isTorn(content) ? "\n" : "") + missing.map(lineOf).join("");

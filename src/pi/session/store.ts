@@ -1,5 +1,6 @@
-import { existsSync, statSync } from "node:fs";
-import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import type { SessionEntry, SessionManager } from "@mariozechner/pi-coding-agent";
 import type { PlanStore } from "../../core/journal.js";
 import { type PlanRecord, RECORD_VERSION } from "../../core/records.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
@@ -49,12 +50,29 @@ export class SessionStore implements PlanStore {
     try {
       this.mendFile();
       this.host.pi.appendEntry(RECORD_TYPE, record);
+      // Until the model has spoken, Pi 0.73 writes nothing, even to a file that exists.
+      if (this.sound && statSync(this.sound.file).size === this.sound.bytes) this.mendFile();
     } catch (error) {
       // Pi may keep the failed entry in memory. Make it void, so that it has no effect if it is written later.
       for (const field of Object.keys(record)) delete record[field];
       Object.assign(record, VOID);
       throw error;
     }
+  }
+
+  /** Pi makes its file only once there is a conversation. A plan that the person opens must be on disk before that. */
+  startFile(): void {
+    const sessions = this.host.ctx.sessionManager as SessionManager;
+    const file = sessions.getSessionFile();
+    if (!file || existsSync(file)) return;
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      fillGaps(file, sessions.getHeader(), sessions.getEntries());
+    } catch (error) {
+      throw new Refusal(`Pi's session file cannot be written (${messageOf(error)}).`);
+    }
+    // Pi has to read the file as its own, or it would later refuse to write to it.
+    sessions.setSessionFile(file);
   }
 
   isDurable(): boolean {
