@@ -3,10 +3,10 @@ import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import { PaneContext } from "../hooks/use-surface.js";
 import type { Pane } from "../src/review/kit/snapshot.js";
+import { commentColor } from "../src/review/strings/paint.js";
 import { Frame } from "./Frame.js";
 import { INLINE_INDENT } from "./layout.js";
 import { MultilineEditor } from "./MultilineEditor.js";
-import { commentColor } from "./paint.js";
 
 interface Props {
   readonly pane: Pane;

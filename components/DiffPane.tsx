@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { CommentRow, DiffContent } from "../src/review/kit/content.js";
+import { paintDiffRow } from "../src/review/strings/diff-rows.js";
+import { paintComment } from "../src/review/strings/paint.js";
 import type { DiffRow } from "../src/text/diff/layout.js";
-import { paintDiffRow } from "./diff-rows.js";
 import { PANES } from "./layout.js";
-import { Passages, type PassagesProps, paintComment } from "./Passages.js";
+import { Passages, type PassagesProps } from "./Passages.js";
 
 interface Props extends PassagesProps {
   readonly content: DiffContent;

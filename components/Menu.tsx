@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { ChoiceList } from "../src/review/kit/content.js";
+import { paint } from "../src/review/strings/paint.js";
 import type { Paint } from "../src/text/palette.js";
 import { Paragraphs } from "./Paragraphs.js";
-import { paint } from "./paint.js";
 import { Rows } from "./Rows.js";
 
 interface Props extends ChoiceList {

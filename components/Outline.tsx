@@ -1,8 +1,8 @@
 import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { OutlineRow } from "../src/review/kit/content.js";
+import { commentColor } from "../src/review/strings/paint.js";
 import { padEnd, truncate, widthOf } from "../src/text/cells.js";
-import { commentColor } from "./paint.js";
 import { Rows } from "./Rows.js";
 
 interface Props {

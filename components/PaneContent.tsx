@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { Content } from "../src/review/kit/content.js";
 import type { Pane } from "../src/review/kit/snapshot.js";
+import { paint } from "../src/review/strings/paint.js";
 import { ApprovalDialog } from "./ApprovalDialog.js";
 import { CommentField } from "./CommentField.js";
 import { DiffPane } from "./DiffPane.js";
@@ -10,7 +11,6 @@ import { Menu } from "./Menu.js";
 import { MultilineEditor } from "./MultilineEditor.js";
 import { Outline } from "./Outline.js";
 import { PlanViewer } from "./PlanViewer.js";
-import { paint } from "./paint.js";
 import { Rows } from "./Rows.js";
 
 interface Props {

@@ -1,8 +1,6 @@
 import type { ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { CommentRow, Passages as PassageRows } from "../src/review/kit/content.js";
-import type { Palette } from "../src/text/palette.js";
-import { commentColor, modelColor, paint } from "./paint.js";
 import { Rows } from "./Rows.js";
 
 export interface PassagesProps {
@@ -41,11 +39,4 @@ export function Passages<Row>({ content, width, hasFocus, field, paintRow }: Pro
       {part(content.rows.slice(content.rowsAboveField))}
     </>
   );
-}
-
-export function paintComment(row: CommentRow, palette: Palette): string {
-  const { indent, speaker, label, words, markdown, isResolved } = row;
-  const color = isResolved ? palette.muted : speaker === "model" ? modelColor(palette) : commentColor(palette);
-  const name = label && `${label.trim() ? palette.bold(color(label)) : label} `;
-  return `${" ".repeat(indent)}${color("┃")} ${name}${markdown ?? paint(words, palette)}`;
 }

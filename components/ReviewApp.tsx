@@ -50,7 +50,7 @@ function Screen({ snapshot }: { readonly snapshot: Snapshot }): ReactNode {
   const width = size.columns;
   const first = panes.main ?? panes.dialog ?? panes.second;
   if (!first) {
-    const words = snapshot.view.screen === "too-small" ? "Too small: the review needs 20×8." : "";
+    const words = snapshot.isTooSmall ? "Too small: the review needs 20×8." : "";
     return <Rows rows={wrap(words, width)} width={width} height={size.rows} />;
   }
   // A dialog has its status in its own border.

@@ -1,5 +1,5 @@
 import type { Layout, OpenPanes, Rooms, Size } from "../src/review/kit/layout.js";
-import { diffTextWidth } from "./diff-rows.js";
+import { diffTextWidth } from "../src/review/strings/diff-rows.js";
 
 /** From this width, the outline and the second pane stand beside the plan. */
 const WIDE_COLUMNS = 120;

@@ -1,7 +1,7 @@
+import { paintFacts } from "../src/review/strings/paint.js";
 import { truncate, widthOf } from "../src/text/cells.js";
 import type { Paint, Palette } from "../src/text/palette.js";
 import type { Phrase } from "../src/text/phrase.js";
-import { paintFacts } from "./paint.js";
 
 interface Titled {
   readonly title: string;

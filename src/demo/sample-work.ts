@@ -1,7 +1,6 @@
 import type { FileChange } from "../core/file-changes.js";
 import type { PlanSession } from "../core/session.js";
-import { approve } from "../review/decide/approval-choice.js";
-import type { ReviewHost } from "../review/kit/host.js";
+import { stepsOf } from "../text/plan/steps.js";
 import type { WorkCheck } from "../work/check.js";
 
 function change(path: string, before: string, after: string): FileChange {
@@ -30,8 +29,10 @@ export const SAMPLE_CHECK: WorkCheck = {
 };
 
 /** Takes a session through its approval, and through the work that `SAMPLE_CHECK` measured. */
-export function implementSample(session: PlanSession, host: ReviewHost): void {
-  const handoff = approve({ session, host }, session.openApproval(), { target: "current", withNotes: false });
+export function implementSample(session: PlanSession): void {
+  const ticket = session.openApproval();
+  const steps = stepsOf(ticket.revision.text).map(({ number, title }) => ({ number, title }));
+  const handoff = session.approve(ticket, { target: "current", withNotes: false, steps });
   session.messageStarted(handoff.message);
   session.dispatch({ type: "progressed", step: 1, status: "started" });
   for (const path of ["src/retry.js", "package.json"]) session.dispatch({ type: "touched", path });

@@ -117,7 +117,7 @@ export async function playScene(
   await loadLanguages(["js", "ts", "mermaid"]);
   let skipped = 0;
   const session = hasFiles ? sessionOn(CITING_PLAN) : sampleSession();
-  if (opening === CHECK) implementSample(session, sampleHost());
+  if (opening === CHECK) implementSample(session);
   const controller = createReview({
     session,
     host: { ...sampleHost(), workspace: hasFiles ? SAMPLE_WORKSPACE : undefined },

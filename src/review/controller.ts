@@ -5,12 +5,10 @@ import type { Input } from "../text/keys.js";
 import { type Palette, plainPalette } from "../text/palette.js";
 import { visible } from "../text/visible.js";
 import { Checks } from "./cited/check-cache.js";
-import { ONE_SCREEN } from "./classic/layout.js";
-import type { View } from "./classic/types.js";
-import { classicView } from "./classic/view.js";
 import { hintFinder } from "./hints.js";
 import { enabledIn, type Intent, route } from "./input.js";
 import type { Command } from "./kit/commands.js";
+import type { View } from "./kit/flat-view.js";
 import type { Opening, Outcome, ReviewHost } from "./kit/host.js";
 import { KeyPause } from "./kit/key-pause.js";
 import { createKeymap, type Keymap, type KeySettings, keyLabel } from "./kit/keymap.js";
@@ -21,6 +19,7 @@ import type { Snapshot, Tone } from "./kit/snapshot.js";
 import { type Themed, themed } from "./kit/themed.js";
 import { openScreens } from "./opening.js";
 import { ScreenStack } from "./stack.js";
+import { ONE_SCREEN, viewOf } from "./strings/view.js";
 
 export { KEY_PAUSE_MS } from "./kit/key-pause.js";
 
@@ -128,9 +127,10 @@ class Controller implements ReviewController, ScreenContext {
       palette,
       bodyHeight: body.rows,
       panes,
+      isTooSmall,
       get view(): View {
         const pane = Object.values(panes).find(({ hasFocus }) => hasFocus);
-        view ??= pane ? classicView(pane, palette) : { screen: isTooSmall ? "too-small" : "blank", title: "" };
+        view ??= pane ? viewOf(pane, palette) : { screen: isTooSmall ? "too-small" : "blank", title: "" };
         return view;
       },
       notice: notice && { tone: notice.tone, rows: this.noticeRowsOf(size, notice.text) },

@@ -40,20 +40,23 @@ test("at step 2 a click can only cancel, even with Approve selected", async () =
   await review.click("In a fresh session");
   await review.click("↑↓ select");
   await review.click("  Approve  ");
-  expect([review.view.choices[0].isSelected, review.notice]).toEqual([true, expect.stringContaining("cannot approve")]);
+  expect([review.content.choices[0].isSelected, review.notice]).toEqual([
+    true,
+    expect.stringContaining("cannot approve"),
+  ]);
   await review.press(KEY.right);
   await review.click("❯ Approve");
   await review.click("Enter confirm");
-  expect([review.outcome, review.view.step]).toEqual([undefined, 2]);
+  expect([review.outcome, review.content.step]).toEqual([undefined, 2]);
   await review.click("Cancel");
-  expect([review.view.screen, review.notice]).toEqual(["viewer", "Nothing was approved."]);
+  expect([review.content.kind, review.notice]).toEqual(["plan", "Nothing was approved."]);
 });
 
 test("the wheel scrolls the pane under the pointer, also behind a form", async () => {
   const review = onScreen(sessionWith(V1, V2));
   await review.press("f", "typed");
   await review.mouse("wheelDown", "## Goal");
-  expect([review.lines()[1].includes("# Migrate"), review.view.field.rows[0].text]).toEqual([false, "typed"]);
+  expect([review.lines()[1].includes("# Migrate"), review.content.field.rows[0].text]).toEqual([false, "typed"]);
 });
 
 test("a click in the editor places the caret, counting wide letters", async () => {

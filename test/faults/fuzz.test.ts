@@ -229,7 +229,7 @@ describe("replay", () => {
           const review = drive(restored);
           review.wait();
           for (const key of keys) review.send(key);
-          expect(review.view.title).not.toBe("");
+          expect(review.pane.title).not.toBe("");
           review.controller.dispatch({ type: "close" });
         }
       }),

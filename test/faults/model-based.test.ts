@@ -75,10 +75,10 @@ class Simulation {
     this.open();
     const { review, session } = this;
     if (!review) return;
-    const [before, latest] = [review.view, session.latest];
+    const [{ title, content: before = {} } = {}, latest] = [review.pane, session.latest];
     review.wait(wait);
     this.sinceStepTwo += wait;
-    this.sincePaste = bytes.startsWith("\x1b[200~") && before.screen === "approval" ? 0 : this.sincePaste + wait;
+    this.sincePaste = bytes.startsWith("\x1b[200~") && before.kind === "approval" ? 0 : this.sincePaste + wait;
     review.send(bytes);
     await settle();
 
@@ -86,7 +86,7 @@ class Simulation {
     const isDeleting = DELETING.includes(bytes) && (before.field || review.notice?.startsWith("Deleted"));
     if (isDeleting) [this.words, this.comments] = [[], []];
     // Saving a comment may replace its text.
-    if (before.title?.startsWith("Comment") && bytes === KEY.save) this.comments = [];
+    if (title?.startsWith("Comment") && bytes === KEY.save) this.comments = [];
     if (session.latest?.digest !== latest?.digest) {
       expect(session.latest?.author).toBe("person");
       this.revisions.push(session.latest?.text ?? "");
@@ -100,7 +100,7 @@ class Simulation {
 
   /** Types a character that occurs nowhere else, if a field that keeps drafts is open. */
   async type(how: "key" | "paste") {
-    if (!this.review?.view.field) return;
+    if (!this.review?.content.field) return;
     const word = String.fromCodePoint(0x4e00 + this.wordCount++);
     await this.press(how === "key" ? word : pasted(`${word}\r\n`));
     this.words.push(word);
@@ -218,7 +218,7 @@ class Simulation {
     else expect(session.problem).toContain("disk full");
 
     const snapshot = review?.controller.getSnapshot();
-    if (snapshot && "rows" in snapshot.view) expect(snapshot.view.rows.length).toBeLessThanOrEqual(snapshot.bodyHeight);
+    if (review?.content.rows) expect(review.content.rows.length).toBeLessThanOrEqual(snapshot.bodyHeight);
     expect(snapshot?.notice?.rows.join(" ") ?? "").not.toMatch(/undefined|null|is not a function/);
 
     for (const { id, text } of this.comments) {
@@ -256,10 +256,10 @@ class Simulation {
   }
 
   private followApproval(bytes: string) {
-    const view = this.review?.view;
-    if (view.screen === "too-small") return;
-    if (view.screen !== "approval") this.progress = 0;
-    else if (view.step === 1) [this.progress, this.digestShown] = [1, this.session.latest?.digest ?? ""];
+    const { content, controller } = this.review;
+    if (controller.getSnapshot().isTooSmall) return;
+    if (content.kind !== "approval") this.progress = 0;
+    else if (content.step === 1) [this.progress, this.digestShown] = [1, this.session.latest?.digest ?? ""];
     else if (this.progress === 1 && bytes === KEY.enter) [this.progress, this.sinceStepTwo] = [2, 0];
     else if (this.progress >= 2 && bytes.startsWith("\x1b[200~")) [this.progress, this.sinceStepTwo] = [2, 0];
     else if (this.progress === 2 && [KEY.right, KEY.down].includes(bytes) && this.sincePaste >= KEY_PAUSE_MS)

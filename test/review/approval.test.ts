@@ -19,12 +19,12 @@ test("keys do nothing in the first 300 ms of the review, and Enter does nothing 
   const review = drive(session);
   review.wait(299);
   review.send("a");
-  expect(review.view.screen).toBe("viewer");
+  expect(review.content.kind).toBe("plan");
   review.wait(1);
   review.send(`a${KEY.enter}${KEY.right}${KEY.enter}`);
   review.wait(299);
   review.send(KEY.enter);
-  expect([review.view.step, session.phase]).toEqual([2, "ready"]);
+  expect([review.content.step, session.phase]).toEqual([2, "ready"]);
 });
 
 test("a, Enter, an arrow and Enter approve at 200 ms apart", async () => {
@@ -46,7 +46,7 @@ test.each([
   await review.press(...before);
   review.wait();
   for (const chunk of burst) review.send(chunk);
-  expect([review.view.step, review.view.choices[0].isSelected]).toEqual([2, true]);
+  expect([review.content.step, review.content.choices[0].isSelected]).toEqual([2, true]);
 });
 
 test.each([KEY.enter, KEY.escape, KEY.ctrlC])("leaving step 2 with %j says that nothing was approved", async (key) => {
@@ -58,7 +58,7 @@ test.each([KEY.enter, KEY.escape, KEY.ctrlC])("leaving step 2 with %j says that 
 test("with one destination, step 1 is a summary", async () => {
   const review = drive(sessionWith(PLAN), { host: { ...HOST, destinations: () => HOST.destinations().slice(0, 1) } });
   await review.press("a");
-  expect([review.view.choices, review.view.text.join("\n")]).toEqual([[], expect.stringContaining("mock/m1")]);
+  expect([review.choices, review.paragraphs.join("\n")]).toEqual([[], expect.stringContaining("mock/m1")]);
 });
 
 test("commands approve only through both steps, and only with a current ticket", async () => {
@@ -127,7 +127,7 @@ test("no mix of printable keys, Enter, Esc, pastes and mouse events approves, ho
         vi.advanceTimersByTime(KEY_PAUSE_MS);
         await new Promise(setImmediate);
         review.ink.frame();
-        if (review.view.step === 2) secondSteps++;
+        if (review.content.step === 2) secondSteps++;
       }
       review.ink.unmount();
       expect(session.records.map(({ type }) => type)).not.toContain("approved");
@@ -143,7 +143,7 @@ test("step 1 warns of a draft, of later talk and of unsaved text", async () => {
   session.messageStarted("hm");
   const review = drive(session);
   await review.press("e", "x", KEY.escape, "a");
-  expect(review.view.text.join("\n")).toMatch(/revision 1 · \w{12} · 22 bytes.*draft.*moved on.*unsaved edit/s);
+  expect(review.paragraphs.join("\n")).toMatch(/revision 1 · \w{12} · 22 bytes.*draft.*moved on.*unsaved edit/s);
   expect(session.phase).toBe("ready");
 });
 
@@ -164,7 +164,7 @@ test("a new revision closes the dialog, even with Approve selected", async () =>
   session.revise(`${PLAN}\n- three`, "model");
   expect(review.notice).toContain("approval was closed");
   await review.press(KEY.enter);
-  expect([review.view.facts[0], session.phase]).toEqual(["revision 2", "ready"]);
+  expect([review.facts[0], session.phase]).toEqual(["revision 2", "ready"]);
 });
 
 test("nothing is approved while the model works, without a key, or on a screen too small to see", async () => {
@@ -178,7 +178,7 @@ test("nothing is approved while the model works, without a key, or on a screen t
     host: { ...HOST, destinations: () => [{ target: "current", label: "Here", problem: "No key." }] },
   });
   await keyless.press("a", KEY.enter);
-  expect([keyless.notice, keyless.view.step]).toEqual(["No key.", 1]);
+  expect([keyless.notice, keyless.content.step]).toEqual(["No key.", 1]);
 
   const tiny = drive(sessionWith(PLAN));
   await tiny.press("a", KEY.enter);
@@ -192,7 +192,7 @@ test("long notes can be read to the end on the smallest screen", async () => {
   await review.press("c", `${"word ".repeat(30)}FINIS`, KEY.save, "a");
   let seen = "";
   for (let page = 0; page < 30; page++) {
-    seen += review.view.text.join(" ");
+    seen += review.paragraphs.join(" ");
     await review.press(KEY.pageDown);
   }
   expect(seen).toContain("FINIS");
@@ -202,9 +202,9 @@ test("the dialog asks for PgDn only when there are words out of sight", async ()
   for (let rows = 8; rows <= 14; rows++) {
     const review = drive(sessionWith("# Plan\n\nOne step."), { size: { columns: 30, rows } });
     await review.press("a");
-    const { status, text } = review.view;
+    const [{ status }, text] = [review.pane, review.paragraphs];
     await review.press(KEY.pageDown);
-    const hadMore = review.view.text.some((row) => row !== "" && !text.includes(row));
+    const hadMore = review.paragraphs.some((row) => row !== "" && !text.includes(row));
     expect([rows, status]).toEqual([rows, hadMore ? "PgDn for more" : undefined]);
   }
 });

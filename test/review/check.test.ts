@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { FileChange } from "../../src/core/file-changes.js";
 import { replay } from "../../src/core/records.js";
-import { approve } from "../../src/review/decide/approval-choice.js";
+import { Approval } from "../../src/review/decide/approval.js";
 import type { WorkCheck } from "../../src/work/check.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
 
@@ -17,7 +17,7 @@ const CHECK: WorkCheck = {
 };
 
 function implementing(session = sessionWith(PLAN)) {
-  const handoff = approve({ session, host: HOST }, session.openApproval(), { target: "current", withNotes: true });
+  const { handoff } = new Approval({ session, host: HOST }, session.openApproval()).approve({ target: "current" });
   session.messageStarted(handoff.message);
   return session;
 }
@@ -28,7 +28,7 @@ test("comments on a step, a file and a removed line outlast a restart, and go ou
   session.dispatch({ type: "commented", comment });
   const first = drive(implementing(session), { opening: { screen: "check", check: CHECK } });
   await first.press("c", `Whole file.${SAVE}`, "\r", "c", `Keep this.${SAVE}`);
-  expect(first.view.rows.join("\n")).toMatch(/- two\n.*Keep this\..*\n.*\+ 2/);
+  expect(first.rows.join("\n")).toMatch(/- two\n.*Keep this\..*\n.*\+ 2/);
   await first.press("q", "G", "c", "Half a thought", "\x03");
 
   session.restore(session.records);
@@ -64,7 +64,7 @@ Thanks.`);
 test("a file without lines says why, and its name cannot drive the terminal", async () => {
   const review = drive(implementing(), { opening: { screen: "check", check: CHECK } });
   await review.press("\r", "\x1b[C");
-  expect([review.view.title, review.view.rows]).toEqual([
+  expect([review.pane.title, review.rows]).toEqual([
     "logo␛[2J␊.png",
     [expect.stringContaining("No lines to compare: binary.")],
   ]);
@@ -109,7 +109,7 @@ test("asking for the remaining steps shows the request first, and backing out le
   session.dispatch({ type: "progressed", step: 1, status: "skipped" });
   const review = drive(session, { opening: { screen: "check", check: CHECK } });
   await review.press("r");
-  expect(JSON.stringify(review.view.field)).toContain("Step 2 of the plan is not reported as finished.");
+  expect(JSON.stringify(review.content.field)).toContain("Step 2 of the plan is not reported as finished.");
   await review.press("\x1b", "A");
   expect([session.round?.drafts, review.outcome]).toEqual([{}, { kind: "amend" }]);
 });
@@ -117,7 +117,7 @@ test("asking for the remaining steps shows the request first, and backing out le
 test("the history of an approved plan can be read, but not restored", async () => {
   const review = drive(implementing(sessionWith("# Plan: first", PLAN)), { opening: { screen: "preview" } });
   await review.press("h", "j");
-  expect([review.view.title, review.hints.includes("r restore")]).toEqual(["History", false]);
+  expect([review.pane.title, review.hints.includes("r restore")]).toEqual(["History", false]);
   await review.press("\r");
   expect(review.rows).toContain("# Plan: first");
 });
@@ -131,7 +131,7 @@ test("the note survives a cancelled approval, and step 2 shows it with the chose
   };
   const review = drive(session, { host });
   await review.press("a", "c", "Only step 1.\r\r\r", "\x1b", "\x1b", "a", "m", "j\r", "\r");
-  expect(review.view.text.join(" ")).toMatch(
+  expect(review.paragraphs.join(" ")).toMatch(
     /mock\/m2 gets exactly this text with your note.*Your note: Only step 1\./,
   );
   await review.press("c", "m", "\x1b[C", "\r");

@@ -27,7 +27,7 @@ test.each([
     vi.advanceTimersByTime(DRAFT_INTERVAL_MS / 2);
   }
   expect(afterCrash(session)).toEqual([expected]);
-  expect(review.view.field.rows[0].text).toBe("one two ");
+  expect(review.content.field.rows[0].text).toBe("one two ");
 });
 
 test.each(["e", "c"])("saving after %s leaves no draft behind, then or later", async (key) => {

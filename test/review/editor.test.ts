@@ -45,7 +45,7 @@ test("Esc keeps the edit for next time, and it can be reverted", async () => {
   session.restore(session.records);
   const review = drive(session);
   await review.press("e", "all ");
-  expect(review.view.field.rows[0]).toMatchObject({ text: "all ", caret: { under: "m", after: "y plan" } });
+  expect(review.content.field.rows[0]).toMatchObject({ text: "all ", caret: { under: "m", after: "y plan" } });
   await review.press("\x12", KEY.escape);
   expect(session.round?.drafts).toEqual({});
 });
@@ -55,7 +55,7 @@ test("a refused save keeps the text", async () => {
   session.maxPlanBytes = 10;
   const review = drive(session);
   await review.press("e", pasted("far too long "), KEY.save);
-  expect([review.notice, review.view.field.rows[0].text]).toEqual([
+  expect([review.notice, review.content.field.rows[0].text]).toEqual([
     expect.stringContaining("over the limit"),
     "far too long ",
   ]);
@@ -67,7 +67,7 @@ test("saving over a newer revision asks first", async () => {
   await review.press("e", "my ");
   session.revise("newer", "model");
   await review.press(KEY.save, KEY.enter);
-  expect([review.view.screen, session.latest?.text]).toEqual(["editor", "newer"]);
+  expect([review.content.kind, session.latest?.text]).toEqual(["editor", "newer"]);
   await review.press(KEY.save, KEY.down, KEY.enter);
   expect(session.round?.revisions.map(({ text }) => text)).toEqual(["plan", "newer", "my plan"]);
 });
@@ -93,7 +93,7 @@ test("undoing a revert does not get around the question about a newer revision",
   await review.press("e", "my ");
   session.revise("newer", "model");
   await review.press("\x12", KEY.undo, KEY.save);
-  expect(review.view.title).toBe("Save over a newer revision?");
+  expect(review.pane.title).toBe("Save over a newer revision?");
 });
 
 test("reverting takes the latest revision as the base, so saving warns of no conflict", async () => {
@@ -108,5 +108,5 @@ test("reverting takes the latest revision as the base, so saving warns of no con
 test("a page key in the same burst as the key that opens the editor moves a whole page", async () => {
   const review = drive(sessionWith("line\n".repeat(60)));
   await review.press(`e${KEY.pageDown}`);
-  expect(review.view.facts[1]).toBe("line 22/61");
+  expect(review.facts[1]).toBe("line 22/61");
 });

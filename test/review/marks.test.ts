@@ -84,13 +84,13 @@ describe("marks", () => {
   test.each(CASES)("$name", ({ name, old, new: text, commentOn }) => {
     const review = revised(old, text, commentOn ? [commentOn] : []);
     const comment = commentOn && commented(review);
-    expect({ count: review.view.facts[1], marks: marked(review), comment }).toEqual(EXPECTED[name]);
+    expect({ count: review.facts[1], marks: marked(review), comment }).toEqual(EXPECTED[name]);
   });
 
   test("leave the diff exact where they see no change", async () => {
     const review = revised("one\ntwo", "one two");
     await review.press("d");
-    expect(review.view.facts[1]).toBe("+1 −2");
+    expect(review.facts[1]).toBe("+1 −2");
   });
 
   test("are on each edited item of a generated plan and on no other, and comments stay on their items", {
@@ -120,7 +120,7 @@ describe("marks", () => {
           sign,
           [...marks.values()].filter((each) => each === mark).length,
         ]);
-        expect(review.view.facts[1]).toBe(
+        expect(review.facts[1]).toBe(
           counts.flatMap(([sign, count]) => (count ? `${sign}${count}` : [])).join(" ") || "same content",
         );
         for (const [index, name] of subjects.entries()) {
@@ -136,7 +136,8 @@ describe("marks", () => {
 
   test("give a front end of the first release only the three that it knows", () => {
     const review = revised("- a\n- b\n- c", "- b\n- c\n- a");
-    expect(review.view.rows.map(({ mark }) => mark)).toEqual([undefined, undefined, "changed"]);
+    const { rows } = review.controller.getSnapshot().view;
+    expect(rows.map(({ mark }) => mark)).toEqual([undefined, undefined, "changed"]);
   });
 
   test("show in the source too, with the removed lines as they were written", async () => {
@@ -199,7 +200,7 @@ describe("dropping", () => {
       author: "person",
       dropped: ["2. Drop the table\n   - in production"],
     });
-    expect([review.view.facts[1], review.cursorRow.text]).toEqual(["−2", "2. Tell support"]);
+    expect([review.facts[1], review.cursorRow.text]).toEqual(["−2", "2. Tell support"]);
     expect(review.notice).toBe('Dropped "2. Drop the table" and 1 more line. Ctrl+Z undoes that.');
     await review.press("-");
     expect(review.session.latest.text).toBe("# Plan\n\n1. Back up\n2. Rest");
@@ -232,13 +233,8 @@ describe("dropping", () => {
 test("the outline lists the steps under their heading", async () => {
   const review = drive(sessionWith("# Plan\n## Steps\n1. **Back up** first\n2. Migrate\n## Risks\n1. Locks"));
   await review.press("o");
-  expect(review.view.choices.map(({ text }) => text)).toEqual([
-    "Plan",
-    "Steps",
-    "  1. Back up first",
-    "  2. Migrate",
-    "Risks",
-  ]);
+  const entries = review.content.rows.map(({ depth, title }) => "  ".repeat(depth) + title);
+  expect(entries).toEqual(["Plan", "Steps", "  1. Back up first", "  2. Migrate", "Risks"]);
 });
 
 test("the outline counts a mark for a step only if it is in that step", async () => {

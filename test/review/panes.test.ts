@@ -55,7 +55,7 @@ test("Tab stays in a text field and in the questions", async () => {
   const questions = ["a", "b"].map((id) => ({ id, header: id, question: `${id}?`, options }));
   const asked = drive(sessionWith(PLAN), { size: WIDE, opening: { screen: "questions", questions } });
   await asked.press("\t");
-  expect([focusOf(asked), asked.view.facts]).toEqual(["dialog", ["2 of 2"]]);
+  expect([focusOf(asked), asked.facts]).toEqual(["dialog", ["2 of 2"]]);
 });
 
 test.each([["f"], ["h"], ["o"], ["a"], ["a", KEY.enter], ["x"], ["?"], ["c"]])(
@@ -103,7 +103,7 @@ test("a closed review reopens where it was, also after a restart, but a new revi
   session.restore(session.records);
   expect(drive(session).cursorRow.text).toContain("Retry 3");
   session.revise(V2, "model");
-  expect(drive(session).view.rows[0].isCursor).toBe(true);
+  expect(drive(session).content.rows[0].isCursor).toBe(true);
 });
 
 test("y copies the selection, or else the whole plan, as Markdown", async () => {

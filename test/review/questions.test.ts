@@ -20,7 +20,7 @@ test("one question is answered with one choice", async () => {
 test("the summary sends nothing while a question is open, and leads to it", async () => {
   const review = ask("a", "b");
   await review.press("\t", KEY.enter, KEY.enter);
-  expect([review.notice, review.view.facts]).toEqual(["This question still needs an answer.", ["1 of 2"]]);
+  expect([review.notice, review.facts]).toEqual(["This question still needs an answer.", ["1 of 2"]]);
 });
 
 test("an answer over 4,000 characters is refused, not cut", async () => {
@@ -66,9 +66,9 @@ test("with nothing ticked, Enter takes the selected choice", async () => {
 test("a long lead leaves the question in view, can be read to its end, and passes on no escape", async () => {
   const review = open({ lead: `\x1b[31m${"Because.\n".repeat(30)}The end.` });
   await review.press();
-  expect(JSON.stringify(review.view)).toMatch(/a\?.*␛\[31mBecause/);
+  expect(JSON.stringify(review.pane)).toMatch(/a\?.*␛\[31mBecause/);
   await review.press(...Array(8).fill(KEY.pageDown));
-  expect(JSON.stringify(review.view)).toContain("The end.");
+  expect(JSON.stringify(review.pane)).toContain("The end.");
 });
 
 test("questions come back from aside as they were left, and only where the host offers that", async () => {

@@ -52,9 +52,9 @@ test("a drop leaves the model's marks in the next review, and d compares the sam
   session.revise(PLAN.replace("Switch reads", "Switch all reads"), "model");
   await drive(session).press("/Warn\r", "-", KEY.ctrlC);
   const review = drive(session);
-  expect(review.view.facts[1]).toBe("~1 −1 since 1");
+  expect(review.facts[1]).toBe("~1 −1 since 1");
   await review.press("d");
-  expect(review.view.facts[0]).toBe("revision 1 → 3");
+  expect(review.facts[0]).toBe("revision 1 → 3");
 });
 
 test("a drop does not warn that the passages of other comments are the same", async () => {

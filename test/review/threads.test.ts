@@ -38,7 +38,7 @@ test("] visits the new replies, and each is read once the cursor has left it", a
   session.modelSaid("Comment 1: One.\n\nComment 2: Two.");
   const review = drive(session);
   const unread = () => session.round?.comments.map(({ replies }) => replies[0].isNew);
-  expect([review.view.status, unread()]).toEqual(["1 more new reply: ] goes there", [true, true]]);
+  expect([review.pane.status, unread()]).toEqual(["1 more new reply: ] goes there", [true, true]]);
   await review.press("]");
   expect([review.cursorRow.text, unread()]).toEqual([expect.stringContaining("Two."), [false, true]]);
   await review.press("q");
@@ -112,9 +112,9 @@ test("the note follows the model as it writes, wherever the person is reading, a
 test("the feedback form and the approval show what was dropped, as the model is told of it", async () => {
   const review = onScreen(sessionWith("# Plan\n\n1. Back up\n2. Migrate"));
   await review.press("j", "-", "f");
-  expect(review.view.context.join("\n")).toContain("Dropped\n> 1. Back up");
+  expect(review.paragraphs.join("\n")).toContain("Dropped\n> 1. Back up");
   await review.press(KEY.escape, "a");
-  expect(review.view.text.join("\n")).toMatch(/also told.*> 1\. Back up/s);
+  expect(review.paragraphs.join("\n")).toMatch(/also told.*> 1\. Back up/s);
 });
 
 test("a reply stays new when it arrives in a thread that was resolved while it was being read", async () => {
@@ -123,7 +123,7 @@ test("a reply stays new when it arrives in a thread that was resolved while it w
   const review = drive(session);
   await review.press("r", "g");
   session.modelSaid("Comment 1: On second thought, no.");
-  expect(review.view.status).toBe("1 new reply: ] goes there");
+  expect(review.pane.status).toBe("1 new reply: ] goes there");
 });
 
 test("a reply is no longer new once it is answered, or approval starts from it", async () => {
@@ -172,5 +172,5 @@ test("a front end that draws strings is told of the rest of a folded note", asyn
   session.modelSaid("A long note. ".repeat(40));
   const review = drive(session);
   await review.press("G");
-  expect(review.rows[0]).toMatch(/A long note.* w more$/);
+  expect(review.content.note).toMatchObject({ rows: [expect.stringContaining("A long note")], more: "w more" });
 });

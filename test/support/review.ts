@@ -3,7 +3,11 @@ import { createMemoryStore } from "../../src/core/memory-store.js";
 import { PlanSession } from "../../src/core/session.js";
 import { createReview, KEY_PAUSE_MS, type ReviewOptions } from "../../src/review/controller.js";
 import type { Outcome, ReviewHost } from "../../src/review/kit/host.js";
+import { paintDiffRow } from "../../src/review/strings/diff-rows.js";
+import { paintPlanRow, paintTextRow } from "../../src/review/strings/paint.js";
 import { createKeyDecoder } from "../../src/text/keys.js";
+import { plainPalette } from "../../src/text/palette.js";
+import { plainOf } from "../../src/text/phrase.js";
 
 export const HOST: ReviewHost = {
   hasModel: true,
@@ -45,10 +49,23 @@ export function drive(session: PlanSession, options: Partial<ReviewOptions> = {}
         await new Promise(setImmediate);
       }
     },
-    /** The pane that has the focus, as plain strings. */
+    /** The pane that has the focus. */
     // biome-ignore lint/suspicious/noExplicitAny: tests read the fields of whichever screen they expect
-    get view(): any {
-      return controller.getSnapshot().view;
+    get pane(): any {
+      return Object.values(controller.getSnapshot().panes).find(({ hasFocus }) => hasFocus);
+    },
+    get content() {
+      return driver.pane?.content ?? {};
+    },
+    get facts(): string[] {
+      return driver.pane.facts.map(plainOf);
+    },
+    /** The text of the dialog or form that has the focus, row by row. */
+    get paragraphs(): string[] {
+      return (driver.content.text ?? driver.content.about).map((row) => paintTextRow(row, plainPalette));
+    },
+    get choices(): string[] {
+      return driver.content.choices.map(({ words }) => plainOf(words));
     },
     // biome-ignore lint/suspicious/noExplicitAny: as above
     get panes(): any {
@@ -61,11 +78,18 @@ export function drive(session: PlanSession, options: Partial<ReviewOptions> = {}
       return controller.getSnapshot().hints.map(({ key, label }) => `${key} ${label}`);
     },
     get rows(): string[] {
-      return driver.view.rows.map((row: { text: string }) => row.text);
+      return driver.content.rows.map((each) => (each.row ? textOf(each.row) : plainOf(each)));
     },
     get cursorRow() {
-      return driver.view.rows.find((row: { isCursor: boolean }) => row.isCursor);
+      const { row } = driver.content.rows.find(({ isCursor }) => isCursor);
+      return { ...row, text: textOf(row) };
     },
+  };
+  const textOf = (row) => {
+    const { palette } = controller.getSnapshot();
+    const { kind, digits } = driver.content;
+    if (kind === "plan" || row.kind === "comment") return paintPlanRow(row, palette);
+    return paintDiffRow(row, driver.pane.room.columns - PANES.gutters.diff, digits, palette);
   };
   void controller.outcome.then((outcome) => {
     driver.outcome = outcome;

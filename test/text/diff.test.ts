@@ -2,7 +2,7 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { diffTextWidth, paintDiffRow } from "../../components/diff-rows.js";
+import { diffTextWidth, paintDiffRow } from "../../src/review/strings/diff-rows.js";
 import { stripStyles } from "../../src/text/cells.js";
 import { diffLayout, digitsOf, unifiedText } from "../../src/text/diff/layout.js";
 import { computeDiff, diffTexts, type TextDiff } from "../../src/text/diff/lines.js";

@@ -1,4 +1,4 @@
-import { diffTextWidth, paintDiffRow } from "../../../components/diff-rows.js";
+import { diffTextWidth, paintDiffRow } from "../../review/strings/diff-rows.js";
 import type { Blocks } from "../../text/blocks.js";
 import { diffLayout, digitsOf } from "../../text/diff/layout.js";
 import { diffTexts, type TextDiff } from "../../text/diff/lines.js";

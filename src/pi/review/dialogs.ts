@@ -49,7 +49,7 @@ export async function showDialogs(
       if (session.handedOff) notices.tell(checkAsText(session.handedOff, opening.check));
       return STAY;
     case "approval":
-      return approvalFlow(flow, opening.target, (text) => notices.tell(text));
+      return approvalFlow(flow, opening.target);
     case "publish":
       return publishFlow(flow, opening);
     case "exit":
@@ -81,8 +81,8 @@ class SelectPrompter implements Prompter {
     return this.ui.input("Path for the plan", suggestion, { signal: this.signal });
   }
 
-  askNote(text: string): Promise<string | undefined> {
-    return this.ui.editor("A note for the model, to go with the approval", text);
+  async askNote(text: string, keep: (text: string) => void): Promise<void> {
+    keep((await this.ui.editor("A note for the model, to go with the approval", text)) ?? text);
   }
 
   async preview(): Promise<void> {

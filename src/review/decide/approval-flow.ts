@@ -1,76 +1,52 @@
 import type { HandoffTarget } from "../../core/events.js";
 import { shortDigest } from "../../core/plan-text.js";
-import { Refusal } from "../../core/refusal.js";
+import { plainOf } from "../../text/phrase.js";
 import { checkRevision } from "../cited/plan-check.js";
 import { fileWarnings } from "../cited/warnings.js";
-import type { Destination, Outcome } from "../kit/host.js";
-import { approve, chooseModel, finishedSteps, keepNote, modelChoices, noteOf } from "./approval-choice.js";
-import { approvalFacts, NOT_APPROVED } from "./approval-facts.js";
+import type { Outcome } from "../kit/host.js";
+import type { Paragraph } from "../kit/paragraphs.js";
+import { Approval, NOT_APPROVED } from "./approval.js";
 import { memoryOnlyFlow } from "./exit-flow.js";
 import { type FlowContext, lines, STAY } from "./flow.js";
 
-/** Approval for a front end that has only menus. Both name the digest, and both start on Cancel. */
-export async function approvalFlow(
-  context: FlowContext,
-  target: HandoffTarget,
-  show: (text: string) => void,
-): Promise<Outcome> {
+/** The approval for a front end that has only menus. Both name the digest, and both start on Cancel. */
+export async function approvalFlow(context: FlowContext, target: HandoffTarget): Promise<Outcome> {
   const { session, host, prompter } = context;
-  const ticket = session.openApproval();
+  const approval = new Approval(context, session.openApproval());
   if (!session.isDurable) return memoryOnlyFlow(context);
-  const destinationWith = (model?: string): Destination => {
-    const found = host.destinations(model).find((each) => each.target === target);
-    if (!found || found.problem) throw new Refusal(found?.problem);
-    return found;
-  };
-  let destination = destinationWith();
+  const index = approval.indexOf(target);
+  const { revision } = approval.ticket;
+  const name = `revision ${revision.number} · ${shortDigest(revision.digest)}`;
+  const warnings = fileWarnings(await checkRevision(host, session.requirePlan().round, revision));
+  await prompter.preview();
 
-  const { revision } = ticket;
-  const { round } = session.requirePlan();
-  const { identity, warnings, notes, drops } = approvalFacts(round, revision);
-  const check = await checkRevision(host, round, revision);
-  const extras = [drops, notes?.text].filter(Boolean).join("\n\n");
-  show(extras ? `${revision.text}\n\nNotes:\n\n${extras}` : revision.text);
-  const where = (): string => `${destination.label}, with ${destination.model}.`;
-  let note = noteOf(context).trim();
-  let model: string | undefined;
-  let first: string | undefined;
-  do {
-    first = await prompter.choose({
-      title: `Step 1 of 2: approve ${identity}`,
-      text: lines(
-        ...warnings,
-        ...fileWarnings(check),
-        finishedSteps(context, revision),
-        where(),
-        note && `Your note: ${note}`,
-      ),
+  for (let goesOn = false; !goesOn; ) {
+    const { label, model } = approval.destination(index);
+    const choices = approval.choices();
+    const answer = await prompter.choose<string>({
+      title: `Step 1 of 2: approve ${name}`,
+      text: lines(textOf(approval.firstStep(warnings)), `${label}, with ${model}.`),
       options: {
         cancel: "Cancel",
-        withNotes: "Continue",
-        withoutNotes: notes !== undefined && "Continue without the notes",
-        note: prompter.askNote !== undefined && (note ? "Edit your note" : "Add a note"),
-        model: modelChoices(context).length > 0 && "Choose another model",
+        continue: "Continue",
+        ...Object.fromEntries(choices.map(({ command, label }) => [command, label])),
       },
     });
-    if (first === "note") {
-      note = (await prompter.askNote?.(note))?.trim() ?? note;
-      if (session.isCurrent(ticket)) keepNote(context, revision, note);
-    } else if (first === "model") {
-      model = (await chooseModel(context, destination.model)) ?? model;
-      destination = destinationWith(model);
-    }
-  } while (first === "note" || first === "model");
-  if (first === undefined || first === "cancel") return STAY;
+    if (answer === undefined || answer === "cancel") return STAY;
+    const choice = choices.find(({ command }) => command === answer);
+    await choice?.change();
+    goesOn = !choice || choice.goesOn === true;
+  }
 
-  const second = await prompter.choose({
-    title: `Step 2 of 2: implement revision ${revision.number} · ${shortDigest(revision.digest)}?`,
-    text: lines(`${where()} It may then change your files.`, note && `Your note: ${note}`),
+  const destination = approval.destination(index);
+  const answer = await prompter.choose({
+    title: `Step 2 of 2: implement ${name}?`,
+    text: textOf(approval.secondStep(destination, warnings)),
     options: { cancel: "Cancel", approve: "Approve" },
   });
-  if (second !== "approve") return { kind: "closed", notice: NOT_APPROVED };
-  return {
-    kind: "approved",
-    handoff: approve(context, ticket, { target, withNotes: first === "withNotes", note, model }),
-  };
+  return answer === "approve" ? approval.approve(destination) : { kind: "closed", notice: NOT_APPROVED };
+}
+
+function textOf(paragraphs: readonly Paragraph[]): string {
+  return lines(...paragraphs.map(({ words }) => plainOf(words)));
 }

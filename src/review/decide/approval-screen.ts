@@ -1,18 +1,14 @@
 import type { HandoffTarget } from "../../core/events.js";
-import type { Ticket } from "../../core/ledger.js";
-import { titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import { phrase, span } from "../../text/phrase.js";
 import { commentOnMissing, fileWarnings } from "../cited/warnings.js";
 import type { Command } from "../kit/commands.js";
 import type { ScreenView, Target } from "../kit/content.js";
 import { Dialog, type DialogContent } from "../kit/dialog.js";
-import { FormScreen } from "../kit/form-screen.js";
 import type { Destination } from "../kit/host.js";
-import { GAP, type Paragraph, paragraph, title, warning } from "../kit/paragraphs.js";
+import { paragraph } from "../kit/paragraphs.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
-import { approve, chooseModel, finishedSteps, keepNote, modelChoices, noteOf } from "./approval-choice.js";
-import { type ApprovalFacts, approvalFacts, NOT_APPROVED } from "./approval-facts.js";
+import { Approval, type Choice, NOT_APPROVED } from "./approval.js";
 import { memoryOnlyFlow } from "./exit-flow.js";
 import { flowContext, runFlow } from "./prompter.js";
 
@@ -24,35 +20,25 @@ export function openApproval(context: ScreenContext, target?: HandoffTarget): vo
   const ticket = context.session.openApproval();
   if (!context.session.isDurable) return runFlow(context, memoryOnlyFlow);
   context.checks.start(ticket.revision);
-  context.push(new ApprovalScreen(context, ticket, target));
+  context.push(new ApprovalScreen(context, new Approval(flowContext(context), ticket), target));
 }
 
-/** Both steps of approval, bound to one ticket. Only an arrow key can select Approve, and only Enter can take it. */
+/** Both steps of an approval. Only an arrow key can select Approve, and only Enter can take it. */
 class ApprovalScreen implements Screen {
   readonly place = "dialog";
-  private readonly facts: ApprovalFacts;
-  private readonly hasModels: boolean;
-  private destinations: readonly Destination[];
   private dialog: Dialog;
   /** Set once step 1 is done. */
   private destination: Destination | undefined;
-  private withNotes = true;
-  /** The model that the person chose instead of the default. */
-  private model: string | undefined;
-  /** The person's note. It cannot change at step 2. */
-  private note: string;
+  /** A choice takes effect a moment after its own dialog closes, and step 2 must not open before that. */
+  private isChanging = false;
 
   constructor(
     private readonly context: ScreenContext,
-    private readonly ticket: Ticket,
+    private readonly approval: Approval,
     target?: HandoffTarget,
   ) {
-    this.facts = approvalFacts(context.session.requirePlan().round, ticket.revision);
-    this.destinations = context.host.destinations();
-    this.hasModels = modelChoices(context).length > 0;
-    this.note = noteOf(context).trim();
     this.dialog = new Dialog(context, this, () => this.firstStep());
-    this.dialog.select(this.destinations.findIndex((destination) => destination.target === target));
+    this.dialog.select(approval.indexOf(target));
   }
 
   get parting(): string | undefined {
@@ -66,7 +52,7 @@ class ApprovalScreen implements Screen {
   sessionChanged(): void {
     const { context } = this;
     // A successful approval also makes the ticket stale, and needs no warning.
-    if (context.session.isCurrent(this.ticket) || context.session.phase === "handoff_pending") return;
+    if (context.session.isCurrent(this.approval.ticket) || context.session.phase === "handoff_pending") return;
     context.remove(this);
     context.pauseKeys();
     context.say(
@@ -94,19 +80,16 @@ class ApprovalScreen implements Screen {
   }
 
   handlers(): Handlers {
-    const toggleNotes = (): void => {
-      this.withNotes = !this.withNotes;
-    };
-    const report = !this.destination && commentOnMissing(this.context, this.ticket.revision);
+    const { context, approval, destination } = this;
+    if (destination) return { confirm: () => this.decide(destination), ...this.dialog.arrowHandlers() };
+    const report = commentOnMissing(context, approval.ticket.revision);
     return {
-      confirm: () => (this.destination ? this.decide(this.destination) : this.goOn()),
-      comment: !this.destination && (() => this.writeNote()),
-      model: !this.destination && this.hasModels && (() => this.chooseModel()),
-      notes: !this.destination && this.facts.notes && toggleNotes,
+      confirm: () => this.goOn(),
+      ...Object.fromEntries(approval.choices().map((choice) => [choice.command, () => this.change(choice)])),
       missing:
         report &&
         (() => {
-          this.context.remove(this);
+          context.remove(this);
           return report();
         }),
       ...this.dialog.arrowHandlers(),
@@ -114,12 +97,8 @@ class ApprovalScreen implements Screen {
   }
 
   hints(): HintWords {
-    return {
-      confirm: this.destination ? "confirm" : "go on",
-      comment: this.note ? "edit note" : "add a note",
-      notes: this.withNotes ? "leave notes out" : "keep notes",
-      back: "cancel",
-    };
+    const choices = Object.fromEntries(this.approval.choices().map(({ command, hint }) => [command, hint]));
+    return { ...choices, confirm: this.destination ? "confirm" : "go on", back: "cancel" };
   }
 
   view(): ScreenView {
@@ -132,37 +111,18 @@ class ApprovalScreen implements Screen {
     };
   }
 
-  private writeNote(): void {
-    const { context, ticket } = this;
-    const keep = (text: string): void => {
-      this.note = text.trim();
-      keepNote(context, ticket.revision, text);
-    };
-    context.push(
-      new FormScreen(context, {
-        place: "dialog",
-        heading: () => ({ title: "Note with the approval" }),
-        about: () => [paragraph(span("quiet", "It goes along with the plan, and wins where the two differ.")), GAP],
-        label: "Your note",
-        placeholder: "Such as: stop after step 2",
-        verb: "save",
-        text: noteOf(context),
-        keep,
-        submit: keep,
-      }),
-    );
-  }
-
-  private async chooseModel(): Promise<void> {
-    const chosen = await chooseModel(flowContext(this.context), this.destinations[0]?.model);
-    if (!chosen || this.destination) return;
-    this.model = chosen;
-    this.destinations = this.context.host.destinations(chosen);
+  private change(choice: Choice): void | Promise<void> {
+    const changing = choice.change();
+    if (!changing) return;
+    this.isChanging = true;
+    return changing.finally(() => {
+      this.isChanging = false;
+    });
   }
 
   private goOn(): void {
-    const destination = this.destinations[this.dialog.index];
-    if (!destination || destination.problem) throw new Refusal(destination?.problem);
+    if (this.isChanging) return;
+    const destination = this.approval.destination(this.dialog.index);
     if (destination.isDeferred) this.context.finish({ kind: "deferred", target: destination.target });
     // Arrows pass the pause, because a practised person presses one at once. Enter still has to wait.
     else this.startSecondStep(destination, ARROWS);
@@ -170,69 +130,29 @@ class ApprovalScreen implements Screen {
 
   private startSecondStep(destination: Destination, passing?: readonly Command[]): void {
     this.destination = destination;
-    this.dialog = new Dialog(this.context, this, () => this.secondStep(destination));
+    this.dialog = new Dialog(this.context, this, () => ({
+      text: this.approval.secondStep(destination, this.fileWarnings()),
+      choices: [phrase("Cancel"), phrase("Approve")],
+    }));
     this.context.pauseKeys(passing);
   }
 
-  private decide({ target }: Destination): void {
-    const { context } = this;
-    if (this.dialog.index !== APPROVE) {
-      context.remove(this);
-      return;
-    }
-    context.finish({
-      kind: "approved",
-      handoff: approve(context, this.ticket, { target, withNotes: this.withNotes, note: this.note, model: this.model }),
-    });
+  private decide(destination: Destination): void {
+    if (this.dialog.index === APPROVE) this.context.finish(this.approval.approve(destination));
+    else this.context.remove(this);
   }
 
-  private summary(): Paragraph[] {
-    const { identity } = this.facts;
-    const { checks, host } = this.context;
-    const check = checks.of(this.ticket.revision);
-    const pending = host.workspace && !check ? ["The cited files are still being checked."] : [];
-    const warnings = [...this.facts.warnings, ...pending, ...fileWarnings(check)];
-    return [title(titleOf(this.ticket.revision.text)), paragraph(identity), ...warnings.map(warning), GAP];
-  }
-
-  private notes(): Paragraph[] {
-    const { notes } = this.facts;
-    if (!notes) return [];
-    return this.withNotes
-      ? [paragraph(`To go along as notes: ${notes.count}`), paragraph(span("quiet", notes.text)), GAP]
-      : [paragraph(span("warning", `Left out: ${notes.count} that the model will not see`)), GAP];
-  }
-
-  private ownNote(): Paragraph[] {
-    return this.note ? [paragraph("Your note: ", span("own", this.note)), GAP] : [];
+  private fileWarnings(): string[] {
+    const check = this.context.checks.of(this.approval.ticket.revision);
+    return this.context.host.workspace && !check ? ["The cited files are still being checked."] : fileWarnings(check);
   }
 
   private firstStep(): DialogContent {
-    const { drops } = this.facts;
-    const dropped = drops ? [paragraph("The model is also told:"), paragraph(span("quiet", drops)), GAP] : [];
-    const finished = finishedSteps(this.context, this.ticket.revision);
-    const text = [
-      ...this.summary(),
-      ...(finished ? [paragraph(finished), GAP] : []),
-      ...this.ownNote(),
-      ...dropped,
-      ...this.notes(),
-    ];
-    const choices = this.destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
+    const { destinations } = this.approval;
+    const text = this.approval.firstStep(this.fileWarnings());
+    const choices = destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
     if (choices.length > 1) return { text, choices };
-    const where = this.destinations[0]?.model ? [paragraph(choices)] : [];
+    const where = destinations[0]?.model ? [paragraph(choices)] : [];
     return { text: [...text, ...where, paragraph(span("quiet", "Enter goes on to step 2."))], choices: [] };
-  }
-
-  private secondStep({ label, model }: Destination): DialogContent {
-    const extras = [this.withNotes && this.facts.notes?.count, this.facts.drops && "what you dropped"].filter(Boolean);
-    const notes = `${this.note ? " with your note" : ""}${extras.length > 0 ? `, and ${extras.join(" and ")} as notes` : ""}`;
-    const consequence = model
-      ? `${label}: ${model} gets exactly this text${notes}, and may then change your files.`
-      : `You approve exactly this text${notes}.`;
-    return {
-      text: [...this.summary(), paragraph(consequence), GAP, ...this.ownNote()],
-      choices: [phrase("Cancel"), phrase("Approve")],
-    };
   }
 }

@@ -7,8 +7,8 @@ export interface Prompter {
   /** Gives undefined when the person backs out. */
   choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined>;
   askPath(suggestion: string): Promise<string | undefined>;
-  /** Without this, a flow offers no note. */
-  askNote?(text: string): Promise<string | undefined>;
+  /** `keep` gets the note, perhaps several times while it is typed. */
+  askNote(text: string, keep: (text: string) => void): void | Promise<void>;
   preview(): Promise<void>;
 }
 

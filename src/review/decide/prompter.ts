@@ -1,7 +1,8 @@
+import { span } from "../../text/phrase.js";
 import { FormScreen } from "../kit/form-screen.js";
 import type { Menu } from "../kit/menu.js";
 import { choose } from "../kit/menu-screen.js";
-import { paragraph } from "../kit/paragraphs.js";
+import { GAP, paragraph } from "../kit/paragraphs.js";
 import type { ScreenContext } from "../kit/screen.js";
 import { ViewerScreen } from "../plan/viewer-screen.js";
 import type { Flow, FlowContext, Prompter } from "./flow.js";
@@ -40,6 +41,22 @@ export class ScreenPrompter implements Prompter {
           leave: () => resolve(undefined),
         }),
       ),
+    );
+  }
+
+  askNote(text: string, keep: (text: string) => void): void {
+    this.context.push(
+      new FormScreen(this.context, {
+        place: "dialog",
+        heading: () => ({ title: "Note with the approval" }),
+        about: () => [paragraph(span("quiet", "It goes along with the plan, and wins where the two differ.")), GAP],
+        label: "Your note",
+        placeholder: "Such as: stop after step 2",
+        verb: "save",
+        text,
+        keep,
+        submit: keep,
+      }),
     );
   }
 

@@ -11,7 +11,7 @@ import {
 } from "../../core/publication.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { Outcome } from "../kit/host.js";
-import { identityOf, MOVED_ON } from "./approval-facts.js";
+import { identityOf, MOVED_ON } from "./approval.js";
 import { type FlowContext, lines, STAY, stayLabel } from "./flow.js";
 
 /** The result of one dialog: an outcome, or the dialog again for some path, perhaps with a warning. */

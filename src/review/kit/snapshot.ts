@@ -1,7 +1,7 @@
 import type { Palette } from "../../text/palette.js";
-import type { View } from "../classic/types.js";
 import type { Command } from "./commands.js";
 import type { ScreenView } from "./content.js";
+import type { View } from "./flat-view.js";
 import type { PaneId, Size } from "./layout.js";
 
 export type { Size };
@@ -14,6 +14,7 @@ export interface Snapshot {
   readonly bodyHeight: number;
   /** What is on screen, as typed rows. Empty while the terminal is too small. */
   readonly panes: Panes;
+  readonly isTooSmall: boolean;
   /** The pane that has the focus as finished strings, for a front end that shows one screen at a time. */
   readonly view: View;
   readonly notice?: { readonly tone: Tone; readonly rows: readonly string[] };

@@ -1,7 +1,7 @@
 // The look of a diff's rows, without React, so that `plan-review --print` can use it too.
-import { padEnd } from "../src/text/cells.js";
-import { type DiffPart, type DiffRow, SIGNS } from "../src/text/diff/layout.js";
-import type { Palette } from "../src/text/palette.js";
+import { padEnd } from "../../text/cells.js";
+import { type DiffPart, type DiffRow, SIGNS } from "../../text/diff/layout.js";
+import type { Palette } from "../../text/palette.js";
 import { paint } from "./paint.js";
 
 /** Narrower than this, a diff is unified and has one column of line numbers. */

@@ -1,4 +1,4 @@
-import type { FieldView } from "../kit/content.js";
+import type { FieldView } from "./content.js";
 
 /** One whole screen as finished strings. This shape is released: add to it, and change nothing. */
 export type View = Heading &
