@@ -6,6 +6,8 @@ export default defineConfig({
     include: ["test/**/*.test.{ts,tsx}"],
     exclude: ["test/install", "test/agents", "**/node_modules"],
     globalSetup: "test/support/global-setup.ts",
+    isolate: false,
+    setupFiles: "test/support/each-file.ts",
     tags: [
       { name: "slow", description: "Left to `npm run test:full`: it starts a host or the sandbox, or takes seconds" },
       { name: "quick", description: "Run by `npm test`, although it stands among slow tests" },

@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/agents/*.test.ts"],
+    strictTags: false,
     fileParallelism: false,
     env: { TEST_PATIENCE_MS: process.env.TEST_PATIENCE_MS ?? "120000" },
     testTimeout: 300_000,

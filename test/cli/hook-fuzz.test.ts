@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { runHook } from "../../src/cli/hook/hook.js";
 import { RequestFolder, requestsFolder } from "../../src/cli/hook/requests.js";
 import { stateFolder } from "../../src/io/history/file-store.js";
@@ -17,6 +17,8 @@ vi.mock("node:timers/promises", async () => {
   const { setImmediate } = await vi.importActual<typeof import("node:timers/promises")>("node:timers/promises");
   return { setTimeout: (ms: number) => setImmediate(vi.setSystemTime(Date.now() + ms)) };
 });
+
+afterAll(() => vi.doUnmock("node:timers/promises"));
 
 const RUNS = seeded(300);
 const APPROVAL = /"(permissionDecision|behavior|decision)":"(allow|approve)"|"systemMessage":"You approved/;

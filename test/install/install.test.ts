@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, 
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ROOT } from "../support/hosts.js";
+import { EARLY_PI, LATEST_PI, ROOT } from "../support/hosts.js";
 import { onHosts } from "../support/on-hosts.js";
 import { PLAN, type World, writes } from "../support/world.js";
 
@@ -70,35 +70,38 @@ async function expectMainJob(world: World, installedAt: string) {
   ).toContain("Check it twice");
 }
 
-onHosts((createWorld) => {
-  test("the packed tarball runs the main job", async () => {
-    const installed = join(consumer, "node_modules/pi-plan-review");
-    const world = await createWorld();
-    await install(world, installed);
-    await expectMainJob(world, installed);
-  });
+onHosts(
+  (createWorld) => {
+    test("the packed tarball runs the main job", async () => {
+      const installed = join(consumer, "node_modules/pi-plan-review");
+      const world = await createWorld();
+      await install(world, installed);
+      await expectMainJob(world, installed);
+    });
 
-  test("a git install builds without dev dependencies, and runs the main job", async () => {
-    const world = await createWorld();
-    await install(world, "git:localhost/owner/pi-plan-review.git", gitAlias);
-    await expectMainJob(world, join(world.agentDir, "git/localhost/owner/pi-plan-review"));
-  });
+    test("a git install builds without dev dependencies, and runs the main job", async () => {
+      const world = await createWorld();
+      await install(world, "git:localhost/owner/pi-plan-review.git", gitAlias);
+      await expectMainJob(world, join(world.agentDir, "git/localhost/owner/pi-plan-review"));
+    });
 
-  test("with ignore-scripts, /plan and --plan send nothing and say what to run, and that works", async () => {
-    const world = await createWorld();
-    const noScripts = { npm_config_ignore_scripts: "true" };
-    await install(world, "git:localhost/owner/pi-plan-review.git", { ...gitAlias, ...noScripts });
-    const tries = [
-      await world.headless("-p", "/plan add retries"),
-      await world.headless("--plan", "-p", "add retries"),
-    ];
-    expect([tries.map(({ code }) => code), world.requests, tries[1].stderr]).toEqual([[1, 1], [], tries[0].stderr]);
+    test("with ignore-scripts, /plan and --plan send nothing and say what to run, and that works", async () => {
+      const world = await createWorld();
+      const noScripts = { npm_config_ignore_scripts: "true" };
+      await install(world, "git:localhost/owner/pi-plan-review.git", { ...gitAlias, ...noScripts });
+      const tries = [
+        await world.headless("-p", "/plan add retries"),
+        await world.headless("--plan", "-p", "add retries"),
+      ];
+      expect([tries.map(({ code }) => code), world.requests, tries[1].stderr]).toEqual([[1, 1], [], tries[0].stderr]);
 
-    const [, steps = "", folder = ""] = /Run "(.*)" in (.*) and restart Pi/.exec(tries[0].stderr) ?? [];
-    execFileSync("sh", ["-c", steps], { cwd: folder, env: { ...env, ...noScripts } });
-    await expectMainJob(world, folder);
-  });
-});
+      const [, steps = "", folder = ""] = /Run "(.*)" in (.*) and restart Pi/.exec(tries[0].stderr) ?? [];
+      execFileSync("sh", ["-c", steps], { cwd: folder, env: { ...env, ...noScripts } });
+      await expectMainJob(world, folder);
+    });
+  },
+  [EARLY_PI, LATEST_PI],
+);
 
 test("the installed plan-review command runs", () => {
   expect(run(consumer, "node_modules/.bin/plan-review", "--help")).toContain("Usage");

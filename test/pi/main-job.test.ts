@@ -1,12 +1,15 @@
 import { expect, test } from "vitest";
-import { onHosts } from "../support/on-hosts.js";
+import { PREVIOUS_PI } from "../support/hosts.js";
+import { EVERY_HOST, onHosts } from "../support/on-hosts.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { until } from "../support/until.js";
 import { PLAN, proposes, REVISED, writes } from "../support/world.js";
 
-onHosts((createWorld) => {
+onHosts((createWorld, host) => {
+  const tags = host === PREVIOUS_PI ? [] : ["quick"];
+
   test("plan, feedback, diff, edit and two-step approval lead to a written file at 80x24", {
-    tags: ["quick"],
+    tags,
   }, async () => {
     const world = await createWorld();
     const pi = await world.tui();
@@ -41,7 +44,9 @@ onHosts((createWorld) => {
     expect(world.read("early.txt")).toBeUndefined();
     await pi.see("plan: 0/3 steps reported");
   });
+}, EVERY_HOST);
 
+onHosts((createWorld) => {
   test("Enter, Enter, Enter approves nothing", async () => {
     const world = await createWorld();
     const pi = await world.reviewing();

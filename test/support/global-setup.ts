@@ -1,8 +1,10 @@
 import { probeSandbox } from "../../src/io/sandbox/probe.js";
+import { bundleEarlyPi } from "./bundle-early-pi.js";
 import { LATEST_PI, PREVIOUS_PI, ROOT } from "./hosts.js";
 
 /** Says what this machine cannot test. With REQUIRE_ALL_TESTS=1, as in CI, that is a failure. */
 export default async function () {
+  await bundleEarlyPi();
   const probe = await probeSandbox(ROOT);
   const skipped = [
     ...[PREVIOUS_PI, LATEST_PI].map(({ name, missing }) => missing && `the tests on ${name}, because ${missing}`),

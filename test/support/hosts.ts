@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
@@ -8,6 +8,7 @@ export interface Host {
   node: string;
   cli: string;
   isLatest: boolean;
+  env?: NodeJS.ProcessEnv;
   /** Why it cannot run here. */
   missing?: string;
 }
@@ -15,11 +16,21 @@ export interface Host {
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 const latestNode = process.env.LATEST_PI_NODE ?? (major * 100 + minor >= 2219 ? process.execPath : "");
 
+const earlyPackage = `${ROOT}/node_modules/@mariozechner/pi-coding-agent`;
+const earlyVersion = JSON.parse(readFileSync(`${earlyPackage}/package.json`, "utf8")).version;
+
 export const EARLY_PI: Host = {
   name: "Pi 0.73",
   node: process.execPath,
-  cli: `${ROOT}/node_modules/@mariozechner/pi-coding-agent/dist/cli.js`,
+  cli: `${earlyPackage}/dist/cli.js`,
   isLatest: false,
+};
+
+/** The same code in a few files: see bundle-early-pi.ts. The main job and the install run on Pi as it is installed. */
+export const BUNDLED_EARLY_PI: Host = {
+  ...EARLY_PI,
+  cli: `${ROOT}/node_modules/.cache/pi-${earlyVersion}/cli.mjs`,
+  env: { PI_PACKAGE_DIR: earlyPackage },
 };
 
 function laterHost(name: string, folder: string): Host {

@@ -59,6 +59,7 @@ export class World {
       CI: "true",
       PI_OFFLINE: "1",
       PI_CODING_AGENT_DIR: this.agentDir,
+      ...host.env,
     };
   }
 

@@ -186,7 +186,7 @@ describe("marks by item", () => {
     expect(fate("one four five six")).toEqual({ status: "gone", start: 0, end: 0 });
   });
 
-  it("marks each edited item of a generated plan, and no other", () => {
+  it("marks each edited item of a generated plan, and no other", { tags: ["slow"] }, () => {
     fc.assert(
       fc.property(editedPlans, ({ before, after, marks }) => {
         const rows = rowsOf(before, after, { width: 120 }).filter(({ fold }) => !fold);
@@ -201,7 +201,7 @@ describe("marks by item", () => {
     );
   });
 
-  it("loses no item and overflows no row, whatever the two texts are", () => {
+  it("loses no item and overflows no row, whatever the two texts are", { tags: ["slow"] }, () => {
     const line = fc.constantFrom(
       ..."# a b,## Step 1: c,- a b,  - c d,1. e,2. a b c,```,```js,> q r,|a|b|,|-|-|,|c|d e|,|c|,---,,,a b c d,    x,<b>,- [ ] 汉字".split(
         ",",
