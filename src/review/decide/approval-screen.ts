@@ -85,6 +85,9 @@ class ApprovalScreen implements Screen {
     const report = commentOnMissing(context, approval.ticket.revision);
     return {
       confirm: () => this.goOn(),
+      // These come first in the footer, whatever their place in the menu.
+      comment: false,
+      model: false,
       ...Object.fromEntries(approval.choices().map((choice) => [choice.command, () => this.change(choice)])),
       missing:
         report &&
