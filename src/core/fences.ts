@@ -1,16 +1,21 @@
-const FENCE = /^\s*((?:(?:[-*+]|\d{1,9}[.)]) +)?)(`{3,}|~{3,})(.*)$/s;
+const FENCE = /^(\s*)((?:[-*+]|\d{1,9}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})(.*)$/s;
+
+/** A line that could open or close a code block. */
+type Fence = Readonly<Record<"indent" | "listMarker" | "marks" | "info", string>>;
+
+export function fenceAt(line: string): Fence | undefined {
+  const [, indent = "", listMarker = "", marks, info = ""] = FENCE.exec(line) ?? [];
+  return marks ? { indent, listMarker, marks, info: info.trim() } : undefined;
+}
 
 /** For each line, whether it belongs to a fenced code block. The fence lines themselves do. */
 export function fencedLines(lines: readonly string[]): boolean[] {
-  let fence: string | undefined;
+  let open: Fence | undefined;
   return lines.map((line) => {
-    const [, listMarker, run, rest = ""] = FENCE.exec(line) ?? [];
-    if (fence) {
-      if (run?.startsWith(fence) && !listMarker && rest.trim() === "") fence = undefined;
-      return true;
-    }
-    if (run && !(run.startsWith("`") && rest.includes("`"))) fence = run;
-    return fence !== undefined;
+    const fence = fenceAt(line);
+    if (!open) open = fence;
+    else if (fence?.marks.startsWith(open.marks) && !fence.listMarker && !fence.info) open = undefined;
+    return Boolean(open ?? fence);
   });
 }
 

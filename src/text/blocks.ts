@@ -25,3 +25,14 @@ export function lazyBlocks<Row>(count: number, layOut: (block: number) => readon
     },
   };
 }
+
+/** Binary search: the test must be false for a start of the list, and true for the rest. */
+export function firstWhere<T>(list: readonly T[], test: (each: T) => boolean): number {
+  let low = 0;
+  for (let high = list.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (test(list[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,5 +1,8 @@
 import stringWidth from "string-width";
 
+// Every row is measured, and these ranges let most rows skip `Intl.Segmenter`. With it, a row of 80 Latin cells takes
+// about 100 times as long, and a Chinese one 8 times.
+
 /** Latin, punctuation, arrows, control marks, box drawing and our pointers: one cell each, and never joined to one another. */
 const NARROW = String.raw`\x20-\x7e\xa0-\xac\xae-\u02ff\u2010-\u2027\u203a\u2190-\u21ff\u2212\u2400-\u2426\u2500-\u25fc\u276f`;
 export const NOT_NARROW = new RegExp(`[^${NARROW}]`);

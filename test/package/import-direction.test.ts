@@ -10,7 +10,7 @@ const IO = /^node:(fs|child_process|os|tty|http|net)(\/|$)/;
 /** From the bottom up, as in docs/architecture.md: the other rooms that each may import, and the guarded packages. */
 const ROOMS: Record<string, { imports: string[]; uses?: RegExp[] }> = {
   core: { imports: [] },
-  text: { imports: [] },
+  text: { imports: ["core"] },
   gate: { imports: [] },
   io: { imports: ["core", "gate"], uses: [IO] },
   work: { imports: ["core", "text", "gate", "io"], uses: [IO] },

@@ -1,3 +1,4 @@
+import { fencedLines } from "../../core/fences.js";
 import type { DiffLine, TextDiff } from "./lines.js";
 import { type Run, runsOf } from "./runs.js";
 
@@ -23,7 +24,7 @@ export function hunksOf(diff: TextDiff): Hunk[] {
     groups.at(-1)?.push(run);
     reach = run.to + 2 * CONTEXT_LINES;
   }
-  const headingBefore = headingFinder(lines);
+  const headings = headingsAbove(lines);
   return groups.map((runs) => {
     const firstChange = runs[0]?.from ?? 0;
     const from = Math.max(0, firstChange - CONTEXT_LINES);
@@ -32,7 +33,7 @@ export function hunksOf(diff: TextDiff): Hunk[] {
     const covered = lines.slice(from, to);
     const ranges = `-${range(covered, "oldLine", "added")} +${range(covered, "newLine", "removed")}`;
     return {
-      header: `@@ ${ranges} @@ ${headingBefore(firstChange)}`.trimEnd(),
+      header: `@@ ${ranges} @@ ${headings[firstChange - 1] ?? ""}`.trimEnd(),
       parts: [...lines.slice(from, firstChange), ...parts],
     };
   });
@@ -43,20 +44,13 @@ function range(lines: readonly DiffLine[], side: "oldLine" | "newLine", absent: 
   return `${(lines[0]?.[side] ?? 0) + (count > 0 ? 1 : 0)},${count}`;
 }
 
-/** Returns a function to be called with ascending indexes. It skips fenced code, where # starts a comment. */
-function headingFinder(lines: readonly DiffLine[]): (index: number) => string {
+/** For each line, the last heading up to it. In fenced code, # starts a comment. */
+function headingsAbove(lines: readonly DiffLine[]): string[] {
+  const texts = lines.map(({ kind, text }) => (kind === "removed" ? "" : text.slice(0, 200)));
+  const fenced = fencedLines(texts);
   let heading = "";
-  let fence = "";
-  let next = 0;
-  return (index) => {
-    for (const { kind, text } of lines.slice(next, index)) {
-      if (kind === "removed") continue;
-      const [, marks = "", info = ""] = /^\s*(`{3,}(?!.*`)|~{3,})(.*)/.exec(text.slice(0, 200)) ?? [];
-      if (fence === "") fence = marks;
-      else if (marks.startsWith(fence) && info.trim() === "") fence = "";
-      if (fence === "" && /^ {0,3}#{1,6}[ \t]/.test(text)) heading = text.slice(0, 200).trim();
-    }
-    next = index;
+  return texts.map((text, index) => {
+    if (!fenced[index] && /^ {0,3}#{1,6}[ \t]/.test(text)) heading = text.trim();
     return heading;
-  };
+  });
 }

@@ -1,3 +1,4 @@
+import { likenessOf, type Words, wordsIn } from "../likeness.js";
 import type { DiffLine, TextDiff } from "./lines.js";
 
 /** Consecutive changed lines. */
@@ -84,14 +85,11 @@ function likeLines(removed: readonly DiffLine[], added: readonly DiffLine[]): [n
 }
 
 /** A step's number is left out, since inserting a step renumbers all that follow. */
-function wordsOf({ text }: DiffLine): Set<string> {
-  const start = text.slice(0, COMPARED_CHARACTERS).replace(/^\s*\d+[.)]/, "");
-  return new Set(start.toLowerCase().match(/\p{Ideographic}|[\p{L}\p{N}]+/gu));
+function wordsOf({ text }: DiffLine): Words {
+  return wordsIn(text.slice(0, COMPARED_CHARACTERS).replace(/^\s*\d+[.)]/, ""));
 }
 
-function likeness(before: ReadonlySet<string>, after: ReadonlySet<string>): number {
-  let shared = 0;
-  for (const word of before) if (after.has(word)) shared++;
-  const score = (2 * shared) / (before.size + after.size);
+function likeness(before: Words, after: Words): number {
+  const score = likenessOf(before, after);
   return score >= MIN_LIKENESS ? score : 0;
 }

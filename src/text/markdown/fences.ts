@@ -1,6 +1,6 @@
 import type { Tokens } from "marked";
+import { fenceAt } from "../../core/fences.js";
 
-const FENCE = /^( {0,3})(`{3,}(?=[^`]*$)|~{3,})[ \t]*(.*)$/;
 /** Shell comments start with one `#`, so only a deeper heading shows that the plan has gone on. */
 const HEADING = /^#{2,6} \S/;
 const STEP = /^\d+\. \S/;
@@ -14,10 +14,10 @@ export const LOOK_AHEAD = 16 * 1024;
  */
 export function mendedFence(source: string, usual: Tokens.Code): Tokens.Code | undefined {
   const own = usual.raw.trimEnd().split("\n");
-  const [, indent = "", fence = "", info = ""] = FENCE.exec(own[0] ?? "") ?? [];
+  const { indent = "", marks: fence = "", info = "" } = fenceAt(own[0] ?? "") ?? {};
   const infoOf = (line: string): string | undefined => {
-    const [, , marks = "", text] = FENCE.exec(line) ?? [];
-    return marks.startsWith(fence) ? text?.trim() : undefined;
+    const inner = fenceAt(line);
+    return inner?.marks.startsWith(fence) && inner.indent.length < 4 && !inner.listMarker ? inner.info : undefined;
   };
   const isClosed = own.length > 1 && infoOf(own.at(-1) ?? "") === "";
   const innerOpener = own.findIndex((line, index) => index > 0 && infoOf(line) && infoOf(own[index + 1] ?? "") !== "");
@@ -38,7 +38,7 @@ export function mendedFence(source: string, usual: Tokens.Code): Tokens.Code | u
   if (isClosed && innerOpener === -1) return undefined;
 
   const resumed = own.findIndex((_, index) => resumesAt(index));
-  const mayNest = PROSE_LANGUAGE.test(info.trim()) || resumed === -1 || resumed > innerOpener;
+  const mayNest = PROSE_LANGUAGE.test(info) || resumed === -1 || resumed > innerOpener;
   if (innerOpener !== -1 && mayNest) {
     let depth = 0;
     for (const [index, line] of lines.entries()) {

@@ -1,4 +1,4 @@
-import { type Blocks, lazyBlocks, type Position } from "../blocks.js";
+import { type Blocks, firstWhere, lazyBlocks, type Position } from "../blocks.js";
 import { widthOf, wrapExact } from "../cells.js";
 import type { Palette } from "../palette.js";
 import { visibleWithTabs } from "../visible.js";
@@ -103,13 +103,8 @@ export function outlineOf(text: string): readonly OutlineEntry[] {
   return outline;
 }
 
-export function itemAt(items: readonly Item[], line: number): number {
-  let low = 0;
-  for (let high = items.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if ((items[middle]?.end ?? line) < line) low = middle + 1;
-    else high = middle;
-  }
+function itemAt(items: readonly Item[], line: number): number {
+  let low = firstWhere(items, ({ end }) => end >= line);
   for (let item = items[low]; item; item = items[++low]) if (!isBorder(item, low)) return low;
   const last = items.findLastIndex((item, index) => !isBorder(item, index));
   return Math.max(0, last);

@@ -1,5 +1,6 @@
+import { firstWhere } from "../blocks.js";
 import { heaviestChain, type Link } from "./chain.js";
-import { firstWhere, type Node } from "./structure.js";
+import { type Node } from "./structure.js";
 import { isDistinctive, isLoose, likeness, type Unit, wordsOf } from "./units.js";
 
 /** How alike two items must be to be paired: when one replaces the other, between the same neighbours, and anywhere. */
@@ -136,7 +137,9 @@ function pairGap(wholeBefore: readonly Unit[], wholeAfter: readonly Unit[], reac
 
 /** Whether an item rewrites the one that it replaces. They need little in common, but more than a word like "the". */
 function isRewrite(before: Unit, after: Unit): boolean {
-  const sharesTerm = [...wordsOf(before).keys()].some((word) => word.length > 3 && wordsOf(after).has(word));
+  const sharesTerm = [...wordsOf(before).weights.keys()].some(
+    (word) => word.length > 3 && wordsOf(after).weights.has(word),
+  );
   return sharesTerm && likeness(before, after) >= ALIKE_AS_REPLACEMENT;
 }
 
@@ -163,13 +166,15 @@ function pairElsewhere(before: readonly Unit[], after: readonly Unit[]): void {
 function finderByWords(units: readonly Unit[]): (unit: Unit) => number[] {
   const index = new Map<string, number[]>();
   for (const [position, unit] of units.entries()) {
-    for (const word of wordsOf(unit).keys()) {
+    for (const word of wordsOf(unit).weights.keys()) {
       const positions = index.get(word) ?? [];
       if (positions.push(position) === 1) index.set(word, positions);
     }
   }
   return (unit) => {
-    const lists = [...wordsOf(unit).keys()].map((word) => index.get(word) ?? []).filter(({ length }) => length <= RARE);
+    const lists = [...wordsOf(unit).weights.keys()]
+      .map((word) => index.get(word) ?? [])
+      .filter(({ length }) => length <= RARE);
     return [...new Set(lists.sort((a, b) => a.length - b.length).flat())].slice(0, MOST_FOUND_BY_WORDS);
   };
 }

@@ -1,3 +1,4 @@
+import { firstWhere } from "../blocks.js";
 import type { Item } from "../markdown/items.js";
 import { type ParsedPlan, parsePlan } from "../markdown/parse.js";
 import { visibleWithTabs } from "../visible.js";
@@ -80,17 +81,6 @@ export function nodesIn({ nodes }: Structure, { start, end }: Lines): readonly N
     firstWhere(nodes, (node) => node.end >= start),
     firstWhere(nodes, (node) => node.start > end),
   );
-}
-
-/** Binary search: the test must be false for a start of the list, and true for the rest. */
-export function firstWhere<T>(list: readonly T[], test: (each: T) => boolean): number {
-  let low = 0;
-  for (let high = list.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (test(list[middle] as T)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 function build(plan: ParsedPlan, lines: readonly string[]): Structure {

@@ -1,3 +1,4 @@
+import { likenessOf, type Words, wordsIn } from "../likeness.js";
 import { sourceCells } from "../markdown/table.js";
 import type { Label } from "./labels.js";
 import { isInFence, type Node, type Structure } from "./structure.js";
@@ -15,14 +16,11 @@ export interface Unit {
   readonly key: string;
   /** Its version in the other revision. */
   partner: Unit | undefined;
-  words: ReadonlyMap<string, number> | undefined;
-  weight: number;
+  words: Words | undefined;
 }
 
 /** Words are compared this far into an item. */
 const COMPARED_CHARACTERS = 2_000;
-/** A word counts by its length, up to this, so that "the" counts for less than "backup". */
-const HEAVIEST_WORD = 6;
 const CODE_SPAN = /((?<!`)`{1,3}[^`]+`{1,3})/;
 /** These scripts have no spaces between words, so a line may break anywhere. */
 const SPACE_IN_CJK = / (?=[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef])|(?<=[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]) /g;
@@ -43,7 +41,6 @@ export function unitsOf(structure: Structure): Unit[] {
       key: isProse ? body : `\0${family}\0${body}`,
       partner: undefined,
       words: undefined,
-      weight: 0,
     };
   });
 }
@@ -112,31 +109,19 @@ export function isLoose({ node }: Unit): boolean {
   return !isInFence(node);
 }
 
-/** Each word with its weight. */
-export function wordsOf(unit: Unit): ReadonlyMap<string, number> {
-  if (unit.words) return unit.words;
-  const text = (unit.family === "prose" ? unit.node.label?.title : undefined) ?? bodyOf(unit);
-  const words = new Map<string, number>();
-  const opening = text.slice(0, COMPARED_CHARACTERS).toLowerCase();
-  for (const word of opening.match(/\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{M}\p{N}])+/gu) ?? []) {
-    words.set(word, Math.min(Math.max(word.length, 2), HEAVIEST_WORD));
-  }
-  for (const weight of words.values()) unit.weight += weight;
-  unit.words = words;
-  return words;
+export function wordsOf(unit: Unit): Words {
+  const title = unit.family === "prose" ? unit.node.label?.title : undefined;
+  unit.words ??= wordsIn((title ?? bodyOf(unit)).slice(0, COMPARED_CHARACTERS));
+  return unit.words;
 }
 
-/** From 0 to about 1, by the words that two items share. An item that only grew or shrank is still much like itself. */
+/** From 0 to about 1. */
 export function likeness(before: Unit, after: Unit): number {
   if (before.family !== after.family) return 0;
   const [was, is] = [wordsOf(before), wordsOf(after)];
-  if (was.size === 0 || is.size === 0) return before.text.trim() === after.text.trim() && was.size === is.size ? 1 : 0;
-  const [fewer, more] = was.size < is.size ? [was, is] : [is, was];
-  let shared = 0;
-  for (const [word, weight] of fewer) if (more.has(word)) shared += weight;
-  const overlap = (2 * shared) / (before.weight + after.weight);
-  const containment = shared / Math.min(before.weight, after.weight);
+  if (was.total === 0 || is.total === 0)
+    return Number(before.text.trim() === after.text.trim() && was.total === is.total);
   // A table row's subject is its first cell that has a word.
   const subject = before.family === "tableRow" ? /^[^\t]*\p{L}[^\t]*\t/u.exec(before.text)?.[0] : undefined;
-  return 0.7 * overlap + 0.3 * containment + (subject && after.text.startsWith(subject) ? 0.3 : 0);
+  return likenessOf(was, is) + (subject && after.text.startsWith(subject) ? 0.3 : 0);
 }

@@ -1,18 +1,13 @@
 import { widthOf } from "../cells.js";
 import { MAX_INLINE_LENGTH } from "../markdown/lexer.js";
+import type { Lines } from "../plan/structure.js";
 import { type Certainty, certaintyOf } from "./paths.js";
-
-/** Lines of a cited file, from 0 and inclusive. */
-export interface CitedLines {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** Something in a piece of inline Markdown that may name a file or a folder. */
 export interface Mention {
   /** As the plan spells it, without `./` and line numbers. */
   readonly path: string;
-  readonly lines: readonly CitedLines[];
+  readonly lines: readonly Lines[];
   readonly certainty: Certainty;
   /** Where it starts and ends in the source, with its markup and line numbers. */
   readonly from: number;

@@ -1,5 +1,5 @@
+import { firstWhere } from "../blocks.js";
 import type { Item } from "../markdown/items.js";
-import { itemAt } from "../markdown/layout.js";
 import { type ParsedPlan, parsePlan } from "../markdown/parse.js";
 import { sourceCells } from "../markdown/table.js";
 import { announcesNewFiles, createdBy, isNewLabel, newNameInTree } from "./creation.js";
@@ -44,15 +44,9 @@ export function referencesAt({ items }: ParsedPlan, index: number): readonly Ref
 /** Which files some source lines of a plan name, from 0 and inclusive. An item that they touch counts whole. */
 export function referencesBetween(text: string, start = 0, end = Number.POSITIVE_INFINITY): Reference[] {
   const plan = parsePlan(text);
-  const references: Reference[] = [];
-  for (
-    let index = itemAt(plan.items, start), item = plan.items[index];
-    item && item.start <= end;
-    item = plan.items[++index]
-  ) {
-    if (item.end >= start) references.push(...referencesAt(plan, index));
-  }
-  return references;
+  const first = firstWhere(plan.items, (item) => item.end >= start);
+  const after = firstWhere(plan.items, (item) => item.start > end);
+  return plan.items.slice(first, after).flatMap((_, index) => referencesAt(plan, first + index));
 }
 
 /** The name that an item of a file tree labels as new. The rest of the plan then speaks of that file without saying so. */

@@ -3,8 +3,8 @@ import { codePainter } from "../markdown/code.js";
 import type { Code } from "../markdown/items.js";
 import { numberedLayout, type PlanLayout } from "../markdown/layout.js";
 import type { Palette } from "../palette.js";
+import type { Lines } from "../plan/structure.js";
 import { visibleWithTabs } from "../visible.js";
-import type { CitedLines } from "./mentions.js";
 
 export interface SourceFile {
   readonly text: string;
@@ -32,7 +32,7 @@ export function sourceFile(path: string, text: string): SourceFile {
 /** A file, highlighted and numbered, with a bar beside the lines that the plan cites. */
 export function fileLayout(
   { code }: SourceFile,
-  cited: readonly CitedLines[],
+  cited: readonly Lines[],
   width: number,
   palette: Palette,
 ): PlanLayout {
