@@ -1,6 +1,7 @@
 /** What the workspace has under a name. Each `path` is relative to the working folder, unless it is outside. */
 export type Location =
-  | { readonly kind: "file"; readonly path: string; readonly modifiedAt: number }
+  /** `target` is where the path really leads, if a link is on the way. */
+  | { readonly kind: "file"; readonly path: string; readonly modifiedAt: number; readonly target?: string }
   | { readonly kind: "folder" | "outside"; readonly path: string }
   /** More than one file ends with the name. */
   | { readonly kind: "several"; readonly paths: readonly string[] }
@@ -13,8 +14,11 @@ export type Opened =
 
 /** The code that a plan is about. No method writes, or blocks the event loop for long. */
 export interface Workspace {
-  /** Looks names up on disk, without a cache and without reading files. An uncertain name is left out. */
-  locate(names: readonly string[]): Promise<ReadonlyMap<string, Location>>;
+  /**
+   * Looks names up on disk, without a cache and without reading files. An uncertain name is left out. A name that starts
+   * with `./` or `../` is looked for beside the plan's own file first, and any other name there second.
+   */
+  locate(names: readonly string[], planPath?: string): Promise<ReadonlyMap<string, Location>>;
   /** Throws a Refusal of one line for whatever is not a folder or a text file of a sensible size. */
   open(path: string): Promise<Opened>;
   /** The files that best match part of a path. */

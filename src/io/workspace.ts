@@ -22,11 +22,12 @@ export class DiskWorkspace implements Workspace {
     this.realRoot = existsSync(this.root) ? realpathSync(this.root) : this.root;
   }
 
-  async locate(names: readonly string[]): Promise<ReadonlyMap<string, Location>> {
+  async locate(names: readonly string[], planPath?: string): Promise<ReadonlyMap<string, Location>> {
     this.list = undefined;
     const found = new Map<string, Location>();
+    const planFolder = planPath && dirname(absolutePath(this.cwd, planPath));
     for (const name of names) {
-      const location = await this.atExactPath(name);
+      const location = await this.citedFrom(planFolder, name);
       if (location) found.set(name, location);
     }
     const rest = names.filter((name) => !found.has(name));
@@ -42,7 +43,8 @@ export class DiskWorkspace implements Workspace {
           name,
           others.length === 0 ? first : { kind: "several", paths: [first, ...others].map(({ path }) => path) },
         );
-      else if (list.isComplete) found.set(name, { kind: "absent", hasFirstFolder: await this.hasFirstFolder(name) });
+      else if (list.isComplete)
+        found.set(name, { kind: "absent", hasFirstFolder: await this.hasFirstFolder(withoutDots(name)) });
     }
     return found;
   }
@@ -89,6 +91,16 @@ export class DiskWorkspace implements Workspace {
     return this.list;
   }
 
+  private async citedFrom(planFolder: string | undefined, name: string): Promise<Location | undefined> {
+    const ifPresent = async (absolute: string | undefined): Promise<Location | undefined> =>
+      absolute && existsSync(absolute) ? this.at(absolute) : undefined;
+    const beside = planFolder && !isAbsolute(name) ? join(planFolder, name) : undefined;
+    const bare = withoutDots(name);
+    if (bare === name) return (await this.atExactPath(name)) ?? ifPresent(beside);
+    // A plan that was moved, or piped in, still has the links that it was written with.
+    return (await ifPresent(beside)) ?? (await ifPresent(join(this.cwd, name))) ?? this.atExactPath(bare);
+  }
+
   /** Plans give paths from the working folder or from the repository's root, now and then behind an `@` or a slash. */
   private async atExactPath(name: string): Promise<Location | undefined> {
     const absolute = absolutePath(this.cwd, name);
@@ -106,7 +118,9 @@ export class DiskWorkspace implements Workspace {
       const real = await realpath(absolute);
       if (!isWithin(real, this.realRoot)) return { kind: "outside", path };
       const stats = await stat(real);
-      return stats.isDirectory() ? { kind: "folder", path } : { kind: "file", path, modifiedAt: stats.mtimeMs };
+      if (stats.isDirectory()) return { kind: "folder", path };
+      const target = this.shown(join(this.root, relative(this.realRoot, real)));
+      return { kind: "file", path, modifiedAt: stats.mtimeMs, ...(target !== path && { target }) };
     } catch (error) {
       // A link loop or an unreadable file counts as present. Opening it reports the cause.
       return ABSENT_CODES.has((error as NodeJS.ErrnoException).code ?? "")
@@ -124,9 +138,14 @@ export class DiskWorkspace implements Workspace {
   }
 }
 
+function withoutDots(name: string): string {
+  return name.replace(/^(?:\.\.?\/)+(?=.)/, "");
+}
+
 /** For each name, the files and folders whose path ends with it: plans often leave the first folders out. */
 async function pathsEndingWith(names: readonly string[], list: FileList): Promise<Map<string, string[]>> {
-  const wanted = new Map(names.map((name) => [name.replace(/\/$/, ""), new Set<string>()]));
+  const endOf = (name: string): string => withoutDots(name).replace(/\/$/, "");
+  const wanted = new Map(names.map((name) => [endOf(name), new Set<string>()]));
   const consider = (path: string): void => {
     for (let at = 0, slash = 0; slash !== -1; at = slash + 1) {
       const matches = wanted.get(path.slice(at));
@@ -142,5 +161,5 @@ async function pathsEndingWith(names: readonly string[], list: FileList): Promis
       consider(folder);
     }
   });
-  return new Map(names.map((name) => [name, [...(wanted.get(name.replace(/\/$/, "")) ?? [])]]));
+  return new Map(names.map((name) => [name, [...(wanted.get(endOf(name)) ?? [])]]));
 }

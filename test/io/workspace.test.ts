@@ -44,6 +44,45 @@ describe.each([
   });
 });
 
+describe("a link in a plan", () => {
+  const tree = {
+    ...FILES,
+    "NOTES.md": "",
+    "specs/x/NOTES.md": "",
+    "app/[lang]/home.tsx": "",
+    "db/Saved Views/top.sql": "",
+  };
+  const opened = async (text, root, planPath) =>
+    (await checkPlan(text, new DiskWorkspace(root), 0, planPath))
+      .among(referencesBetween(text))
+      .map(({ finding }) => finding.paths?.join() ?? finding.kind);
+
+  it.each([
+    ["[the store](../../src/store.ts)", "src/store.ts"],
+    ["[notes](./NOTES.md)", "specs/x/NOTES.md"],
+    ["[notes](NOTES.md)", "specs/x/NOTES.md"],
+    ["`./NOTES.md`", "specs/x/NOTES.md"],
+    ["`NOTES.md`", "NOTES.md"],
+    ["[the store](src/store.ts)", "src/store.ts"],
+    ["[gone](../../src/gone.js)", "missing"],
+    ["[home](app/%5Blang%5D/home.tsx)", "app/[lang]/home.tsx"],
+    ["[view](<db/Saved Views/top.sql>)", "db/Saved Views/top.sql"],
+    ["`[save](src/store.ts)`", "src/store.ts"],
+  ])("leads from the plan's own folder: %s", async (text, path) => {
+    expect(await opened(text, folderWith(tree), "specs/x/plan.md")).toEqual([path]);
+  });
+
+  it("finds a document beside a plan that is kept outside the workspace", async () => {
+    const plans = folderWith({ "research.md": "" });
+    const found = await opened("[it](research.md), `research.md`", folderWith(FILES), join(plans, "plan.md"));
+    expect(found).toEqual([join(plans, "research.md"), join(plans, "research.md")]);
+  });
+
+  it("still leads into the workspace when the plan has no file", async () => {
+    expect(await opened("[the store](../../src/store.ts)", folderWith(FILES))).toEqual(["src/store.ts"]);
+  });
+});
+
 describe("the check", () => {
   it("takes paths from a subfolder and from the root, and gives them from the subfolder", async () => {
     const root = repositoryWith(FILES);

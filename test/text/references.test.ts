@@ -21,7 +21,10 @@ describe("file references", () => {
     ["src/a.ts#L12-L30", "src/a.ts:12-30"],
     ["[the store](src/a.ts#L12)", "src/a.ts:12"],
     ["[a.ts:7](file:///home/me/a.ts)", "/home/me/a.ts:7"],
-    ["[guide](docs/My%20Guide.md#setup) `docs/b.md#use`", "docs/b.md"],
+    ["[guide](docs/My%20Guide.md#setup)", "docs/My Guide.md"],
+    ["[rate](docs/100%.md)", "docs/100%.md"],
+    ["`docs/b.md#use`", "docs/b.md"],
+    ["`docs/it's.md`", "docs/it's.md"],
     ["`tests/test_a.py::test_b`", "tests/test_a.py"],
     ["修改src/a.ts（第12行）文件", "src/a.ts:12"],
     ["in app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx"],
@@ -44,6 +47,7 @@ describe("file references", () => {
     "`console.log` `res.json` `process.env` `res.json()` `this.css` response.json() `a.b.c`",
     "`@scope/pkg` `application/json` `origin/main` `react-dom/client` `./util.js` `localhost:3000` `path/to/a.ts`",
     "NextAuth.js, `uploads/a.png`, `args.json`, `logging.level.sql`, `api/orders/list/`",
+    "`match('/u/:name', '/u/a%20b')` `load('a/b/c.json')` `out=dist/a.js`",
     "```\nsrc/a.ts\n```",
   ])("is sure of nothing in %j", (text) => {
     expect(sure(text)).toEqual([]);

@@ -59,6 +59,35 @@ describe("steps", () => {
     expect(steps.map(({ title }) => title)).toEqual(["a", "b", "c", "d"]);
   });
 
+  const titles = (plan: string) => stepsOf(plan).map(({ title }) => title);
+
+  it.each([
+    "1. a\n   ```sh\n   make\n```\n2. b\n3. c",
+    "1. a\n\n   ```sh\n   cat <<EOF\nport: 1\n\n# note\nEOF\n   ```\n\n2. b\n3. c",
+    "1. a\n   ```sh\n   cat <<EOF\n1. x\nEOF\n   ```\n2. b\n   ```\n   y\n   ```\n3. c",
+    "1. a\n   ```sh\nmake\n```\n2. b\n3. c",
+    "1. a\n   ```sh\n   left open\n2. b\n3. c\n\n```\nmake\n```",
+  ])("go on after code that leaves its indentation: %j", (plan) => {
+    expect(titles(plan)).toEqual(["a", "b", "c"]);
+  });
+
+  it("keep ranges and hyphens out of the way of their titles", () => {
+    expect(titles("## Phase 0–4: Graph\n## Phase 5: Ship")).toEqual(["Graph", "Ship"]);
+    expect(titles("## A. Setup\n## B. Stage-Level Baseline")).toEqual(["Setup", "Stage-Level Baseline"]);
+  });
+
+  it("are not the lists that take stock of existing code", () => {
+    const stock = "# Move\n## Calls in use\n1. get\n2. put\n## Editor\n1. `a.ts` line 3\n2. `b.ts` line 9\n";
+    expect(titles(stock)).toEqual([]);
+    expect(titles(`${stock}## Migration\n1. Swap it\n2. Test it`)).toEqual(["Swap it", "Test it"]);
+  });
+
+  it("are read through no-break spaces", () => {
+    const plan = "## Step 1: A\n\n## Step 2: B\n\n## Out of scope\n\n1. x";
+    expect(titles(plan.replaceAll(" ", "\u00a0"))).toEqual(["A", "B"]);
+    expect(titles("1.\u00a0a\n\u00a0\u00a0\u00a0-\u00a0x\n2.\u00a0b")).toEqual(["a", "b"]);
+  });
+
   it("have titles that cannot drive the terminal", () => {
     expect(stepsOf("1. red \x1b[31m&#27;[0m\n2. b")[0].title).toBe("red ␛[31m␛[0m");
   });

@@ -39,6 +39,7 @@ export async function showReview(
     destinations: () => [CALLER],
     files: new DiskPlanFiles(process.cwd(), settings.values.planDir),
     workspace: new DiskWorkspace(process.cwd()),
+    planPath: file?.path,
     get writtenAt() {
       return file?.writtenAt;
     },

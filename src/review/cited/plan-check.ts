@@ -20,18 +20,26 @@ export async function checkRevision(
   // Use the time of the model's last revision: the person's edit does not mean that the files were read again.
   const written = round.revisions.findLast(({ number, author }) => number <= revision.number && author === "model");
   const writtenAt = host.writtenAt ?? Date.parse((written ?? round.revisions[0] ?? revision).at);
-  return host.workspace && checkPlan(revision.text, host.workspace, writtenAt);
+  return host.workspace && checkPlan(revision.text, host.workspace, writtenAt, host.planPath ?? round.path);
 }
 
 /** Checks the plan's paths, yielding often so that keys are handled. `writtenAt` is in milliseconds since 1970. */
-export async function checkPlan(text: string, workspace: Workspace, writtenAt: number): Promise<PlanCheck> {
+export async function checkPlan(
+  text: string,
+  workspace: Workspace,
+  writtenAt: number,
+  planPath?: string,
+): Promise<PlanCheck> {
   const { references, created } = await read(text);
-  const locations = await workspace.locate([...new Set(references.map(({ path }) => path))].slice(0, MOST_NAMES));
+  const locations = await workspace.locate(
+    [...new Set(references.map(({ name }) => name))].slice(0, MOST_NAMES),
+    planPath,
+  );
   const lineCounts = await countLines(references, locations, workspace);
   const isCreated = createdPaths(created);
 
-  const findingOf: FindingOf = ({ path, lines, certainty }) => {
-    const location = locations.get(path);
+  const findingOf: FindingOf = ({ path, name, lines, certainty }) => {
+    const location = locations.get(name);
     if (!location) return undefined;
     if (location.kind === "several") return { kind: "found", paths: location.paths };
     if (location.kind === "absent") {
@@ -84,8 +92,8 @@ async function countLines(
   workspace: Workspace,
 ): Promise<Map<string, number>> {
   const counts = new Map<string, number>();
-  for (const { path, lines } of references) {
-    const location = locations.get(path);
+  for (const { name, lines } of references) {
+    const location = locations.get(name);
     if (lines.length === 0 || location?.kind !== "file" || counts.has(location.path)) continue;
     // Why a file cannot be read is told when the person opens it.
     const opened = await workspace.open(location.path).catch(() => undefined);
@@ -96,7 +104,7 @@ async function countLines(
 
 /** Tests whether the plan creates a path. Creating `src/cache/lru.ts` also covers `lru.ts` and `src/cache/`. */
 function createdPaths(paths: readonly string[]): (path: string) => boolean {
-  const partsOf = (path: string): string[] => path.split("/").filter(Boolean);
+  const partsOf = (path: string): string[] => path.split("/").filter((part) => part !== "" && part !== "..");
   const ends = (parts: string[]): string[] => parts.map((_, from) => parts.slice(from).join("/"));
   const pieces = (parts: string[]): string[] => parts.flatMap((_, last) => ends(parts.slice(0, last + 1)));
   const created = paths.map(partsOf);

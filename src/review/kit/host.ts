@@ -30,6 +30,8 @@ export interface ReviewHost {
   readonly files?: PlanFiles;
   /** The code that the plan's file references are checked against, and opened from. */
   readonly workspace?: Workspace;
+  /** The plan's own file, if the session does not know it. The plan's links start at its folder. */
+  readonly planPath?: string;
   /** When the plan was written, in milliseconds since 1970, if that was before it became a revision. */
   readonly writtenAt?: number;
   /** Opens a file of the workspace in the person's editor, at a line that counts from 0. */

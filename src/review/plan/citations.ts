@@ -88,6 +88,7 @@ export class Citations {
       return [
         {
           path: file.path,
+          name: file.path,
           lines: [file],
           certainty: "sure",
           line: start,

@@ -1,6 +1,7 @@
 import type { Token } from "marked";
 import { visibleWithTabs } from "../visible.js";
 import { frontMatterOf } from "./front-matter.js";
+import { withMeantIndentation } from "./indentation.js";
 import { type Item, itemsOf } from "./items.js";
 import { PlanLexer } from "./lexer.js";
 
@@ -29,7 +30,8 @@ export function parse(text: string): ParsedPlan {
   const spans = (source: string): Token[] => lexer.spans(source);
   try {
     const frontMatter = frontMatterOf(safe);
-    return { items: itemsOf(lexer.blocks(safe.slice(frontMatter.length)), safe, frontMatter), spans };
+    const body = withMeantIndentation(safe.slice(frontMatter.length));
+    return { items: itemsOf(lexer.blocks(body), safe, frontMatter), spans };
   } catch {
     return { items: itemsOf([{ type: "html", raw: safe }], safe), spans };
   }

@@ -38,16 +38,16 @@ const FORMS = [
   String.raw`(\p{L}+ |)([IVX]{1,6}|[A-Z][a-z]{0,4})(?![\p{L}\p{N}])`,
   String.raw`(\p{sc=Han}{0,3}? ?)([一二三四五六七八九十]{1,3})`,
 ].map((form) => new RegExp(`^(${DECORATION})${form}`, "u"));
-/** Some languages put the word after the number, and "2a" has a letter there. */
+/** Some languages put the word after the number, "2a" has a letter there, and "0–4" the rest of a range. */
 const CLOSING =
-  /^(?:[a-z]\b)?( ?(?:步|阶段|階段|段階|部分|단계))?[*_\]]*(\ufe0f?\u20e3|\s*[:：．)）、—–|]|\.(?!\w)|\s+-\s|\s*(?=[(（]|$))?\s*/u;
+  /^(?:[a-z]\b|[–~-]\d{1,2}(?=[*_]*(?:[:：.]| [—–-] |$)))?( ?(?:步|阶段|階段|段階|部分|단계))?[*_\]]*(\ufe0f?\u20e3|\s*[:：．)）、—–|]|\.(?!\w)|\s+-\s|\s*(?=[(（]|$))?\s*/u;
 
 /** As in "1. Schritt:". */
-const ORDINAL = /^\. (\p{L}+)[*_]*( ?[:—–-])\s*/u;
+const ORDINAL = /^\. (\p{L}+)[*_]*( ?[:—–]| - )\s*/u;
 
 /** `isTitle` says that the text is a heading or a task, where a number is more likely to be a label than in prose. */
 export function labelOf(text: string, isTitle: boolean): Label | undefined {
-  const opening = text.slice(0, LONGEST_LABEL);
+  const opening = text.slice(0, LONGEST_LABEL).replace(/[\u00a0\u202f]/g, " ");
   if (!isTitle && !/^[*_]|\d|[:：、]/.test(opening)) return undefined;
   for (const form of FORMS) {
     const [whole, decoration = "", lead = "", written = ""] = form.exec(opening) ?? [];
@@ -68,7 +68,8 @@ export function labelOf(text: string, isTitle: boolean): Label | undefined {
     if (!isKnown && !isClosed && !isCode && !(word === "" && /\d/.test(written) && (isTitle || path.length > 1)))
       continue;
     const isCertain = isKnown || (word === "" && isSetOff && /[.)、．]/.test(punctuation ?? "") && written.length < 3);
-    return { word, path, before: decoration + lead, written, after, title: after.slice(closing.length), isCertain };
+    const before = text.slice(0, decoration.length + lead.length);
+    return { word, path, before, written, after, title: after.slice(closing.length), isCertain };
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { firstWhere } from "../blocks.js";
 import { heaviestChain, type Link } from "./chain.js";
-import { type Node } from "./structure.js";
+import type { Node } from "./structure.js";
 import { isDistinctive, isLoose, likeness, type Unit, wordsOf } from "./units.js";
 
 /** How alike two items must be to be paired: when one replaces the other, between the same neighbours, and anywhere. */

@@ -1,6 +1,6 @@
 import { plainText } from "../markdown/inline.js";
 import { extentOf, type Lines, type Node, proseOf, type Structure, structureOf } from "./structure.js";
-import { isAlternativeWord, isStepWord, topicOf } from "./vocabulary.js";
+import { isAlternativeWord, isStepWord, takesStock, topicOf } from "./vocabulary.js";
 
 /** A step of a plan. Its lines include everything under it. */
 export interface Step extends Lines {
@@ -46,10 +46,25 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
   const listed = stepsAmong(inSections);
   if (listed.length > 0) return listed;
   return (
-    [stepsAmong(body), outermost(inSections, SECTION), outermost(inSections, BULLET)].find(
+    [withoutStock(stepsAmong(body)), outermost(inSections, SECTION), outermost(inSections, BULLET)].find(
       ({ length }) => length > 0,
     ) ?? []
   );
+}
+
+/** Outside a section of steps, a numbered list may only count what exists: calls in use, or places to edit. */
+function withoutStock(nodes: readonly Node[]): readonly Node[] {
+  const lists = new Map<Node | undefined, Node[]>();
+  for (const node of nodes) (lists.get(node.parent) ?? lists.set(node.parent, []).get(node.parent))?.push(node);
+  const startsAgain = nodes.filter(({ entry }) => entry?.number === 1).length > 1;
+  const opensWithCode = (node: Node): boolean => /^[*_]*[`[]/.test(proseOf(node) ?? "");
+  const isStock = ([lead, list]: [Node | undefined, Node[]]): boolean => {
+    if (list.some(({ entry }) => entry?.number === undefined || entry.box !== "")) return false;
+    // The title of the whole plan says nothing of one list.
+    const isTitle = lead?.content.kind === "heading" && lead.content.depth === 1;
+    return (lead && !isTitle && takesStock(proseOf(lead) ?? "")) || (startsAgain && list.every(opensWithCode));
+  };
+  return [...lists].flatMap((each) => (isStock(each) ? [] : each[1])).sort((a, b) => a.index - b.index);
 }
 
 /** Headings such as "Step 2" may stand a level below whichever section came last, even one on the background. */

@@ -40,6 +40,17 @@ const ASIDE_TITLE = new RegExp(
   )})|${anyOf("验证 验收 风险 背景 目标 测试 検証 確認 リスク 検討 검증 위험 배경")}`,
 );
 
+const STOCK_TITLE = new RegExp(
+  anyOf(
+    String.raw`\b(?:existing|current(?:ly)?|today|in_use|usages?|used|call_?sites|callers|occurrences|locations|places)\b`,
+    String.raw`\b(?:inventory|analysis|audit|investigation|relevant|affected|flow|how_.*works)\b 现状 现有 当前 分析 現状 既存 현재 текущ`,
+  ),
+  "i",
+);
+
+/** Whether a title says that its list takes stock of the code as it is. */
+export const takesStock = (title: string): boolean => STOCK_TITLE.test(title.slice(0, 80));
+
 /** "Step", "Phase" and the like. */
 export const isStepWord = (word: string): boolean => STEP_WORD.test(word);
 
@@ -51,6 +62,7 @@ export function topicOf(title: string): "steps" | "aside" | undefined {
   const words = title
     .slice(0, 80)
     .toLowerCase()
+    .replace(/\s/g, " ")
     .replace(/^\P{L}+|[^\p{L}\p{M}]+$/gu, "");
   return ASIDE_TITLE.test(words) ? "aside" : STEPS_TITLE.test(words) ? "steps" : undefined;
 }

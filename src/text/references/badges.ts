@@ -12,7 +12,7 @@ export type Finding =
   | { readonly kind: "new" | "missing" };
 
 /** Gives `undefined` for what only looked like a path. */
-export type FindingOf = (named: Pick<Mention, "path" | "lines" | "certainty">) => Finding | undefined;
+export type FindingOf = (named: Pick<Mention, "path" | "name" | "lines" | "certainty">) => Finding | undefined;
 
 /** Underlines each path that can be opened, and puts `new` or `missing` after each that cannot. */
 export function badgesFor(findingOf: FindingOf, palette: Palette): Annotate {
@@ -23,9 +23,12 @@ export function badgesFor(findingOf: FindingOf, palette: Palette): Annotate {
     let done = 0;
     for (const mention of mentionsIn(source)) {
       const finding = findingOf(mention);
-      const start = finding ? indexOfPath(text, mention.path, done) : -1;
-      if (!finding || start === -1) continue;
-      let end = start + mention.path.length;
+      if (!finding) continue;
+      // A link's target is drawn as it was written.
+      const drawn = text.includes(mention.path) ? mention.path : encodeURI(mention.path);
+      const start = indexOfPath(text, drawn, done);
+      if (start === -1) continue;
+      let end = start + drawn.length;
       if (/^[:#]/.test(text.charAt(end))) end += LINE_NUMBERS.exec(text.slice(end))?.[0].length ?? 0;
       // Without colour, a code span keeps its backticks.
       if (text[end] === "`") end++;

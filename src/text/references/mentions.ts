@@ -7,6 +7,8 @@ import { type Certainty, certaintyOf } from "./paths.js";
 export interface Mention {
   /** As the plan spells it, without `./` and line numbers. */
   readonly path: string;
+  /** What to look up: the path, behind `./` if it may start at the plan's own folder, as a link's target does. */
+  readonly name: string;
   readonly lines: readonly Lines[];
   readonly certainty: Certainty;
   /** Where it starts and ends in the source, with its markup and line numbers. */
@@ -20,7 +22,7 @@ const WORD = String.raw`(?:${LETTER}|(?<=/)\[{1,2}[\w.-]+\]{1,2}|(?<=/)\([\w-]+\
 const PIECE = new RegExp(
   [
     String.raw`(?<!\x60)(?<ticks>\x60{1,3})(?<code>[^\x60]{1,500})\k<ticks>`,
-    String.raw`\[(?<label>(?:[^[\]]|\[[^[\]]*\]){0,300})\]\(<?(?<href>(?:[^\s()<>]|\([^\s()]*\)){1,500})>?(?: "[^"]*")?\)`,
+    String.raw`\[(?<label>(?:[^[\]]|\[[^[\]]*\]){0,300})\]\((?<href><[^<>\n]{1,500}>|(?:[^\s()<>]|\([^\s()]*\)){1,500})(?: "[^"]*")?\)`,
     String.raw`\b[a-z]{2,12}://[!-~]+`,
     `(?<word>${WORD})`,
   ].join("|"),
@@ -54,22 +56,43 @@ function read({ 0: piece, index: from, groups = {} }: RegExpExecArray, source: s
   const { code, label = "", href, word } = groups;
   const end = from + piece.length;
   if (code !== undefined) {
+    // Cursor puts a whole link inside a code span.
+    if (/^\[.*\]\(.*\)$/.test(code)) return mentionsIn(code).map((each) => ({ ...each, from, to: end }));
     const whole = mention(code.trim(), true, source, from, end);
     if (!/\s/.test(whole[0]?.path ?? " ")) return whole;
     // A command or a piece of code may name files that only exist when it runs.
     return [...whole, ...mentionsIn(code).map((each): Mention => ({ ...each, certainty: "guess", from, to: end }))];
   }
-  if (href !== undefined) {
-    if (/^(?!file:)[a-z][a-z+]*:(?!L?\d)|^#/i.test(href)) return [];
-    const labelLines = mentionsIn(label)[0]?.lines ?? [];
-    const target = mention(href.replace(/^file:\/\//, "").replaceAll("%20", " "), true, source, from, end);
-    return target.map((each) => (each.lines.length > 0 ? each : { ...each, lines: labelLines }));
-  }
+  if (href !== undefined) return linked(href.replace(/^<|>$/g, ""), label, source, from, end);
   if (word === undefined || !/[./A-Z]/.test(word)) return [];
   if (from > 0 && PATTERN_BEFORE.test(source.slice(from - 1, from + 2))) return [];
   if (PATTERN_AFTER.test(source.slice(end - 1, end + 4))) return [];
   const path = word.replace(/(?<![.-])[.-]+$/, "");
   return mention(path.replace(/^_([^_].*)_$/, "$1"), false, source, from, from + path.length);
+}
+
+function linked(href: string, label: string, source: string, from: number, to: number): Mention[] {
+  if (/^(?!file:)[a-z][a-z+]*:(?!L?\d)|^#/i.test(href)) return [];
+  const [target] = mention(decoded(href.replace(/^file:\/\//, "")), true, source, from, to);
+  if (!target) return [];
+  const { path } = target;
+  return [
+    {
+      ...target,
+      name: /^(?:\.\.\/|[/~])/.test(path) ? path : `./${path}`,
+      lines: target.lines.length > 0 ? target.lines : (mentionsIn(label)[0]?.lines ?? []),
+      // Spaces and `../` make other text doubtful, but not a link's target.
+      certainty: certaintyOf(path.replace(/^(?:\.\.\/)+/, "").replaceAll(" ", "_"), true) ?? target.certainty,
+    },
+  ];
+}
+
+function decoded(href: string): string {
+  try {
+    return decodeURIComponent(href);
+  } catch {
+    return href;
+  }
 }
 
 /** Line numbers, a symbol or an anchor may follow the path, inside its markup or after it. */
@@ -84,5 +107,14 @@ function mention(text: string, isCode: boolean, source: string, from: number, to
     const [first = 1, last = first] = range.match(/\d+/g)?.map(Number) ?? [];
     return { start: Math.max(0, first - 1), end: Math.max(0, first - 1, last - 1) };
   });
-  return [{ path: written.replace(/^\.\/(?=.)/, ""), lines, certainty, from, to: to + (after?.[0].length ?? 0) }];
+  return [
+    {
+      path: written.replace(/^\.\/(?=.)/, ""),
+      name: written,
+      lines,
+      certainty,
+      from,
+      to: to + (after?.[0].length ?? 0),
+    },
+  ];
 }

@@ -31,6 +31,8 @@ const MEMBER = new RegExp(
 );
 const DOMAIN = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|app|ai|co|in|land)\//i;
 const PLACEHOLDER = /\.\.\.|(?:^|\/)(?:path\/to|your[-_]|foo\b)|XX|NNN|YYYY|[Xx]xx/;
+/** A call, an assignment or a quoted string. `app/(shop)/page.tsx` and `it's.md` are none. */
+const CODE = /\w\(|[=;,]|(?:^|[^\p{L}\d])'/u;
 const SYSTEM_FOLDER = /^(?:~|\/(?:etc|home|Users|root|usr|var|tmp|opt|dev))\/./;
 const WEB_ENDING = /\.(?:json|html|xml|txt|js|css|php)$/;
 const LONGEST_PATH = 400;
@@ -42,7 +44,7 @@ export function certaintyOf(path: string, isCode: boolean): Certainty | undefine
   const name = parts.at(-1) ?? "";
   if (parts.length === 1) return bareCertainty(name, isCode);
   if (DOMAIN.test(path)) return undefined;
-  if (PLACEHOLDER.test(path) || /\s|^@|^application\//.test(path)) return "guess";
+  if (PLACEHOLDER.test(path) || CODE.test(path) || /\s|^@|^application\//.test(path)) return "guess";
   if (SYSTEM_FOLDER.test(path)) return "sure";
   // This may be a route, which is told from a file by whether the workspace holds it.
   if (path.startsWith("/")) return FILE_ENDINGS.has(endingOf(name)) && !WEB_ENDING.test(name) ? "sure" : "likely";
@@ -61,7 +63,8 @@ function bareCertainty(name: string, isCode: boolean): Certainty | undefined {
   if (!isCode && /^[A-Z]\w*\.js$/.test(name)) return "guess";
   // `.test.ts` is an ending, not a name.
   const isDoubtful = /^[._-]\w*\.|^\.|\s/.test(name.replace(/^__/, "")) || MAYBE_LIBRARY.test(name);
-  const isSure = FILE_ENDINGS.has(endingOf(name)) && !isDoubtful && !MEMBER.test(name) && !PLACEHOLDER.test(name);
+  const isSure =
+    FILE_ENDINGS.has(endingOf(name)) && !isDoubtful && ![MEMBER, PLACEHOLDER, CODE].some((form) => form.test(name));
   return isSure ? "sure" : "guess";
 }
 

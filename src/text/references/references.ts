@@ -6,7 +6,7 @@ import { announcesNewFiles, createdBy, isNewLabel, newNameInTree } from "./creat
 import { type Mention, mentionsIn } from "./mentions.js";
 
 /** A place where a plan names a file or a folder. Code blocks have none. */
-export interface Reference extends Pick<Mention, "path" | "lines" | "certainty"> {
+export interface Reference extends Pick<Mention, "path" | "name" | "lines" | "certainty"> {
   /** The first and the last source line of its item. */
   readonly line: number;
   readonly lastLine: number;
@@ -27,14 +27,14 @@ export function referencesAt({ items }: ParsedPlan, index: number): readonly Ref
   const sources = sourcesOf(item);
   const references = sources.flatMap((source) =>
     mentionsIn(source).map((mention): Reference => {
-      const { path, lines, certainty } = mention;
+      const { path, name, lines, certainty } = mention;
       // A heading such as "New files" applies only to the path at the start of each entry.
       const leads = !/\p{L}{2}.*\p{L}{2} .* /u.test(source.slice(0, Math.min(mention.from, 80)));
       const isCreated =
         lines.length === 0 &&
         (createdBy(source, mention) ??
           (leads && (sources.some(isNewLabel) || leadsOf(items, index).some(announcesNewFiles))));
-      return { path, lines, certainty, line: item.start, lastLine: item.end, isCreated };
+      return { path, name, lines, certainty, line: item.start, lastLine: item.end, isCreated };
     }),
   );
   found.set(item, references);

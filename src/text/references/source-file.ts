@@ -30,12 +30,7 @@ export function sourceFile(path: string, text: string): SourceFile {
 }
 
 /** A file, highlighted and numbered, with a bar beside the lines that the plan cites. */
-export function fileLayout(
-  { code }: SourceFile,
-  cited: readonly Lines[],
-  width: number,
-  palette: Palette,
-): PlanLayout {
+export function fileLayout({ code }: SourceFile, cited: readonly Lines[], width: number, palette: Palette): PlanLayout {
   const paint = codePainter(palette);
   const isCited = (line: number): boolean => cited.some(({ start, end }) => line >= start && line <= end);
   const barAt = (line: number): string => (isCited(line) ? `${palette.warning("▐")} ` : "  ");
