@@ -49,7 +49,7 @@ function endsHere(line: string, next: string): boolean {
   if (FENCE.test(line)) return true;
   const outsideQuotes = line.replace(/(`+).*?\1|"[^"]*"|(?<![\w])'[^']*'/g, "");
   if (/[`"]|(?<![\w])'/.test(outsideQuotes)) return false;
-  if (line.trim() === "" || FENCE.test(next)) return true;
+  if (line.trim() === "" || FENCE.test(next) || next.startsWith("</proposed_plan>")) return true;
   if (/^(\s*$|\s*([-*+>|]|#+|\d+[.)])( |$)|\s{2})/.test(next)) return true;
   return /(^#.*|[.!?])$/.test(line) && /^[\p{Lu}*]/u.test(next);
 }

@@ -10,6 +10,7 @@ test.each([
   ["a fence", `\`\`\`markdown\n${PLAN}\n\`\`\``],
   ["a fence round tags", `~~~\n<proposed_plan>\n${PLAN}\n</proposed_plan>\n~~~`],
   ["literal line breaks", PLAN.replaceAll("\n", "\\n")],
+  ["tags and literal line breaks", `<proposed_plan>\n${PLAN}\n</proposed_plan>`.replaceAll("\n", "\\n")],
   ["JSON escapes", JSON.stringify(PLAN).slice(1, -1)],
 ])("a plan with %s is mended", (_, argument) => {
   expect(planInArgument(argument, true)).toBe(PLAN);
