@@ -8,6 +8,7 @@ Usage
 
 In Claude Code, Codex or Gemini CLI (AGENT is claude, codex or gemini)
   plan-review setup AGENT [--remove | --print]   add the hooks to its settings
+  plan-review run AGENT …  start it so that the review pops up in any terminal
   plan-review wait         show every agent's plans in this terminal
   plan-review hook AGENT   what the agent runs
 

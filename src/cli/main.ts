@@ -28,6 +28,10 @@ const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
   async hook(args) {
     return (await import("./hook/hook.js")).runHook(agentNamed(parse("hook", args, {}).word, "hook"), process.stdin);
   },
+  async run(args) {
+    if (args.length === 0) throw misuse("run takes an agent's command, such as: run claude");
+    return (await import("./commands/run.js")).runAgent(args);
+  },
   async wait(args) {
     if (args.length > 0) throw misuse("wait takes no arguments");
     return (await import("./hook/reviewer.js")).runWaiter();
@@ -60,7 +64,9 @@ async function review(args: string[]): Promise<Report> {
 
 async function run(args: string[]): Promise<Report> {
   const [first = "", ...rest] = args;
-  const has = (...flags: string[]): boolean => flags.some((flag) => args.includes(flag));
+  // What follows the agent's name is the agent's.
+  const ours = first === "run" ? args.slice(0, 2) : args;
+  const has = (...flags: string[]): boolean => flags.some((flag) => ours.includes(flag));
   if (has("-h", "--help")) return { output: HELP, exitCode: 0 };
   if (has("-v", "--version")) return { output: `${manifest.version}\n`, exitCode: 0 };
   const subcommand = Object.hasOwn(SUBCOMMANDS, first) ? SUBCOMMANDS[first] : undefined;

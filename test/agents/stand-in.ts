@@ -4,6 +4,9 @@ import { CLI } from "../cli/command.js";
 import { recorded } from "../cli/hook-world.js";
 import { until } from "../support/until.js";
 
+/** Nothing shows that the hook is holding back, so it is given the time for several tries. */
+export const SEVERAL_TRIES_MS = 3000;
+
 /** A shell that stands in for an agent: it runs Claude's hook on a recorded event, and then stays. */
 export async function standIn() {
   const { world, proposal } = await recorded("claude");

@@ -3,11 +3,9 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { until } from "../support/until.js";
-import { standIn } from "./stand-in.js";
+import { SEVERAL_TRIES_MS, standIn } from "./stand-in.js";
 
 const ZELLIJ = process.env.ZELLIJ_PROGRAM ?? "zellij";
-/** Nothing shows that the hook is holding back, so it is given the time for several tries. */
-const SEVERAL_TRIES_MS = 3000;
 
 test("in Zellij the review waits for the agent's tab, and says whose plan it is", async () => {
   const { world, propose, hasAsked, answer } = await standIn();

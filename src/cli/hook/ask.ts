@@ -9,7 +9,8 @@ const POLL_MS = 50;
 const PARENT = process.ppid;
 /** The hook gives up just before the agent's time-out, so that it can still say that the plan was not approved. */
 const DEADLINE = Date.now() + (TIMEOUT_SECONDS - 60) * 1000;
-const GET_THE_REVIEW = "To get the review, run `plan-review wait` in another terminal.";
+const GET_THE_REVIEW =
+  "To get the review, start the agent with `plan-review run`, or run `plan-review wait` in another terminal.";
 
 /** Finds a reviewer for a request, and waits for the verdict. Throws a Refusal when the review cannot be shown. */
 export async function awaitVerdict(

@@ -1,13 +1,15 @@
 import { Refusal } from "../../core/refusal.js";
+import { kittyOverlay } from "./kitty.js";
 import type { Launcher } from "./launcher.js";
 import { lineOf, listProcesses, type RunningProcess, terminalVariablesOf } from "./processes.js";
 import { tmuxPopup } from "./tmux.js";
+import { wezTermPane } from "./wezterm.js";
 import { zellijPane } from "./zellij.js";
 
 /** Picks the process that draws the agent, where that is not the nearest ancestor with a terminal. */
 type FindFrontEnd = (ancestors: RunningProcess[], all: RunningProcess[]) => Promise<RunningProcess | undefined>;
 
-const LAUNCHERS = [zellijPane, tmuxPopup];
+const LAUNCHERS = [zellijPane, tmuxPopup, kittyOverlay, wezTermPane];
 
 /** Finds the way to open a review over the program that started this one. Throws a Refusal if there is none. */
 export async function findLauncher(findFrontEnd?: FindFrontEnd): Promise<Launcher> {
@@ -23,5 +25,5 @@ export async function findLauncher(findFrontEnd?: FindFrontEnd): Promise<Launche
       if (launcher) return launcher;
     }
   }
-  throw new Refusal("It found no tmux or Zellij pane for this agent.");
+  throw new Refusal("It found no tmux, Zellij, kitty or WezTerm pane to open over.");
 }

@@ -1,6 +1,9 @@
-import { execFile } from "node:child_process";
+import { execFile, type StdioOptions, spawn } from "node:child_process";
+import { once } from "node:events";
+import { constants } from "node:os";
 import { promisify } from "node:util";
 import { Refusal } from "../../core/refusal.js";
+import { causeOf } from "../../io/text-file.js";
 
 export const run = promisify(execFile);
 
@@ -39,6 +42,21 @@ export function lineOf(pid: number, all: readonly RunningProcess[]): RunningProc
 
 /** The variables by which a process's terminal or multiplexer can be reached. */
 export async function terminalVariablesOf(pid: number): Promise<Record<string, string>> {
-  const found = (await ps("eww", String(pid))).matchAll(/ ((?:TMUX|ZELLIJ)\w*)=(\S*)/g);
+  const found = (await ps("eww", String(pid))).matchAll(/ ((?:TMUX|PLAN_REVIEW_TMUX|ZELLIJ|KITTY|WEZTERM)\w*)=(\S*)/g);
   return Object.fromEntries([...found].map(([, name, value]) => [name, value]));
+}
+
+/** Runs a command in this terminal as a shell would, and returns its exit code. */
+export async function runInForeground(
+  [program = "", ...args]: readonly string[],
+  stdio: StdioOptions,
+): Promise<number> {
+  const child = spawn(program, args, { stdio });
+  for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  // The terminal sends these to the command too.
+  for (const signal of ["SIGINT", "SIGQUIT"]) process.on(signal, () => {});
+  const [code, signal] = await once(child, "exit").catch((error) => {
+    throw new Refusal(`Cannot start ${program}: ${causeOf(error)}.`);
+  });
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
 }

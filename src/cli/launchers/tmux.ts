@@ -4,8 +4,13 @@ import { run } from "./processes.js";
 
 /** A popup takes the keyboard, so it waits until a client shows the agent's window and has no other popup. */
 export async function tmuxPopup({ tty, env }: Seat): Promise<Launcher | undefined> {
-  if (!env.TMUX) return undefined;
-  const tmux = (...args: string[]) => run("tmux", args, { env });
+  const socket = env.TMUX?.replace(/,\d+,-?\d+$/, "");
+  return (await popupOn(env.PLAN_REVIEW_TMUX, tty)) ?? popupOn(socket, tty);
+}
+
+async function popupOn(socket: string | undefined, tty: string): Promise<Launcher | undefined> {
+  if (!socket) return undefined;
+  const tmux = (...args: string[]) => run("tmux", ["-S", socket, ...args]);
   const list = async (what: string[], ...fields: string[]): Promise<string[][]> => {
     const { stdout } = await tmux(...what, "-F", fields.map((field) => `#{${field}}`).join(" "));
     return stdout.split("\n").map((line) => line.split(" "));
