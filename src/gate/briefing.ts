@@ -15,8 +15,21 @@ export function mayLeaveSandbox({ sandbox, found, canAsk }: Protection): boolean
   return found?.overlay === false && canAsk && sandbox !== "require";
 }
 
-export function refusal(why: string, protection: Protection): string {
-  return `Plan mode: ${why}. ${whatWorks(protection)} Put any change into the plan instead of making it.`;
+/** Why a call may not run. `aim` is what it was after, where that is known. */
+export interface Objection {
+  readonly why: string;
+  readonly aim?: "change" | "scratch file";
+}
+
+export function refusal({ why, aim }: Objection, protection: Protection): string {
+  const hasScratch = protection.found !== undefined;
+  const scratch = hasScratch ? "For a scratch file, write to $TMPDIR with the shell." : "";
+  const advice = {
+    change: `If the task needs this change, make it a step of the plan. ${scratch}`.trimEnd(),
+    "scratch file": scratch || `Go on without a scratch file. ${whatWorks(protection)}`,
+    other: `Go on without it. ${whatWorks(protection)}`,
+  };
+  return `Plan mode: ${why}. ${advice[aim ?? "other"]}`;
 }
 
 export function briefing(protection: Protection): string {
@@ -29,16 +42,13 @@ export function briefing(protection: Protection): string {
   }
   const temp = found.kind === "bubblewrap" ? "$TMPDIR or /tmp" : "$TMPDIR (not /tmp)";
   return [
-    "You may run tests, builds and scripts: the shell is sandboxed.",
+    `You may run tests, builds and scripts, in a sandbox${policy === "guarded" ? " without network" : ""}.`,
     found.overlay
       ? "What they write in the project is thrown away after each command."
       : "The project is read-only there.",
     mayLeaveSandbox(protection) && "If one fails for that reason, the user is asked whether to run it outside.",
-    `Keep scratch files in ${temp}, written through the shell. They last until planning ends. Start and stop a background process within one command.`,
-    policy === "guarded" && "Only a command that is wholly read-only, and names no temp file, has the network.",
-    policy === "guarded" &&
-      found.overlay &&
-      "git fetch counts as read-only, but its result is thrown away too, so read that in the same command.",
+    policy === "guarded" && "Plain reads, such as curl URL, have the network.",
+    `Write scratch files to ${temp} with the shell. Start and stop a background process in one command.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -29,7 +29,7 @@ export interface ToolIdentity {
 export type Ruling =
   | { readonly kind: "run" }
   | { readonly kind: "sandbox"; readonly network: boolean }
-  | { readonly kind: "ask" | "refuse"; readonly why: string };
+  | { readonly kind: "ask" | "refuse"; readonly why: string; readonly aim?: "change" };
 
 const RUN: Ruling = { kind: "run" };
 const LONGEST_PART = 160;
@@ -39,7 +39,7 @@ export function ruleOnTool(
   { name, owner, origins }: ToolIdentity,
   rules: GateRules,
 ): Ruling | { readonly kind: "shell" } {
-  if (EDITING_TOOLS.includes(name)) return { kind: "refuse", why: `\`${name}\` changes files` };
+  if (EDITING_TOOLS.includes(name)) return { kind: "refuse", why: `\`${name}\` changes files`, aim: "change" };
   if (name === "update_plan")
     return { kind: "refuse", why: "`update_plan` tracks work, and this is not the time for work" };
   const isHarmlessName = READ_TOOLS.includes(name) || RELAY_TOOLS.includes(name);
@@ -62,6 +62,6 @@ export function ruleOnCommand(verdict: ShellVerdict, rules: GateRules, sandbox: 
 
   const part = verdict.part.length > LONGEST_PART ? `${verdict.part.slice(0, LONGEST_PART)}…` : verdict.part;
   const why = `\`${part}\` ${verdict.reason}`;
-  if (verdict.kind === "writes") return { kind: "refuse", why };
+  if (verdict.kind === "writes") return { kind: "refuse", why, aim: "change" };
   return sandbox ? { kind: "sandbox", network: verdict.kind === "fetches" && sandbox.overlay } : { kind: "ask", why };
 }

@@ -30,7 +30,7 @@ onHosts((createWorld, host) => {
     await world.headless("-p", "/plan look");
     const [listed, read, allowed, ...refused] = world.results;
     expect([listed, read, allowed.trim()]).toEqual(["alpha", "alpha", "42"]);
-    expect(refused.map((text) => /^Plan mode: `(.*?)`.* still work\./.exec(text)?.[1])).toEqual([
+    expect(refused.map((text) => /^Plan mode: `(.*?)`.* (?:still work|step of the plan)\./.exec(text)?.[1])).toEqual([
       "> src/a.txt",
       "./build.sh",
       "apply_patch",
@@ -53,7 +53,7 @@ onHosts((createWorld, host) => {
         for (const answer of answers) expect((await pi.choose(answer)).options[0]).toBe("No");
       });
 
-    await attempt("/plan look", calls("mystery", {}), 5, ["No", undefined, "once", "this round"]);
+    await attempt("/plan look", calls("mystery", {}), 5, ["No", undefined, "once", "this plan"]);
     expect(world.read("mystery.ran")).toBe("xxx");
     expect(pi.events.find(({ method }) => method === "select").title.includes("calls itself read-only")).toBe(
       host.isLatest,

@@ -79,7 +79,7 @@ onHosts((createWorld, host) => {
       world.reply(bash("node test.js"), bash("sh vandal.sh"), bash("git status --short && git log --format=%s"));
       const { stderr } = await world.headless("-p", "/plan look", "/plan status");
 
-      expect(world.results[0]).toMatch(/PASSED.*Anything it wrote outside \$TMPDIR was thrown away/s);
+      expect(world.results[0]).toMatch(/PASSED\s*$/);
       expect(world.results[1]).toContain("COMMITTED");
       expect(world.results[2].trim()).toBe("start");
       expect(contentOf(holder)).toEqual(before);
@@ -114,7 +114,7 @@ onHosts((createWorld, host) => {
       const before = contentOf(holder);
       const steps = [
         [bash("node test.js | tee /tmp/t.log"), /^PASSED/],
-        [bash("cat > $TMPDIR/a.sh <<END\necho from the script\nEND"), /sandbox without network/],
+        [bash("cat > $TMPDIR/a.sh <<END\necho from the script\nEND"), /no output/],
         [bash("sh $TMPDIR/a.sh; cat /tmp/t.log; rm $TMPDIR/a.sh"), /^from the script\nPASSED/],
         [calls("read", { path: "/tmp/t.log" }), /^PASSED\s*$/],
         [bash("sleep 600 & kill %1; wait; echo stopped"), /^stopped/],
@@ -124,7 +124,7 @@ onHosts((createWorld, host) => {
         [bash(`node -e 'fs.renameSync("src", "lib")'`), /EXDEV is the sandbox's doing/],
         [
           bash(`rm "${world.project.replaceAll('"', '\\"')}/a.txt"`),
-          /^Plan mode: .* deletes files\. Reads, tests, scripts/,
+          /^Plan mode: .* deletes files\. If the task needs/,
         ],
       ] as const;
       const pi = await world.rpc();
@@ -139,7 +139,10 @@ onHosts((createWorld, host) => {
 
       world.reply(bash("touch $TMPDIR/a && ls $TMPDIR"));
       await world.headless("-p", "/plan look");
-      expect([world.results[0], scratchFolders()]).toEqual([expect.stringMatching(/^a\n.*private one/s), []]);
+      expect([world.results[0], scratchFolders()]).toEqual([
+        expect.stringMatching(/^a\n.*only your scratch files/s),
+        [],
+      ]);
     });
 
     test("git fetch has the network beside reads alone, and only where its writes are thrown away", async () => {
@@ -166,12 +169,12 @@ onHosts((createWorld, host) => {
       await world.headless("-p", "/plan look");
       expect(world.results).toEqual([
         expect.stringMatching(/^UPSTREAM.*thrown away/s),
-        expect.stringMatching(/unable to access.*without network/s),
+        expect.stringMatching(/unable to access.*had no network/s),
       ]);
       withoutOverlays(world);
       world.reply(bash(fetchAndRead));
       await world.headless("-p", "/plan look");
-      expect(world.results[0]).toMatch(/Read-only file system.*without network/s);
+      expect(world.results[0]).toMatch(/Read-only file system.*sandbox's doing/s);
       expect(contentOf(holder)).toEqual(before);
     });
 
@@ -188,9 +191,9 @@ onHosts((createWorld, host) => {
         pi.post("prompt", { message: "/plan look" });
         expect(await pi.choose("No")).toMatchObject({
           title: expect.stringMatching(/outside the sandbox\? It could then write.*sh build.sh/s),
-          options: ["No", "Allow once", "Allow for this round"],
+          options: ["No", "Allow once", "Allow for this plan"],
         });
-        for (const answer of ["once", "this round"]) await pi.choose(answer);
+        for (const answer of ["once", "this plan"]) await pi.choose(answer);
       });
       const outside = expect.stringMatching(/^BUILT.*writes were real/s);
       expect(world.results.slice(1)).toEqual([expect.stringContaining("chose not to"), outside, outside, outside]);

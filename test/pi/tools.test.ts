@@ -28,7 +28,7 @@ onHosts((createWorld) => {
     await pi.turn("hello");
     const [asked, ...others] = world.results;
     expect(JSON.parse(asked)).toMatchObject({ cancelled: true, reason: "plan_mode_inactive" });
-    expect(others).toEqual(Array(4).fill("Plan Mode is off, so this tool does nothing."));
+    expect(others).toEqual(Array(4).fill("Plan Mode is off, so this tool does nothing. Say it in your reply instead."));
     expect(world.records()).toEqual([]);
   });
 
@@ -44,7 +44,7 @@ onHosts((createWorld) => {
     await pi.turn("/plan greet");
     expect(JSON.parse(world.results[0])).toEqual({ revision: 1, digest: expect.stringMatching(/^\w{64}$/) });
     expect(world.results[1]).toMatch(/stale.*latest revision is 1/s);
-    expect(world.results[2]).toContain("only when the user has asked to publish");
+    expect(world.results[2]).toContain("only when the user has asked for it");
     expect(pi.footer).toBe("plan: planning · revision 1");
 
     world.reply(calls("plan_mode_complete", { plan: PLAN }));
@@ -67,10 +67,12 @@ onHosts((createWorld) => {
     expect(answered).toEqual({
       cancelled: false,
       answers: [
-        { id: "tone", header: "tone", question: "Which tone?", answer: "Second", wasCustom: false, optionIndex: 2 },
-        { id: "place", header: "place", question: "Which place?", answer: "On the roof", wasCustom: true },
+        { id: "tone", answer: "Second", wasCustom: false, optionIndex: 2 },
+        { id: "place", answer: "On the roof", wasCustom: true },
       ],
     });
+    const [{ message }] = world.entries().filter(({ message }) => message?.details?.answers);
+    expect(message.details.answers[0]).toMatchObject({ id: "tone", header: "tone", question: "Which tone?" });
     expect([invalid.reason, cancelled.reason]).toEqual(["invalid_input", "cancelled"]);
 
     world.reply(asks("tone"));

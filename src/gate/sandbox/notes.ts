@@ -5,8 +5,6 @@ export interface SandboxedRun {
   readonly sandbox: Sandbox;
   readonly command: string;
   readonly network: boolean;
-  /** Whether its temp files were kept for the next command. */
-  readonly hasScratch: boolean;
   /** The temp paths that it names. */
   readonly named: readonly string[];
   /** Paths that exist, but that it could not see. */
@@ -25,6 +23,8 @@ function runs(programs: string): RegExp {
 const LISTS_PROCESSES = runs("ps pgrep pidof pstree top lsof fuser kill pkill killall");
 const NEEDS_SOCKET = runs("docker docker-compose podman tmux screen systemctl ssh-add");
 const SOCKET_FAILED = /Permission denied \(publickey|connect.*(\.sock\b|socket)|Failed to connect to bus/i;
+const NETWORK_FAILED =
+  /\b(EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED)\b|(could not|couldn't|unable to|failed to) (resolve host|connect)|name resolution|name or service not known|network is unreachable|connection refused|dns error|dial tcp/i;
 
 /** Whether the output shows a write that the sandbox refused. */
 export function showsRefusedWrite({ kind }: Sandbox, output: string): boolean {
@@ -33,13 +33,15 @@ export function showsRefusedWrite({ kind }: Sandbox, output: string): boolean {
   );
 }
 
-/** One sentence for the model on each way in which the sandbox may have affected the result. */
+/** One sentence for the model on each way in which the sandbox may have affected the result. Most commands get none. */
 export function sandboxNotes(run: SandboxedRun, output: string, onlyReads: boolean): string[] {
   const { sandbox, command, network, named, hidden } = run;
   const isLinux = sandbox.kind === "bubblewrap";
   const others = hidden.length > MOST_PATHS ? ` and ${hidden.length - MOST_PATHS} more` : "";
-  const findings = [
-    !onlyReads && showsRefusedWrite(sandbox, output) && "The refused write is the sandbox's doing, not the project's.",
+  return [
+    !onlyReads &&
+      showsRefusedWrite(sandbox, output) &&
+      "The refused write is the sandbox's doing, not the project's: only $TMPDIR can be written.",
     !onlyReads &&
       isLinux &&
       /\bEXDEV\b|cross-device link/i.test(output) &&
@@ -49,19 +51,14 @@ export function sandboxNotes(run: SandboxedRun, output: string, onlyReads: boole
       "The user's local sockets, such as Docker's, tmux's and the SSH agent's, are out of reach.",
     isLinux &&
       named.some((path) => sandbox.tempFolders.includes(path)) &&
-      "The temp folder is a private one. A file of the user's shows there once a command names it.",
+      "The temp folder lists only your scratch files. To read one of the user's, give its full path.",
     hidden.length > 0 &&
       `These exist, but were hidden: ${hidden.slice(0, MOST_PATHS).join(", ")}${others}. Name a regular file in the command, or use the read tool.`,
+    !network &&
+      NETWORK_FAILED.test(output) &&
+      "This command had no network. Only a plain read has it, such as curl URL on its own and with no temp file.",
+    network &&
+      /\bgit\b.* fetch\b/.test(command) &&
+      "What git fetch got is thrown away with this command, so fetch and read in one.",
   ].filter((note) => note !== false);
-  if (onlyReads && network && findings.length === 0) return [];
-  return [
-    `This ran in a sandbox${network ? "" : " without network"}.`,
-    ...(onlyReads ? [] : [writesOf(run)]),
-    ...findings,
-  ];
-}
-
-function writesOf({ sandbox, hasScratch }: SandboxedRun): string {
-  if (!sandbox.overlay) return "Only $TMPDIR could be written.";
-  return `Anything it wrote${hasScratch ? " outside $TMPDIR" : ""} was thrown away.`;
 }

@@ -19,7 +19,7 @@ export const TOOLS = {
   plan_mode_question: {
     label: "Questions",
     description:
-      "Plan Mode only. Ask the user 1-3 multiple-choice questions with 2-4 options each, recommended option first. Other is added for you. Set multiple to allow several choices.",
+      "Plan Mode only. Ask the user 1-3 questions with 2-4 options each, the recommended one first. Other is added for you. multiple allows several choices.",
     parameters: object({
       questions: list(
         object(
@@ -31,14 +31,13 @@ export const TOOLS = {
   },
   plan_mode_complete: {
     label: "Plan",
-    description:
-      "Plan Mode only. Submit the whole finished plan as Markdown for review, instead of a <proposed_plan> block. Ends the turn.",
+    description: "Plan Mode only. Use only if you cannot send a <proposed_plan> block. Ends the turn.",
     parameters: object({ plan: text }),
   },
   revise_plan: {
     label: "Revise plan",
     description:
-      "Plan Mode only. Edit the latest revision, reply to the user's numbered comments, or both. Each oldText must match that revision exactly once. All or nothing. Ends the turn.",
+      "Plan Mode only. Edit the latest revision, reply to comments by number, or both. Each oldText must match exactly once. Ends the turn.",
     parameters: object(
       {},
       { edits: list(object({ oldText: text, newText: text })), replies: list(object({ comment: integer, text })) },
@@ -46,14 +45,12 @@ export const TOOLS = {
   },
   update_plan_draft: {
     label: "Plan draft",
-    description:
-      "Plan Mode only. Checkpoint the whole unfinished plan. expectedRevision is the latest revision number, or 0 if there is none.",
+    description: "Plan Mode only. Store the whole unfinished plan. expectedRevision is the latest revision, or 0.",
     parameters: object({ content: text, expectedRevision: integer }),
   },
   create_plan: {
-    label: "Publish plan",
-    description:
-      "Plan Mode only, and only when asked to publish. Write that stored revision to the file the user approved.",
+    label: "Save plan",
+    description: "Plan Mode only, and only when told to call it. Save that revision to the file the user chose.",
     parameters: object({ revision: integer }),
   },
   plan_progress: {

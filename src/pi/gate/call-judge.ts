@@ -1,5 +1,5 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
-import { briefing, refusal } from "../../gate/briefing.js";
+import { briefing, type Objection, refusal } from "../../gate/briefing.js";
 import { type GateRules, READ_TOOLS, ruleOnTool, type ToolIdentity } from "../../gate/policy.js";
 import type { Basics } from "../host/basics.js";
 import { claimsReadOnly } from "../host/versions.js";
@@ -23,15 +23,15 @@ export class CallJudge {
   }
 
   async check(call: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
-    const why = await this.objectionTo(call);
-    return why === undefined ? undefined : { block: true, reason: refusal(why, await this.sandbox.protection()) };
+    const objection = await this.objectionTo(call);
+    return objection && { block: true, reason: refusal(objection, await this.sandbox.protection()) };
   }
 
   async briefing(): Promise<string> {
     return briefing(await this.sandbox.protection());
   }
 
-  private async objectionTo(call: ToolCallEvent): Promise<string | undefined> {
+  private async objectionTo(call: ToolCallEvent): Promise<Objection | undefined> {
     const { toolName: name, input } = call;
     const rules = this.rules();
     // Looked up for each call, since a tool can be registered or replaced at any time.
@@ -40,7 +40,8 @@ export class CallJudge {
     const ruling = ruleOnTool(identity, rules);
 
     if (ruling.kind === "shell") return this.shell.check(call, rules);
-    if (ruling.kind === "refuse") return ruling.why;
+    if (ruling.kind === "refuse")
+      return ruling.aim && this.sandbox.namesTempFile(input as object) ? { ...ruling, aim: "scratch file" } : ruling;
     if (ruling.kind === "ask") {
       const claim = claimsReadOnly(tool) ? "It calls itself read-only, which nothing has checked. " : "";
       return this.deps.prompt.ask(ruling.why, {

@@ -1,3 +1,4 @@
+import type { Objection } from "../../gate/briefing.js";
 import { addToSetting } from "../../io/settings.js";
 import { visible } from "../../text/visible.js";
 import type { Basics } from "../host/basics.js";
@@ -13,7 +14,7 @@ export interface PermissionRequest {
 }
 
 const LONGEST_SHOWN = 2000;
-const [NO, ONCE, ROUND] = ["No", "Allow once", "Allow for this round"];
+const [NO, ONCE, ROUND] = ["No", "Allow once", "Allow for this plan"];
 
 interface Deps extends Basics<"host" | "session" | "settings" | "notices"> {
   /** Waits until the person has stopped typing, and closes any screen that would hide the question. */
@@ -27,19 +28,19 @@ export class PermissionPrompt {
   constructor(private readonly deps: Deps) {}
 
   /** Returns why the call may not run, or `undefined` if the person allows it. */
-  ask(why: string, request: PermissionRequest): Promise<string | undefined> {
+  ask(why: string, request: PermissionRequest): Promise<Objection | undefined> {
     const answer = this.queue.then(() => this.askNow(why, request));
     this.queue = answer.catch(() => {});
     return answer;
   }
 
-  private async askNow(why: string, request: PermissionRequest): Promise<string | undefined> {
+  private async askNow(why: string, request: PermissionRequest): Promise<Objection | undefined> {
     const { session, settings, notices } = this.deps;
     const { ctx } = this.deps.host;
     const { key, shown, warning, always } = request;
     if (session.round?.allowed.includes(key) || (always && settings.values[always[0]].includes(always[1])))
       return undefined;
-    if (!ctx.hasUI) return `${why}, and there is nobody to ask`;
+    if (!ctx.hasUI) return { why: `${why}, and there is nobody to ask` };
 
     const cut = shown.length > LONGEST_SHOWN ? `… (${shown.length - LONGEST_SHOWN} more characters)` : "";
     const title = visible(`Plan mode: ${why}. ${warning}\n\n${shown.slice(0, LONGEST_SHOWN)}${cut}`);
@@ -52,7 +53,7 @@ export class PermissionPrompt {
     else if (always && answer === forGood) {
       await notices.attempt(() => addToSetting(settings.path, ...always));
       settings.reload();
-    } else if (answer !== ONCE) return `${why}, and the user did not allow it`;
+    } else if (answer !== ONCE) return { why: `${why}, and the user did not allow it` };
     return undefined;
   }
 }

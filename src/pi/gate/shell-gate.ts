@@ -1,6 +1,6 @@
 import type { ToolCallEvent, ToolResultEvent } from "@mariozechner/pi-coding-agent";
 import { messageOf } from "../../core/refusal.js";
-import { mayLeaveSandbox } from "../../gate/briefing.js";
+import { mayLeaveSandbox, type Objection } from "../../gate/briefing.js";
 import { judgeCommand } from "../../gate/judge/judge.js";
 import { type GateRules, ruleOnCommand } from "../../gate/policy.js";
 import { type SandboxedRun, sandboxNotes, showsRefusedWrite } from "../../gate/sandbox/notes.js";
@@ -33,7 +33,7 @@ export class ShellGate {
   constructor(private readonly deps: Deps) {}
 
   /** Gives the reason if the call may not run. A call for the sandbox is rewritten; the transcript keeps its text. */
-  async check({ toolName, toolCallId, input }: ToolCallEvent, rules: GateRules): Promise<string | undefined> {
+  async check({ toolName, toolCallId, input }: ToolCallEvent, rules: GateRules): Promise<Objection | undefined> {
     const shellInput = input as { command?: unknown };
     const command = String(shellInput.command);
     const isBash = toolName === "bash" && typeof shellInput.command === "string";
@@ -45,7 +45,7 @@ export class ShellGate {
     const verdict = judge(...rules.allowCommands);
     const ruling = ruleOnCommand(verdict, rules, found);
 
-    if (ruling.kind === "refuse") return ruling.why;
+    if (ruling.kind === "refuse") return ruling;
     if (ruling.kind === "ask") {
       const isEnough = verdict.kind === "unknown" && judge(...rules.allowCommands, verdict.part).kind === "read-only";
       return this.deps.prompt.ask(ruling.why, {

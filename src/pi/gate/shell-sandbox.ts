@@ -4,7 +4,7 @@ import type { Protection } from "../../gate/briefing.js";
 import { type Sandbox, sandboxedCommand } from "../../gate/sandbox/command.js";
 import type { SandboxedRun } from "../../gate/sandbox/notes.js";
 import { tempPathsIn } from "../../gate/sandbox/temp-paths.js";
-import type { ScratchArea } from "../../gate/shell/paths.js";
+import { type ScratchArea, tempFolderOf } from "../../gate/shell/paths.js";
 import { hostArea } from "../../io/sandbox/host-layout.js";
 import { probeSandbox, type SandboxProbe } from "../../io/sandbox/probe.js";
 import { ScratchFolder } from "../../io/sandbox/scratch-folder.js";
@@ -70,7 +70,7 @@ export class ShellSandbox {
     const network = isOpen || !hasScratch;
     const hidden = (hasScratch && this.tempFiles(sandbox)?.prepare(named)) || [];
     const text = sandboxedCommand(sandbox, command, { network, scratch: hasScratch ? this.scratch.path : undefined });
-    return [text, { sandbox, command, network, hasScratch, named, hidden }];
+    return [text, { sandbox, command, network, named, hidden }];
   }
 
   /**
@@ -81,6 +81,13 @@ export class ShellSandbox {
     const complaints = output.split("\n").filter((line) => /No such file|ENOENT|not found|cannot find/i.test(line));
     const paths = tempPathsIn(complaints.join("\n"), this.scratchArea(sandbox));
     return paths.filter((path) => this.tempFiles(sandbox)?.isHidden(path));
+  }
+
+  /** Whether a tool's `path` lies in a temp folder, outside the project. */
+  namesTempFile({ path }: { path?: unknown }): boolean {
+    const { cwd } = this.host.ctx;
+    if (typeof path !== "string") return false;
+    return path.startsWith("$TMPDIR") || tempFolderOf(resolve(cwd, path), hostArea(cwd)) !== undefined;
   }
 
   /** Points one of Pi's reading tools at the scratch file that the model means by a temp path. */

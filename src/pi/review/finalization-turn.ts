@@ -10,11 +10,11 @@ const FINALIZE =
 export interface Grant {
   readonly step: PublishStep;
   readonly thenExit: boolean;
-  /** What was done, once the model has published. */
+  /** What was done, once the model has saved. */
   notice?: string;
 }
 
-/** Asks the model to finish the plan, or to publish it. `create_plan` works only in that turn, for one revision and path. */
+/** Asks the model to finish the plan, or to save it. `create_plan` works only in that turn, for one revision and path. */
 export class FinalizationTurn {
   private grant: Grant | undefined;
   private request: { grant: Grant; message: string } | undefined;
@@ -50,11 +50,11 @@ export class FinalizationTurn {
   async publish(revision: number): Promise<string> {
     const { grant } = this;
     if (!grant || grant.notice)
-      throw new Refusal("create_plan works only when the user has asked to publish. Nothing was written.");
-    if (revision !== grant.step.revision.number) {
       throw new Refusal(
-        `The user approved publishing revision ${grant.step.revision.number} only. Nothing was written.`,
+        "create_plan works only when the user has asked for it. Nothing was written: point them to /plan save.",
       );
+    if (revision !== grant.step.revision.number) {
+      throw new Refusal(`The user chose to save revision ${grant.step.revision.number} only. Nothing was written.`);
     }
     grant.notice = await publish(this.deps.session, this.deps.planFiles(), grant.step);
     return grant.notice;

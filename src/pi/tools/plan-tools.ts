@@ -1,4 +1,4 @@
-import { shortDigest, sizeOf, titleOf } from "../../core/plan-text.js";
+import { titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import { planInArgument } from "../../core/tool-arguments.js";
@@ -12,8 +12,8 @@ export function completePlanTool(session: PlanSession, receiver: PlanReceiver): 
     subject: ({ plan }) => titleIn(plan),
     run({ plan }) {
       requirePlanning(session);
-      const { number, digest, text } = receiver.receive(planIn(plan, session, receiver), "complete", "tool");
-      const summary = `Revision ${number} is ready for review (${sizeOf(text)}).`;
+      const { number, digest } = receiver.receive(planIn(plan, session, receiver), "complete", "tool");
+      const summary = `Revision ${number} is ready for review.`;
       return {
         text: `${summary} Stop here and wait for the user.`,
         summary,
@@ -32,9 +32,7 @@ export function draftPlanTool(session: PlanSession, receiver: PlanReceiver): Pla
       requirePlanning(session);
       const { latest } = session;
       if (expectedRevision !== (latest?.number ?? 0)) {
-        const current = latest
-          ? `${latest.number}, digest ${latest.digest}. Start from its text:\n\n${latest.text}`
-          : "0: there is none yet.";
+        const current = latest ? `${latest.number}. Start from its text:\n\n${latest.text}` : "0: there is none yet.";
         throw new Refusal(
           `Nothing was stored: expectedRevision ${expectedRevision} is stale.\nThe latest revision is ${current}`,
         );
@@ -42,7 +40,7 @@ export function draftPlanTool(session: PlanSession, receiver: PlanReceiver): Pla
       const { number: revision, digest } = receiver.receive(planIn(content, session, receiver), "draft", "tool");
       return {
         text: JSON.stringify({ revision, digest }),
-        summary: `Stored as revision ${revision} (${shortDigest(digest)}).`,
+        summary: `Stored as revision ${revision}.`,
         details: { revision, digest },
       };
     },
@@ -72,7 +70,8 @@ function planIn(argument: unknown, session: PlanSession, { hasPlan }: PlanReceiv
 }
 
 export function requirePlanning(session: PlanSession): void {
-  if (!session.isPlanning) throw new Refusal("Plan Mode is off, so this tool does nothing.");
+  if (!session.isPlanning)
+    throw new Refusal("Plan Mode is off, so this tool does nothing. Say it in your reply instead.");
 }
 
 function titleIn(plan: unknown): string {

@@ -44,7 +44,10 @@ export function questionTool(deps: Deps): PlanTool {
       if (outcome.kind === "closed" && outcome.notice) notices.tell(outcome.notice);
       return outcome.kind === "answered"
         ? answered(outcome.answers)
-        : unanswered("cancelled", "The user skipped the questions.");
+        : unanswered(
+            "cancelled",
+            "The user skipped the questions. Go on with what you recommend, and note it in the plan as an assumption.",
+          );
     },
   };
 }
@@ -54,10 +57,12 @@ function answered(answers: readonly Answer[]): Reply {
   const summary = answers
     .map(({ header, answer, note }) => `${header}: ${answer}${note ? ` (${note})` : ""}`)
     .join("\n");
-  return { text: JSON.stringify(details), summary, details };
+  // The model has just written the questions, so it needs only their ids.
+  const brief = answers.map(({ header: _header, question: _question, multiple: _multiple, ...answer }) => answer);
+  return { text: JSON.stringify({ ...details, answers: brief }), summary, details };
 }
 
 function unanswered(reason: string, message: string): Reply {
   const details = { cancelled: true, reason, message };
-  return { text: JSON.stringify(details), summary: message, details };
+  return { text: JSON.stringify(details), summary: message.replace(/\. .*/, "."), details };
 }
