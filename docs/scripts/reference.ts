@@ -20,7 +20,7 @@ const SECTIONS: Record<string, string> = {
   verbs: table(
     ["Command", "Effect"],
     Object.entries<VerbInfo>(VERBS).map(([verb, { about, takes }]) => [
-      code(`/plan ${verb}`) + (takes ? `, ${code(`/plan --${verb} ${takes}`)}` : ""),
+      code(takes ? `/plan ${verb} ${takes}` : `/plan ${verb}`),
       prose(about),
     ]),
   ),

@@ -87,7 +87,7 @@ export async function assess(
     return { action: "update", path, revision, expected: known };
   }
   const fate = file.kind === "absent" ? "deleted" : file.kind === "file" ? "changed" : `replaced by a ${file.kind}`;
-  return { action: "conflict", path, file, reason: `${path} was ${fate} after it was published.` };
+  return { action: "conflict", path, file, reason: `${path} was ${fate} after it was saved.` };
 }
 
 /** Carries out an approved step, and says what happened. */

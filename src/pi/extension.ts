@@ -3,7 +3,8 @@
 
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
-import { COMMAND_DESCRIPTION, completeVerb } from "./commands/verbs.js";
+import { completeVerb, situationOf } from "./commands/offered-verbs.js";
+import { COMMAND_DESCRIPTION } from "./commands/verbs.js";
 import { textBlocksOf } from "./conversation/messages.js";
 import { BLOCKED_UNTIL_ARRIVAL } from "./handoff/fresh-session.js";
 import { shortHandoff } from "./handoff/transcript.js";
@@ -33,7 +34,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.registerFlag("plan", { description: "Start in Plan Mode", type: "boolean", default: false });
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
-    getArgumentCompletions: completeVerb,
+    getArgumentCompletions: (typed) => completeVerb(typed, situationOf(session)),
     handler(input, ctx) {
       host.commandContext = ctx;
       return command.run(input);
@@ -41,7 +42,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   });
   if (settings.values.shortcut !== "none") {
     pi.registerShortcut(settings.values.shortcut as KeyId, {
-      description: "Enter Plan Mode, or open the review",
+      description: "Enter Plan Mode, or open the review or the check",
       handler: () => command.runThroughPi(""),
     });
   }

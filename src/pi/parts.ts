@@ -103,21 +103,14 @@ export function createParts(host: PiHost) {
   const permissionPrompt = new PermissionPrompt({ host, session, settings, notices, makeWay: () => screens.makeWay() });
   const gate: Gate = new Gate({ host, session, settings, prompt: permissionPrompt });
 
-  const info = infoVerbs({ session, settings, notices, gate, modelContext, planFiles });
-  const start = new Start({
-    host,
-    session,
-    notices,
-    runs,
-    planMode,
-    review,
-    questions: questionsAside,
-    showStatus: info.status,
-  });
+  const start = new Start({ host, session, notices, runs, planMode });
   const command = new PlanCommand({
     host,
+    session,
+    settings,
     notices,
     runs,
+    questions: questionsAside,
     branches,
     start,
     verbs: {
@@ -126,7 +119,7 @@ export function createParts(host: PiHost) {
       ...fileVerbs({ host, session, notices, runs, planMode, review, store, planFiles }),
       ...lastVerb({ host, session, notices, runs, planMode, receiver, review }),
       ...workVerbs(work, review, decisions),
-      ...info,
+      ...infoVerbs({ host, session, settings, notices, gate, modelContext, planFiles }),
     },
   });
   const announcer = new Announcer({

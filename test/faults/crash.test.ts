@@ -13,7 +13,7 @@ onHosts((createWorld) => {
       pi = await resume(world);
       expect(pi.footer).toBe(footer);
       expect(await pi.command("/plan show")).toBe(plan);
-      expect(await pi.command("/plan retry")).toBe("No handoff is pending.");
+      expect(await pi.command("/plan retry")).toBe("No approval is waiting to start.");
     };
 
     world.reply({ ...proposes(REVISED), end: "hang" });
@@ -59,7 +59,7 @@ onHosts((createWorld) => {
       await other.acted();
       await pi.kill();
       pi = await resume(world);
-      await pi.notice(/pending.*\/plan retry.*\/plan cancel-handoff/);
+      await pi.notice(/not started.*\/plan retry.*\/plan continue/);
       expect(pi.footer).toBe("plan: handoff_pending · revision 1");
     };
 
@@ -77,7 +77,7 @@ onHosts((createWorld) => {
     await pi.kill();
     pi = await resume(world);
     expect(pi.footer).toBe("plan: 0/2 steps reported");
-    expect(await pi.command("/plan retry")).toBe("No handoff is pending.");
+    expect(await pi.command("/plan retry")).toBe("No approval is waiting to start.");
     expect(await pi.command("/plan show")).toBe(PLAN);
   });
 
@@ -129,6 +129,6 @@ onHosts((createWorld) => {
     await expectImplements(world, pi, PLAN, "retry");
     expect((await pi.call("get_state")).sessionFile).not.toBe(source);
     await pi.call("switch_session", { sessionPath: source });
-    await pi.notice("Revision 1 was handed off to a fresh session");
+    await pi.notice("Revision 1 is being built in a fresh session");
   });
 });

@@ -152,7 +152,7 @@ test("parseCommand gives a verb, the task as typed, or a refusal, and a flag is 
     fc.property(input, (text) => {
       let command: ReturnType<typeof parseCommand>;
       try {
-        command = parseCommand(text);
+        command = parseCommand(text, "building");
       } catch (error) {
         expect(error).toBeInstanceOf(Refusal);
         expect(text.trim()).toMatch(/^-/);

@@ -86,9 +86,9 @@ onHosts((createWorld) => {
       if (way === "/resume") await pi.submit(`/test-resume ${file}`, "Resumed session");
       if (way === "/reload") await pi.submit(way, "Reloaded");
       if (way === "/clone") await pi.submit(way, "Cloned");
-      await pi.see(/<\/proposed_plan>.*was approved, but its handoff is pending/);
-      await pi.submit("/plan cancel-handoff", /its handoff is pending.*The handoff is cancelled/);
-      await pi.seeNo("handoff_pending");
+      await pi.see(/<\/proposed_plan>.*was approved, but the work has not started/);
+      await pi.submit("/plan cancel-handoff", /the work has not started.*The approval is withdrawn/);
+      await pi.seeNo("approved, not started");
       expect(pi.text.match(/was approved, but/g)).toHaveLength(1);
     },
   );

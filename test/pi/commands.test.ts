@@ -22,18 +22,21 @@ onHosts((createWorld) => {
     const world = await createWorld();
     const pi = await world.rpc();
     expect(await pi.command("/plan --frobnicate now")).toContain("no flag --frobnicate");
-    expect(await pi.command("/plan -h")).toContain("execute-fresh");
+    expect(await pi.command("/plan -h")).toContain("/plan open <file>");
     expect(await pi.command("/plan implement")).toContain("Plan Mode is off");
     expect(await pi.command("/plan")).toContain("Plan Mode is on");
-    expect(await pi.command("/plan")).toContain("planning · no plan yet · memory only");
+    expect(await pi.command("/plan")).toContain("planning · no plan yet");
     expect(world.requests).toEqual([]);
 
     world.reply(proposes(PLAN), proposes(REVISED));
     await pi.turn("/plan save button is broken");
     expect(world.sent()).toContain("save button is broken");
-    expect(await pi.command("/plan --status")).toMatch(
-      /ready · revision 1 · \w+ · 64 bytes · on disk\nPublication: not published\nPolicy: guarded/,
-    );
+    expect(await pi.command("/plan --status")).toMatch(/ready · revision 1\nFile: not saved\nPolicy: guarded/);
+    await pi.command("/plan save docs/fix.md");
+    expect(world.read("docs/fix.md")).toBe(PLAN);
+    pi.post("prompt", { message: "/plan save drafts" });
+    await pi.choose("Save the plan as drafts");
+    await pi.notice("Saved revision 1 to drafts");
     await pi.command("/plan continue");
     expect(pi.footer).toBe("plan: planning · revision 1");
     await pi.turn("/plan --continue in French");

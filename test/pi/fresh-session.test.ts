@@ -24,7 +24,7 @@ onHosts((createWorld, host) => {
     expect(await pi.command("/plan status")).toContain("Plan Mode: off · revision 1");
 
     await pi.call("switch_session", { sessionPath: source });
-    await pi.notice("Revision 1 was handed off to a fresh session");
+    await pi.notice("Revision 1 is being built in a fresh session");
     expect(await pi.command("/plan show")).toBe(PLAN);
   });
 

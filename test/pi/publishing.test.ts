@@ -181,9 +181,9 @@ onHosts((createWorld) => {
     expect(await pi.command("/plan show")).toBe(PLAN);
     world.reply(proposes(REVISED));
     await pi.run(() =>
-      Promise.all([pi.post("prompt", { message: "/plan --open old.md" }), pi.choose("Start a new round")]),
+      Promise.all([pi.post("prompt", { message: "/plan --open old.md" }), pi.choose("Open the file")]),
     );
-    await pi.notice('The earlier plan, "add a greeting"');
+    await pi.notice('The earlier one, "add a greeting"');
     expect([pi.footer, await pi.command("/plan show")]).toEqual(["plan: ready · revision 1", `${REVISED}\n`]);
   });
 });

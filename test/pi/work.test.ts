@@ -130,12 +130,13 @@ The plan's steps:
 
 Finish every step, then run the plan's verification, and report every departure from the plan. Where the notes and the plan differ, the notes win. Call plan_progress`);
 
-    await pi.command("/plan");
+    expect(await pi.command("/plan")).toBe(await pi.command("/plan check"));
+    await pi.turn("/plan another thing");
     expect(await pi.command("/plan show")).toBe(PLAN);
     expect(await pi.command("/plan copy")).toBe(PLAN);
     expect(await pi.command("/plan diff")).toContain("-3. Rest.\n+3. Check it.");
     expect(await pi.command("/plan --save PLAN.md")).toBe("Saved revision 2 to PLAN.md.");
-    expect(await pi.command("/plan implement")).toContain("This round has no plan yet");
+    expect(await pi.command("/plan implement")).toContain("There is no new plan yet");
     await pi.command("/plan --exit");
     expect(await state(pi)).toEqual([CHECK.replace("revision 1", "revision 2"), "plan: 1/3 steps"]);
   });
@@ -165,9 +166,8 @@ Finish every step, then run the plan's verification, and report every departure 
     );
     expectAppendOnly(world.requests);
 
-    await pi.command("/plan");
     world.reply(proposes("# Plan: other\n\nNo steps."));
-    await pi.turn("something else");
+    await pi.turn("/plan something else");
     const [earlier] = snapshots(world);
     await pi.implement();
     await until(() => snapshots(world).length === 1 && snapshots(world)[0] !== earlier);
@@ -193,13 +193,13 @@ Finish every step, then run the plan's verification, and report every departure 
     const world = await createWorld();
     const pi = await planned(world);
     await pi.implement();
-    for (const message of ["/plan another thing", "/plan --amend shorter", "/plan a third thing"]) {
+    for (const message of ["/plan another thing", "/plan amend shorter", "/plan a third thing"]) {
       await pi.turn(message);
       expect(Object.keys(pi.statuses)).toEqual(["plan-review"]);
       await pi.command("/plan --exit");
     }
-    const contracts = world.sent().filter((text) => text.startsWith("<plan_mode_contract"));
-    expect(contracts.slice(2).map((text) => text.includes("amend the approved plan"))).toEqual([false, true, false]);
+    const contracts = world.sent().filter((text) => text.includes("<plan_mode_contract"));
+    expect(contracts.slice(2).map((text) => /^[^.]*amend the approved plan/.test(text))).toEqual([false, true, false]);
   });
 
   test("a model that never reports still gets a check, and is spoken of once", async () => {

@@ -59,8 +59,11 @@ export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
       const { text, fileDigest } = await files.read(path);
       session.checkPlan(text);
       if (session.isPlanning && session.latest && host.ctx.hasUI) {
-        const replace = "Start a new round from the file";
-        if ((await host.ctx.ui.select("A round is under way.", ["Stay with this plan", replace])) !== replace) return;
+        const replace = "Open the file in its place";
+        if (
+          (await host.ctx.ui.select("You are working on another plan.", ["Stay with this plan", replace])) !== replace
+        )
+          return;
       }
       // Programs that drive Pi over RPC do not expect this question.
       const way =
@@ -84,9 +87,8 @@ export function fileVerbs(deps: Deps): VerbHandlers<"save" | "copy" | "open"> {
 
 async function pick(ctx: ExtensionContext, files: DiskPlanFiles): Promise<string | undefined> {
   const paths = await files.list();
-  if (paths.length === 0)
-    throw new Refusal(`There are no plans in ${files.folder}. /plan --open <file> opens any file.`);
+  if (paths.length === 0) throw new Refusal(`There are no plans in ${files.folder}. /plan open <file> opens any file.`);
   if (!ctx.hasUI) throw new Refusal(`Without a UI, name the file with /plan --open <file>:\n${paths.join("\n")}`);
   const labels = paths.map(visible);
-  return paths[labels.indexOf((await ctx.ui.select("Open a published plan", labels)) ?? "")];
+  return paths[labels.indexOf((await ctx.ui.select("Open a saved plan", labels)) ?? "")];
 }

@@ -1,5 +1,5 @@
 import { approvedRevision } from "../../core/implementation.js";
-import { shortDigest, sizeOf, titleOf } from "../../core/plan-text.js";
+import { titleOf } from "../../core/plan-text.js";
 import { assess } from "../../core/publication.js";
 import { messageOf } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
@@ -11,11 +11,11 @@ import type { ModelContext } from "../conversation/model-context.js";
 import type { Gate } from "../gate/gate.js";
 import type { Basics } from "../host/basics.js";
 import type { LiveSettings } from "../host/live-settings.js";
-import { progressOf } from "../mode/footer.js";
+import { phaseName, progressOf } from "../mode/footer.js";
 import { PENDING_ADVICE } from "../mode/ways-out.js";
-import { helpText } from "./verbs.js";
+import { helpText, situationOf } from "./offered-verbs.js";
 
-interface Deps extends Basics<"session" | "settings" | "notices" | "planFiles"> {
+interface Deps extends Basics<"host" | "session" | "settings" | "notices" | "planFiles"> {
   readonly gate: Gate;
   readonly modelContext: ModelContext;
 }
@@ -29,28 +29,23 @@ export function infoVerbs(deps: Deps): Record<"status" | "settings" | "help", ()
       if (!session.isGateShut) settings.reload();
       notices.tell(settingsText(settings));
     },
-    help: () => notices.tell(helpText()),
+    help: () => notices.tell(helpText(situationOf(session))),
   };
 }
 
-async function statusText({ session, settings, gate, modelContext, planFiles }: Deps): Promise<string> {
+async function statusText({ host, session, settings, gate, modelContext, planFiles }: Deps): Promise<string> {
   const { stage } = session.state;
   const { latest } = session;
-  const plan = latest
-    ? [
-        `revision ${latest.number}${latest.kind === "draft" ? " (draft)" : ""}`,
-        shortDigest(latest.digest),
-        sizeOf(latest.text),
-      ]
-    : ["no plan yet"];
+  const plan = latest ? `revision ${latest.number}${latest.kind === "draft" ? " (draft)" : ""}` : "no plan yet";
+  const storage = latest && !session.isDurable ? " · memory only" : "";
   const { implementation } = stage;
   const lines = [
-    `Plan Mode: ${[session.phase, ...plan, session.isDurable ? "on disk" : "memory only"].join(" · ")}`,
+    `Plan Mode: ${phaseName(session.phase, host.mode)} · ${plan}${storage}`,
     stage.phase === "handoff_pending" && `The approved plan has not started. ${PENDING_ADVICE}`,
-    stage.phase === "off" && stage.round && !implementation && "The round is kept: /plan brings it back.",
+    stage.phase === "off" && stage.round && !implementation && "The plan is kept: /plan brings it back.",
     implementation &&
       workLine(implementation, !session.isPlanning, modelContext.isRetained(implementation), settings.values),
-    latest && `Publication: ${await publicationOf(session, planFiles())}`,
+    latest && `File: ${await publicationOf(session, planFiles())}`,
     `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
     session.problem,
     ...settings.problems,
@@ -66,7 +61,7 @@ function workLine(
 ): string {
   const { session, revision, steps, isClosed } = implementation;
   const subject = isShown ? "It" : `Revision ${revision} of "${titleOf(approvedRevision(implementation).text)}"`;
-  if (session) return `${subject} was handed off to ${session}`;
+  if (session) return `${subject} is being built in ${session}`;
   const fate = isClosed ? ", and is closed" : isRetained ? ", and is retained" : "";
   return `${subject} was approved${fate}.${progress && steps.length > 0 ? ` Progress: ${progressOf(implementation)}.` : ""}`;
 }
@@ -78,7 +73,7 @@ function settingsText(settings: LiveSettings): string {
 
 async function publicationOf(session: PlanSession, files: DiskPlanFiles): Promise<string> {
   const { round } = session.requirePlan();
-  if (!round.path || !round.publications[round.path]) return "not published";
+  if (!round.path || !round.publications[round.path]) return "not saved";
   try {
     const found = await assess(session, files, round.path);
     if ("reason" in found) return `conflict, ${found.reason}`;

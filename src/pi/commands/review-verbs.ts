@@ -24,7 +24,7 @@ export function reviewVerbs(
   };
   const decide = (opening: Opening): Promise<void> => {
     requirePlanMode(session);
-    if (session.handedOff) throw new Refusal("This round has no plan yet. /plan show opens the approved one.");
+    if (session.handedOff) throw new Refusal("There is no new plan yet. /plan show opens the approved one.");
     return read(opening);
   };
   const approve = (target: HandoffTarget): Promise<void> => decide({ screen: "approval", target });
@@ -38,7 +38,7 @@ export function reviewVerbs(
     "execute-fresh": () => approve("fresh"),
     retry() {
       const { stage } = session.state;
-      if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
+      if (stage.phase !== "handoff_pending") throw new Refusal("No approval is waiting to start.");
       return approve(stage.approval.target);
     },
     exit: ({ isFlag }) => (isFlag || !session.isPlanning ? planMode.exit() : review.open({ screen: "exit" })),

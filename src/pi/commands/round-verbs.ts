@@ -28,7 +28,7 @@ export function roundVerbs(deps: Deps): VerbHandlers<"continue" | "finalize" | "
       requirePlanMode(session);
       session.dispatch({ type: "handoff_cancelled" });
       await sameSession.backToPlanning();
-      notices.tell("The handoff is cancelled, and the plan is ready again.");
+      notices.tell("The approval is withdrawn, and the plan is ready again.");
     },
   };
 }

@@ -1,32 +1,22 @@
 import type { InputEventResult } from "@mariozechner/pi-coding-agent";
 import type { Basics } from "../host/basics.js";
 import type { PlanMode } from "../mode/plan-mode.js";
-import type { QuestionsAside } from "../review/questions-aside.js";
-import type { Review } from "../review/review.js";
 
 /** `pi @shot.png "/plan task"` puts the files first, so Pi sees no command in it. */
 const AFTER_FILES = /^(<file name=".*<\/file>\n)\/plan(?:\s+|$)/s;
 
 interface Deps extends Basics<"host" | "session" | "notices" | "runs"> {
   readonly planMode: PlanMode;
-  readonly review: Review;
-  readonly questions: QuestionsAside;
-  readonly showStatus: () => unknown;
 }
 
-/** `/plan` without a verb: it enters Plan Mode, sends a task, or shows where the round stands. */
+/** Enters Plan Mode for `/plan`, and sends the task if there is one. */
 export class Start {
   private hasWarnedOfImages = false;
 
   constructor(private readonly deps: Deps) {}
 
-  async bare(): Promise<void> {
+  async withoutTask(): Promise<void> {
     const { session } = this.deps;
-    if (this.deps.questions.isWaiting) return this.deps.questions.bringBack();
-    if (session.isPlanning) {
-      await (session.latest ? this.deps.review.open({ screen: "review" }) : this.deps.showStatus());
-      return;
-    }
     await this.enter({ isNewRound: false });
     const next = session.latest ? `Revision ${session.latest.number} is back: /plan opens it.` : "Describe the task.";
     const approved = session.handedOff ? " /plan --exit goes back to the approved plan." : "";

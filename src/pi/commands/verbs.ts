@@ -1,40 +1,53 @@
 import { Refusal } from "../../core/refusal.js";
 
+/** Where the plan stands, as far as that decides which verbs are of use. */
+export type Situation = "idle" | "exploring" | "reviewing" | "pending" | "building" | "closed";
+
 export interface VerbInfo {
   readonly about: string;
-  /** What the flag form takes. */
   readonly takes?: string;
+  /** When completion and help offer it. A second name for an action is never offered. */
+  readonly when: readonly Situation[];
 }
 
 /** The one command table. It drives parsing, completion, help and docs/keys.md. */
 export const VERBS = {
-  review: { about: "open the review" },
-  show: { about: "read the latest revision, or the plan being implemented" },
-  preview: { about: "the same as show" },
-  diff: { about: "see what changed, or compare revisions A and B", takes: "A B" },
-  continue: { about: "go back to planning, and send any feedback", takes: "<feedback>" },
-  finalize: { about: "ask the model to finish the plan now" },
-  last: { about: "take the model's last reply as a revision" },
-  implement: { about: "approve, to implement in this session" },
-  "execute-fresh": { about: "approve, to implement in a fresh session" },
-  retry: { about: "approve a pending handoff again" },
-  "cancel-handoff": { about: "drop a pending handoff" },
-  check: { about: "compare the work with the approved plan" },
-  done: { about: "close the approved plan" },
-  amend: { about: "go back to planning on the approved plan", takes: "<feedback>" },
-  save: { about: "publish the plan to a file", takes: "<path>" },
-  copy: { about: "copy the latest revision as Markdown" },
-  open: { about: "start a round from a published plan or a file", takes: "<file>" },
-  status: { about: "show the phase, revision, progress and sandbox" },
-  exit: { about: "leave Plan Mode; --exit leaves without a dialog" },
-  tools: { about: "choose the planning tools for this session" },
-  settings: { about: "show the settings in force" },
-  help: { about: "list the commands" },
+  review: { about: "open the review", when: ["reviewing"] },
+  implement: { about: "approve the plan", when: ["reviewing"] },
+  retry: { about: "approve again, if the work did not start", when: ["pending"] },
+  continue: { about: "go back to planning", takes: "<feedback>", when: ["pending"] },
+  finalize: { about: "ask the model to finish the plan now", when: ["exploring"] },
+  last: { about: "take the model's last reply as the plan", when: ["idle", "exploring"] },
+  check: { about: "compare the work with the approved plan", when: ["building"] },
+  amend: { about: "change the approved plan", takes: "<feedback>", when: ["building"] },
+  done: { about: "close the approved plan", when: ["building"] },
+  show: { about: "read the plan", when: ["building", "closed"] },
+  diff: { about: "see what changed, or compare two revisions", takes: "<a> <b>", when: ["reviewing"] },
+  save: { about: "save the plan to a file", takes: "<path>", when: ["reviewing", "building", "closed"] },
+  copy: { about: "copy the plan as Markdown", when: ["reviewing"] },
+  open: { about: "open a saved plan, or any file", takes: "<file>", when: ["idle", "exploring", "closed"] },
+  tools: { about: "choose the planning tools for this session", when: ["exploring"] },
+  status: { about: "show the phase, progress and sandbox", when: ["exploring", "reviewing", "pending", "building"] },
+  exit: { about: "leave Plan Mode", when: ["exploring", "reviewing", "pending"] },
+  settings: { about: "show the settings in force", when: ["idle", "closed"] },
+  help: { about: "list the commands that apply now", when: ["idle", "exploring", "reviewing", "building", "closed"] },
+  preview: { about: "the same as show", when: [] },
+  "execute-fresh": { about: "the same as implement, starting on a fresh session", when: [] },
+  "cancel-handoff": { about: "withdraw an approval whose work did not start", when: [] },
 } satisfies Record<string, VerbInfo>;
 
 export type Verb = keyof typeof VERBS;
 
+/** A line such as `save drafts`, which may be a verb with its path, or a task. */
+export interface UnclearCommand {
+  readonly kind: "unclear";
+  readonly verb: "save" | "open";
+  readonly argument: string;
+  readonly text: string;
+}
+
 export type ParsedCommand =
+  | UnclearCommand
   | { readonly kind: "bare" }
   | { readonly kind: "task"; readonly text: string }
   | { readonly kind: "verb"; readonly verb: Verb; readonly isFlag: boolean; readonly argument: string };
@@ -47,47 +60,45 @@ export type VerbHandlers<Verbs extends Verb = Verb> = Record<
 
 export const COMMAND_DESCRIPTION = "Plan first: explore, review and approve before anything changes";
 
-const isVerb = (word: string): word is Verb => Object.hasOwn(VERBS, word);
+/** One word that names a document or a folder, or anything in quotes or from Pi's file completion. */
+const PLAN_PATH = /^(\S*(\.(md|markdown|txt)|[/\\])|@\S+|@?"[^"]+"|@?'[^']+')$/i;
 
-/** Only the flag form takes arguments, so a task may begin with a verb. */
-export function parseCommand(input: string): ParsedCommand {
+export function isVerb(word: string): word is Verb {
+  return Object.hasOwn(VERBS, word);
+}
+
+export function parseCommand(input: string, situation: Situation): ParsedCommand {
   const text = input.trim();
   if (text === "") return { kind: "bare" };
   if (isVerb(text)) return { kind: "verb", verb: text, isFlag: false, argument: "" };
 
   const [, flag, argument = ""] = /^(--[^\s=]+|-[a-z][^\s=]*)[\s=]*(.*)$/is.exec(text) ?? [];
-  if (!flag) return { kind: "task", text };
+  if (!flag) return verbWithWords(text, situation) ?? { kind: "task", text };
   const verb = flag === "-h" ? "help" : flag.replace(/^--/, "");
-  if (!isVerb(verb)) throw new Refusal(`/plan has no flag ${flag}. /plan help lists them.`);
+  if (!isVerb(verb)) throw new Refusal(`/plan has no flag ${flag}. /plan help lists the commands.`);
   if (argument && !("takes" in VERBS[verb])) throw new Refusal(`/plan ${flag} takes no argument.`);
   return { kind: "verb", verb, isFlag: true, argument };
 }
 
-/** Completions for a verb. A complete verb gets none, because Enter would then complete it instead of running it. */
-export function completeVerb(typed: string): { value: string; label: string; description: string }[] | null {
-  const dashes = typed.startsWith("-") ? "--" : "";
-  const all = Object.entries(VERBS).map(([verb, { about }]) => ({
-    value: dashes + verb,
-    label: dashes + verb,
-    description: about,
-  }));
-  const matches = all.filter(({ value }) => value.startsWith(typed));
-  return matches.length === 0 || matches.some(({ value }) => value === typed) ? null : matches;
-}
-
-const USUAL_VERBS: readonly Verb[] = ["check", "done", "amend", "show", "diff", "save", "open", "status", "exit"];
-
-/** Describes only the usual path, so that it fits above Pi's composer at 80x24. Completion describes every verb. */
-export function helpText(): string {
-  const verbs = Object.entries<VerbInfo>(VERBS);
-  const others = (Object.keys(VERBS) as Verb[]).filter((verb) => !USUAL_VERBS.includes(verb));
-  const flags = verbs.flatMap(([verb, { takes }]) => (takes ? `--${verb} ${takes}` : []));
-  const line = (words: string, about: string): string => `/plan ${words.padEnd(8)}${about}`;
-  return [
-    line("<task>", "plan a task, or add a message to this round"),
-    line("", "enter Plan Mode, or open the review"),
-    ...USUAL_VERBS.map((verb) => line(verb, VERBS[verb].about)),
-    `Also, described as you type them: ${others.join(", ")}`,
-    `Each verb is also a flag. These take an argument: ${flags.join(", ")}`,
-  ].join("\n");
+/** A task may begin with a verb too, so the rest has to look like that verb's argument. */
+function verbWithWords(text: string, situation: Situation): ParsedCommand | undefined {
+  const [, verb, rest = ""] = /^(\S+)\s+(.*)$/s.exec(text) ?? [];
+  const meant = (verb: Verb, argument: string): ParsedCommand => ({ kind: "verb", verb, isFlag: false, argument });
+  const hasPlan = situation !== "idle" && situation !== "exploring";
+  switch (verb) {
+    case "diff":
+      return /^\d+(\s+\d+)?$/.test(rest) ? meant(verb, rest) : undefined;
+    case "amend":
+      return situation === "building" ? meant(verb, rest) : undefined;
+    case "continue":
+      return situation === "reviewing" || situation === "pending" ? meant(verb, rest) : undefined;
+    case "save":
+    case "open": {
+      const argument = verb === "save" ? rest.replace(/^(it |the plan )?(to|as|in) +/, "") : rest;
+      if (PLAN_PATH.test(argument)) return meant(verb, argument);
+      const mayBePath = !/\s/.test(argument) || /^.*\.md$/i.test(argument);
+      return mayBePath && (hasPlan || verb === "open") ? { kind: "unclear", verb, argument, text } : undefined;
+    }
+  }
+  return undefined;
 }

@@ -1,6 +1,7 @@
 import { areStepsFinished, hasReports, stepCount } from "../../core/implementation.js";
-import type { Implementation } from "../../core/state.js";
+import type { Implementation, Phase } from "../../core/state.js";
 import type { Basics } from "../host/basics.js";
+import type { Mode } from "../host/versions.js";
 
 const KEY = "plan-review";
 /** An RPC client takes a status under `KEY` to mean that Plan Mode is on, so progress has a key of its own. */
@@ -47,7 +48,7 @@ export class Footer {
     this.problem = problem;
 
     const parts = [
-      phase === "off" ? "locked" : phase,
+      phase === "off" ? "locked" : phaseName(phase, host.mode),
       latest && `revision ${latest.number}`,
       this.areQuestionsWaiting && "questions wait: /plan",
       problem && "see /plan status",
@@ -67,6 +68,11 @@ export class Footer {
     this.key = key;
     ui.setStatus(key, status && host.mode === "tui" ? ui.theme.fg(color, status) : status);
   }
+}
+
+/** Programs read the phase's own name, and people plain words. */
+export function phaseName(phase: Phase, mode: Mode): string {
+  return phase === "handoff_pending" && mode === "tui" ? "approved, not started" : phase;
 }
 
 /** Progress for the footer. Without any report it adds "reported", since the work may be done all the same. */

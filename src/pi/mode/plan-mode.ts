@@ -23,7 +23,7 @@ export class PlanMode {
       const left = isNewRound && latestOf(round);
       if (left)
         this.deps.notices.tell(
-          `This is a new round. The earlier plan, "${titleOf(left.text)}", can be reached through /tree.`,
+          `This is a new plan. The earlier one, "${titleOf(left.text)}", can be reached through /tree.`,
         );
       if (isNewRound || !round) session.startRound();
       else session.dispatch({ type: "resumed" });

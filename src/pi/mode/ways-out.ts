@@ -8,7 +8,7 @@ export const WAYS_OUT: PlanSession["waysOut"] = {
   damaged: "Writes stay blocked. /plan show reads what is left, and /plan --exit leaves Plan Mode.",
 };
 
-export const PENDING_ADVICE = "/plan retry approves it again, and /plan cancel-handoff returns to the review.";
+export const PENDING_ADVICE = "/plan retry approves it again, and /plan continue goes back to planning.";
 
 /** Such as "/plan or Ctrl+Alt+P". */
 export function waysToOpen({ shortcut }: { shortcut: string }): string {

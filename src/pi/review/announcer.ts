@@ -37,9 +37,9 @@ export class Announcer {
     const { stage } = this.deps.session.state;
     const revision = `Revision ${this.deps.session.latest?.number}`;
     if (stage.phase === "handoff_pending")
-      this.deps.notices.tell(`${revision} was approved, but its handoff is pending. ${PENDING_ADVICE}`, "warning");
+      this.deps.notices.tell(`${revision} was approved, but the work has not started. ${PENDING_ADVICE}`, "warning");
     if (stage.phase === "off" && stage.implementation?.session)
-      this.deps.notices.tell(`${revision} was handed off to a fresh session: ${stage.implementation.session}`);
+      this.deps.notices.tell(`${revision} is being built in a fresh session: ${stage.implementation.session}`);
     if (stage.phase === "ready" && this.deps.host.mode === "tui") this.hintAtReview();
   }
 

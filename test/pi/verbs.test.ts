@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { completeVerb, helpText } from "../../src/pi/commands/offered-verbs.js";
+import { parseCommand } from "../../src/pi/commands/verbs.js";
+
+test.each([
+  ["save docs/fix.md", "reviewing", "save", "docs/fix.md"],
+  ["save it to docs/", "building", "save", "docs/"],
+  ['save "my plan"', "reviewing", "save", '"my plan"'],
+  ["open @plans/计划.md", "idle", "open", "@plans/计划.md"],
+  ["amend leave the example alone", "building", "amend", "leave the example alone"],
+  ["continue in French", "reviewing", "continue", "in French"],
+  ["diff 1 3", "reviewing", "diff", "1 3"],
+])("/plan %s is the verb while %s", (line, situation, verb, argument) => {
+  expect(parseCommand(line, situation)).toMatchObject({ kind: "verb", verb, argument });
+});
+
+test.each([
+  ["save button is broken", "reviewing"],
+  ["save button is broken", "building"],
+  ["save drafts", "idle"],
+  ["open files leak in src/io.ts", "idle"],
+  ["amend the licence", "idle"],
+  ["continue the migration", "idle"],
+  ["diff view is slow", "reviewing"],
+  ["check the login", "building"],
+])("/plan %s is a task while %s", (line, situation) => {
+  expect(parseCommand(line, situation)).toEqual({ kind: "task", text: line });
+});
+
+test.each(["save drafts", "save src/state.ts", "save button breaks README.md", "open telemetry"])(
+  "/plan %s could be either",
+  (line) => expect(parseCommand(line, "reviewing").kind).toBe("unclear"),
+);
+
+const offered = (typed, situation) => completeVerb(typed, situation)?.map(({ value }) => value);
+
+test("completion offers only what applies now", () => {
+  expect(offered("", "idle")).toEqual(["last", "open", "settings", "help"]);
+  expect(offered("d", "reviewing")).toEqual(["diff"]);
+  expect(offered("--d", "building")).toEqual(["--done"]);
+  expect(offered("done", "building")).toBeUndefined();
+});
+
+test.each(["idle", "exploring", "reviewing", "pending", "building", "closed"])(
+  "help while %s is short, fits 80 columns and has no jargon",
+  (situation) => {
+    const lines = helpText(situation).split("\n");
+    expect(lines.length).toBeLessThanOrEqual(9);
+    expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(78);
+    expect(lines.join()).not.toMatch(/handoff|round|publish|preview/);
+  },
+);
