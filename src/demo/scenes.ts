@@ -61,7 +61,7 @@ const COMMENT = ["/every\r", "\x1b", "c", "Not on a 4xx reply: that would never 
 /** Every screen on sample data, for `plan-review demo`, the snapshot tests and the README's pictures. */
 export const SCENES = {
   viewer: { about: "a second revision, with change marks, comments and a reply", keys: ["]"] },
-  source: { about: "the exact source", keys: ["m"] },
+  source: { about: "the exact source", keys: ["S"] },
   search: { about: "searching", keys: ["/upload"] },
   outline: { about: "the headings", keys: ["o"] },
   comment: { about: "commenting on one step", keys: COMMENT },

@@ -294,7 +294,7 @@ class Controller implements ReviewController, ScreenContext {
     const [round, wasPlanning] = [session.round?.id, session.isPlanning];
     return session.subscribe(() => {
       if (session.round?.id !== round || session.isPlanning !== wasPlanning) {
-        this.finish({ kind: "closed", notice: "The review closed, because its round is no longer the active one." });
+        this.finish({ kind: "closed", notice: "The review closed, because its plan is no longer the current one." });
       }
       for (const screen of [...this.stack.screens]) screen.sessionChanged?.();
       if (session.problem) this.say("error", session.problem);

@@ -83,7 +83,7 @@ export function bursts(): Promise<Row[]> {
   return inWorld(async (world) => {
     const plan = planOf(60);
     const pi = await world.reviewing(plan, [], WIDE);
-    await pi.press("m");
+    await pi.press("S");
     const burst = await framesFor(pi, `${"j".repeat(101)}${"k".repeat(99)}`, "line 3/");
     await pi.press("ge", "Edit the plan");
     const paste = await framesFor(pi, pasted(plan), `line ${plan.split("\n").length}/`);

@@ -98,7 +98,7 @@ test("an editor in the terminal gets the keyboard, and the review comes back", a
   review.resize(40, 10);
   // The footer is this short only once the review has learnt the new size.
   await review.see(/^.{0,31}Esc close/m);
-  await review.press("m", "1 # From the editor");
+  await review.press("S", "1 # From the editor");
 });
 
 test.each(["quit", "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])(

@@ -156,7 +156,7 @@ test("sending feedback by keyboard", async () => {
 test("exiting by keyboard", async () => {
   const { finish } = await play([
     ["x", "❯ Continue planning"],
-    [KEY.up + KEY.up, "❯ Exit without publishing"],
+    [KEY.up + KEY.up, "❯ Exit without saving"],
   ]);
   expect((await finish(KEY.enter)).kind).toBe("exit");
 });

@@ -30,7 +30,7 @@ test("a click chooses in a dialog, and the plan behind it takes none", async () 
   await review.press("x");
   await review.click("two");
   expect(review.panes.main.facts.at(-1)).toEqual([{ text: "line 1/11" }]);
-  await review.click("Exit without publishing");
+  await review.click("Exit without saving");
   expect(review.outcome).toEqual({ kind: "exit" });
 });
 

@@ -227,7 +227,7 @@ onHosts((createWorld) => {
       ["csome words", "some words"],
       ["fmore words", "more words"],
       ["eedited", "edited"],
-      ["s", "Publish the plan"],
+      ["s", "Save the plan"],
       ["x", "Leave Plan Mode?"],
     ] as const;
     for (const [keys, shown] of screens) {

@@ -103,8 +103,8 @@ onHosts((createWorld) => {
     const pi = await world.ready();
     pi.post("prompt", { message: "/plan exit" });
     expect((await pi.choose("Exit without")).options).toEqual([
-      "Exit without publishing",
-      "Publish and exit",
+      "Exit without saving",
+      "Save and exit",
       "Preview",
       "Continue planning",
     ]);

@@ -6,11 +6,11 @@ import { KEY } from "../support/terminal.js";
 import { calls, PLAN, proposes, REVISED } from "../support/world.js";
 
 onHosts((createWorld) => {
-  test("the dialog starts on continuing, keeps one path for the round, and writes nothing twice", async () => {
+  test("the dialog keeps one path for the plan, and writes nothing twice", async () => {
     const world = await createWorld();
     const pi = await world.ready();
     pi.post("prompt", { message: "/plan save" });
-    const { title, options } = await pi.choose("Create the file");
+    const { title, options } = await pi.choose("Save");
     const path = /\.pi\/plans\/\d{4}-\d\d-\d\d-\d{6}-add-a-greeting\.md/.exec(title)?.[0] ?? "";
     expect(options[0]).toBe("Continue planning");
     await pi.notice(`Saved revision 1 to ${path}`);
@@ -24,7 +24,7 @@ onHosts((createWorld) => {
     await pi.turn("rename it");
     expect(await pi.command("/plan status")).toContain(`an earlier revision in ${path}`);
     pi.post("prompt", { message: "/plan save" });
-    await pi.choose("Update the file");
+    await pi.choose("Save over");
     await pi.notice("Saved revision 2");
     expect([world.read(path), pi.footer]).toEqual(["# Plan: another title", "plan: ready · revision 2"]);
     expect(readdirSync(join(world.project, ".pi/plans"))).toHaveLength(1);
@@ -51,7 +51,7 @@ onHosts((createWorld) => {
       pi.post("prompt", { message: "/plan --save PLAN.md" });
       const { title, options } = await pi.choose(fate === "changed" ? "Take the file's text" : undefined);
       expect(title).toContain(`PLAN.md was ${fate}`);
-      expect(options[1]).toBe("Publish to PLAN-2.md");
+      expect(options[1]).toBe("Save to PLAN-2.md");
     }
     await pi.notice("is now revision 3");
     expect([world.read("PLAN.md"), world.read("other.md"), await pi.command("/plan show")]).toEqual([
@@ -66,7 +66,7 @@ onHosts((createWorld) => {
     world.write("my plan.md", "theirs");
     const pi = await world.ready();
     pi.post("prompt", { message: '/plan --save "my plan.md"' });
-    expect((await pi.choose("Create the file")).title).toMatch(/my plan\.md already exists.*my plan-2\.md/s);
+    expect((await pi.choose("Save")).title).toMatch(/my plan\.md already exists.*my plan-2\.md/s);
     await pi.notice("Saved");
     await pi.kill();
     expect(await world.headless("-c", "-p", "/plan --save my plan.md")).toMatchObject({
@@ -84,8 +84,8 @@ onHosts((createWorld) => {
       world.settings({ planDir: "/sys/kernel" });
       const pi = await world.ready();
       pi.post("prompt", { message: "/plan exit" });
-      await pi.choose("Publish and exit");
-      await pi.choose("Create the file and exit");
+      await pi.choose("Save and exit");
+      await pi.choose("Save and exit");
       expect((await pi.choose()).title).toMatch(
         /Cannot write \/sys\/kernel\/.*\.md: (permission denied|read-only file system)/,
       );
@@ -104,8 +104,8 @@ onHosts((createWorld) => {
       calls("create_plan", { revision: 1 }),
     );
     pi.post("prompt", { message: "/plan exit" });
-    await pi.choose("Publish and exit");
-    await pi.choose("Have the model check it");
+    await pi.choose("Save and exit");
+    await pi.choose("Have the model bring");
     expect((await pi.choose()).title).toContain("revision 2");
     expect(world.results.slice(1)).toEqual([
       expect.stringContaining("revision 1 only"),
@@ -116,8 +116,8 @@ onHosts((createWorld) => {
     await pi.turn("one more question");
     world.reply(calls("create_plan", { revision: 2 }));
     pi.post("prompt", { message: "/plan exit" });
-    await pi.choose("Publish and exit");
-    await pi.choose("Have the model check it");
+    await pi.choose("Save and exit");
+    await pi.choose("Have the model bring");
     const [, path] = /Saved revision 2 to (\S+)\. Plan Mode is off/.exec(await pi.notice("Plan Mode is off")) ?? [];
     expect(world.read(path)).toBe(REVISED);
   });
@@ -154,10 +154,10 @@ onHosts((createWorld) => {
     const world = await createWorld();
     const pi = await world.reviewing();
     await pi.press("x", "❯ Continue planning");
-    await pi.press(KEY.up + KEY.up + KEY.enter, "Create the file and exit");
+    await pi.press(KEY.up + KEY.up + KEY.enter, "Choose another path");
     await pi.press(KEY.end + KEY.enter, "A relative path");
-    await pi.press(`\x15docs/PLAN.md${KEY.enter}`, "Create the file and exit");
-    await pi.press(KEY.down + KEY.enter, "Plan Mode is off");
+    await pi.press(`\x15docs/PLAN.md${KEY.enter}`, "Save and exit");
+    await pi.press(KEY.enter, "Plan Mode is off");
     expect([world.read("docs/PLAN.md"), world.requests.length]).toEqual([PLAN, 1]);
   });
 

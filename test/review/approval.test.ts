@@ -149,7 +149,7 @@ test("step 1 warns of a draft, of later talk and of unsaved text", async () => {
 
 test.each([
   ["go along as notes", [], "> - one\n\nfirst!"],
-  ["can be dropped", ["n"], undefined],
+  ["can be dropped", [" "], undefined],
 ])("unsent comments %s", async (_, keys, note) => {
   const review = drive(sessionWith(PLAN));
   await review.press("jc", "first!", KEY.save, "a", ...keys, KEY.enter, KEY.down, KEY.enter);

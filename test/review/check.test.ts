@@ -117,7 +117,7 @@ test("asking for the remaining steps shows the request first, and backing out le
 test("the history of an approved plan can be read, but not restored", async () => {
   const review = drive(implementing(sessionWith("# Plan: first", PLAN)), { opening: { screen: "preview" } });
   await review.press("h", "j");
-  expect([review.pane.title, review.hints.includes("r restore")]).toEqual(["History", false]);
+  expect([review.pane.title, review.hints.includes("u restore")]).toEqual(["History", false]);
   await review.press("\r");
   expect(review.rows).toContain("# Plan: first");
 });

@@ -142,7 +142,7 @@ describe("marks", () => {
 
   test("show in the source too, with the removed lines as they were written", async () => {
     const review = revised("# T\n\n* keep\n* **lose**\n* change this word", "# T\n\n* keep\n* change that word");
-    await review.press("m");
+    await review.press("S");
     expect(marked(review)).toEqual(["− 4 * **lose**", "~ 4 * change that word"]);
   });
 });

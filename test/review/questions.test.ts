@@ -33,7 +33,7 @@ test("an answer over 4,000 characters is refused, not cut", async () => {
 
 test("skipping with typed text takes a second Esc", async () => {
   const review = ask("a");
-  await review.press("n", "a note", KEY.escape, KEY.escape);
+  await review.press("c", "a note", KEY.escape, KEY.escape);
   expect(review.outcome).toBeUndefined();
   await review.press(KEY.escape);
   expect(review.outcome).toEqual({ kind: "closed", notice: "Not sent:\na note" });
@@ -73,7 +73,7 @@ test("a long lead leaves the question in view, can be read to its end, and passe
 
 test("questions come back from aside as they were left, and only where the host offers that", async () => {
   const first = open({ canPutAside: true });
-  await first.press(" ", "n", "half a no", KEY.escape, "l");
+  await first.press(" ", "c", "half a no", KEY.escape, "l");
   expect(first.outcome).toEqual({ kind: "aside", replies: [{ choices: [0], other: "", note: "half a no" }] });
   const second = open({ replies: first.outcome.replies });
   await second.press("l", KEY.enter);

@@ -30,7 +30,7 @@ test("the review opens on the first new reply, with the model's other words in v
   expect(review.rowOf("Model The provider asks for it.")).toBe(review.rowOf("Why three?") + 1);
   expect(review.lines()[1]).toContain("The queue may overflow, too.");
   expect(review.text()).not.toContain("passage is the same");
-  expect(review.hints.slice(1, 3)).toEqual(["c answer", "r resolve"]);
+  expect(review.hints.slice(1, 3)).toEqual(["c answer", "R resolve"]);
 });
 
 test("] visits the new replies, and each is read once the cursor has left it", async () => {
@@ -73,7 +73,7 @@ test("a resolved thread folds to one row that Enter opens, and approval counts o
   const session = await asked();
   session.modelSaid("Comment 1: Because.");
   const review = onScreen(session);
-  await review.press("r");
+  await review.press("R");
   expect([review.cursorRow.text.trim(), review.text().includes("Because.")]).toEqual([
     "┃ #1 Why three?  resolved · 1 reply",
     false,
@@ -121,7 +121,7 @@ test("a reply stays new when it arrives in a thread that was resolved while it w
   const session = await asked();
   session.modelSaid("Comment 1: One.");
   const review = drive(session);
-  await review.press("r", "g");
+  await review.press("R", "g");
   session.modelSaid("Comment 1: On second thought, no.");
   expect(review.pane.status).toBe("1 new reply: ] goes there");
 });
@@ -164,7 +164,7 @@ test("a click on the note opens it while the outline has the focus", async () =>
   const review = onScreen(session, { size: { columns: 160, rows: 45 } });
   await review.press("\t");
   await review.click("The queue may");
-  expect(review.panes.second.title).toBe("The model's note");
+  expect(review.panes.second.title).toBe("What the model said");
 });
 
 test("a front end that draws strings is told of the rest of a folded note", async () => {

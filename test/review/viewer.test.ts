@@ -59,9 +59,9 @@ test("the place is kept through the outline, the source view and a resize", asyn
   const review = drive(sessionWith(V1));
   await review.press("o", "Gk", KEY.enter);
   expect(review.cursorRow.text).toBe("## Risks");
-  await review.press("m");
+  await review.press("S");
   expect(review.cursorRow.text).toBe("216 ## Risks");
-  await review.press("m");
+  await review.press("S");
   review.controller.dispatch({ type: "resize", size: { columns: 33, rows: 10 } });
   expect(review.cursorRow.text).toBe("## Risks");
 });
@@ -83,7 +83,7 @@ test("history views, compares any two, and restores as a new revision", async ()
   expect(review.facts.slice(0, 2)).toEqual(["revision 1 → 3", "+3 −4"]);
   await review.press("q", KEY.enter);
   expect([review.facts[0], review.hints.join()]).toEqual(["revision 1", expect.not.stringContaining("approve")]);
-  await review.press("q", "r");
+  await review.press("q", "u");
   expect(session.latest).toMatchObject({ number: 4, author: "person", text: V1 });
 });
 

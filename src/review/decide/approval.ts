@@ -67,7 +67,7 @@ export class Approval {
     const models = this.context.host.models?.() ?? [];
     const choices: (Choice | false)[] = [
       unsentComments(this.round).length > 0 && {
-        command: "notes",
+        command: "toggle",
         hint: this.withComments ? "leave notes out" : "keep notes",
         label: "Continue without the notes",
         goesOn: true,

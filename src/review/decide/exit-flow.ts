@@ -7,15 +7,15 @@ export async function exitFlow(context: FlowContext, { startOnContinue = false }
   for (;;) {
     const { latest } = session;
     const kept = host.hasModel
-      ? "Nothing is implemented, and /plan brings this round back."
+      ? "Nothing is implemented, and /plan brings this plan back."
       : "Unsent work is kept for next time.";
     const choice = await prompter.choose({
       title: host.hasModel ? "Leave Plan Mode?" : "Leave the review?",
       text: `${latest ? `Revision ${latest.number} is not approved.` : "There is no plan yet."} ${kept}`,
       options: {
-        exit: "Exit without publishing",
-        publish: latest !== undefined && host.files !== undefined && "Publish and exit",
-        finalize: latest === undefined && "Finalize the plan first",
+        exit: "Exit without saving",
+        publish: latest !== undefined && host.files !== undefined && "Save and exit",
+        finalize: latest === undefined && "Have the model finish the plan first",
         preview: latest !== undefined && "Preview",
         stay: stayLabel(host),
       },

@@ -31,7 +31,7 @@ export class ScreenPrompter implements Prompter {
       this.context.push(
         new FormScreen(this.context, {
           place: "dialog",
-          heading: () => ({ title: "Publish the plan" }),
+          heading: () => ({ title: "Save the plan" }),
           about: () => [paragraph("A relative path starts at the working directory.")],
           label: "Path",
           verb: "go on",

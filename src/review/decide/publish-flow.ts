@@ -11,13 +11,12 @@ import {
 } from "../../core/publication.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { Outcome } from "../kit/host.js";
-import { identityOf, MOVED_ON } from "./approval.js";
 import { type FlowContext, lines, STAY, stayLabel } from "./flow.js";
 
 /** The result of one dialog: an outcome, or the dialog again for some path, perhaps with a warning. */
 type Next = Outcome | { kind: "again"; path: string; warning?: string };
 
-const VERBS = { create: "Create the file", update: "Update the file", unchanged: "Keep the file as it is" };
+const VERBS = { create: "Save", update: "Save over the earlier revision", unchanged: "Keep the file as it is" };
 
 /** Publishes the latest revision. Whatever goes wrong leads back to a dialog, and never to an exit. */
 export async function publishFlow(
@@ -53,15 +52,16 @@ async function offer(
   const { round } = session.requirePlan();
   const movedOn = round.movedOn && host.hasModel === true && !session.handedOff;
   const choice = await prompter.choose({
-    title: "Publish the plan",
-    text: lines(warning, identityOf(revision), path, movedOn && MOVED_ON, !session.handedOff && leftBehind(round)),
+    title: "Save the plan",
+    text: lines(warning, `Revision ${revision.number} to ${path}`, !session.handedOff && leftBehind(round)),
     options: {
       stay: session.handedOff ? "Cancel" : stayLabel(host),
       write: VERBS[step.action] + (thenExit ? " and exit" : ""),
       preview: "Preview",
-      finalize: movedOn && "Have the model check it first, then publish",
+      finalize: movedOn && "Have the model bring it up to date, then save",
       elsewhere: "Choose another path",
     },
+    startOn: "write",
   });
 
   switch (choice) {
@@ -95,11 +95,11 @@ async function getAround(
 
   const theirs = file.kind === "file" ? file.text : undefined;
   const choice = await prompter.choose({
-    title: "The published file changed",
+    title: "The saved file changed",
     text: lines(warning, `${reason} It will not be overwritten.`),
     options: {
       stay: session.handedOff ? "Cancel" : stayLabel(host),
-      elsewhere: `Publish to ${free}`,
+      elsewhere: `Save to ${free}`,
       adopt: theirs !== undefined && !session.handedOff && "Take the file's text as a new revision",
     },
   });

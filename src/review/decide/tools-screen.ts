@@ -24,7 +24,7 @@ export class ToolsScreen extends ListScreen {
 
   protected content(): DialogContent {
     return {
-      text: [paragraph("Ticked tools run without a question in this session. Nothing checks what they do."), GAP],
+      text: [paragraph("Ticked tools run without a question in this session. Nothing limits what they do."), GAP],
       choices: this.tools.map(({ name, about, isChosen, isFixed }) => {
         const box = isFixed ? span("quiet", isChosen ? " ✓ " : " - ") : isChosen ? "[x]" : "[ ]";
         return phrase(box, ` ${name}  `, span("quiet", about));

@@ -6,7 +6,7 @@ export interface CommandInfo {
   readonly hint?: string;
 }
 
-/** The one key table. It drives matching, footer hints, help and docs/keys.md. */
+/** The one key table. It drives matching, footer hints, help and docs/keys.md. A letter has one meaning. */
 export const COMMAND_GROUPS = {
   Review: {
     approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
@@ -20,7 +20,7 @@ export const COMMAND_GROUPS = {
     diff: { keys: ["d"], about: "see what changed", hint: "diff" },
     nextChange: { keys: ["]"], about: "go to the next new reply, change or comment", hint: "next" },
     previousChange: { keys: ["["], about: "go to the previous one" },
-    resolve: { keys: ["r"], about: "resolve the thread at the cursor, or reopen it", hint: "resolve" },
+    resolve: { keys: ["R"], about: "resolve the thread at the cursor, or reopen it", hint: "resolve" },
     select: { keys: ["v"], about: "select a range, to comment on it or copy it" },
     copy: { keys: ["y"], about: "copy the selection, or the whole plan, as Markdown", hint: "copy" },
     deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
@@ -33,7 +33,7 @@ export const COMMAND_GROUPS = {
     },
     history: { keys: ["h"], about: "list the revisions", hint: "history" },
     save: { keys: ["s"], about: "save the plan to a file", hint: "save" },
-    exit: { keys: ["x"], about: "leave Plan Mode", hint: "exit" },
+    exit: { keys: ["x"], about: "leave Plan Mode" },
   },
   Reading: {
     up: { keys: ["up", "k"], about: "up" },
@@ -49,7 +49,7 @@ export const COMMAND_GROUPS = {
     nextMatch: { keys: ["n"], about: "next match", hint: "next match" },
     previousMatch: { keys: ["N"], about: "previous match" },
     outline: { keys: ["o"], about: "outline of headings and steps", hint: "outline" },
-    source: { keys: ["m"], about: "rendered Markdown or exact source", hint: "source" },
+    source: { keys: ["S"], about: "rendered Markdown or exact source", hint: "source" },
     focus: { keys: ["tab", "shift+tab"], about: "move to the other pane", hint: "other pane" },
     help: { keys: ["?"], about: "the list of keys", hint: "help" },
   },
@@ -57,8 +57,8 @@ export const COMMAND_GROUPS = {
     split: { keys: ["t"], about: "unified or side by side", hint: "layout" },
     olderBase: { keys: ["left"], about: "compare with an older revision", hint: "older" },
     newerBase: { keys: ["right"], about: "compare with a newer revision", hint: "newer" },
-    mark: { keys: ["v"], about: "mark a revision in the history to compare with", hint: "mark" },
-    restore: { keys: ["r"], about: "restore a revision as a new one", hint: "restore" },
+    mark: { keys: ["v"], about: "select a revision in the history to compare with", hint: "select" },
+    restore: { keys: ["u"], about: "go back to a revision, which is stored as a new one", hint: "restore" },
   },
   Dialogs: {
     confirm: { keys: ["enter"], about: "choose; in the plan, open a cited file or a fold", hint: "choose" },
@@ -67,18 +67,14 @@ export const COMMAND_GROUPS = {
     toggle: { keys: ["space"], about: "tick or untick", hint: "toggle" },
     nextTab: { keys: ["tab", "right"], about: "next question", hint: "next" },
     previousTab: { keys: ["shift+tab", "left"], about: "previous question" },
-    notes: {
-      keys: ["n"],
-      about: "add a note to an answer; in an approval, leave unsent comments out or in",
-      hint: "note",
-    },
+    notes: { keys: ["c"], about: "add a note to an answer", hint: "note" },
     later: { keys: ["l"], about: "put the questions aside without skipping them", hint: "later" },
     model: { keys: ["m"], about: "at step 1 of an approval, choose the implementation model", hint: "model" },
   },
   "After approval": {
     remaining: { keys: ["r"], about: "in the check, ask for the remaining steps", hint: "remaining" },
-    amend: { keys: ["A"], about: "in the check, go back to planning on this plan", hint: "amend" },
-    done: { keys: ["x"], about: "in the check, close the plan", hint: "done" },
+    amend: { keys: ["A"], about: "go back to planning on this plan", hint: "amend" },
+    done: { keys: ["D"], about: "close the plan", hint: "done" },
     nextFile: { keys: ["right"], about: "in a file's diff, the next changed file", hint: "next file" },
     previousFile: { keys: ["left"], about: "in a file's diff, the previous changed file" },
   },
@@ -93,7 +89,7 @@ export const COMMAND_GROUPS = {
       hint: "undo",
     },
     redo: { keys: ["ctrl+y", "ctrl+shift+z"], about: "redo" },
-    revert: { keys: ["ctrl+r"], about: "drop the draft and start again from the saved text", hint: "revert" },
+    revert: { keys: ["ctrl+r"], about: "start again from the saved text", hint: "revert" },
     left: { keys: ["left", "ctrl+b"], about: "a character left" },
     right: { keys: ["right", "ctrl+f"], about: "a character right" },
     wordLeft: { keys: ["ctrl+left", "alt+left", "alt+b"], about: "a word left" },
@@ -110,8 +106,8 @@ export const COMMAND_GROUPS = {
     deleteToEnd: { keys: ["ctrl+k"], about: "delete to the end of the line" },
   },
   Everywhere: {
-    back: { keys: ["escape", "q"], about: "back, or close and keep planning", hint: "back" },
-    close: { keys: ["ctrl+c"], about: "close from anywhere; drafts are kept" },
+    back: { keys: ["escape", "q"], about: "back, or close", hint: "back" },
+    close: { keys: ["ctrl+c"], about: "close from anywhere; what you typed is kept" },
   },
 } satisfies Record<string, Record<string, CommandInfo>>;
 

@@ -9,15 +9,35 @@ import type { Handlers, HintWords, Screen, ScreenContext } from "./screen.js";
 
 const KEY_COLUMN = 18;
 
+type Entry = readonly [keys: Phrase, about: string];
+type Section = readonly [title: string, entries: readonly Entry[]];
+
+const MARKS: Entry = [
+  joined([span("added", "+"), span("changed", "~"), span("accent", "↕"), span("removed", "−")], " "),
+  "added, changed, moved, removed since the revision you last saw",
+];
+const MOUSE: readonly Entry[] = [
+  [[span("accent", "click")], "a line, a choice or a key in the footer"],
+  [[span("accent", "drag")], "select lines"],
+];
+
 export class HelpScreen implements Screen {
   readonly place = "dialog";
   private readonly layOut = memo(helpRows);
   private readonly pager = new Pager(
-    () => oneBlock(this.layOut(this.context.keymap, this.context.roomOf(this).columns)),
+    () => oneBlock(this.layOut(this.sections, this.context.roomOf(this).columns)),
     () => this.context.roomOf(this).rows,
   );
 
-  constructor(private readonly context: ScreenContext) {}
+  private readonly sections: readonly Section[];
+
+  /** Lists the keys of one screen, with those that apply only at some places in it. */
+  constructor(
+    private readonly context: ScreenContext,
+    screen: Screen,
+  ) {
+    this.sections = sectionsOf(screen, context.keymap);
+  }
 
   wheel(rows: number): void {
     this.pager.scroll(rows);
@@ -36,27 +56,32 @@ export class HelpScreen implements Screen {
   }
 }
 
-function helpRows(keymap: Keymap, width: number): Phrase[] {
+function sectionsOf(screen: Screen, keymap: Keymap): Section[] {
+  const commands = [...new Set([...Object.keys(screen.handlers()), "back", "close"])] as Command[];
+  const entryOf = (command: Command): Entry => [
+    [span("accent", keymap.keys[command].map(keyLabel).join(" "))],
+    screen.help?.[command] ?? COMMANDS[command].about,
+  ];
+  const isCommon = (command: Command): boolean =>
+    command in COMMAND_GROUPS.Reading || command in COMMAND_GROUPS.Everywhere;
+  const inFields = commands.includes("comment") ? (Object.keys(COMMAND_GROUPS["Text fields"]) as Command[]) : [];
+  const sections: Section[] = [
+    ["This screen", commands.filter((command) => !isCommon(command)).map(entryOf)],
+    ["Reading", commands.filter(isCommon).map(entryOf)],
+    ["Gutter", commands.includes("source") ? [MARKS] : []],
+    ["Mouse", MOUSE],
+    ["Text fields", inFields.map(entryOf)],
+  ];
+  return sections.filter(([, entries]) => entries.length > 0);
+}
+
+function helpRows(sections: readonly Section[], width: number): Phrase[] {
   const keyWidth = Math.min(KEY_COLUMN, Math.floor(width / 2));
-  const entry = (keys: Phrase, about: string): Phrase[] => {
+  const rowsOf = ([keys, about]: Entry): Phrase[] => {
     const [left, right] = [wrapPhrase(keys, keyWidth - 1), wrapPhrase(phrase(about), width - keyWidth)];
     return Array.from({ length: Math.max(left.length, right.length) }, (_, row) =>
       phrase(left[row], " ".repeat(keyWidth - widthOf(plainOf(left[row] ?? []))), right[row]),
     );
   };
-  const keysOf = (command: Command): Phrase => [span("accent", keymap.keys[command].map(keyLabel).join(" "))];
-  const marks = joined([span("added", "+"), span("changed", "~"), span("accent", "↕"), span("removed", "−")], " ");
-  return [
-    ...Object.entries(COMMAND_GROUPS).flatMap(([group, commands]) => [
-      [span("strong", group)],
-      ...(Object.keys(commands) as Command[]).flatMap((command) => entry(keysOf(command), COMMANDS[command].about)),
-      [],
-    ]),
-    [span("strong", "Gutter")],
-    ...entry(marks, "added, changed, moved, removed since the revision you last saw"),
-    [],
-    [span("strong", "Mouse")],
-    ...entry([span("accent", "click")], "a line, an outline entry, a choice or a key in the footer"),
-    ...entry([span("accent", "drag")], "select lines"),
-  ];
+  return sections.flatMap(([title, entries]) => [[], [span("strong", title)], ...entries.flatMap(rowsOf)]).slice(1);
 }

@@ -41,7 +41,7 @@ export abstract class ListScreen implements Screen {
       ...actions,
       ...this.dialog.handlers(),
       ...actions,
-      help: () => this.context.push(new HelpScreen(this.context)),
+      help: () => this.context.push(new HelpScreen(this.context, this)),
     };
   }
 

@@ -59,7 +59,7 @@ export abstract class ReadingScreen<Row> implements Screen {
       select: commands.select ?? (() => reader.toggleSelection()),
       search: () => search.start(),
       ...reader.handlers(),
-      help: () => context.push(new HelpScreen(context)),
+      help: () => context.push(new HelpScreen(context, this)),
       back: this.hasMarks ? clear : commands.back,
     };
   }

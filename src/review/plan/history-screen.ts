@@ -1,4 +1,4 @@
-import { plural, sizeOf } from "../../core/plan-text.js";
+import { plural } from "../../core/plan-text.js";
 import { previousOf, type Revision, type Round } from "../../core/state.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { joined, type Phrase, phrase, span } from "../../text/phrase.js";
@@ -48,7 +48,7 @@ export class HistoryScreen extends ListScreen {
 
   protected content(): DialogContent {
     const choices = this.describe(this.round.revisions).map((line, index) =>
-      this.revisionAt(index).number === this.marked?.number ? phrase(line, span("accent", "  marked")) : line,
+      this.revisionAt(index).number === this.marked?.number ? phrase(line, span("accent", "  selected")) : line,
     );
     return { text: [], choices };
   }
@@ -70,7 +70,9 @@ export class HistoryScreen extends ListScreen {
       mark: () => {
         this.marked = isMarked ? undefined : revision;
       },
-      restore: !this.isReadOnly && revision.digest !== context.session.latest?.digest && (() => this.restore(revision)),
+      ...(!this.isReadOnly && {
+        restore: revision.digest !== context.session.latest?.digest && (() => this.restore(revision)),
+      }),
     };
   }
 
@@ -97,7 +99,9 @@ function summaryOf(round: Round, revision: Revision, otherAuthor: string): Phras
     `revision ${String(revision.number).padEnd(String(round.revisions.length).length)}`,
     revision.author === "person" ? "you  " : otherAuthor,
     span("quiet", time),
-    previous ? changeCount(diffTexts(previous.text, revision.text)) : span("quiet", sizeOf(revision.text)),
+    previous
+      ? changeCount(diffTexts(previous.text, revision.text))
+      : span("quiet", plural(revision.text.split("\n").length, "line")),
     revision.kind === "draft" && "draft",
   ];
   return joined(facts, "  ");

@@ -114,7 +114,7 @@ class NoteScreen implements Screen {
     const note = this.note();
     const about = note?.isStreaming ? "writing" : note && `on revision ${note.revision}`;
     return {
-      title: "The model's note",
+      title: "What the model said",
       facts: [...(about ? [phrase(about)] : []), phrase(this.pager.place)],
       content: { kind: "prose", rows: this.pager.rows() },
     };

@@ -80,7 +80,7 @@ export class OutlineScreen implements Screen {
       top: by(-Infinity),
       bottom: by(Infinity),
       outline: () => context.remove(this),
-      help: () => context.push(new HelpScreen(context)),
+      help: () => context.push(new HelpScreen(context, this)),
       back: () => {
         if (this.origin !== undefined) plan.reader.goToLine(this.origin);
         context.remove(this);
