@@ -57,7 +57,7 @@ export const scopeSchema = v.object({
   files: v.array(file),
   ruledOut: v.array(v.object(paths)),
   /** The classes, functions and packages that the work names. */
-  symbols: v.array(v.object({ name: text, steps })),
+  symbols: v.array(v.object({ name: text, steps, isPackage: flag })),
   commands: v.array(command),
   manualChecks: v.array(v.object({ text, steps })),
   /** The plan's own file, from the working folder. */

@@ -5,7 +5,8 @@ export type Location =
   | { readonly kind: "folder" | "outside"; readonly path: string }
   /** More than one file ends with the name. */
   | { readonly kind: "several"; readonly paths: readonly string[] }
-  | { readonly kind: "absent"; readonly hasFirstFolder: boolean };
+  /** `path` is where it would be, if that is not where its name says. */
+  | { readonly kind: "absent"; readonly hasFirstFolder: boolean; readonly path?: string };
 
 export type Opened =
   | { readonly kind: "file"; readonly text: string }

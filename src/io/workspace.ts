@@ -43,8 +43,7 @@ export class DiskWorkspace implements Workspace {
           name,
           others.length === 0 ? first : { kind: "several", paths: [first, ...others].map(({ path }) => path) },
         );
-      else if (list.isComplete)
-        found.set(name, { kind: "absent", hasFirstFolder: await this.hasFirstFolder(withoutDots(name)) });
+      else if (list.isComplete) found.set(name, await this.absent(planFolder, name));
     }
     return found;
   }
@@ -129,8 +128,16 @@ export class DiskWorkspace implements Workspace {
     }
   }
 
-  private async hasFirstFolder(name: string): Promise<boolean> {
-    return isAbsolute(name) || (await this.atExactPath(name.split("/", 1)[0] ?? ""))?.kind === "folder";
+  private async absent(planFolder: string | undefined, name: string): Promise<Location> {
+    if (isAbsolute(name)) return { kind: "absent", hasFirstFolder: true, path: this.shown(name) };
+    const bare = withoutDots(name);
+    const linked = planFolder && name.startsWith("../") ? join(planFolder, name) : undefined;
+    if (linked && isWithin(linked, this.root))
+      return { kind: "absent", hasFirstFolder: true, path: this.shown(linked) };
+    const [first = "", ...rest] = bare.split("/");
+    const folder = await this.atExactPath(first);
+    if (folder?.kind !== "folder") return { kind: "absent", hasFirstFolder: false };
+    return { kind: "absent", hasFirstFolder: true, path: this.shown(join(this.cwd, folder.path, ...rest)) };
   }
 
   private shown(absolute: string): string {

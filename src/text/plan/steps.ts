@@ -8,6 +8,12 @@ export interface Step extends Lines {
   readonly number: number;
   /** Without its number and markup, on one line, and safe to draw. */
   readonly title: string;
+  /** The plan's own word and number, such as "Phase 2" or "T004". Empty if it has only a number. */
+  readonly label: string;
+  /** Its task box, such as "[x]", or empty. */
+  readonly box: string;
+  /** What groups it with its neighbours, where the steps are numbered straight through several phases. */
+  readonly phase?: Step;
   readonly children: readonly Step[];
 }
 
@@ -25,10 +31,32 @@ const known = new WeakMap<Structure, readonly Step[]>();
 /** The plan's steps. A plan may have none. */
 export function stepsOf(text: string): readonly Step[] {
   const structure = structureOf(text);
-  const steps = known.get(structure) ?? toSteps(structure, topSteps(structure));
+  const steps = known.get(structure) ?? throughPhases(structure, topSteps(structure));
   known.set(structure, steps);
   return steps;
 }
+
+/** Items that are numbered straight through are the steps, and their phases only group them. */
+function throughPhases(structure: Structure, nodes: readonly Node[]): Step[] {
+  const outer = toSteps(structure, nodes);
+  const groups = nodes.map(({ children }) =>
+    stepsAmong(children).filter((node) => (node.label?.path.length ?? 1) === 1),
+  );
+  if (groups.filter(({ length }) => length > 0).length < 2) return outer;
+  const steps: Step[] = [];
+  for (const [index, phase] of outer.entries()) {
+    const group = groups[index] ?? [];
+    // A phase without items, such as a last one for checks, is a step if a number is free for it.
+    if (group.length === 0) steps.push({ ...phase, number: (steps.at(-1)?.number ?? -1) + 1 });
+    for (const [at, step] of toSteps(structure, group).entries())
+      steps.push({ ...step, number: numberOf(group[at] as Node), phase });
+  }
+  return ascends(steps.map(({ number }) => number)) ? steps : outer;
+}
+
+const numberOf = ({ label, entry }: Node): number => entry?.number ?? label?.path.at(-1) ?? Number.NaN;
+const ascends = (numbers: readonly number[]): boolean =>
+  numbers.every((number, index) => number > (numbers[index - 1] ?? -1));
 
 function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
   const todos = roots.filter(({ start, entry }) => start < bodyStart && entry);
@@ -107,25 +135,36 @@ function topic(node: Node): ReturnType<typeof topicOf> {
 }
 
 function toSteps(structure: Structure, nodes: readonly Node[]): Step[] {
-  const written = nodes.map(({ label, entry }) => entry?.number ?? label?.path.at(-1) ?? Number.NaN);
-  const isAscending = written.every((number, index) => number > (written[index - 1] ?? -1));
+  const written = nodes.map(numberOf);
+  const isAscending = ascends(written);
   return nodes.map((node, index) => ({
     number: isAscending ? (written[index] ?? 0) : index + 1,
     // Inline Markdown is parsed only for the titles that are asked for.
     get title() {
       return titleOf(structure, node);
     },
+    label: labelOf(node),
+    box: node.entry?.box ?? "",
     ...extentOf(structure, node),
     children: node.children.length > 0 ? toSteps(structure, stepsAmong(node.children)) : [],
   }));
 }
 
+function labelOf({ label }: Node): string {
+  if (!label || label.word === "row" || (label.word === "" && label.path.length === 1 && /\d/.test(label.written)))
+    return "";
+  const closing = label.after.slice(0, label.after.length - label.title.length);
+  return (label.before + label.written + closing).replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{N}]+$/gu, "").replace(/\s/g, " ");
+}
+
 function titleOf({ plan, lines }: Structure, node: Node): string {
   const prose = proseOf(node) ?? lines[node.start] ?? "";
   const { label } = node;
-  if (!label?.title) return plainText(plan, prose).trim();
+  const withoutFields = (source: string): string =>
+    plainText(plan, source.replace(/\s[*_]*(?:Files?|Verify)[*_]*:.*/s, "")).trim();
+  if (!label?.title) return withoutFields(prose);
   // Bold that opens before the number may close after the title, or right after the number.
   const emphasis = /\*\*$|__$/.exec(label.before.replace(/[^*_]/g, ""))?.[0] ?? "";
   const isOpen = emphasis !== "" && label.title.split(emphasis).length % 2 === 0;
-  return plainText(plan, isOpen ? label.title.replace(emphasis, "") : label.title).trim();
+  return withoutFields(isOpen ? label.title.replace(emphasis, "") : label.title);
 }

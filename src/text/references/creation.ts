@@ -47,7 +47,10 @@ const NEW_LABEL = new RegExp(
 const TREE_ENTRY = /^[\s│├└─|`+-]*([\w.@/()[\]-]+)\s+(?:#|\/\/|<-+|←|--?|—)?\s*(.*)/;
 
 /** Whether the words around a mention say that the plan creates that file. `undefined` if they say nothing of it. */
-export function createdBy(source: string, { path, from, to }: Mention): boolean | undefined {
+export function createdBy(
+  source: string,
+  { path, from, to }: Pick<Mention, "path" | "from" | "to">,
+): boolean | undefined {
   // A remark in brackets is about the file before it.
   const before = source.slice(Math.max(0, from - 200), from).replace(/(?<=[\w`] ?)[(（][^()（）]*[)）]/g, "");
   const clause = before.split(CLAUSE_END).at(-1) ?? "";

@@ -1,0 +1,145 @@
+import { parse } from "unbash";
+import type { Scope, ScopeCommand } from "../../core/scope.js";
+import { plainText } from "../../text/markdown/inline.js";
+import { parsePlan } from "../../text/markdown/parse.js";
+import { proseOf } from "../../text/plan/structure.js";
+import type { Passage } from "./passages.js";
+import { purposeOf, startsWithProgram } from "./purpose.js";
+import { BY_HAND, CHANGE, pattern, wordOf } from "./vocabulary.js";
+
+/** Something that may be a command, with the plan's words before it and on what it should do. */
+interface Candidate {
+  readonly command: string;
+  readonly lead: string;
+  readonly outcome: string;
+}
+
+const SPAN = /(?<!`)(`{1,3})([^`]{1,2000})\1/g;
+const SHELL = /^(?:(?:ba|z)?sh|shell|console|shell-session|terminal|)$/i;
+const RUN = wordOf(
+  "run re-?run execute verify confirm check ensure validate test_with ausführen lancer ejecutar запуст\\p{L}+",
+  "运行 执行 验证 実行 실행",
+);
+const SAYS_RUN = pattern(String.raw`(?:^\P{L}*|[.,;:—–] |[。，]|\b(?:and|then) )${RUN}[^.]*$|^\P{L}*$`);
+const SAYS_CHANGE = pattern(`${CHANGE}(?! sure)(?!.*${RUN})|\\b(?:contents?|example|usage|readme|mention|suggest)\\b`);
+const PASSES = pattern(wordOf("pass(?:es|ing)? green succeeds? clean", "通过 成功 통과"));
+const FAILS = pattern(
+  `(?<!(?:no|not|n't|0|zero|without|never|if|any|on) (?:\\p{L}+ )?)${wordOf("fail(?:s|ing)? (?:go(?:es)?|is|be)_red", "失败 失敗 실패")}`,
+);
+const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
+const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
+const DO_NOT = /\b(?:not|n['’]t|never|instead of|avoid|skip)(?: \p{L}+)? $/iu;
+/** The words around a command are read this far, which keeps the cost linear. */
+const REACH = 300;
+const MOST_MANUAL_CHECKS = 50;
+
+/** The commands that the plan offers as evidence, and the checks that it leaves to a person. */
+export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope, "commands" | "manualChecks"> {
+  const commands = new Map<string, ScopeCommand>();
+  const manualChecks: Scope["manualChecks"] = [];
+  const plain = (source: string): string => plainText(parsePlan(plan), source).trim();
+  for (const [index, passage] of passages.entries()) {
+    if (passage.part === "background" || passage.part === "ruledOut") continue;
+    const next = passages[index + 1];
+    const expected = next && /^(?:expect|预期|期望)/i.test(next.label ?? "") ? next.text : "";
+    const leads = [passages[index - 1], passages[index - 2]].flatMap((each) => each?.text || []);
+    const candidates = passage.code ? inBlock(passage.code, leads[0] ?? "") : inProse(passage.text);
+    const steps = passage.steps.slice(-1);
+    const offered = candidates.filter((each) => isOffered(each, passage));
+    for (const { command, lead, outcome } of offered) {
+      const result = `${outcome} ${expected}`.trim();
+      const parent = passage.checks === "given" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
+      const announcesFailure =
+        /\b(?:it|they|tests?|to|should|must) (?:fails?|go(?:es)? red)\b/i.test(`${lead} ${parent}`) &&
+        !/\bif\b/i.test(lead);
+      if (!PASSES.test(result) && (FAILS.test(result) || (announcesFailure && !PASSES.test(lead)))) continue;
+      const known = commands.get(command) ?? { command, steps: [] };
+      known.steps = [...new Set([...known.steps, ...steps])];
+      const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));
+      if (EXITS_OTHERWISE.test(result) || (isSearch && FINDS_NOTHING.test(result)))
+        known.expects = plain(result).replace(/^[\s:—–→-]+/, "");
+      commands.set(command, known);
+    }
+    if (offered.length === 0 && isManual(passage, next)) manualChecks.push({ text: plain(passage.text), steps });
+  }
+  return { commands: [...commands.values()], manualChecks: manualChecks.slice(0, MOST_MANUAL_CHECKS) };
+}
+
+function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage): boolean {
+  if (checks === "manual" || BY_HAND.test(lead) || DO_NOT.test(lead)) return false;
+  const isGiven = checks === "given" && !/\p{L}/u.test(lead.replace(/\b(?:and|then|run)\b/gi, ""));
+  if (
+    !startsWithProgram(command) &&
+    !(isGiven && /^[\w./-]+$/.test(command) && outcome === "" && command.includes("/"))
+  )
+    return false;
+  const purpose = purposeOf(command);
+  if (purpose === "never" || purpose === "prepares") return false;
+  if (isGiven || (checks === "given" && code)) return true;
+  // A request needs a server that someone has started.
+  if (/\b(?:curl|wget|http)\b/.test(command) && purpose !== "checks") return false;
+  if (checks === "given" || checks === "section") {
+    if (purpose === "checks") return true;
+    return (
+      code !== undefined ||
+      (SAYS_RUN.test(lead) &&
+        (purpose === "looks" || /^\S*[./]|^\S+ \S*[-./:]|^(?:make|just|npm|pnpm|yarn) /.test(command)))
+    );
+  }
+  if (purpose !== "checks" || (part !== "work" && !checks && !PASSES.test(outcome) && !pattern(RUN).test(lead)))
+    return false;
+  return code ? !SAYS_CHANGE.test(lead) : SAYS_RUN.test(lead) || PASSES.test(outcome);
+}
+
+function isManual({ checks, node, text, label }: Passage, next: Passage | undefined): boolean {
+  if (!checks || (checks === "tests" && !BY_HAND.test(text))) return false;
+  const leadsMore =
+    node.content.kind === "heading" || next?.code !== undefined || (/[:：*]$/.test(text) && node.children.length > 0);
+  const isOnlyCode = !/\p{L}/u.test(text.replace(SPAN, ""));
+  return !leadsMore && !isOnlyCode && !/^(?:expect|run)/i.test(label ?? "") && !/^(?:none|n\/a)\W*$/i.test(text);
+}
+
+function inProse(text: string): Candidate[] {
+  const spans = [...text.matchAll(SPAN)];
+  const blanked = text.replace(SPAN, (span) => "\0".repeat(span.length));
+  return spans.map(({ 0: span, 2: code = "", index }, at) => {
+    const nextCommand = spans.slice(at + 1, at + 6).find((each) => each[2]?.includes(" "));
+    const end = index + span.length;
+    return {
+      command: code.trim().replace(/^\$ /, ""),
+      lead: blanked.slice(Math.max(0, index - REACH), index).replace(/[\0*_]/g, ""),
+      outcome: text.slice(end, Math.min(end + REACH, nextCommand?.index ?? text.length)).trim(),
+    };
+  });
+}
+
+/** Each line that is a command, without its prompt and comment. A `cd` or an `export` goes with the lines after it. */
+function inBlock({ info, lines }: NonNullable<Passage["code"]>, lead: string): Candidate[] {
+  const source = lines.join("\n").replace(/\s*\\\n\s*|(?<=&&|\|)[ \t]*\n\s*/g, " ");
+  // A script, or a block with a heredoc or a loop, cannot be taken apart line by line.
+  if (!SHELL.test(info) || /^#!|<<-? ?['"]?\w|^\s*(?:done|fi|esac|\})\s*$/m.test(source)) return [];
+  const hasPrompts = /^\s*\$ /m.test(source);
+  const candidates: Candidate[] = [];
+  let setUp: string[] = [];
+  let comment = "";
+  const all = source.split("\n").map((line) => line.trim());
+  for (const [index, written] of all.entries()) {
+    if (written === "" || written.startsWith("#")) comment = written;
+    if (written === "" || written.startsWith("#") || (hasPrompts && !written.startsWith("$ "))) continue;
+    const line = written.replace(/^\$ /, "");
+    const script = parse(line);
+    const end = script.errors?.length ? line.length : (script.commands.at(-1)?.end ?? 0);
+    const command = /^\s*&/.test(line.slice(end)) ? line : line.slice(0, end).trim();
+    if (/^(?:cd|export|source|\.) [^&;|]*$/.test(command)) {
+      if (/^cd (?!\.\.)/.test(command)) setUp = setUp.filter((each) => !each.startsWith("cd "));
+      setUp = [...setUp.slice(-4), command];
+      continue;
+    }
+    const below = /^# ?(?:expect|should|→|=>)/i.test(all[index + 1] ?? "") ? all[index + 1] : "";
+    const outcome = (line.slice(end).trim() || below || comment).replace(/^# ?/, "");
+    const prefix = command.startsWith("cd ") ? setUp.filter((each) => !each.startsWith("cd ")) : setUp;
+    if (startsWithProgram(command)) candidates.push({ command: [...prefix, command].join(" && "), lead, outcome });
+    comment = "";
+  }
+  return candidates;
+}

@@ -1,0 +1,144 @@
+import type { Scope } from "../../core/scope.js";
+import { sourceCells } from "../../text/markdown/table.js";
+import { type Node, proseOf, structureOf } from "../../text/plan/structure.js";
+import { announcesNewFiles } from "../../text/references/creation.js";
+import * as words from "./vocabulary.js";
+
+/** What the headings, steps and labels around a passage say of it. */
+export interface Setting {
+  /** `work` is inside a step, and `other` is in no section of a known kind. */
+  readonly part: "work" | "list" | "looseList" | "ruledOut" | "background" | "other";
+  /** The step that it is in, or the steps of its phase. */
+  readonly steps: readonly number[];
+  /** `given` is under a label such as `Verify:`, which holds nothing but checks. */
+  readonly checks?: "given" | "section" | "manual" | "tests";
+  readonly isOptional?: boolean;
+  readonly isNew?: boolean;
+}
+
+/** A heading, a paragraph or a labelled part of one, a table's row, or a block of code. */
+export interface Passage extends Setting {
+  readonly node: Node;
+  /** Inline Markdown without its label. Empty for code. */
+  readonly text: string;
+  readonly label?: string;
+  readonly code?: { readonly info: string; readonly lines: readonly string[] };
+}
+
+const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)[*_]* ?[:：][*_]*\s*/u;
+/** A short step may have its labels on its own line, after the sentence. */
+const BEFORE_LABEL = /(?<=[\s。])(?=[*_]*(?:Files?|Verify)[*_]*[:：])/;
+
+/** The plan in reading order. */
+export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" | "phases">): Passage[] {
+  const starts = new Map<number, Partial<Setting>>();
+  for (const [index, { line }] of phases.entries()) {
+    starts.set(line, { steps: steps.filter(({ phase }) => phase === index).map(({ number }) => number) });
+  }
+  for (const { line, number, title, isOptional } of steps) {
+    const checks = words.CHECKING_STEP.test(title) ? "section" : undefined;
+    starts.set(line, { part: "work", steps: [number], isOptional, checks });
+  }
+
+  const passages: Passage[] = [];
+  const visit = (nodes: readonly Node[], outer: Setting): void => {
+    let led: Setting | undefined;
+    for (const node of nodes) {
+      const code = codeAt(node);
+      // A line that ends in a colon leads the code and the plain entries that follow it.
+      const isLed = code !== undefined || (node.entry !== undefined && !node.entry.box);
+      if (!isLed) led = undefined;
+      // Tasks that follow a list of files are no part of it.
+      const around =
+        led ??
+        (node.entry?.box && outer.part === "list" && outer.steps[0] ? { ...outer, part: "work" as const } : outer);
+      const start = starts.get(node.start);
+      const setting = { ...around, ...start };
+      if (code) passages.push({ ...setting, node, text: "", code });
+      else if (node.content.kind === "tableHead") passages.push(...rowsOf(node, setting, starts));
+      else {
+        const own = prosePassages(node, setting, start !== undefined);
+        passages.push(...own.passages);
+        if (!node.entry && node.children.length === 0 && node.content.kind === "paragraph") led = own.inner;
+        visit(node.children, own.inner ?? setting);
+      }
+    }
+  };
+  visit(structureOf(plan).roots, { part: "other", steps: [] });
+  return passages;
+}
+
+/** `inner` is the setting of what the node leads, if it is a title. */
+function prosePassages(node: Node, setting: Setting, isStep: boolean): { passages: Passage[]; inner?: Setting } {
+  const prose = (proseOf(node) ?? "").replace(/\s+/g, " ");
+  if (prose === "") return { passages: [] };
+  const passages = prose.split(BEFORE_LABEL).map((text): Passage => {
+    const [written = "", label] = LABEL.exec(text) ?? [];
+    const labelled = label === undefined ? setting : under(label, setting, true);
+    if (labelled === setting) return { ...setting, node, text, label };
+    return { ...labelled, node, text: text.slice(written.length), label };
+  });
+  const last = passages.at(-1) as Passage;
+  if (last.text === "") return { passages, inner: under(last.label ?? "", setting, true) };
+  const isHeading = node.content.kind === "heading";
+  // The title of the whole plan, as in "New files page", says nothing of its parts.
+  const isPlanTitle = isHeading && node.content.depth === 1 && node.index === 0;
+  const leads = isHeading || /[:：][*_]*$|^\*\*[^*]+\*\*$/.test(prose) || (!node.entry && node.children.length > 0);
+  if (isStep || isPlanTitle || !leads) return { passages };
+  return { passages, inner: under(node.label?.title ?? prose, setting, false) };
+}
+
+/** The setting under a title, or after a label. It is the same object if the words say nothing. */
+function under(written: string, outer: Setting, isLabel: boolean): Setting {
+  const title = written.slice(0, 100).replace(/^[^\p{L}`]+|[\s*_:：]+$/gu, "");
+  if (title.includes("`")) return outer;
+  const bare = title.replace(/ ?[(（].*/, "");
+  const changes: { -readonly [Key in keyof Setting]?: Setting[Key] } = {};
+  const part = partUnder(bare, outer) ?? (bare === title ? undefined : partUnder(title, outer));
+  if (part) changes.part = part;
+  if (words.OPTIONAL_TITLE.test(title)) changes.isOptional = true;
+  if ((part ?? outer.part) === "list" && announcesNewFiles(title)) changes.isNew = true;
+
+  if (words.BY_HAND.test(title) && (outer.checks || words.VERIFY_TITLE.test(bare) || words.TESTS_TITLE.test(bare))) {
+    changes.checks = "manual";
+  } else if (isLabel && words.VERIFY_LABEL.test(bare)) changes.checks = "given";
+  else if (words.VERIFY_TITLE.test(bare) && (outer.part !== "work" || bare.length < 24)) changes.checks = "section";
+  else if (words.TESTS_TITLE.test(bare) && !outer.checks && outer.part !== "list") changes.checks = "tests";
+  return Object.keys(changes).length > 0 ? { ...outer, ...changes } : outer;
+}
+
+function partUnder(title: string, outer: Setting): Setting["part"] | undefined {
+  const part = words.TITLES.find(([, form]) => form.test(title))?.[0];
+  if (part === "background" && outer.part === "work" && /^(?:\S+ )?(?:current|existing|notes?|options?)/i.test(title))
+    return undefined;
+  if (part === "list") {
+    if (outer.part === "ruledOut" || !words.NAMES_FILES_FIRST.test(title)) return undefined;
+    const saysChange = words.CHANGE_COLUMN.test(title);
+    if (!saysChange && (outer.part === "background" || /^(?:current|existing)/i.test(title))) return "background";
+    return !saysChange && (words.LOOSE_LIST.test(title) || outer.part === "looseList") ? "looseList" : "list";
+  }
+  return part ?? (outer.part === "looseList" && words.CHANGE_COLUMN.test(title) ? "list" : undefined);
+}
+
+/** A row is read as its cell of files, if the table has one, and then its other cells as a remark. */
+function rowsOf(head: Node, setting: Setting, starts: ReadonlyMap<number, Partial<Setting>>): Passage[] {
+  if (head.content.kind !== "tableHead") return [];
+  const { table } = head.content;
+  const titles = table.token.header.map(({ text }) => text);
+  const column = titles.findIndex((title) => words.FILE_COLUMN.test(title));
+  const isList =
+    column !== -1 && setting.part !== "ruledOut" && titles.some((title) => words.CHANGE_COLUMN.test(title));
+  return head.children.map((node, index) => {
+    const cells = sourceCells(table, index);
+    const text = [...cells.splice(Math.max(0, column), 1), ...cells].join(" — ");
+    const step = starts.get(node.start);
+    return { ...setting, ...step, ...((isList || (step && column !== -1)) && { part: "list" }), node, text };
+  });
+}
+
+function codeAt({ content, children }: Node): Passage["code"] {
+  if (content.kind === "code") return content.index === 0 ? { info: "", lines: content.code.lines } : undefined;
+  if (content.kind !== "fence") return undefined;
+  const first = children[0]?.content;
+  return { info: content.info, lines: first?.kind === "code" ? first.code.lines : [] };
+}

@@ -1,0 +1,105 @@
+// The words by which a plan says what its sections and lines are for. A plan with `Files:` and `Verify:` lines needs
+// none of the others, and a step in a language that is not here is taken to change the files that it names.
+
+/** Each text lists patterns with spaces between them. `_` stands for a space inside a pattern. */
+export const anyOf = (...lists: string[]): string =>
+  `(?:${lists.join(" ").trim().replace(/\s+/g, "|").replaceAll("_", " ")})`;
+
+/** Scripts with spaces need the edges of a word, and the others have none. */
+export const wordOf = (spaced: string, unspaced = ""): string =>
+  String.raw`(?:(?<![\p{sc=Latin}\p{sc=Cyrillic}\d-])${anyOf(spaced)}(?![\p{sc=Latin}\p{sc=Cyrillic}\d-])${unspaced && `|${anyOf(unspaced)}`})`;
+
+export const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `iu${flags}`);
+
+export const CHANGE = wordOf(
+  String.raw`(?:add|edit|extend|insert|append|fix|adjust|convert|port|export|register|extract|refactor|implement)(?:s|ed|ing)?
+  (?:creat|updat|chang|remov|delet|renam|mov|replac|(?:re)?writ|introduc|(?:re)?generat|wir|expos|migrat)(?:e|es|ed|ing)
+  modif\p{L}+ new split drop bump patch touch scaffold define declare document_(?:it|the|this) switch swap wrap put set make
+  ändern anpassen erstellen ergänzen ajouter créer añadir agregar crear actualizar criar adicionar atualizar alterar
+  измен\p{L}+ добав\p{L}+ созда\p{L}+ обнов\p{L}+ удал\p{L}+`,
+  "修改 新增 新建 添加 增加 创建 更新 删除 移除 改动 变更 改为 替换 重构 调整 実装 追加 変更 修正 作成 削除 수정 추가 생성 삭제 신규 변경",
+);
+
+const FILES = wordOf(
+  String.raw`files?(?:\(s\))? dateien datei fichiers? archivos? ficheros? arquivos? файлы? pliki`,
+  "文件 檔案 ファイル 파일",
+);
+const AFFECTED = wordOf(
+  "affected impacted touched involved target betroffene afectados afetados",
+  "涉及 影响 清单 対象 대상",
+);
+
+const NO_CHANGE = anyOf(
+  String.raw`(?:not|n['’]t|never)_(?:to_)?(?:be_|being_)?(?:touch|chang|modif|edit)\p{L}* unchanged untouched
+  no_(?:changes?|edits?)(?:_(?:needed|required))? (?:leave|left)_alone off[-_]limits 不修改 不改 不变 不涉及 无需修改 変更しない`,
+);
+
+/** What a heading, or a line that leads a list, says of all that is under it. The first that fits counts. */
+export const TITLES = [
+  [
+    "ruledOut",
+    pattern(
+      `^(?:\\S+ ){0,3}${NO_CHANGE}[^,.]{0,16}$|${anyOf("out[-_]of[-_]scope non-?goals? not_in_scope ^left_out not_doing ^excluded 非目标 不在范围 范围外 対象外")}`,
+    ),
+  ],
+  [
+    "background",
+    pattern(
+      anyOf(
+        String.raw`^(?:\S+_){0,2}(?:references?|to_(?:read|reuse|follow|study|understand)|reused?|read[-_]only)(?:_\(.*|_only)?$
+        ^read(?:_first)?$ ^see_also ^(?:files_)?(?:for_)?(?:context|reference)\b 参考 复用 参照`,
+      ),
+    ),
+  ],
+  ["list", pattern(`^(?:\\S+ ){0,2}${FILES}$|^(?=.{0,40}$)(?=.*${FILES})(?=.*(?:${CHANGE}|${AFFECTED}))`)],
+  [
+    "background",
+    pattern(
+      `^(?:\\S+ )?${wordOf(
+        String.raw`context background current existing today problems? why motivation rationale root_cause findings analysis
+        research investigation risks? alternatives? options? rejected questions? assumptions? notes? rollback future follow-?ups?
+        prerequisites? related prior_art how_it_works what_exists kontext hintergrund risiken contexte contexto контекст риски`,
+      )}|^.{0,6}${anyOf("背景 现状 現状 现有 当前 风险 问题 リスク 배경 현재")}`,
+    ),
+  ],
+] as const;
+
+/** Such a list mixes the files to change with those to know, and is seldom complete. */
+export const LOOSE_LIST = pattern(
+  wordOf("key critical relevant related important main core supporting", "关键 相关 核心"),
+);
+/** "Create 3 files" is a step, and "Files to create" a list. */
+export const NAMES_FILES_FIRST = pattern(
+  `^(?:\\S+ )?${FILES}|^(?:\\p{L}+ed|new|list of|summary of)\\b|^\\P{sc=Latin}{1,12}$`,
+);
+export const FILE_COLUMN = pattern(`${FILES}|${wordOf("paths? location", "路径")}`);
+export const CHANGE_COLUMN = pattern(`${CHANGE}|${wordOf("action operation", "操作")}`);
+/** The label of a line such as "Create: `a.ts`". */
+export const CHANGE_LABEL = pattern(`^(?:${CHANGE}|tests?)$`);
+
+const VERIFY = `verif(?:y|ication) validat(?:e|ion) checks? acceptance vérification verificación verificação prüfung проверка`;
+const VERIFY_UNSPACED = "验证 验收 驗證 検証 動作確認 검증";
+/** The label of a line that gives commands. */
+export const VERIFY_LABEL = pattern(`^(?:${wordOf(`${VERIFY} run`, `${VERIFY_UNSPACED} 运行`)})(?: with| commands?)?$`);
+export const VERIFY_TITLE = pattern(
+  `^(?:\\S+ ){0,2}${wordOf(`${VERIFY} success_criteria definition_of_done done_when (?:completion|final)_checklist exit_criteria quality_gates? qa`)}|${anyOf(VERIFY_UNSPACED)}`,
+);
+/** Such a section may list the tests to write as well as those to run. */
+export const TESTS_TITLE = pattern(
+  `^(?:\\S+ ){0,2}${wordOf("tests? testing pruebas testes тесты")}|^.{0,4}(?:测试|テスト|테스트)`,
+);
+/** A step that only checks, unlike "Verify signatures" and "Add validation". */
+export const CHECKING_STEP = pattern(
+  `^(?:${wordOf(`${VERIFY} tests? testing run final full manual automated and the all it everything build lint suite end-to-end`, VERIFY_UNSPACED)}[\\s&,/+]*)+$`,
+);
+export const BY_HAND = pattern(
+  wordOf(`manual(?:ly)? by_hand visually in_(?:a|the)_browser вручную manuell`, "手动 手工 人工 手動 수동"),
+);
+
+/** Said of a whole step or section. "Add an optional argument" is not. */
+export const OPTIONAL_TITLE = pattern(
+  String.raw`(?:^\P{L}*|[(（[]|[,:—–-] (?=\S+$))${wordOf(
+    `optional(?:ly)? stretch nice[-_]to[-_]have deferred if_time if_(?:needed|necessary) opcional optionnel facultatif опционально необязательно`,
+    "可选 任意 선택",
+  )}`,
+);

@@ -1,0 +1,27 @@
+import { DiskWorkspace } from "../../src/io/workspace.js";
+import { readScope } from "../../src/work/scope/read-scope.js";
+import { placeFiles } from "../../src/work/verdict/place-files.js";
+import { folderWith } from "./workspace.js";
+
+/** Holds changes against a plan. In `after`, `null` deletes a file. Pi reads the scope before the work, and `check` after. */
+export async function checked(plan, before, after, when = "before") {
+  const gone = Object.keys(after).filter((path) => after[path] === null);
+  const tree = when === "before" ? before : { ...before, ...after };
+  const workspace = new DiskWorkspace(
+    folderWith(Object.fromEntries(Object.entries(tree).filter(([, text]) => text !== null))),
+  );
+  const scope = await readScope(plan, {
+    workspace,
+    planPath: "docs/plans/plan.md",
+    gone: when === "after" ? gone : [],
+  });
+  const changes = Object.keys(after).map((path) => ({ path, text: after[path] ?? before[path] }));
+  const { placed, untouched } = placeFiles(scope, changes);
+  const departures = placed.filter(({ place }) => place === "not_in_plan" || place === "ruled_out");
+  return {
+    scope,
+    placed,
+    departures: departures.map(({ path }) => path).sort(),
+    untouched: untouched.map(({ path }) => path).sort(),
+  };
+}

@@ -1,0 +1,17 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { scopeOf } from "../../src/work/scope/read-scope.js";
+import { ROOT } from "../support/hosts.js";
+import { checked } from "../support/scope.js";
+
+const kinds = JSON.parse(readFileSync(`${ROOT}/test/fixtures/scope/kinds.json`, "utf8"));
+
+describe.each(["before", "after"])("a scope that is read %s the work", (when) => {
+  it.each(kinds.check)("places the files: $name", async ({ plan, before, after, departures, untouched }) => {
+    expect(await checked(plan, before, after, when)).toMatchObject({ departures, untouched });
+  });
+});
+
+it.each(kinds.verify)("the commands are found: $name", ({ plan, commands }) => {
+  expect(scopeOf(plan).commands.map(({ command }) => command)).toEqual(commands);
+});
