@@ -25,3 +25,30 @@ export async function checked(plan, before, after, when = "before") {
     untouched: untouched.map(({ path }) => path).sort(),
   };
 }
+
+/** The cases of a fixture. Each opens with `=== name` and its labels, which are model-labelled. `-path` is deleted. */
+export function casesIn(fixture: string) {
+  return fixture
+    .split(/^=== /m)
+    .slice(1)
+    .map((each) => {
+      const [name, ...labels] = each.slice(0, each.indexOf("\n\n")).split("\n");
+      const [has, changes, departures, untouched, commands] = labels.map((line, index) =>
+        line
+          .replace(/^\w+: ?/, "")
+          .split(index === 4 ? " ;; " : " ")
+          .filter(Boolean),
+      );
+      return {
+        name,
+        plan: each.slice(each.indexOf("\n\n") + 2),
+        before: Object.fromEntries(has.map((path) => [path, "1\n"])),
+        after: Object.fromEntries(
+          changes.map((path) => (path.startsWith("-") ? [path.slice(1), null] : [path, "2\n"])),
+        ),
+        departures: departures.sort(),
+        untouched: untouched.sort(),
+        commands,
+      };
+    });
+}

@@ -26,6 +26,8 @@ const LISTED = ({ entry, label }: Node): boolean =>
 const SECTION = ({ content }: Node): boolean => content.kind === "heading";
 const BULLET = ({ entry }: Node): boolean => entry !== undefined;
 
+const NO_WORK = /^\W*(?:out of scope|non-goals|open questions|risks\b)/i;
+
 const known = new WeakMap<Structure, readonly Step[]>();
 
 /** The plan's steps. A plan may have none. */
@@ -124,7 +126,8 @@ function stepsAmong(nodes: readonly Node[]): readonly Node[] {
 function outermost(nodes: readonly Node[], test: (node: Node) => boolean): Node[] {
   return nodes.flatMap((node) => {
     const isAside = topic(node) === "aside" || isAlternativeWord(node.label?.word ?? "");
-    if (test(node) && (!isAside || node.label)) return [node];
+    // A numbered section on checks is a step like its neighbours, but one on what is left out is not.
+    if (test(node) && (!isAside || (node.label && !NO_WORK.test(node.label.title)))) return [node];
     return isAside ? [] : outermost(node.children, test);
   });
 }

@@ -5,7 +5,7 @@ import { parsePlan } from "../../text/markdown/parse.js";
 import { proseOf } from "../../text/plan/structure.js";
 import type { Passage } from "./passages.js";
 import { purposeOf, startsWithProgram } from "./purpose.js";
-import { BY_HAND, CHANGE, pattern, wordOf } from "./vocabulary.js";
+import { BY_HAND, CHANGE, CHECKING_STEP, pattern, wordOf } from "./vocabulary.js";
 
 /** Something that may be a command, with the plan's words before it and on what it should do. */
 interface Candidate {
@@ -24,7 +24,7 @@ const SAYS_RUN = pattern(String.raw`(?:^\P{L}*|[.,;:—–] |[。，]|\b(?:and|t
 const SAYS_CHANGE = pattern(`${CHANGE}(?! sure)(?!.*${RUN})|\\b(?:contents?|example|usage|readme|mention|suggest)\\b`);
 const PASSES = pattern(wordOf("pass(?:es|ing)? green succeeds? clean", "通过 成功 통과"));
 const FAILS = pattern(
-  `(?<!(?:no|not|n't|0|zero|without|never|if|any|on) (?:\\p{L}+ )?)${wordOf("fail(?:s|ing)? (?:go(?:es)?|is|be)_red", "失败 失敗 실패")}`,
+  String.raw`^\P{L}*(?:expect\p{L}*\W+)?(?:(?:\p{L}+ )?fail(?:s|ing|ure)?\b(?<!(?:no|zero|without|0) \p{L}+)|red\b)|\b(?:it|they|tests?|to|should|must|will|which) (?:still |now )?(?:fails?|(?:go(?:es)?|be|is) red)\b|失败|失敗|실패`,
 );
 const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
@@ -39,20 +39,21 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
   const manualChecks: Scope["manualChecks"] = [];
   const plain = (source: string): string => plainText(parsePlan(plan), source).trim();
   for (const [index, passage] of passages.entries()) {
-    if (passage.part === "background" || passage.part === "ruledOut") continue;
+    if (passage.part === "background" || passage.part === "aside" || passage.part === "ruledOut") continue;
     const next = passages[index + 1];
     const expected = next && /^(?:expect|预期|期望)/i.test(next.label ?? "") ? next.text : "";
     const leads = [passages[index - 1], passages[index - 2]].flatMap((each) => each?.text || []);
-    const candidates = passage.code ? inBlock(passage.code, leads[0] ?? "") : inProse(passage.text);
+    const candidates = passage.code
+      ? inBlock(passage.code, leads[0] ?? "")
+      : inProse(passage.checks === "given" ? withBackticks(passage.text) : passage.text);
     const steps = passage.steps.slice(-1);
     const offered = candidates.filter((each) => isOffered(each, passage));
     for (const { command, lead, outcome } of offered) {
       const result = `${outcome} ${expected}`.trim();
       const parent = passage.checks === "given" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
-      const announcesFailure =
-        /\b(?:it|they|tests?|to|should|must) (?:fails?|go(?:es)? red)\b/i.test(`${lead} ${parent}`) &&
-        !/\bif\b/i.test(lead);
-      if (!PASSES.test(result) && (FAILS.test(result) || (announcesFailure && !PASSES.test(lead)))) continue;
+      const saysFail = (words: string): boolean =>
+        FAILS.test(words) && !PASSES.test(words) && !/\b(?:if|any)\b/i.test(words);
+      if (saysFail(result) || (!PASSES.test(result) && (saysFail(lead) || saysFail(parent)))) continue;
       const known = commands.get(command) ?? { command, steps: [] };
       known.steps = [...new Set([...known.steps, ...steps])];
       const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));
@@ -68,11 +69,7 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
 function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage): boolean {
   if (checks === "manual" || BY_HAND.test(lead) || DO_NOT.test(lead)) return false;
   const isGiven = checks === "given" && !/\p{L}/u.test(lead.replace(/\b(?:and|then|run)\b/gi, ""));
-  if (
-    !startsWithProgram(command) &&
-    !(isGiven && /^[\w./-]+$/.test(command) && outcome === "" && command.includes("/"))
-  )
-    return false;
+  if (!startsWithProgram(command) && !(isGiven && /^[\w./-]+$/.test(command) && outcome === "")) return false;
   const purpose = purposeOf(command);
   if (purpose === "never" || purpose === "prepares") return false;
   if (isGiven || (checks === "given" && code)) return true;
@@ -86,17 +83,26 @@ function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }
         (purpose === "looks" || /^\S*[./]|^\S+ \S*[-./:]|^(?:make|just|npm|pnpm|yarn) /.test(command)))
     );
   }
-  if (purpose !== "checks" || (part !== "work" && !checks && !PASSES.test(outcome) && !pattern(RUN).test(lead)))
-    return false;
-  return code ? !SAYS_CHANGE.test(lead) : SAYS_RUN.test(lead) || PASSES.test(outcome);
+  if (purpose !== "checks") return false;
+  if (code) return !SAYS_CHANGE.test(lead);
+  return (
+    PASSES.test(outcome) || (SAYS_RUN.test(lead) && (part === "work" || checks !== undefined || lead.trim() !== ""))
+  );
 }
 
 function isManual({ checks, node, text, label }: Passage, next: Passage | undefined): boolean {
   if (!checks || (checks === "tests" && !BY_HAND.test(text))) return false;
   const leadsMore =
     node.content.kind === "heading" || next?.code !== undefined || (/[:：*]$/.test(text) && node.children.length > 0);
+  if (CHECKING_STEP.test(text.replace(/[*:.]/g, ""))) return false;
   const isOnlyCode = !/\p{L}/u.test(text.replace(SPAN, ""));
   return !leadsMore && !isOnlyCode && !/^(?:expect|run)/i.test(label ?? "") && !/^(?:none|n\/a)\W*$/i.test(text);
+}
+
+/** "Verify: npm test" gives a command, and "Verify: make sure that it builds" does not. */
+function withBackticks(text: string): string {
+  const isCommand = /^(?:npm|pnpm|yarn|bun|npx|cargo|go|make|pytest|uv|\.\/\S+)(?: [ -_a-~]*[^.`])?$/.test(text);
+  return isCommand && !PASSES.test(text) && !/ (?:sure|to|the|and) /.test(text) ? `\`${text}\`` : text;
 }
 
 function inProse(text: string): Candidate[] {

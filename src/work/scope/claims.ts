@@ -61,8 +61,10 @@ export function claimsInProse(passage: Passage): Claim[] {
     const previous = claims.at(-1);
     const continues = previous !== undefined && SERIES.test(gap.replace(BRACKETS, "")) && !each.isInBrackets;
     const afterSeries = after.replace(REST_OF_SERIES, "");
-    const opens = index === 0 && OPENING.test(gap);
-    const inSentence = roleBetween(before, afterSeries);
+    const isHeading = passage.node.content.kind === "heading" && passage.node.index > 0;
+    const opens = index === 0 && (isHeading || OPENING.test(gap));
+    const said = roleBetween(before, afterSeries);
+    const inSentence = said === "named" && isHeading ? "changed" : said;
     const base = { path, name, certainty, passage };
     const isEvery = EVERY.test(before) || (continues && previous.isEvery);
     const isNew =
@@ -77,9 +79,13 @@ export function claimsInProse(passage: Passage): Claim[] {
         claims.findLast((_, at) => !names[at]?.isInBrackets),
       )
     ) {
-      const said = roleOfRemark(remark.trim()) ?? (inSentence === "ruledOut" ? inSentence : undefined);
-      const role = said ?? (passage.part === "looseList" ? "mayChange" : "changed");
-      const isMarkedNew = isNew || passage.isNew || remark.split(" — ").some((cell) => isNewLabel(cell.trim()));
+      const marked = roleOfRemark(remark.trim()) ?? (inSentence === "ruledOut" ? inSentence : undefined);
+      const role = /optional|可选/i.test(gap)
+        ? "mayChange"
+        : (marked ?? (passage.part === "looseList" ? "mayChange" : "changed"));
+      const isMarkedNew =
+        remark.split(" — ").some((cell) => isNewLabel(cell.trim())) ||
+        (certainty !== "guess" && (isNew || passage.isNew));
       claims.push({ ...base, role, isListed: true, isSubject: true, isNew: isMarkedNew, isEvery });
     } else if (passage.part === "ruledOut") {
       const isWhole =
@@ -91,9 +97,14 @@ export function claimsInProse(passage: Passage): Claim[] {
         (continues ? previous.isSubject : inSentence === "ruledOut" || (index === 0 && isWhole));
       claims.push({ ...base, role: "ruledOut", isSubject });
     } else {
-      const role = continues && inSentence !== "ruledOut" ? previous.role : (opens && markOf(remark)) || inSentence;
-      const isSubject = role === "ruledOut" || opens || isObjectOfChange(before) || (continues && previous.isSubject);
+      let role = continues && inSentence !== "ruledOut" ? previous.role : (opens && markOf(remark)) || inSentence;
+      // Outside the steps, "`a.ts` holds the parser" only describes.
+      const isDescribed = role === "named" && /^ \p{Ll}+s\b/u.test(after);
+      const isSubject =
+        role === "ruledOut" || (opens && !isDescribed) || isObjectOfChange(before) || (continues && previous.isSubject);
       const isPackage = PACKAGE_BEFORE.test(before) || PACKAGE_AFTER.test(after);
+      // In "create `a.ts` in `lib/`", the folder only says where.
+      if (path.endsWith("/") && previous?.isNew && /^ (?:in|under|inside) $/.test(gap)) role = "cited";
       // A second name that no preposition leads to is seldom the place of the work.
       const isAside =
         !isSubject &&

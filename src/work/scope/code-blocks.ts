@@ -59,7 +59,7 @@ function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
       : [];
   });
   const paths = rows.filter(({ name }) => name.endsWith("/") || spelledOut(name)[0]?.certainty === "sure");
-  if (paths.length * 2 <= lines.filter((line) => /\w/.test(line)).length) return [];
+  if (passage.part !== "list" && paths.length * 2 <= lines.filter((line) => /\w/.test(line)).length) return [];
 
   // Where some files are marked as new or changed, the others only show where those go.
   const hasMarks = rows.some(({ remark }) => /^\W*(?:new|modif|chang|updat|edit|delet|creat|[新修])/i.test(remark));
@@ -69,7 +69,7 @@ function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
     const parent = folders.at(-1);
     const path = (parent?.path ?? "") + name;
     const isNew = isNewLabel(remark) || parent?.isNew === true;
-    if ((rows[index + 1]?.depth ?? 0) > depth) {
+    if ((rows[index + 1]?.depth ?? 0) > depth && !/\w\.[a-z]+$/.test(name)) {
       folders.push({ depth, path: name === "." ? "" : path.replace(/\/?$/, "/"), isNew });
       return [];
     }

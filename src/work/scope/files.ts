@@ -17,7 +17,11 @@ const DATA_FILE =
   /\.(?:json|jsonl|ya?ml|toml|ini|txt|xml|html|lock|log|csv|db|sqlite|env|conf|cfg)$|(?:^|\/)\.[^/]+$|^(?:dist|build|out|tmp)\//;
 const SYMBOL = /^[@\p{L}_$][\p{L}\d_$./:#-]{2,80}$/u;
 
-export const withoutRoot = (name: string): string => name.slice(name.indexOf("/") + 1);
+/** A tree may start at the project's name, and a full path at a checkout on another machine. */
+export function shorterNames({ path, isInTree }: Claim): string[] {
+  if (isInTree) return endsOf(path).slice(1, 2).filter(Boolean);
+  return /^\/(?!(?:etc|usr|var|tmp)\/)/.test(path) ? endsOf(path).filter((end) => /^[^/]+\/./.test(end)) : [];
+}
 
 /** Weighs all that a plan says of its files. `hasSteps` says whether its body has steps, which then hold the work. */
 export function filesOf(
@@ -91,7 +95,7 @@ type Strength = "promised" | "allowed" | undefined;
 /** How far one claim counts in a plan that has no list of files. */
 function strengthAlone(claim: Claim & Partial<Resolved>, hasSteps: boolean): Strength {
   const { role, passage, isListed, isSubject, isNew, isAbsent, paths } = claim;
-  if (role === "cited" || passage.part === "ruledOut") return undefined;
+  if (role === "cited" || passage.part === "ruledOut" || passage.part === "aside") return undefined;
   const isChange = role === "changed";
   if (passage.part === "background") return isChange && isSubject ? "allowed" : undefined;
   const isWork = isListed || (passage.part === "work" && !(passage.checks && passage.checks !== "tests"));
@@ -118,6 +122,12 @@ function resolver({ locations, gone = [] }: Surroundings): (claim: Claim) => Res
     });
     if (certainty === "pattern") return as("pattern", claim.path.endsWith("/") ? `${written}/**` : written);
     const location = locations?.get(name);
+    const isInProject = (each: Location | undefined): boolean =>
+      each !== undefined && each.kind !== "outside" && (each.kind !== "absent" || each.hasFirstFolder);
+    const shorter = isInProject(location)
+      ? undefined
+      : shorterNames(claim).find((each) => isInProject(locations?.get(each)));
+    if (shorter) return lookUp({ ...claim, isInTree: false, path: shorter, name: shorter });
     const isBare = !claim.path.includes("/");
     const isExact =
       location && "path" in location && location.kind !== "absent" && !location.path.endsWith(`/${written}`);
@@ -144,9 +154,6 @@ function resolver({ locations, gone = [] }: Surroundings): (claim: Claim) => Res
     }
 
     const hasFirstFolder = location?.kind === "absent" && location.hasFirstFolder;
-    if (claim.isInTree && !hasFirstFolder && location && claim.path.includes("/", claim.path.indexOf("/") + 1)) {
-      return lookUp({ ...claim, isInTree: false, path: withoutRoot(claim.path), name: withoutRoot(name) });
-    }
     const isPath =
       certainty === "sure" ||
       (certainty === "likely" && hasFirstFolder) ||

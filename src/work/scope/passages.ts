@@ -6,8 +6,8 @@ import * as words from "./vocabulary.js";
 
 /** What the headings, steps and labels around a passage say of it. */
 export interface Setting {
-  /** `work` is inside a step, and `other` is in no section of a known kind. */
-  readonly part: "work" | "list" | "looseList" | "ruledOut" | "background" | "other";
+  /** `work` is inside a step, `aside` is about what will not be done now, and `other` is in no known kind of section. */
+  readonly part: "work" | "list" | "looseList" | "ruledOut" | "background" | "aside" | "other";
   /** The step that it is in, or the steps of its phase. */
   readonly steps: readonly number[];
   /** `given` is under a label such as `Verify:`, which holds nothing but checks. */
@@ -26,6 +26,8 @@ export interface Passage extends Setting {
 }
 
 const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)[*_]* ?[:：][*_]*\s*/u;
+/** Such as "[P] [US1]", before a task. */
+const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;
 /** A short step may have its labels on its own line, after the sentence. */
 const BEFORE_LABEL = /(?<=[\s。])(?=[*_]*(?:Files?|Verify)[*_]*[:：])/;
 
@@ -53,7 +55,7 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
         led ??
         (node.entry?.box && outer.part === "list" && outer.steps[0] ? { ...outer, part: "work" as const } : outer);
       const start = starts.get(node.start);
-      const setting = { ...around, ...start };
+      const setting = { ...around, ...start, ...(node.entry?.box.endsWith("*") && { isOptional: true }) };
       if (code) passages.push({ ...setting, node, text: "", code });
       else if (node.content.kind === "tableHead") passages.push(...rowsOf(node, setting, starts));
       else {
@@ -70,22 +72,24 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
 
 /** `inner` is the setting of what the node leads, if it is a title. */
 function prosePassages(node: Node, setting: Setting, isStep: boolean): { passages: Passage[]; inner?: Setting } {
-  const prose = (proseOf(node) ?? "").replace(/\s+/g, " ");
+  const prose = (node.label?.title ?? proseOf(node) ?? "").replace(/\s+/g, " ").replace(TAGS, "").trim();
   if (prose === "") return { passages: [] };
   const passages = prose.split(BEFORE_LABEL).map((text): Passage => {
     const [written = "", label] = LABEL.exec(text) ?? [];
     const labelled = label === undefined ? setting : under(label, setting, true);
-    if (labelled === setting) return { ...setting, node, text, label };
-    return { ...labelled, node, text: text.slice(written.length), label };
+    const isField =
+      labelled.part !== setting.part || (labelled !== setting && labelled.checks === "given") || text === written;
+    return { ...labelled, node, text: isField && labelled !== setting ? text.slice(written.length) : text, label };
   });
   const last = passages.at(-1) as Passage;
   if (last.text === "") return { passages, inner: under(last.label ?? "", setting, true) };
   const isHeading = node.content.kind === "heading";
   // The title of the whole plan, as in "New files page", says nothing of its parts.
   const isPlanTitle = isHeading && node.content.depth === 1 && node.index === 0;
-  const leads = isHeading || /[:：][*_]*$|^\*\*[^*]+\*\*$/.test(prose) || (!node.entry && node.children.length > 0);
+  const leads =
+    isHeading || /[:：][*_]*$|^(?:\*\*)?[^*]+\*\*$/.test(prose) || (!node.entry && node.children.length > 0);
   if (isStep || isPlanTitle || !leads) return { passages };
-  return { passages, inner: under(node.label?.title ?? prose, setting, false) };
+  return { passages, inner: under(prose, setting, false) };
 }
 
 /** The setting under a title, or after a label. It is the same object if the words say nothing. */
@@ -111,13 +115,17 @@ function partUnder(title: string, outer: Setting): Setting["part"] | undefined {
   const part = words.TITLES.find(([, form]) => form.test(title))?.[0];
   if (part === "background" && outer.part === "work" && /^(?:\S+ )?(?:current|existing|notes?|options?)/i.test(title))
     return undefined;
+  // The fix that follows a problem is work again.
+  if (part === "other" && outer.part !== "looseList")
+    return outer.part !== "background" ? undefined : outer.steps.length > 0 ? "work" : "other";
   if (part === "list") {
     if (outer.part === "ruledOut" || !words.NAMES_FILES_FIRST.test(title)) return undefined;
     const saysChange = words.CHANGE_COLUMN.test(title);
     if (!saysChange && (outer.part === "background" || /^(?:current|existing)/i.test(title))) return "background";
     return !saysChange && (words.LOOSE_LIST.test(title) || outer.part === "looseList") ? "looseList" : "list";
   }
-  return part ?? (outer.part === "looseList" && words.CHANGE_COLUMN.test(title) ? "list" : undefined);
+  if (outer.part === "looseList" && words.CHANGE_COLUMN.test(title)) return "list";
+  return part === "other" ? undefined : part;
 }
 
 /** A row is read as its cell of files, if the table has one, and then its other cells as a remark. */

@@ -17,8 +17,9 @@ const CHECKS = oneOf(
   phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild bats actionlint hadolint markdownlint yamllint precommit`,
 );
 const ACTS = oneOf(
-  `deploy publish release ship push commit upload migrate seed reset drop destroy delete rm rmdir prune purge clean apply rollback kill pkill
-  watch\\w* nodemon sudo ssh scp rsync open xdg psql mysql login`,
+  `deploy publish release ship push commit upload migrate seed reset drop(?:db)? upgrade downgrade destroy delete rm rmdir prune purge clean apply rollback kill pkill
+  watch\\w* nodemon sudo ssh scp rsync open xdg login restart
+  psql mysql mongosh redis kubectl aws gcloud az gh heroku fly vercel netlify wrangler systemctl`,
 );
 const SERVES = oneOf("dev serve server runserver start preview storybook up uvicorn gunicorn http studio app main");
 const PREPARES = oneOf("cd export source \\. echo sleep install sync fmt format fix generate codegen gen tidy restore");
@@ -30,7 +31,9 @@ const RUNNERS = oneOf(
 /** Each operand of these is a target of its own. */
 const TAKES_TARGETS = oneOf("make just rake mvnw? gradlew?");
 const TAKES_VALUE = /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile)|-[CFfpw]|-pl|workspace)$/;
-const NEVER_ENDS = /^--(?:watch(?:All)?(?:=true)?|ui|follow|interactive|reload|looponfail|push)$/;
+const NEVER_ENDS = /^--(?:watch(?:All)?(?:=true)?|ui|follow|serve|interactive|reload|looponfail|push)$/;
+const STARTS_APP =
+  /(?:\b(?:cargo|go|dotnet|flutter|swift|make|just) run(?: \.)?|\b(?:vite|rails s))$|\b(?:flask|streamlit) run\b|^docker run .*-[pd] /;
 const PLACEHOLDER =
   /<[\p{L}][^<>]*>|(?:^|[\s=])(?:\.\.\.|…)(?:\s|$)|path\/to\/|\byour[-_]|\bYOUR_|(?<![$%])\{\{?[a-z_-]+\}|\s\[[a-z -]+\](?:\s|$)|\b[xX]{3,}\b/u;
 
@@ -61,6 +64,8 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
   if (!name) return "prepares";
   const words = [name, ...args].map((word) => (word.type === "Word" ? word.value : word.text));
   if (words.some((word) => NEVER_ENDS.test(word)) || /^(?:tail .*-[fF]|(?:npx )?tsc .*-w)\b/.test(text)) return "never";
+  if (STARTS_APP.test(text)) return "never";
+  if (name.value === "pre-commit") return words[1] === "run" ? "checks" : "never";
   const { kind } = judgeCommand(text);
   if (kind === "read-only") return PREPARES.test(name.value) ? "prepares" : "looks";
 
@@ -73,13 +78,13 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
     hasTargets ? named.filter((word) => word !== "clean" || named.length === 1) : named.slice(0, 3)
   ).flatMap((word) => purposeOfWord(word) ?? []);
   const purpose = hasTargets ? STRONGEST_FIRST.find((each) => said.includes(each)) : said[0];
+  if (/^(?:docker (?:compose )?build|(?:ba)?sh -n) /.test(`${text} `)) return "checks";
   if (kind === "writes")
     return purpose === "prepares" || (purpose === "checks" && !/^(?:git|gh|mv|cp)$/.test(name.value))
       ? "prepares"
       : "never";
   if (purpose === "never") return purpose;
-  if (words.some((word) => /^--(?:check|test|noEmit|dry-run|verify-no-changes)$/.test(word))) return "checks";
-  if (/^(?:cargo|go|dotnet|flutter|swift) run(?: \.)?$/.test(text)) return "never";
+  if (words.some((word) => /^--?(?:check|test|noEmit|dry-run|verify-no-changes)$/.test(word))) return "checks";
   return purpose ?? (hasTargets && named.length === 0 ? "checks" : "runs");
 }
 

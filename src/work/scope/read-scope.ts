@@ -4,7 +4,7 @@ import { structureOf } from "../../text/plan/structure.js";
 import { checksOf } from "./checks.js";
 import { type Claim, claimsInProse } from "./claims.js";
 import { claimsInCode, claimsInCommand } from "./code-blocks.js";
-import { filesOf, type Surroundings, withoutRoot } from "./files.js";
+import { filesOf, type Surroundings, shorterNames } from "./files.js";
 import { type Passage, passagesOf } from "./passages.js";
 import { readSteps } from "./steps.js";
 
@@ -26,7 +26,7 @@ export async function readScope(plan: string, options: ScopeOptions & { workspac
   const counted = reading.claims.filter(({ role, certainty }) => role !== "cited" && certainty !== "pattern");
   const names = counted
     .toSorted((a, b) => Number(a.certainty === "guess") - Number(b.certainty === "guess"))
-    .flatMap(({ name, isInTree }) => (isInTree ? [name, withoutRoot(name)] : name));
+    .flatMap((claim) => [claim.name, ...shorterNames(claim)]);
   const locations = await options.workspace?.locate([...new Set(names)].slice(0, MOST_NAMES), options.planPath);
   return assemble(reading, { ...options, locations });
 }

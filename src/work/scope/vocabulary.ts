@@ -34,32 +34,42 @@ const NO_CHANGE = anyOf(
   no_(?:changes?|edits?)(?:_(?:needed|required))? (?:leave|left)_alone off[-_]limits 不修改 不改 不变 不涉及 无需修改 変更しない`,
 );
 
+const opensWith = (spaced: string, unspaced: string): RegExp =>
+  pattern(`^(?:\\S+ )?${wordOf(spaced)}|^.{0,6}${anyOf(unspaced)}`);
+
 /** What a heading, or a line that leads a list, says of all that is under it. The first that fits counts. */
 export const TITLES = [
   [
     "ruledOut",
     pattern(
-      `^(?:\\S+ ){0,3}${NO_CHANGE}[^,.]{0,16}$|${anyOf("out[-_]of[-_]scope non-?goals? not_in_scope ^left_out not_doing ^excluded 非目标 不在范围 范围外 対象外")}`,
+      `^(?:${anyOf("files? code what things we is are that stays? remains? will do(?:es)? must to explicitly intentionally 文件")} ?){0,4}${NO_CHANGE}[^,.]{0,16}$|${anyOf("out[-_]of[-_]scope non-?goals? not_in_scope ^left_out not_doing ^excluded 非目标 不在范围 范围外 対象外")}`,
     ),
   ],
   [
     "background",
     pattern(
       anyOf(
-        String.raw`^(?:\S+_){0,2}(?:references?|to_(?:read|reuse|follow|study|understand)|reused?|read[-_]only)(?:_\(.*|_only)?$
+        String.raw`^(?:\S+_){0,2}(?:references?|to_(?:read|reuse|follow|study|understand)|reused?|read[-_]only)(?:_\(.*|_only|_files?)?$
         ^read(?:_first)?$ ^see_also ^(?:files_)?(?:for_)?(?:context|reference)\b 参考 复用 参照`,
       ),
     ),
   ],
   ["list", pattern(`^(?:\\S+ ){0,2}${FILES}$|^(?=.{0,40}$)(?=.*${FILES})(?=.*(?:${CHANGE}|${AFFECTED}))`)],
+  ["other", pattern(wordOf("^fix solution changes proposed recommended chosen decision", "方案$ 修复 改动"))],
+  [
+    "aside",
+    opensWith(
+      "alternatives? rejected future follow-?ups? later rollback risks? risiken риски",
+      "风险 后续 回滚 リスク",
+    ),
+  ],
   [
     "background",
-    pattern(
-      `^(?:\\S+ )?${wordOf(
-        String.raw`context background current existing today problems? why motivation rationale root_cause findings analysis
-        research investigation risks? alternatives? options? rejected questions? assumptions? notes? rollback future follow-?ups?
-        prerequisites? related prior_art how_it_works what_exists kontext hintergrund risiken contexte contexto контекст риски`,
-      )}|^.{0,6}${anyOf("背景 现状 現状 现有 当前 风险 问题 リスク 배경 현재")}`,
+    opensWith(
+      `context background current existing today problems? why motivation rationale root_cause findings analysis research
+      investigation options? questions? assumptions? notes? prerequisites? related prior_art how_it_works what_exists
+      what_we_have kontext hintergrund contexte contexto контекст`,
+      "背景 现状 現状 现有 当前 问题 배경 현재",
     ),
   ],
 ] as const;
@@ -75,7 +85,7 @@ export const NAMES_FILES_FIRST = pattern(
 export const FILE_COLUMN = pattern(`${FILES}|${wordOf("paths? location", "路径")}`);
 export const CHANGE_COLUMN = pattern(`${CHANGE}|${wordOf("action operation", "操作")}`);
 /** The label of a line such as "Create: `a.ts`". */
-export const CHANGE_LABEL = pattern(`^(?:${CHANGE}|tests?)$`);
+export const CHANGE_LABEL = pattern(`^(?!changes)(?:${CHANGE}|tests?)$`);
 
 const VERIFY = `verif(?:y|ication) validat(?:e|ion) checks? acceptance vérification verificación verificação prüfung проверка`;
 const VERIFY_UNSPACED = "验证 验收 驗證 検証 動作確認 검증";
@@ -90,7 +100,7 @@ export const TESTS_TITLE = pattern(
 );
 /** A step that only checks, unlike "Verify signatures" and "Add validation". */
 export const CHECKING_STEP = pattern(
-  `^(?:${wordOf(`${VERIFY} tests? testing run final full manual automated and the all it everything build lint suite end-to-end`, VERIFY_UNSPACED)}[\\s&,/+]*)+$`,
+  `^(?:${wordOf(`${VERIFY} tests? testing run final full local smoke regression manual automated and the all it everything build lint suite end-to-end`, VERIFY_UNSPACED)}[\\s&,/+]*)+$`,
 );
 export const BY_HAND = pattern(
   wordOf(`manual(?:ly)? by_hand visually in_(?:a|the)_browser вручную manuell`, "手动 手工 人工 手動 수동"),
