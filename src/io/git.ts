@@ -5,15 +5,23 @@ import { Refusal } from "../core/refusal.js";
 
 /** A repository's own settings can name programs to run, and reading it must not start one, or write to it. */
 const INERT = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", `core.hooksPath=${devNull}`];
+/** Git sets these for its hooks. They would point every call at one repository, whatever the folder. */
+const UNSET = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, GIT_COMMON_DIR: undefined };
+const LONGEST_COMPLAINT = 600;
 
-interface GitOptions {
+export interface GitOptions {
   readonly signal?: AbortSignal;
-  readonly input?: string;
+  readonly input?: string | Buffer;
+  readonly env?: NodeJS.ProcessEnv;
+  /** Such as `core.safecrlf=false`. */
+  readonly settings?: readonly string[];
 }
 
 /** Runs git. Exit code 1 with no error message means "nothing found", and is no failure. */
-export async function git(cwd: string, words: readonly string[], { signal, input }: GitOptions = {}): Promise<Buffer> {
-  const child = spawn("git", [...INERT, ...words], { cwd, env: { ...process.env, GIT_NO_LAZY_FETCH: "1" }, signal });
+export async function git(cwd: string, words: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+  const { signal, input, settings = [] } = options;
+  const env = { ...process.env, ...UNSET, GIT_NO_LAZY_FETCH: "1", ...options.env };
+  const child = spawn("git", [...INERT, ...settings.flatMap((each) => ["-c", each]), ...words], { cwd, env, signal });
   child.stdin.on("error", () => {}).end(input);
   const [[code], output, errors] = await Promise.all([
     once(child, "close"),
@@ -22,7 +30,8 @@ export async function git(cwd: string, words: readonly string[], { signal, input
   ]).catch((error) => {
     throw error.code === "ENOENT" ? new Refusal("git is not installed") : error;
   });
-  const [complaint] = errors.join("").split("\n", 1);
-  if (code === 0 || (code === 1 && !complaint)) return Buffer.concat(output);
-  throw new Refusal(`git ${words[0]} failed: ${complaint}`);
+  if (code === 0 || (code === 1 && errors.length === 0)) return Buffer.concat(output);
+  // The lines after the first often hold the remedy, as for `safe.directory`.
+  const complaint = errors.join("").replace(/^(?:warning: .*|fatal: |error: )/gm, "");
+  throw new Refusal(`git ${words[0]} failed: ${complaint.trim().replace(/\s+/g, " ").slice(0, LONGEST_COMPLAINT)}`);
 }

@@ -17,5 +17,5 @@ export async function changesSince(
   const commit = found.toString().trim() || undefined;
   if (!commit && ref !== undefined) throw new Refusal(`This repository has no commit "${ref}".`);
   const differences = await compareRepository(root, { commit, dirty: [], ignored: [] });
-  return { files: await describe(differences, { cwd, root, leftOut }) };
+  return { files: await describe(differences, { cwd, root, leftOut }), fromOtherCommits: [], unknown: [] };
 }

@@ -75,7 +75,12 @@ export class Snapshot {
     const others = touched.filter((path) => !seen.has(path));
     const hidden = limit ? others : await this.hiddenFromGit(others);
     const differences = [...found, ...hidden.flatMap((path) => this.compareWithOriginal(path) ?? [])];
-    return { files: await describe(differences, { cwd, root, copies, leftOut: [home, ...leftOut] }), limit };
+    return {
+      files: await describe(differences, { cwd, root, copies, leftOut: [home, ...leftOut] }),
+      fromOtherCommits: [],
+      unknown: [],
+      limit,
+    };
   }
 
   remove(): void {

@@ -1,0 +1,45 @@
+import { Refusal } from "../../core/refusal.js";
+import { git } from "../git.js";
+import type { Manifest } from "./manifest.js";
+import type { Series } from "./series.js";
+
+/** The commits at the ends of a range. With no `to`, it ends at the working tree. Before the first commit, no `from`. */
+export async function endsOf(repository: string, range: string | undefined): Promise<{ from?: string; to?: string }> {
+  const ask = async (...words: string[]): Promise<string | undefined> =>
+    (await git(repository, words)).toString().trim() || undefined;
+  const find = (name: string): Promise<string | undefined> =>
+    ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`);
+  const commitOf = async (name: string): Promise<string> => {
+    const commit = await find(name || "HEAD");
+    if (!commit) throw new Refusal(`This repository has no commit "${name || "HEAD"}".`);
+    return commit;
+  };
+  if (range === undefined) return { from: await find("HEAD") };
+
+  const [, left = range, dots, right = ""] = /^(.*?)(\.{2,3})(.*)$/s.exec(range) ?? [];
+  const first = await commitOf(left);
+  if (!dots) return { from: first };
+  const last = await commitOf(right);
+  const from = dots === ".." ? first : await ask("merge-base", first, last);
+  if (!from) throw new Refusal(`The two sides of "${range}" have no commit in common. A shallow clone may lack it.`);
+  // A range that ends at HEAD takes in what is not committed yet, as a single commit does.
+  return { from, to: right === "" || right === "HEAD" ? undefined : last };
+}
+
+export function manifestOfCommit(series: Series, commit: string | undefined): Manifest {
+  return {
+    takenAt: 0,
+    start: { at: 0, commits: [], worktrees: [], isRevision: true },
+    areas: [
+      {
+        folder: "",
+        kind: "repository",
+        tree: commit ?? series.emptyTree,
+        commits: commit ? [commit] : [],
+        ignored: [],
+      },
+    ],
+    entries: new Map(),
+    watched: new Map(),
+  };
+}

@@ -1,0 +1,129 @@
+import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { Checkpoints } from "../../../src/io/checkpoints/checkpoints.js";
+import { following, listOf, pathsOf } from "../../support/checkpoints.js";
+import { committedWith, folderWith, shell } from "../../support/workspace.js";
+
+const FILES = { mine: "m\n", "far/theirs": "t\n", gone: "g\n", both: "b\n" };
+const THEIR_WORK = "echo T > far/theirs; git rm -q gone; echo n > far/new; git add -A; git commit -m theirs";
+const THEIRS = ["far/new", "far/theirs", "gone"];
+
+describe("other people's commits", () => {
+  test.each([
+    ["merge", "git merge --no-edit theirs"],
+    ["merge that is not committed yet", "git merge --no-commit theirs"],
+    ["rebase", "git rebase theirs"],
+    ["switch", "git reset HEAD~1; git switch theirs"],
+  ])("are set apart after a %s, and the model's own still count", async (_, command) => {
+    const folder = committedWith(FILES);
+    shell(folder, `git switch -c theirs; ${THEIR_WORK}; git switch -`);
+    const { changes } = await following(folder);
+    shell(folder, `echo M > mine; git commit -am mine; ${command}; echo u > uncommitted`);
+    const { files, fromOtherCommits } = await changes();
+    expect(pathsOf(files)).toEqual(["mine", "uncommitted"]);
+    expect(pathsOf(fromOtherCommits)).toEqual(THEIRS);
+  });
+
+  test.each(["--no-rebase", "--rebase"])("are set apart after a pull %s, though they are newer", async (how) => {
+    const [origin, folder] = [committedWith(FILES), folderWith({})];
+    shell(folder, `git clone ${origin} .`);
+    const { changes } = await following(folder);
+    shell(origin, `export GIT_AUTHOR_DATE='${Math.ceil(Date.now() / 1000) + 60} +0000'; ${THEIR_WORK}`);
+    shell(folder, `echo M > mine; git commit -am mine; git pull --no-edit ${how}`);
+    const { files, fromOtherCommits } = await changes();
+    expect(pathsOf(files)).toEqual(["mine"]);
+    expect(pathsOf(fromOtherCommits)).toEqual(THEIRS);
+  });
+
+  test("do not hide a later edit, or the settling of a conflict", async () => {
+    const folder = committedWith(FILES);
+    shell(
+      folder,
+      `git switch -c theirs; echo 1 > both; ${THEIR_WORK}; git switch -; echo 2 > both; git commit -am early`,
+    );
+    const { changes } = await following(folder);
+    shell(folder, "git merge theirs || true");
+    expect(pathsOf((await changes()).files)).toEqual(["both"]);
+    shell(folder, "echo 3 > both; git commit -am merged; echo edit >> far/theirs");
+    expect(pathsOf((await changes()).files)).toEqual(["both", "far/theirs"]);
+  });
+
+  test.each(["--no-sparse-index", "--sparse-index"])("delete nothing in a sparse checkout with %s", async (flag) => {
+    const folder = committedWith(FILES);
+    shell(folder, `git switch -c theirs; ${THEIR_WORK}; git switch -; git sparse-checkout set --cone ${flag} near`);
+    const { changes } = await following(folder);
+    shell(folder, "git merge theirs; echo M > mine");
+    const { files, fromOtherCommits } = await changes();
+    expect(pathsOf(files)).toEqual(["mine"]);
+    expect(fromOtherCommits.map(({ kind }) => kind)).toEqual(["added", "modified", "deleted"]);
+  });
+});
+
+describe("a linked worktree", () => {
+  test.each([
+    ["inside the project", () => ".worktrees/task"],
+    ["beside it", () => join(folderWith({}), "task")],
+  ])("that the model makes %s is checked, and named", async (_, where) => {
+    const [folder, path] = [committedWith(FILES), where()];
+    const { changes } = await following(folder, { watch: ["mine"] });
+    const tree = shell(folder, `git worktree add -q ${path}; cd ${path}; pwd -P`).trim();
+    shell(tree, "echo M > mine; git commit -qam mine; echo n > new");
+    const { files, worktree } = await changes();
+    expect(await listOf(files)).toEqual({ mine: "modified: m\n→M\n", new: "added: →n\n" });
+    expect(files[0].location).toBe(join(tree, "mine"));
+    expect(worktree).toBe(tree);
+
+    shell(folder, "git merge task");
+    expect(pathsOf((await changes()).files)).toEqual(["mine", "new"]);
+  });
+
+  test("that was there before counts from the checkpoint on", async () => {
+    const [folder, tree] = [committedWith(FILES), realpathSync(folderWith({}))];
+    shell(folder, `git worktree add -b task ${tree}; cd ${tree}; ${THEIR_WORK}; echo early > both`);
+    const { changes, fresh, id } = await following(folder);
+    await fresh().note(id, join(tree, "mine"));
+    shell(tree, "echo M > mine");
+    expect(await changes()).toMatchObject({ files: [{ path: "mine" }], fromOtherCommits: [], worktree: tree });
+  });
+
+  test("with somebody else's work is left alone", async () => {
+    const [folder, tree] = [committedWith(FILES), folderWith({})];
+    const { changes } = await following(folder, { watch: ["mine"] });
+    shell(folder, `git worktree add -b other ${tree}; echo B > ${tree}/both`);
+    expect(await changes()).toMatchObject({ files: [], worktree: undefined });
+    shell(folder, `echo M > mine; echo other > ${tree}/mine`);
+    expect(await listOf((await changes()).files)).toEqual({ mine: "modified: m\n→M\n" });
+  });
+
+  test("can be the working folder", async () => {
+    const folder = committedWith(FILES);
+    shell(folder, "git worktree add trees/task");
+    const { changes } = await following(join(folder, "trees/task"), { watch: ["mine"] });
+    shell(folder, "echo M > trees/task/mine; echo B > both");
+    expect(await changes()).toMatchObject({ files: [{ path: "mine" }], worktree: undefined });
+  });
+});
+
+describe("a revision", () => {
+  async function since(cwd, range) {
+    const checkpoints = new Checkpoints({ cwd, home: folderWith({}) });
+    const { from, to } = await checkpoints.ofRevision(range, "check");
+    const end = to ?? (await checkpoints.take({ owner: "check", after: from })).id;
+    return pathsOf((await checkpoints.compare(from, end)).files);
+  }
+
+  test("or a range is compared as git would", async () => {
+    const folder = committedWith(FILES);
+    shell(
+      folder,
+      `git branch -M main; git branch work; ${THEIR_WORK}; git switch work; echo M > mine; git commit -am mine`,
+    );
+    shell(folder, "echo B > both; mkdir -p .git/hooks; touch .git/hooks/pre-push");
+    expect(await since(folder, undefined)).toEqual(["both"]);
+    expect(await since(folder, "main...HEAD")).toEqual(["both", "mine"]);
+    expect(await since(folder, "main...work")).toEqual(["mine"]);
+    expect(await since(folder, "main..")).toEqual(["both", ...THEIRS, "mine"]);
+    await expect(since(folder, "nope...HEAD")).rejects.toThrow('This repository has no commit "nope".');
+  });
+});
