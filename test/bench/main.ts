@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
 import { alignment } from "./alignment.js";
+import { check, checkpoints } from "./checkpoints.js";
 import { command } from "./command.js";
 import { diffs } from "./diffs.js";
 import { records, saving, unbracketed } from "./editing.js";
@@ -10,7 +11,6 @@ import { bursts, keys } from "./keys.js";
 import { longLine } from "./long-line.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
 import { bytes, hooks } from "./sessions.js";
-import { snapshots } from "./snapshots.js";
 import { HOST, type Row } from "./support.js";
 import { workspace } from "./workspace.js";
 
@@ -44,7 +44,8 @@ for (const [name, measure] of Object.entries({
   hooks,
   workspace,
   reopening,
-  snapshots,
+  checkpoints,
+  check,
 })) {
   if (isWanted(name)) for (const row of await measure()) console.log(line(row));
 }

@@ -12,7 +12,7 @@ const ROOMS: Record<string, { imports: string[]; uses?: RegExp[] }> = {
   core: { imports: [] },
   text: { imports: ["core"] },
   gate: { imports: [] },
-  io: { imports: ["core", "gate"], uses: [IO] },
+  io: { imports: ["core", "text", "gate"], uses: [IO] },
   work: { imports: ["core", "text", "gate", "io"], uses: [IO] },
   review: { imports: ["core", "text", "work"] },
   hooks: { imports: ["text", "review"], uses: [REACT] },

@@ -65,18 +65,22 @@ export class Checkpoints {
     this.storage = new Storage(home, this.repository);
   }
 
-  /** Never throws. A checkpoint that was skipped or failed still has an id, and says why it is blind. */
+  /**
+   * Never throws: a checkpoint that was skipped or failed still has an id, and says why it is blind. If nothing has
+   * changed, the id is that of `after`.
+   */
   async take({ owner, after, watch = [], signal }: TakeOptions): Promise<Taken> {
     const series = this.seriesOf(after ?? this.newName());
     const id = `${series.name}.${randomName()}`;
     try {
       this.storage.keep(series.name, owner);
+      this.storage.markUsed(series.name);
       const paths = watch.map((path) => this.absolute(path));
       const previous = after === undefined ? undefined : await this.open(series, after);
       const snapshot = join(this.home, series.name);
       if (existsSync(snapshot)) noteOriginals(series, snapshot, paths);
-      const { blind } = await takeCheckpoint(id, { series, previous, watch: paths, home: this.home, signal });
-      return { id, blind };
+      const manifest = await takeCheckpoint(id, { series, previous, watch: paths, home: this.home, signal });
+      return { id: after && manifest === previous ? after : id, blind: manifest.blind };
     } catch (error) {
       return { id, blind: causeOf(error) };
     }

@@ -9,7 +9,11 @@ export function withoutHunk(old: Buffer, now: Buffer, { oldStart, oldCount, newS
   if (oldStart + oldCount > before.lines.length || newStart + newCount > after.lines.length)
     throw new Refusal("These lines are not in the file. Nothing was undone.");
   const restored = before.lines.slice(oldStart, oldStart + oldCount);
-  const lines = [...after.lines.slice(0, newStart), ...restored, ...after.lines.slice(newStart + newCount)];
+  // An empty file's one line is no line in a diff, and must not follow a last line that had no line end.
+  const isWhole = after.lines.join("") === "" && oldCount === before.lines.length;
+  const lines = isWhole
+    ? restored
+    : [...after.lines.slice(0, newStart), ...restored, ...after.lines.slice(newStart + newCount)];
 
   // The last line has no line end, and the hunk can change which line that is.
   const neighbours = [before.lines[oldStart - 1], before.lines[0], after.lines[0]];

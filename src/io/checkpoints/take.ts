@@ -23,7 +23,10 @@ export interface Request {
 const MOST_AREAS = 200;
 const REFLOG_TAIL = 2000;
 
-/** Measures the workspace, and saves the result under the id. If that fails, only the watched files are measured. */
+/**
+ * Measures the workspace, and saves the result under the id. If that fails, only the watched files are measured. If
+ * nothing has changed, it saves nothing and returns the previous manifest.
+ */
 export async function takeCheckpoint(id: string, request: Request): Promise<Manifest> {
   const { series, previous, signal } = request;
   const takenAt = Date.now();
@@ -36,6 +39,7 @@ export async function takeCheckpoint(id: string, request: Request): Promise<Mani
   try {
     signal?.throwIfAborted();
     const manifest = await measure(taking, takenAt, watched, [...notes.keys()]);
+    if (previous && contentOf(previous) === contentOf(manifest)) return previous;
     series.saveManifest(id, manifest);
     return manifest;
   } catch (error) {
@@ -138,4 +142,9 @@ function giveSpaceBack(series: Series): void {
   const objects = namesIn(join(series.folder, "objects")).map((name) => `objects/${name}`);
   const others = namesIn(series.folder).filter((name) => name !== "objects");
   for (const name of [...objects, ...others]) rmSync(join(series.folder, name), { recursive: true, force: true });
+}
+
+function contentOf({ areas, entries, watched, blind }: Manifest): string {
+  const trees = areas.map(({ index, ...area }) => area);
+  return JSON.stringify([trees, [...entries].map((each) => JSON.stringify(each)).sort(), [...watched], blind]);
 }
