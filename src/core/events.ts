@@ -1,14 +1,22 @@
 import * as v from "valibot";
+import { scopeSchema } from "./scope.js";
+import { progress, snapshotId, workEvents } from "./work-events.js";
 
 const text = v.string();
 const digest = v.pipe(text, v.regex(/^[0-9a-f]{64}$/));
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const names = v.array(text);
-/** It names a folder that is later deleted, so it must never be a path. */
-const snapshotId = v.pipe(text, v.uuid());
 
 /** Lines of a workspace file, from 0, inclusive, and what they said. With `isDiff`, each quoted line has its sign. */
-const filePassage = v.object({ path: text, start: count, end: count, quote: text, isDiff: v.optional(v.boolean()) });
+const filePassage = v.object({
+  path: text,
+  start: count,
+  end: count,
+  quote: text,
+  isDiff: v.optional(v.boolean()),
+  /** The state of the workspace that the lines were counted in. */
+  checkpoint: v.optional(text),
+});
 
 const comment = v.object({
   id: text,
@@ -23,6 +31,22 @@ const comment = v.object({
   file: v.optional(filePassage),
 });
 
+/** A comment and the conversation under it. */
+const thread = v.object({
+  ...comment.entries,
+  /** From 1, in the order of writing. It never changes within a round, and the model knows the comment by it. */
+  number: count,
+  /** Oldest first. `isNew` if it is the model's, and the person has not read it yet. */
+  replies: v.array(v.object({ author: v.picklist(["model", "person"]), text, isNew: v.boolean() })),
+  /** The person's unsent answer. It joins the replies when the next feedback goes out. */
+  answer: v.optional(text),
+  /** Unlike `sent`, it stays true when the comment is edited. */
+  wasSent: v.boolean(),
+  isResolved: v.boolean(),
+  /** It was written while the plan was being built. */
+  isOnWork: v.optional(v.boolean()),
+});
+
 /** Half-typed text. A draft of the plan or of a comment remembers what it was written against. */
 const anchor = {
   revision: count,
@@ -34,19 +58,25 @@ const draft = v.object({ text, ...anchor });
 /** The UTF-16 units of a text from `start` up to `end`, and what replaces them. */
 export const splice = v.object({ start: count, end: count, insert: text });
 
-export const STEP_STATUSES = ["started", "done", "skipped", "blocked"] as const;
-
-/** Stored with the approval, so that progress never depends on how a later release reads the plan. */
-const step = { number: count, title: text };
-const stepStatus = v.picklist(STEP_STATUSES);
-const stepProgress = v.object({ ...step, status: v.optional(stepStatus), note: v.optional(text), files: names });
+/** What an approval covers. */
+const terms = {
+  notes: text,
+  scope: v.optional(scopeSchema),
+  /** The last step that is approved, unless all are. */
+  through: v.optional(count),
+  /** Whether we run the scope's commands when the model stops, and send a failure back. */
+  verifies: v.optional(v.boolean()),
+};
 
 const approval = v.object({
+  ...terms,
   digest,
   token: text,
   target: v.picklist(["current", "fresh"]),
-  notes: text,
-  steps: v.optional(v.array(v.object(step))),
+  /** The ids of the threads on the work that went along in the notes. */
+  sends: v.optional(names),
+  /** Version 2 has these in place of a scope. */
+  steps: v.optional(v.array(v.object({ number: count, title: text }))),
 });
 
 const revision = {
@@ -87,20 +117,23 @@ export const planEvent = v.variant("type", [
   v.object({ type: v.literal("handoff_cancelled") }),
   v.object({
     type: v.literal("inherited"),
-    ...{ round: text, number: count, digest, text, notes: text, at: text },
-    ...{ author: v.optional(revision.author), dropped: revision.dropped },
-    /** What went into `notes`, so that an amendment's approval carries it again. */
-    ...{ note: v.optional(text), comments: v.optional(v.array(comment)) },
+    ...terms,
+    round: text,
+    number: count,
+    digest,
+    text,
+    at: text,
+    author: v.optional(revision.author),
+    dropped: revision.dropped,
+    threads: v.optional(v.array(thread)),
+    /** Version 2 has the unsent comments in place of `threads`. */
+    comments: v.optional(v.array(comment)),
     earlier: v.optional(v.array(v.object({ number: count, ...revision }))),
-    work: v.optional(v.object({ steps: v.array(stepProgress), touched: names, snapshot: v.optional(snapshotId) })),
+    work: v.optional(v.object({ ...progress.entries, snapshot: v.optional(snapshotId) })),
     file: v.optional(v.object({ path: text, publications: v.record(text, digest) })),
   }),
-  v.object({ type: v.literal("snapshot_started"), id: snapshotId }),
-  v.object({ type: v.literal("progressed"), step: count, status: stepStatus, note: v.optional(text) }),
-  v.object({ type: v.literal("touched"), path: text }),
-  v.object({ type: v.literal("amended") }),
-  v.object({ type: v.literal("closed") }),
-  v.object({ type: v.literal("released") }),
+  v.object({ type: v.literal("carried"), work: progress, threads: v.array(thread) }),
+  ...workEvents,
   v.object({ type: v.literal("seen"), revision: count, line: v.optional(count) }),
   v.object({ type: v.literal("commented"), comment }),
   v.object({ type: v.literal("comment_deleted"), id: text }),
@@ -138,7 +171,6 @@ export type FilePassage = v.InferOutput<typeof filePassage>;
 export type Draft = v.InferOutput<typeof draft>;
 export type Splice = v.InferOutput<typeof splice>;
 export type Approval = v.InferOutput<typeof approval>;
-export type ApprovedStep = NonNullable<Approval["steps"]>[number];
-export type StepProgress = Readonly<v.InferOutput<typeof stepProgress>>;
+export type Thread = Readonly<v.InferOutput<typeof thread>>;
 export type Baseline = v.InferOutput<typeof baseline>;
 export type HandoffTarget = Approval["target"];

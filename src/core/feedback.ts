@@ -1,8 +1,9 @@
 import { FEEDBACK_FIELD } from "./drafts.js";
 import type { EventOf } from "./events.js";
 import { unsentOnWork } from "./implementation.js";
-import { feedbackMessage, workFeedbackMessage } from "./messages.js";
+import { feedbackMessage } from "./messages.js";
 import { type Implementation, latestOf, type Round, type Thread, unsentComments } from "./state.js";
+import { workFeedbackMessage } from "./work-messages.js";
 
 /** A feedback message that was composed, and what went into it. */
 export interface Feedback {
@@ -18,9 +19,9 @@ export function feedbackOn(round: Round, text: string): Feedback {
 }
 
 export function feedbackOnWork(implementation: Implementation, text: string): Feedback {
-  const { round, revision } = implementation;
+  const { revision } = implementation;
   const threads = unsentOnWork(implementation);
-  return { message: workFeedbackMessage(round, threads, text), text, threads, revision };
+  return { message: workFeedbackMessage(implementation, threads, text), text, threads, revision };
 }
 
 /** A message can wait in a queue. Whatever the person has changed since composing it is still unsent. */

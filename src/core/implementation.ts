@@ -1,157 +1,139 @@
 import { NOTE_FIELD } from "./drafts.js";
-import type { ApprovedStep, EventOf, PlanEvent, StepProgress } from "./events.js";
+import type { Approval, PlanEvent } from "./events.js";
+import { carriedSteps, isFinished, progressAfter, progressOf, withoutCheckpoints } from "./progress.js";
 import { Refusal } from "./refusal.js";
-import { newRound, updateRound } from "./round.js";
+import { isRoundEvent, updateRound } from "./round.js";
 import { type Implementation, type Revision, type Round, revisionOf, type Thread, unsentComments } from "./state.js";
-
-const WORK_EVENTS = ["progressed", "touched", "snapshot_started", "released", "amended", "closed"] as const;
-
-export function isAboutWork(event: PlanEvent): event is EventOf<(typeof WORK_EVENTS)[number]> {
-  return WORK_EVENTS.some((type) => type === event.type);
-}
+import { isWorkEvent, type Progress, type StepProgress } from "./work-events.js";
 
 export function approvedRevision({ round, revision }: Implementation): Revision {
   return revisionOf(round, revision) as Revision;
 }
 
-export function isFinished({ status }: StepProgress): boolean {
-  return status === "done" || status === "skipped";
+/** Whether a step lies within the part that was approved. */
+export function isDue({ through }: Pick<Implementation, "through">, step: number): boolean {
+  return through === undefined || step <= through;
 }
 
-export function openSteps({ steps }: Implementation): StepProgress[] {
-  return steps.filter((step) => !isFinished(step));
+/** The approved steps that are not finished. */
+export function openSteps(work: Pick<Implementation, "steps" | "through">): StepProgress[] {
+  return work.steps.filter((step) => isDue(work, step.number) && !isFinished(step));
 }
 
-/** Such as "1, 2, 4-9". */
-export function numbersOf(steps: readonly ApprovedStep[]): string {
+/** The steps that a further approval can cover. */
+export function laterSteps(work: Pick<Implementation, "steps" | "through">): StepProgress[] {
+  return work.steps.filter((step) => !isDue(work, step.number) && !isFinished(step));
+}
+
+/** Whether there are such steps, and a further approval has yet to cover each of them. */
+export function areAllLater(work: Pick<Implementation, "steps" | "through">, numbers: readonly number[]): boolean {
+  if (numbers.length === 0 || numbers.some((number) => isDue(work, number))) return false;
+  return work.steps.every((step) => !numbers.includes(step.number) || !isFinished(step));
+}
+
+/** Such as "1, 2, 4-9". With a dash of the person's, two steps are a range too: "1–2". */
+export function numbersOf(steps: readonly { number: number }[], dash: "-" | "–" = "-"): string {
   const runs: number[][] = [];
   for (const { number } of steps) {
     const run = runs.at(-1);
     if (run?.at(-1) === number - 1) run.push(number);
     else runs.push([number]);
   }
-  return runs.map((run) => (run.length > 2 ? `${run[0]}-${run.at(-1)}` : run.join(", "))).join(", ");
+  const shortest = dash === "-" ? 3 : 2;
+  return runs.map((run) => (run.length >= shortest ? `${run[0]}${dash}${run.at(-1)}` : run.join(", "))).join(", ");
 }
 
-export function hasReports({ steps }: Implementation): boolean {
-  return steps.some(({ status }) => status !== undefined);
+export function hasReports({ steps }: Progress): boolean {
+  return steps.some(({ status, isTicked }) => status !== undefined && !isTicked);
 }
 
 /** A plan without steps is never known to be finished. */
-export function areStepsFinished({ steps }: Implementation): boolean {
+export function areStepsFinished({ steps }: Progress): boolean {
   return steps.length > 0 && steps.every(isFinished);
 }
 
-/** Such as "2/6 steps". A skipped step counts as finished. */
-export function stepCount({ steps }: Implementation): string {
-  return `${steps.filter(isFinished).length}/${steps.length} steps`;
+/** Such as "2/6 steps" or "2/3 steps · 1 skipped". */
+export function stepCount({ steps }: Progress): string {
+  const count = (wanted: string): number => steps.filter(({ status }) => status === wanted).length;
+  const skipped = count("skipped") > 0 ? ` · ${count("skipped")} skipped` : "";
+  return `${count("done")}/${steps.length} steps${skipped}`;
 }
 
-/** The unsent comments that were written since the handoff, which are about the work and not about the plan. */
-export function unsentOnWork({ round, commentsBefore }: Implementation): Thread[] {
-  return unsentComments(round).filter(({ number }) => number > commentsBefore);
+/** The unsent comments and answers that are about the work and not about the plan. */
+export function unsentOnWork({ round }: Implementation): Thread[] {
+  return unsentComments(round).filter(({ isOnWork }) => isOnWork);
 }
 
-/** The steps of a plan that is being approved. After an amendment, one with the same title keeps its state. */
-export function carriedSteps(steps: readonly ApprovedStep[], earlier: Implementation | undefined): StepProgress[] {
-  const unclaimed = [...(earlier?.steps ?? [])];
-  return steps.map((step) => {
-    const index = unclaimed.findIndex(({ title }) => title === step.title);
-    return { files: [], ...(index === -1 ? undefined : unclaimed.splice(index, 1)[0]), ...step };
-  });
-}
-
-/** Starts the work on an approved plan. When the plan was amended, `earlier` has the progress to carry over. */
+/** Starts the work that an approval covers. `earlier` is the work before an amendment or a further part. */
 export function newImplementation(
   round: Round,
-  { notes, steps = [] }: { notes: string; steps?: readonly ApprovedStep[] },
-  earlier?: Implementation,
+  approval: Omit<Approval, "token" | "target">,
+  earlier?: Progress,
 ): Implementation {
+  const { digest, notes, scope, through, verifies = false, sends = [] } = approval;
+  const before = earlier ?? round.carried;
+  // The note belongs to this approval alone.
+  const { [NOTE_FIELD]: _note, ...drafts } = round.drafts;
+  const { comments } = updateRound(round, { type: "feedback_sent", comments: sends, answers: sends });
   return {
-    round,
-    revision: round.revisions.at(-1)?.number ?? 0,
+    ...progressOf(before),
+    steps: carriedSteps(scope?.steps ?? approval.steps ?? [], before),
+    round: { ...round, comments, drafts, carried: undefined },
+    revision: round.revisions.findLast((revision) => revision.digest === digest)?.number ?? 0,
     notes,
+    scope,
+    through,
+    verifies,
+    repairs: 0,
+    isRepairing: false,
     retained: true,
     isClosed: false,
-    steps: carriedSteps(steps, earlier),
-    touched: earlier?.touched ?? [],
-    snapshot: earlier?.snapshot,
-    commentsBefore: round.comments.length + round.deletedComments.length,
   };
 }
 
-/** The record that gives a fresh session the plan, its history and any work so far. */
-export function inheritanceOf(implementation: Implementation): EventOf<"inherited"> {
-  const { round, notes, steps, touched, snapshot } = implementation;
-  const { number, digest, text, at, author, dropped } = approvedRevision(implementation);
-  const comments = unsentComments(round).map(({ id, revision, start, end, heading, text, answer, file }) => {
-    return { id, revision, start, end, heading, file, text: answer ? `${text}\n\n${answer}` : text, sent: false };
-  });
-  return {
-    type: "inherited",
-    ...{ round: round.id, number, digest, text, at, notes },
-    ...{ author, dropped, note: round.drafts[NOTE_FIELD]?.text, comments },
-    earlier: round.revisions.filter((revision) => revision.number < number),
-    work: { steps: [...steps], touched: [...touched], snapshot },
-    file: round.path ? { path: round.path, publications: round.publications } : undefined,
-  };
-}
-
-export function inherit(event: EventOf<"inherited">): Implementation {
-  const { number, digest, text, at, author = "model", dropped, earlier = [], notes, note, comments = [] } = event;
-  const approved: Revision = { number, digest, text, at, author, kind: "complete", ...(dropped && { dropped }) };
-  const drafts: Round["drafts"] = note ? { [NOTE_FIELD]: { text: note, revision: number } } : {};
-  const round = comments.reduce((soFar, comment) => updateRound(soFar, { type: "commented", comment }), {
-    ...newRound(event.round, at),
-    revisions: [...earlier, approved],
-    drafts,
-    ...event.file,
-  } as Round);
-  return { ...newImplementation(round, { notes }), ...event.work };
+/** The work once the message of its approval has started, here or in the fresh `session`. */
+export function accepted(
+  round: Round,
+  approval: Approval,
+  earlier: Progress | undefined,
+  session?: string,
+): Implementation {
+  return { ...newImplementation(round, approval, earlier), retained: !session, session };
 }
 
 /** Returns the same implementation when nothing changes. */
-export function updateImplementation(implementation: Implementation, event: PlanEvent): Implementation {
-  const { steps, touched } = implementation;
-  const withRound = (round: Round): Implementation =>
-    round === implementation.round ? implementation : { ...implementation, round };
+export function updateImplementation(work: Implementation, event: PlanEvent): Implementation {
   switch (event.type) {
-    case "commented":
-    case "comment_deleted":
-    case "drafted":
-    case "typed":
-    case "published":
-    case "path_chosen":
-      return withRound(updateRound(implementation.round, event));
-    case "feedback_sent": {
-      // The model answers a comment on its work in the conversation, so no thread stays open.
-      const resolutions = event.comments.map((id) => ({ type: "resolved", id }) as const);
-      return withRound([event, ...resolutions].reduce(updateRound, implementation.round));
-    }
+    case "approved":
+      if (work.isClosed || work.session || event.approval.digest !== approvedRevision(work).digest) {
+        throw new Refusal("Only the plan that is being built can be approved further.");
+      }
+      return { ...work, pending: event.approval };
+    case "accepted":
+      if (work.pending?.token !== event.token) throw new Refusal("That handoff was not approved.");
+      return accepted(work.round, work.pending, work, event.session);
+    case "handoff_cancelled":
+      return work.pending ? { ...work, pending: undefined } : work;
     case "exited":
     case "released":
-      return implementation.retained ? { ...implementation, retained: false } : implementation;
+      return work.retained ? { ...work, retained: false } : work;
     case "closed":
-      return { ...implementation, retained: false, isClosed: true, snapshot: undefined, touched: [] };
-    case "snapshot_started":
-      return { ...implementation, snapshot: event.id };
-    case "progressed": {
-      const index = steps.findIndex(({ number }) => number === event.step);
-      const step = steps[index];
-      if (!step) throw new Refusal(`The plan has no step ${event.step}.`);
-      return { ...implementation, steps: steps.with(index, { ...step, status: event.status, note: event.note }) };
+      return { ...work, ...withoutCheckpoints(work), retained: false, isClosed: true };
+    case "repair_asked":
+      return { ...work, repairs: work.repairs + 1, isRepairing: true };
+    case "turn_ended": {
+      const { line, checkpoint } = event;
+      const isSame = line === work.lastTurn?.line && checkpoint === work.lastTurn.checkpoint && !work.isRepairing;
+      return isSame ? work : { ...work, lastTurn: { line, checkpoint }, isRepairing: false };
     }
-    case "touched": {
-      const { path } = event;
-      const gains = ({ status, files }: StepProgress): boolean => status === "started" && !files.includes(path);
-      if (touched.includes(path) && !steps.some(gains)) return implementation;
-      return {
-        ...implementation,
-        touched: touched.includes(path) ? touched : [...touched, path],
-        steps: steps.map((step) => (gains(step) ? { ...step, files: [...step.files, path] } : step)),
-      };
-    }
-    default:
-      throw new Refusal("Plan Mode is off.");
+    case "amended":
+      return work;
   }
+  if (isWorkEvent(event)) {
+    const changed = progressAfter(work, event);
+    return changed ? { ...work, ...changed } : work;
+  }
+  if (!isRoundEvent(event)) throw new Refusal("Plan Mode is off.");
+  const round = updateRound(work.round, event, { isOnWork: true });
+  return round === work.round ? work : { ...work, round };
 }

@@ -1,7 +1,10 @@
-import { type EventOf, STEP_STATUSES, type StepProgress } from "./events.js";
-import { formatSteps } from "./messages.js";
+import type { EventOf } from "./events.js";
+import { isDue } from "./implementation.js";
 import { wellFormed } from "./plan-text.js";
 import { Refusal } from "./refusal.js";
+import type { Implementation } from "./state.js";
+import { STEP_STATUSES } from "./work-events.js";
+import { formatSteps } from "./work-messages.js";
 
 export type ProgressReport = Omit<EventOf<"progressed">, "type">;
 
@@ -15,12 +18,21 @@ const SYNONYMS = new Map([
 ]);
 
 /** What a model's call of `plan_progress` reports. Throws a Refusal that tells the model what would be right. */
-export function readReport(input: Record<string, unknown>, steps: readonly StepProgress[]): ProgressReport {
+export function readReport(
+  input: Record<string, unknown>,
+  work: Pick<Implementation, "steps" | "through">,
+): ProgressReport {
+  const { steps } = work;
   if (steps.length === 0) throw new Refusal("The plan has no numbered steps, so there is nothing to report.");
   const step = steps.find(({ number }) => `${number}` === `${input.step}`.trim());
   if (!step) {
     const which = input.step === undefined ? "without a number" : input.step;
-    throw new Refusal(`The plan has no step ${which}. Its steps are:\n${formatSteps(steps)}`);
+    throw new Refusal(`The plan has no step ${which}. Its steps are:\n${formatSteps(work)}`);
+  }
+  if (!isDue(work, step.number)) {
+    throw new Refusal(
+      `Step ${step.number} is not approved yet. Stop after step ${work.through}, and wait for the user.`,
+    );
   }
   const word = `${input.status}`.trim().toLowerCase().replace(/[ -]/g, "_");
   const status = STEP_STATUSES.find((each) => each === (SYNONYMS.get(word) ?? word));

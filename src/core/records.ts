@@ -3,10 +3,10 @@ import { type EventOf, type PlanEvent, planEvent, splice } from "./events.js";
 import { digestOf } from "./plan-text.js";
 import { messageOf, Refusal } from "./refusal.js";
 import { spliced, splicesBetween } from "./splices.js";
-import { INITIAL_STATE, type PlanState } from "./state.js";
+import { INITIAL_STATE, isPlanning, type PlanState } from "./state.js";
 import { transition } from "./transition.js";
 
-export const RECORD_VERSION = 2;
+export const RECORD_VERSION = 3;
 
 /** An event as it is stored. A plan's text is left out, or stored as an edit, when an earlier record has it. */
 export type PlanRecord = { v: number; type: PlanEvent["type"]; [field: string]: unknown };
@@ -61,15 +61,17 @@ function toEvent(record: unknown, bodies: Bodies): PlanEvent {
   return event;
 }
 
-/**
- * Converts a stored record to current events. Version 2 only adds types and optional fields, with one exception: in
- * version 1, sending comments removed those sent before. They become resolved threads.
- */
+/** Converts a stored record to current events. Later versions only add types and optional fields, but for feedback. */
 function migrated(record: unknown, event: PlanEvent, { stage }: PlanState): PlanEvent[] {
-  const retires =
-    v.is(envelope, record) && record.v === 1 && event.type === "feedback_sent" && event.comments.length > 0;
-  const retired = retires ? (stage.round?.comments.filter(({ sent }) => sent) ?? []) : [];
-  return [...retired.map(({ id }) => ({ type: "resolved", id }) as const), event];
+  if (event.type !== "feedback_sent" || !v.is(envelope, record)) return [event];
+  const resolved = (id: string): PlanEvent => ({ type: "resolved", id });
+  // In version 1, sending comments removed those sent before.
+  if (record.v === 1 && event.comments.length > 0) {
+    const retired = stage.round?.comments.filter(({ sent }) => sent) ?? [];
+    return [...retired.map(({ id }) => resolved(id)), event];
+  }
+  // In version 2, a comment on the work was no thread, and ended when it was sent.
+  return record.v === 2 && !isPlanning(stage) ? [event, ...event.comments.map(resolved)] : [event];
 }
 
 /** Rebuilds the state. A bad record is skipped, so the rest stays readable, and marks the state as damaged. */

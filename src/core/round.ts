@@ -1,11 +1,26 @@
 import { draftAfter } from "./drafts.js";
-import type { EventOf } from "./events.js";
+import type { EventOf, PlanEvent } from "./events.js";
 import { withRemark, withTurnAbout } from "./notes.js";
+import { Refusal } from "./refusal.js";
 import { latestOf, type Round } from "./state.js";
-import { type ThreadEvent, updateThreads } from "./threads.js";
+import { nextThreadNumber, THREAD_EVENTS, updateThreads } from "./threads.js";
 
-export type RoundEvent =
-  ThreadEvent | EventOf<"seen" | "said" | "drafted" | "typed" | "path_chosen" | "published" | "allowed">;
+const ROUND_EVENTS = [
+  "seen",
+  "said",
+  "drafted",
+  "typed",
+  "path_chosen",
+  "published",
+  "allowed",
+  ...THREAD_EVENTS,
+] as const;
+
+export type RoundEvent = EventOf<(typeof ROUND_EVENTS)[number]>;
+
+export function isRoundEvent(event: PlanEvent): event is RoundEvent {
+  return ROUND_EVENTS.some((type) => type === event.type);
+}
 
 export function newRound(id: string, startedAt: string): Round {
   return {
@@ -38,8 +53,18 @@ export function withRevision(round: Round, { type: _, ...revision }: EventOf<"re
   return { ...round, movedOn: false, revisions: round.revisions.with(-1, { ...latest, kind }) };
 }
 
+/** Takes over the work and the threads of an earlier session on the same text as the latest revision. */
+export function withCarried(round: Round, { work, threads }: EventOf<"carried">): Round {
+  const revision = latestOf(round)?.number;
+  if (revision === undefined) throw new Refusal("There is no plan yet.");
+  const others = threads.filter(({ id }) => !round.comments.some((own) => own.id === id));
+  const offset = nextThreadNumber(round) - 1;
+  const added = others.map((thread) => ({ ...thread, revision, number: thread.number + offset }));
+  return { ...round, carried: work, comments: [...round.comments, ...added] };
+}
+
 /** Applies an event that leaves the phase alone. Returns the same round when nothing changes. */
-export function updateRound(round: Round, event: RoundEvent): Round {
+export function updateRound(round: Round, event: RoundEvent, { isOnWork = false } = {}): Round {
   switch (event.type) {
     case "seen":
       if (round.seen[0] !== event.revision) {
@@ -62,7 +87,7 @@ export function updateRound(round: Round, event: RoundEvent): Round {
     case "allowed":
       return { ...round, allowed: [...round.allowed, event.call] };
     default:
-      return updateThreads(round, event);
+      return updateThreads(round, event, isOnWork);
   }
 }
 

@@ -1,19 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { readReply } from "./capture.js";
 import { shortened } from "./drafts.js";
-import type { ApprovedStep, EventOf, HandoffTarget, PlanEvent } from "./events.js";
+import type { Approval, EventOf, HandoffTarget, PlanEvent } from "./events.js";
 import { eventsOnArrival, type Feedback, feedbackOn, feedbackOnWork } from "./feedback.js";
 import { carries, type Handoff } from "./handoff.js";
-import { carriedSteps } from "./implementation.js";
+import { newImplementation, openSteps } from "./implementation.js";
 import type { PlanStore } from "./journal.js";
 import { Ledger, type Ticket } from "./ledger.js";
-import { approvalNotes, handoffMessage } from "./messages.js";
+import { approvalNotes } from "./messages.js";
 import { type Note, noteOn } from "./notes.js";
 import { digestOf, formatBytes, LARGEST_PLAN_BYTES, wellFormed, withUnixNewlines } from "./plan-text.js";
 import { type CommentReply, splitReplies } from "./prose-replies.js";
 import { messageOf, Refusal } from "./refusal.js";
+import type { Scope } from "./scope.js";
 import { type Revision, unsentComments } from "./state.js";
 import { threadNumbered } from "./threads.js";
+import { handoffMessage, undoNews } from "./work-messages.js";
 
 /** Events that need no check beyond the transition. The others have methods of their own. */
 export type PlainEvent = Exclude<PlanEvent, { type: "started" | "revised" | "typed" | "approved" | "accepted" }>;
@@ -25,8 +27,14 @@ export interface ApprovalChoice {
   /** The person's own words. */
   readonly note?: string;
   readonly model?: string;
-  /** Core reads no Markdown, so the caller finds the revision's steps. */
-  readonly steps?: readonly ApprovedStep[];
+  /** Core reads no Markdown, so the caller reads the scope, and shows it. */
+  readonly scope?: Scope;
+  /** The last step to build, unless all are. */
+  readonly through?: number;
+  /** Whether the scope's commands run when the model stops. */
+  readonly verifies?: boolean;
+  /** Whether the model still has the plan. A further part in the same session then goes without it. */
+  readonly isPlanKnown?: boolean;
   /** Whether the model has a tool to report its progress with. */
   readonly asksForProgress?: boolean;
 }
@@ -49,7 +57,13 @@ export class PlanSession extends Ledger {
 
   /** The approval that this process may still act on. */
   get handoff(): Handoff | undefined {
-    return this.phase === "handoff_pending" ? this.heldHandoff : undefined;
+    return this.pendingApproval && this.heldHandoff;
+  }
+
+  /** The stored approval whose message has not started. */
+  get pendingApproval(): Approval | undefined {
+    const { stage } = this.state;
+    return stage.phase === "handoff_pending" ? stage.approval : this.work?.pending;
   }
 
   /** A held approval does not survive a restore. */
@@ -104,7 +118,8 @@ export class PlanSession extends Ledger {
     const { replies, rest } = splitReplies(wellFormed(prose), isKnown);
     this.modelIsWriting([]);
     for (const reply of replies) this.modelReplied(reply);
-    if (rest || role === "replacement") this.apply({ type: "said", text: rest, ...(role && { role }) });
+    if (this.isPlanning && (rest || role === "replacement"))
+      this.apply({ type: "said", text: rest, ...(role && { role }) });
     return replies.length;
   }
 
@@ -123,17 +138,17 @@ export class PlanSession extends Ledger {
     this.notify();
   }
 
-  /** Step 1 of an approval. It also cancels a pending handoff, so that a retry takes both steps again. */
+  /** Step 1 of an approval, or of a further part while the plan is being built. It also cancels a pending handoff, so that a retry takes both steps again. */
   openApproval(): Ticket {
     if (this.running) throw new Refusal("The model is still working. Approve once it has finished.");
     this.requireSoundRecords();
-    this.apply({ type: "readied" });
+    this.apply({ type: this.work ? "handoff_cancelled" : "readied" });
     return this.ticket();
   }
 
   /** Step 2 of an approval. The gate stays shut until `messageStarted` sees the handoff's message. */
   approve(ticket: Ticket, choice: ApprovalChoice): Handoff {
-    const { target, withNotes, model, steps = [], asksForProgress = false } = choice;
+    const { target, withNotes, model, scope, verifies, asksForProgress = false } = choice;
     if (!this.isCurrent(ticket)) throw new Refusal("The plan or the conversation changed, so nothing was approved.");
     if (!this.isDurable) throw new Refusal("This session is in memory only, so an approval cannot be recorded.");
     this.requireSoundRecords();
@@ -142,8 +157,14 @@ export class PlanSession extends Ledger {
     const comments = withNotes ? unsentComments(round) : [];
     const note = wellFormed(choice.note ?? "").trim();
     const notes = approvalNotes(round, comments, note);
-    const approval = { digest: revision.digest, token: randomUUID(), target, notes, steps: [...steps] };
-    const assignment = { steps: carriedSteps(steps, this.implementation), asksForProgress };
+    const through = scope?.steps.some(({ number }) => number > (choice.through ?? number)) ? choice.through : undefined;
+    const sends = comments.filter(({ isOnWork }) => isOnWork).map(({ id }) => id);
+    const approval = { digest: revision.digest, token: randomUUID(), target, notes, scope, through, verifies, sends };
+    const work = newImplementation(round, approval, this.implementation);
+    if (through !== undefined && openSteps(work).length === 0) {
+      throw new Refusal(`Every step through ${through} is finished, so there is nothing to approve.`);
+    }
+    const includesPlan = !(this.work && target === "current" && choice.isPlanKnown);
     this.heldHandoff = undefined;
     this.apply({ type: "approved", approval });
     try {
@@ -159,7 +180,8 @@ export class PlanSession extends Ledger {
       comments,
       note,
       model,
-      message: handoffMessage(revision, notes, approval.token, assignment),
+      includesPlan,
+      message: handoffMessage(work, { token: approval.token, asksForProgress, includesPlan }),
     };
     return this.heldHandoff;
   }
@@ -181,8 +203,8 @@ export class PlanSession extends Ledger {
 
   /** Called when the host starts a turn with a user message. It accepts a handoff, or marks feedback as sent. */
   messageStarted(message: string): void {
-    const { stage } = this.state;
-    if (stage.phase === "handoff_pending" && message.includes(stage.approval.token)) {
+    const { pendingApproval, implementation } = this;
+    if (pendingApproval && message.includes(pendingApproval.token)) {
       const handoff = this.heldHandoff;
       this.heldHandoff = undefined;
       if (handoff?.target !== "current") throw new Refusal("That approval is no longer held, so writes stay blocked.");
@@ -191,8 +213,10 @@ export class PlanSession extends Ledger {
       this.apply({ type: "accepted", token: handoff.token });
       return;
     }
-    if (this.isPlanning || stage.implementation) this.markFeedbackSent(message);
+    if (this.isPlanning || implementation) this.markFeedbackSent(message);
+    if (this.work && message.includes(undoNews(this.work))) this.apply({ type: "news_told" });
     if (this.isPlanning) this.apply({ type: "messaged" });
+    else if (this.work) this.apply({ type: "handoff_cancelled" });
   }
 
   get isRunning(): boolean {

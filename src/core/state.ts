@@ -1,26 +1,11 @@
-import type { Approval, Baseline, Comment, Draft, EventOf, StepProgress } from "./events.js";
+import type { Approval, Baseline, Draft, EventOf, Thread } from "./events.js";
+import type { Scope } from "./scope.js";
+import type { Progress } from "./work-events.js";
 
 export type Revision = Readonly<Omit<EventOf<"revised">, "type"> & { number: number }>;
 
-export interface Reply {
-  readonly author: "model" | "person";
-  readonly text: string;
-  /** Whether it is the model's, and the person has not read it yet. */
-  readonly isNew: boolean;
-}
-
-/** A comment and the conversation under it. */
-export interface Thread extends Readonly<Comment> {
-  /** From 1, in the order of writing. It never changes within a round, and the model knows the comment by it. */
-  readonly number: number;
-  /** Oldest first. */
-  readonly replies: readonly Reply[];
-  /** The person's unsent answer. It joins the replies when the next feedback goes out. */
-  readonly answer?: string;
-  /** Unlike `sent`, it stays true when the comment is edited. */
-  readonly wasSent: boolean;
-  readonly isResolved: boolean;
-}
+export type { Thread };
+export type Reply = Thread["replies"][number];
 
 /** The prose of one message from the model. */
 export interface Remark {
@@ -57,22 +42,29 @@ export interface Round {
   readonly publications: Readonly<Record<string, string>>;
   /** Tools and commands that the person allowed for this round. */
   readonly allowed: readonly string[];
+  /** Work on the same text in an earlier session, which an approval goes on with. */
+  readonly carried?: Progress;
 }
 
 /** A round that ended in a handoff. */
-export interface Implementation {
+export interface Implementation extends Progress {
   readonly round: Round;
   /** The number of the approved revision. An amendment that was left may have added later ones to the round. */
   readonly revision: number;
   readonly notes: string;
-  /** Each step, with what the model last reported of it and the files that were edited while it was `started`. */
-  readonly steps: readonly StepProgress[];
-  /** The files of all edit and write calls. */
-  readonly touched: readonly string[];
-  /** Names the host's snapshot of the workspace. */
-  readonly snapshot?: string;
-  /** Comments with a higher number were written after the handoff. */
-  readonly commentsBefore: number;
+  /** Absent if an earlier release stored the approval. */
+  readonly scope?: Scope;
+  /** The last step that is approved, unless all are. */
+  readonly through?: number;
+  /** Whether we run the commands when the model stops, and how often a failure was sent back for this approval. */
+  readonly verifies: boolean;
+  readonly repairs: number;
+  /** Whether the turn under way answers such a failure. */
+  readonly isRepairing: boolean;
+  /** The approval of a further part, until its message starts. */
+  readonly pending?: Approval;
+  /** The verdict and the workspace when the model last stopped. */
+  readonly lastTurn?: { readonly line: string; readonly checkpoint: string };
   /** Whether the person has called the work done. */
   readonly isClosed: boolean;
   /** Whether the plan is still given to the model again after a compaction. */

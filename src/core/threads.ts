@@ -2,9 +2,20 @@ import type { Comment, EventOf } from "./events.js";
 import { Refusal } from "./refusal.js";
 import { latestOf, type Round, revisionOf, type Thread } from "./state.js";
 
-export type ThreadEvent = EventOf<
-  "commented" | "comment_deleted" | "feedback_sent" | "replied" | "answered" | "resolved" | "reopened" | "replies_read"
->;
+export const THREAD_EVENTS = [
+  "commented",
+  "comment_deleted",
+  "feedback_sent",
+  "replied",
+  "answered",
+  "resolved",
+  "reopened",
+  "replies_read",
+] as const;
+
+export function nextThreadNumber({ comments, deletedComments }: Round): number {
+  return [...comments, ...deletedComments].reduce((highest, { number }) => Math.max(highest, number), 0) + 1;
+}
 
 /** Threads that the model was sent and the person has not resolved. */
 export function openThreads(round: Round): Thread[] {
@@ -21,8 +32,8 @@ export function threadNumbered(round: Round, number: number): Thread | undefined
 }
 
 /** Returns the same round when nothing changes. */
-export function updateThreads(round: Round, event: ThreadEvent): Round {
-  if (event.type === "commented") return withComment(round, event.comment);
+export function updateThreads(round: Round, event: EventOf<(typeof THREAD_EVENTS)[number]>, isOnWork: boolean): Round {
+  if (event.type === "commented") return withComment(round, event.comment, isOnWork);
   if (event.type === "feedback_sent") return withFeedbackSent(round, event);
 
   const thread = round.comments.find(({ id }) => id === event.id);
@@ -64,15 +75,23 @@ function readReplies({ replies }: Thread): Thread["replies"] {
 }
 
 /** A comment that is edited, or saved again after its deletion, keeps its number and its replies. */
-function withComment(round: Round, { id, revision, start, end, heading, text, sent, file }: Comment): Round {
+function withComment(round: Round, comment: Comment, isOnWork: boolean): Round {
+  const { id, revision, start, end, heading, text, sent, file } = comment;
   if (!revisionOf(round, revision)) throw new Refusal("That revision is not part of this round.");
   const all = [...round.comments, ...round.deletedComments];
   const earlier = all.find((thread) => thread.id === id);
   const thread: Thread = {
-    number: all.length + 1,
+    number: nextThreadNumber(round),
     replies: [],
+    ...(isOnWork && { isOnWork }),
     ...earlier,
-    ...{ id, revision, start, end, heading, text, sent },
+    id,
+    revision,
+    start,
+    end,
+    heading,
+    text,
+    sent,
     ...(file && { file }),
     wasSent: sent || earlier?.wasSent === true,
     isResolved: sent && earlier?.isResolved === true,

@@ -1,8 +1,9 @@
 import type { PlanEvent } from "./events.js";
-import { inherit, isAboutWork, newImplementation, updateImplementation } from "./implementation.js";
+import { accepted, updateImplementation } from "./implementation.js";
+import { inherit } from "./inheritance.js";
 import { withTurnEnded } from "./notes.js";
 import { Refusal } from "./refusal.js";
-import { newRound, updateRound, withRevision } from "./round.js";
+import { newRound, updateRound, withCarried, withRevision } from "./round.js";
 import {
   type Implementation,
   isPlanning,
@@ -13,6 +14,7 @@ import {
   type Round,
   type Stage,
 } from "./state.js";
+import { isWorkEvent } from "./work-events.js";
 
 type StageEvent = Exclude<PlanEvent, { type: "tools_chosen" | "baseline_set" | "void" }>;
 
@@ -73,7 +75,7 @@ function fromResting(stage: RestingStage, event: Exclude<StageEvent, { type: "st
     return next === implementation ? stage : resting(next, round);
   }
   if (event.type === "exited" || event.type === "released") return stage;
-  if (isAboutWork(event)) throw new Refusal(NO_APPROVED_PLAN);
+  if (isWorkEvent(event)) throw new Refusal(NO_APPROVED_PLAN);
   if (event.type !== "drafted" && event.type !== "typed") throw new Refusal("Plan Mode is off.");
   // A field that was open at the exit still gets to keep its text.
   if (round) return { ...stage, round: updateRound(round, event) };
@@ -111,18 +113,18 @@ function fromPlanning(stage: PlanningStage, event: Exclude<StageEvent, { type: "
       if (stage.phase !== "handoff_pending" || stage.approval.token !== event.token) {
         throw new Refusal("That handoff was not approved.");
       }
-      const { session } = event;
-      const implementation = newImplementation(round, stage.approval, stage.implementation);
-      return resting({ ...implementation, retained: !session, session });
+      return resting(accepted(round, stage.approval, stage.implementation, event.session));
     }
     case "handoff_cancelled":
       if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
       return to("ready");
+    case "carried":
+      return { ...stage, round: withCarried(round, event) };
     case "resumed":
     case "inherited":
       throw new Refusal("Plan Mode is already on.");
     default: {
-      if (isAboutWork(event)) throw new Refusal("Plan Mode is already on.");
+      if (isWorkEvent(event)) throw new Refusal("Plan Mode is already on.");
       const next = updateRound(round, event);
       return next === round ? stage : { ...stage, round: next };
     }

@@ -68,6 +68,11 @@ const MODEL = {
 };
 
 const AFTER_APPROVAL = {
+  verify: setting(
+    v.picklist(["ask", "auto"]),
+    "ask",
+    "With auto, an approval starts with the loop on: the plan's commands run when the model stops.",
+  ),
   progress: setting(
     v.boolean(),
     true,

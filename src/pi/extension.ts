@@ -29,6 +29,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   const { modelContext, afterCompaction, reader, userMessages, work, mutex, branches, autoStart, treeGuide, footer } =
     parts;
   const { sameSession, freshSession, handoffs, gate, typing, screens, questionsAside, announcer, afterRun } = parts;
+  const { patience, workCalls, runEnd } = parts;
 
   // What the person can call.
   pi.registerFlag("plan", { description: "Start in Plan Mode", type: "boolean", default: false });
@@ -55,6 +56,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     host.attach(ctx);
     return notices.pinDuring(async () => {
       branches.load();
+      work.sessionStarted();
       await notices.attempt(() => treeGuide.pointToOtherBranches(store.branch()));
       await freshSession.sessionStarted(reason);
       await notices.attempt(() => autoStart.sessionStarted(reason));
@@ -88,6 +90,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   /** Stores the drafts of an open review, and whatever else is only in memory, while their branch is still active. */
   function leaveBranch(): Promise<void> {
     questionsAside.abandon();
+    patience.stop();
     const closed = screens.close();
     if (host.isLive) void notices.attempt(() => secureRecords(session, store));
     return closed;
@@ -116,6 +119,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.on("before_agent_start", async ({ prompt }) => ({
     message: handoffs.isCarriedBy(prompt) ? undefined : await modelContext.planDue(prompt),
   }));
+  pi.on("before_agent_start", ({ prompt }) => ({ message: modelContext.undoNewsDue(prompt) }));
   pi.on("context", async (request, ctx) => {
     const messages = await modelContext.outbound(request.messages, ctx.model);
     return messages && { messages };
@@ -131,7 +135,9 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   });
   pi.on("message_end", ({ message }) => {
     if (message.role === "user") userMessages.hold(message);
-    if (message.role === "assistant") void notices.attempt(() => reader.read(message));
+    if (message.role !== "assistant") return;
+    void notices.attempt(() => reader.read(message));
+    runEnd.modelSaid(message);
   });
 
   // The gate.
@@ -140,8 +146,8 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.on("user_bash", () => gate.checkUserShell());
 
   // The work on an approved plan.
-  pi.on("tool_call", (call) => notices.attempt(() => work.beforeToolCall(call)));
-  pi.on("tool_result", (result) => notices.attempt(() => work.afterToolCall(result)));
+  pi.on("tool_call", (call) => workCalls.before(call));
+  pi.on("tool_result", (result) => workCalls.after(result));
 
   // The start and the end of a run.
   const settledFallback = new SettledFallback(sdk, runSettled);
@@ -150,6 +156,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     compactions.markEnded();
     session.runStarted();
     runs.markStarted();
+    runEnd.runStarted();
   });
   pi.on("turn_end", () => {
     if (host.isLive) void notices.attempt(() => secureRecords(session, store));
@@ -166,7 +173,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
     void notices.attempt(() => modelContext.endRetention());
     void notices.attempt(() => afterCompaction.runSettled());
     void notices.attempt(() => afterRun.followUp());
-    work.runSettled();
+    runEnd.runSettled();
   }
 
   // Other extensions.

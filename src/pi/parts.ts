@@ -46,6 +46,9 @@ import { completePlanTool, draftPlanTool, publishPlanTool } from "./tools/plan-t
 import { progressTool } from "./tools/progress-tool.js";
 import { questionTool } from "./tools/question-tool.js";
 import { revisePlanTool } from "./tools/revise-tool.js";
+import { Patience } from "./work/patience.js";
+import { RunEnd } from "./work/run-end.js";
+import { WorkCalls } from "./work/tool-calls.js";
 import { WorkTracker } from "./work/tracker.js";
 
 /** Makes the parts of the extension from the bottom up, and returns those that hooks go to. */
@@ -72,7 +75,10 @@ export function createParts(host: PiHost) {
   const receiver = new PlanReceiver(session, modelContext);
   const reader = new ReplyReader({ session, notices, receiver, isPeerActive: () => mutex.isHeldByAnother() });
 
-  const work = new WorkTracker(host, session, settings, notices, store);
+  const patience: Patience = new Patience({ host, isScreenOpen: () => screens.isOpen });
+  const work = new WorkTracker({ host, session, settings, notices, store, patience });
+  const workCalls = new WorkCalls({ host, notices, tracker: work, patience });
+  const runEnd = new RunEnd({ host, session, notices, runs, tracker: work, patience });
 
   const mutex = new WorkflowMutex(host, session);
   const switcher = new ToolAndModelSwitcher({ host, session, settings, notices });
@@ -137,15 +143,16 @@ export function createParts(host: PiHost) {
     host,
     notices,
     onStored: (text) => {
-      const wasHandedOff = session.isHandedOff;
-      if (wasHandedOff && session.isFeedback(text)) work.runIsOnPlan();
+      const isApproval = freshSession.isExpected || sameSession.isClaimedBy(text);
+      const { source } = freshSession;
+      if (session.work && session.isFeedback(text)) work.isRunOnPlan = true;
       reader.userSpoke(text);
       modelContext.userSaid(text);
       finalization.messageStarted(text);
       if (freshSession.isExpected) freshSession.accept(text);
       if (sameSession.isClaimedBy(text)) sameSession.accept(text);
       else session.messageStarted(text);
-      if (session.isHandedOff && !wasHandedOff) work.handoffArrived();
+      if (isApproval && session.work) work.approvalArrived(source);
     },
   });
 
@@ -155,7 +162,7 @@ export function createParts(host: PiHost) {
     revisePlanTool(session, receiver),
     draftPlanTool(session, receiver),
     publishPlanTool(session, finalization),
-    ...(settings.values.progress ? [progressTool(session, work)] : []),
+    ...(settings.values.progress ? [progressTool(work)] : []),
   ];
 
   return {
@@ -169,7 +176,10 @@ export function createParts(host: PiHost) {
     afterCompaction,
     reader,
     userMessages,
+    patience,
     work,
+    workCalls,
+    runEnd,
     mutex,
     branches,
     autoStart,

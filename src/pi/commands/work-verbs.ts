@@ -10,7 +10,7 @@ export function workVerbs(
   decisions: Decisions,
 ): VerbHandlers<"check" | "done" | "amend"> {
   return {
-    check: async () => review.open({ screen: "check", check: await work.check(), measure: () => work.check() }),
+    check: async () => review.open({ screen: "check", work: await work.check() }),
     done: () => decisions.carryOut({ kind: "done" }),
     amend: ({ argument }) => decisions.carryOut({ kind: "amend", message: argument }),
   };

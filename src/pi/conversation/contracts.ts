@@ -1,7 +1,7 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { approvedRevision } from "../../core/implementation.js";
-import { amendmentBrief, approvedPlanReminder } from "../../core/messages.js";
 import type { Implementation, Revision } from "../../core/state.js";
+import { amendmentBrief, approvedPlanReminder } from "../../core/work-messages.js";
 
 export const CONTRACT_TYPE = "pi-plan-review/contract";
 export const PLAN_TYPE = "pi-plan-review/plan";

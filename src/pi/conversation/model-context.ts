@@ -1,6 +1,7 @@
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { areStepsFinished } from "../../core/implementation.js";
 import { type Implementation, latestOf, type Revision, type Round } from "../../core/state.js";
+import { undoNews } from "../../core/work-messages.js";
 import type { Basics } from "../host/basics.js";
 import {
   approvedPlanMessage,
@@ -10,6 +11,7 @@ import {
   type HiddenMessage,
   lastContractDetails,
   lastContractOn,
+  PLAN_TYPE,
   revisionNumberMessage,
   unapprovedPlanMessage,
 } from "./contracts.js";
@@ -102,6 +104,15 @@ export class ModelContext {
     // Our own messages, such as feedback, name the revision themselves.
     const isNamed = latest.author === "model" && new RegExp(`revision ${latest.number}\\b`).test(prompt);
     return isNamed ? undefined : revisionNumberMessage(latest);
+  }
+
+  /** What the person has undone of the work, unless the prompt says so itself. */
+  undoNewsDue(prompt = ""): HiddenMessage | undefined {
+    const { session } = this.deps;
+    const content = session.work && undoNews(session.work);
+    if (!content || prompt.includes(content)) return undefined;
+    session.dispatch({ type: "news_told" });
+    return { customType: PLAN_TYPE, content: `From the user: ${content}`, display: false, details: {} };
   }
 
   /** The contract and plan that the model lacks, for a turn without a prompt hook. A handoff needs neither. */

@@ -44,6 +44,7 @@ export class ReplyReader {
     const { capture, prose } = readReply(textBlocksOf(message));
     this.cutOffCallId = cutOffCall(message)?.id;
     if (!session.isPlanning) {
+      if (session.work && stopReason !== "error") session.modelSaid(prose);
       if (capture.kind === "plan" && stopReason === "stop" && !this.deps.isPeerActive())
         this.deps.notices.tell("That reply holds a plan, but Plan Mode is off. /plan last opens it for review.");
       return;

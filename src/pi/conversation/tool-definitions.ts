@@ -1,5 +1,5 @@
 import type { ToolInfo } from "@mariozechner/pi-coding-agent";
-import { STEP_STATUSES } from "../../core/events.js";
+import { STEP_STATUSES } from "../../core/work-events.js";
 import type { PiHost } from "../host/pi-host.js";
 
 const text = { type: "string" };

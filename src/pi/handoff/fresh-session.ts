@@ -1,7 +1,8 @@
 import type { ExtensionCommandContext, SessionStartEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
 import type { EventOf } from "../../core/events.js";
 import { carries, type Handoff } from "../../core/handoff.js";
-import { inheritanceOf, newImplementation } from "../../core/implementation.js";
+import { newImplementation } from "../../core/implementation.js";
+import { inheritanceOf } from "../../core/inheritance.js";
 import { toRecord } from "../../core/records.js";
 import { messageOf, Refusal } from "../../core/refusal.js";
 import type { Basics } from "../host/basics.js";
@@ -98,6 +99,11 @@ export class FreshSessionHandoff {
   /** Whether this fresh session still waits for the approved message. No tool may run until that has started. */
   get isExpected(): boolean {
     return this.incoming !== undefined;
+  }
+
+  /** The file of the session that the expected plan comes from. */
+  get source(): string | undefined {
+    return this.incoming?.source;
   }
 
   isCarriedBy(prompt: string): boolean {

@@ -40,8 +40,8 @@ export class SameSessionHandoff {
 
   /** Whether the message has the token of the pending approval, even if the rest of it was changed. */
   isClaimedBy(text: string): boolean {
-    const { stage } = this.deps.session.state;
-    return stage.phase === "handoff_pending" && text.includes(stage.approval.token);
+    const approval = this.deps.session.pendingApproval;
+    return approval !== undefined && text.includes(approval.token);
   }
 
   /** Opens the gate, if the message that claims the approval carries the whole plan. */

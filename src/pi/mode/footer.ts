@@ -54,7 +54,7 @@ export class Footer {
       problem && "see /plan status",
     ];
     // A plan that an earlier release handed off has no snapshot, and was not followed.
-    const work = this.deps.work()?.snapshot ? this.deps.work() : undefined;
+    const work = this.deps.work()?.scope || this.deps.work()?.base ? this.deps.work() : undefined;
     const next = work && areStepsFinished(work) ? " · /plan check or /plan done" : "";
     const status = isGateShut
       ? `plan: ${parts.filter(Boolean).join(" · ")}`

@@ -11,7 +11,7 @@ import { type Menu, offeredBy } from "../../review/kit/menu.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { visible } from "../../text/visible.js";
-import { checkAsText } from "../../work/text.js";
+import { checkAsText } from "../../work/report/text.js";
 import type { Notices } from "../host/notices.js";
 import type { ScreenRequest } from "./screen-request.js";
 
@@ -46,7 +46,7 @@ export async function showDialogs(
       return STAY;
     }
     case "check":
-      if (session.handedOff) notices.tell(checkAsText(session.handedOff, opening.check));
+      if (session.handedOff) notices.tell(checkAsText(session.handedOff, opening.work.verdict));
       return STAY;
     case "approval":
       return approvalFlow(flow, opening.target);

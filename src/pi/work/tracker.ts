@@ -1,53 +1,54 @@
-import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { ToolCallEvent, ToolResultEvent } from "@mariozechner/pi-coding-agent";
-import * as v from "valibot";
-import { planEvent } from "../../core/events.js";
 import { hasReports, openSteps, unsentOnWork } from "../../core/implementation.js";
 import { plural } from "../../core/plan-text.js";
+import { seriesIn } from "../../core/progress.js";
+import type { ProgressReport } from "../../core/progress-report.js";
 import { Refusal } from "../../core/refusal.js";
-import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
 import { NO_APPROVED_PLAN } from "../../core/transition.js";
-import type { Snapshot } from "../../io/changes/snapshot.js";
-import type { WorkCheck } from "../../work/check.js";
-import { fileChangedBy } from "../host/file-paths.js";
-import type { LiveSettings } from "../host/live-settings.js";
-import type { Notices } from "../host/notices.js";
-import type { PiHost } from "../host/pi-host.js";
+import type { Work } from "../../work/work.js";
+import type { Basics } from "../host/basics.js";
 import { recordsIn, type SessionStore } from "../session/store.js";
+import type { Patience } from "./patience.js";
 
-/** The longest that the model's first tool call waits for the snapshot. */
-const PATIENCE_MS = 5000;
+export const MEASURING = "Measuring the workspace… Esc skips it.";
+/** Long enough not to slow the start of Pi. */
+const SWEEP_AFTER_MS = 1000;
 
-/** Follows the work on an approved plan: it snapshots the workspace, notes edited files, and says where a run left it. */
+interface Deps extends Basics<"host" | "session" | "settings" | "notices"> {
+  readonly store: SessionStore;
+  readonly patience: Patience;
+}
+
+/** Connects the work on an approved plan to a Pi session. The measuring is loaded on first use. */
 export class WorkTracker {
-  private taking: { readonly done: Promise<void>; readonly stop: AbortController } | undefined;
   /** Whether the run under way is known to be about the plan. */
-  private isRunOnPlan = false;
-  private telling: Promise<void> | undefined;
-  private lastLine: string | undefined;
+  isRunOnPlan = false;
+  private loading: Promise<Work> | undefined;
+  /** What must finish before the next tool call or check. */
+  private pending: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly host: PiHost,
-    private readonly session: PlanSession,
-    private readonly settings: LiveSettings,
-    private readonly notices: Notices,
-    private readonly store: SessionStore,
-  ) {}
+  constructor(private readonly deps: Deps) {}
 
   /** The implementation that is being followed, if any. */
   get current(): Implementation | undefined {
-    return this.settings.values.progress ? this.session.work : undefined;
+    return this.deps.settings.values.progress ? this.deps.session.work : undefined;
+  }
+
+  /** Later runs may be about something else. While reported steps are open, they are taken to be about the plan. */
+  get isOnPlan(): boolean {
+    const { current } = this;
+    return current !== undefined && (this.isRunOnPlan || (hasReports(current) && openSteps(current).length > 0));
   }
 
   /** The implementation that a command is about. Throws if it is not this session's to check, close or amend. */
   require(): Implementation {
-    const { implementation, handedOff } = this.session;
+    const { implementation, handedOff, isPlanning } = this.deps.session;
     if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
     if (implementation.session)
-      throw new Refusal(`The plan was handed off to a fresh session: ${implementation.session}`);
-    if (this.session.isPlanning) {
+      throw new Refusal(`The plan is being built in another session: ${implementation.session}`);
+    if (isPlanning) {
       throw new Refusal(
         `${handedOff ? "Plan Mode is on" : "The plan is being amended"}. /plan --exit goes back to the approved plan.`,
       );
@@ -55,110 +56,91 @@ export class WorkTracker {
     return implementation;
   }
 
-  /** Takes the snapshot while the model reads the handoff. An amended plan keeps the snapshot of its first approval. */
-  handoffArrived(): void {
-    this.runIsOnPlan();
-    if (!this.current || this.current.snapshot) return;
-    const id = randomUUID();
-    const earlier = this.snapshotsOnBranch();
-    const stop = new AbortController();
-    this.session.dispatch({ type: "snapshot_started", id });
-    const done = this.notices.attempt(async () => {
-      await (await this.snapshot(id)).take(stop.signal);
-      for (const each of earlier) (await this.snapshot(each)).remove();
+  /** The work, once nothing of ours is under way. */
+  async ready(): Promise<Work> {
+    await this.pending;
+    this.loading ??= this.load();
+    return this.loading;
+  }
+
+  /** Runs a task after the earlier ones, and tells the person if it fails. */
+  inTurn(task: (work: Work) => Promise<unknown>): void {
+    const ready = this.ready();
+    this.pending = this.deps.notices.attempt(async () => {
+      const work = await ready;
+      if (this.deps.host.isLive) await task(work);
     });
-    this.taking = { done, stop };
   }
 
-  runIsOnPlan(): void {
+  /** Takes the checkpoint while the model reads the plan. `source` is the session that passed the work on. */
+  approvalArrived(source?: string): void {
     this.isRunOnPlan = true;
+    if (!this.current) return;
+    this.inTurn(async (work) => {
+      await this.deps.patience.waitFor(MEASURING, ({ signal }) => work.begin(signal));
+      const { base } = this.deps.session.implementation ?? {};
+      if (base && source) await work.checkpoints.release(base, source);
+      await this.tidy(work);
+    });
   }
 
-  /** No tool may change a file while the snapshot is being taken. One that takes too long is given up. */
-  async beforeToolCall(call: ToolCallEvent): Promise<void> {
-    await this.snapshotTaken();
-    const id = this.current?.snapshot;
-    const path = id && (await fileChangedBy(this.host.sdk, this.host.ctx, call));
-    if (id && path) (await this.snapshot(id)).keepOriginal(path);
+  /** Claims the checkpoints that this branch needs, as after a fork, and gives up those that a crash left behind. */
+  sessionStarted(): void {
+    const { host, store } = this.deps;
+    const hasAny = seriesIn(recordsIn(store.branch())).length > 0;
+    if (hasAny) this.inTurn((work) => this.tidy(work));
+    // Old checkpoints go even if no plan is approved again. A Pi that never took one loads nothing for this.
+    if (host.mode === "print" || host.mode === "json" || !existsSync(this.home)) return;
+    const sweep = async (): Promise<void> => (await this.ready()).checkpoints.sweep();
+    setTimeout(() => host.isLive && this.deps.notices.attempt(sweep), SWEEP_AFTER_MS).unref();
   }
 
-  async afterToolCall(result: ToolResultEvent): Promise<void> {
-    const id = this.current?.snapshot;
-    const path = id && (await fileChangedBy(this.host.sdk, this.host.ctx, result));
-    if (!id || !path || result.isError) return;
-    this.session.dispatch({ type: "touched", path: (await this.snapshot(id)).shown(path) });
+  async report(report: ProgressReport, signal?: AbortSignal): Promise<string> {
+    this.isRunOnPlan = true;
+    const work = await this.ready();
+    return this.deps.patience.waitFor(MEASURING, (wait) => work.report(report, either(wait.signal, signal)));
   }
 
-  /** Measures the workspace now. It first waits for the notice about the last run, so that they appear in order. */
-  async check(): Promise<WorkCheck> {
-    await this.telling;
-    return this.measure();
-  }
-
-  runSettled(): void {
-    this.telling = this.notices.attempt(() => this.tellWhatIsLeft());
+  /** Measures the workspace now, after the line about the last run, so that they appear in order. */
+  async check(): Promise<Work> {
+    const { isClosed } = this.require();
+    if (!this.deps.settings.values.progress)
+      throw new Refusal('The setting "progress" is off, so the work is not followed.');
+    if (isClosed) throw new Refusal("The plan is closed, so there is nothing to check. /plan show still opens it.");
+    const work = await this.ready();
+    await this.deps.patience.waitFor(MEASURING, ({ signal }) => work.refresh(signal));
+    return work;
   }
 
   async close(): Promise<void> {
     const implementation = this.require();
-    const { snapshot, isClosed } = implementation;
-    if (isClosed) throw new Refusal("The plan is closed already.");
-    this.session.dispatch({ type: "closed" });
-    await this.snapshotTaken();
-    if (snapshot) (await this.snapshot(snapshot)).remove();
+    if (implementation.isClosed) throw new Refusal("The plan is closed already.");
+    this.deps.patience.stop();
+    await (await this.ready()).close();
     const unsent = unsentOnWork(implementation).length;
     const left = unsent > 0 ? `, with ${plural(unsent, "comment")} not sent` : "";
-    this.notices.tell(`The plan is closed${left}. /plan show still opens it.`);
+    this.deps.notices.tell(`The plan is closed${left}. /plan show still opens it.`);
   }
 
-  private async measure(): Promise<WorkCheck> {
-    const implementation = this.require();
-    if (!this.settings.values.progress)
-      throw new Refusal('The setting "progress" is off, so the work is not followed.');
-    if (implementation.isClosed) throw new Refusal("The plan was closed with /plan done, and its snapshot is gone.");
-    await this.snapshotTaken();
-    const { ctx, sdk } = this.host;
+  private get home(): string {
+    return join(this.deps.host.sdk.getAgentDir(), "plan-review-snapshots");
+  }
+
+  private async load(): Promise<Work> {
+    const { host, session } = this.deps;
+    const { cwd, sessionManager } = host.ctx;
+    const file = sessionManager.getSessionFile();
+    const owner = file ?? sessionManager.getSessionId();
     // Pi's own files are inside the workspace when that is the home folder, or under --session.
-    const piFiles = [join(sdk.getAgentDir(), "sessions"), ctx.sessionManager.getSessionFile() ?? []].flat();
-    const snapshot = await this.snapshot(implementation.snapshot ?? "none");
-    return (await import("../../work/measure.js")).measure(implementation, snapshot, ctx.cwd, piFiles);
+    const leftOut = [join(host.sdk.getAgentDir(), "sessions"), ...(file ? [file] : [])];
+    return new (await import("../../work/work.js")).Work({ session, cwd, home: this.home, owner, leftOut });
   }
 
-  /** One line about what is left. Later runs may be about something else, so they get it only if there is news. */
-  private async tellWhatIsLeft(): Promise<void> {
-    const { current, isRunOnPlan } = this;
-    this.isRunOnPlan = false;
-    if (!current || !(isRunOnPlan || (hasReports(current) && openSteps(current).length > 0))) return;
-    const { leftOverLine } = await import("../../work/measure.js");
-    const check = this.host.isLive && this.current && (await this.measure());
-    if (!check || this.current !== current) return;
-    const line = leftOverLine(current, check);
-    if (line && (isRunOnPlan || line !== this.lastLine)) this.notices.tell(`${line} See /plan check.`, "warning");
-    this.lastLine = line;
-  }
-
-  private async snapshotTaken(): Promise<void> {
-    const { taking } = this;
-    if (!taking) return;
-    const timer = setTimeout(() => taking.stop.abort(), PATIENCE_MS);
-    await taking.done;
-    clearTimeout(timer);
-    if (this.taking === taking) this.taking = undefined;
-  }
-
-  private async snapshot(id: string): Promise<Snapshot> {
-    const [home, cwd] = [join(this.host.sdk.getAgentDir(), "plan-review-snapshots"), this.host.ctx.cwd];
-    return new (await import("../../io/changes/snapshot.js")).Snapshot(home, id, cwd);
-  }
-
-  /** The ids of the snapshots of earlier approvals on this branch. */
-  private snapshotsOnBranch(): string[] {
-    return recordsIn(this.store.branch()).flatMap((record) => snapshotNamedBy(record) ?? []);
+  private async tidy(work: Work): Promise<void> {
+    if (this.deps.host.isLive) await work.keepOnly(seriesIn(recordsIn(this.deps.store.branch())));
   }
 }
 
-function snapshotNamedBy(record: unknown): string | undefined {
-  const { success, output: event } = v.safeParse(planEvent, record);
-  if (!success) return undefined;
-  return event.type === "snapshot_started" ? event.id : event.type === "inherited" ? event.work?.snapshot : undefined;
+export function either(ours: AbortSignal, pis: AbortSignal | undefined): AbortSignal {
+  return pis ? AbortSignal.any([ours, pis]) : ours;
 }

@@ -1,0 +1,138 @@
+import { numbersOf, unsentOnWork } from "../../core/implementation.js";
+import { plural } from "../../core/plan-text.js";
+import type { Implementation } from "../../core/state.js";
+import { resultOf } from "../verdict/judge-commands.js";
+import type { CheckedCommand, CheckedFile, CheckedStep, Verdict } from "../verdict/verdict.js";
+import { endingOf, NAMES_NONE, oneLine, STATUS_WORDS, someOf } from "./words.js";
+
+export interface VerdictPart {
+  readonly text: string;
+  /** Only what we measured is ever `good`. */
+  readonly tone: "good" | "warning" | "plain";
+}
+
+export interface VerdictLine {
+  readonly parts: readonly VerdictPart[];
+  readonly text: string;
+  readonly needsAttention: boolean;
+}
+
+const LONGEST_COMMAND = 40;
+
+/** Such as "Steps 1–2 done · npm test failed · 1 file not in the plan (notes.txt)". */
+export function verdictLine(verdict: Verdict): VerdictLine {
+  const steps = stepParts(verdict.steps);
+  const all = [...(steps.length > 0 ? steps : changeParts(verdict)), ...commandParts(verdict), ...fileParts(verdict)];
+  // A command keeps its case.
+  const parts = all.map((part, index) =>
+    index === 0 ? { ...part, text: part.text.replace(/^(step|no |the )/, capital) } : part,
+  );
+  return {
+    parts,
+    text: parts.map(({ text }) => text).join(" · "),
+    needsAttention: parts.some(({ tone }) => tone === "warning"),
+  };
+}
+
+/** What the person should know before they close the plan. */
+export function outstanding(verdict: Verdict, work: Implementation): string[] {
+  const failed = verdict.commands.filter(({ run, expects }) => run && resultOf(run, expects) === "failed");
+  const unsent = unsentOnWork(work).length;
+  const warnings = [...stepParts(verdict.steps), ...fileParts(verdict)].filter(({ tone }) => tone === "warning");
+  const later = verdict.steps.filter(({ state }) => state === "not_due");
+  return [
+    ...failed.map(({ command, status }) => `${short(command)} failed${status === "stale" ? " when it last ran" : ""}`),
+    ...warnings.map(({ text }) => text),
+    ...(later.length > 0 ? [`${named(later)} not approved yet`] : []),
+    ...(unsent > 0 ? [`${plural(unsent, "comment")} not sent`] : []),
+  ];
+}
+
+function stepParts(steps: readonly CheckedStep[]): VerdictPart[] {
+  const group = (words: string, tone: VerdictPart["tone"], test: (step: CheckedStep) => boolean): VerdictPart[] => {
+    const some = steps.filter(test);
+    return some.length > 0 ? [{ text: `${named(some)} ${words}`, tone }] : [];
+  };
+  const isDone = ({ state, doubts }: CheckedStep): boolean => state === "done" && doubts.length === 0;
+  const isOpen = ({ state }: CheckedStep): boolean => state === "open" || state === "started";
+  const unchanged = [...new Set(steps.flatMap(({ doubts }) => doubts))];
+  return [
+    ...group("done", "plain", (step) => isDone(step) && step.source !== "files"),
+    ...group("done, judging by the files", "plain", (step) => isDone(step) && step.source === "files"),
+    ...group(`doubtful (${someOf(unchanged)} unchanged)`, "warning", ({ doubts }) => doubts.length > 0),
+    ...group("skipped", "warning", ({ state }) => state === "skipped"),
+    ...group("blocked", "warning", ({ state }) => state === "blocked"),
+    // Without reports, a step that names no file can never be seen to be done.
+    ...group("open", "warning", (step) => isOpen(step) && step.source === "model" && !step.isOptional),
+  ];
+}
+
+function changeParts({ files, limit }: Verdict): VerdictPart[] {
+  const count = files.filter(({ change, status }) => change && status !== "other_commits").length;
+  if (count === 0 && limit !== undefined) return [];
+  return [{ text: count === 0 ? "no file changed" : `${plural(count, "file")} changed`, tone: "plain" }];
+}
+
+function commandParts({ commands, manualChecks }: Verdict): VerdictPart[] {
+  const due = commands.filter(({ isDue }) => isDue);
+  const group = (status: CheckedCommand["status"], words: string, tone: VerdictPart["tone"]): VerdictPart[] => {
+    const some = due.filter((each) => each.status === status);
+    const [first] = some;
+    if (!first) return [];
+    const ending = status === "unclear" && some.length === 1 ? ` (${endingOf(first)})` : "";
+    return [
+      { text: `${some.length === 1 ? short(first.command) : plural(some.length, "command")} ${words}${ending}`, tone },
+    ];
+  };
+  const hasEvidence = due.some(({ status }) => status !== "not_run" && status !== "stale");
+  const scripts = [...new Set(due.flatMap(({ changedScripts }) => changedScripts))];
+  const unticked = manualChecks.filter(({ isDue, isTicked }) => isDue && !isTicked).length;
+  return [
+    ...group("failed", "failed", "warning"),
+    ...group("passed", "passed", scripts.length > 0 ? "plain" : "good"),
+    ...group("unclear", "unclear", "warning"),
+    ...group("stale", "stale (files changed since)", "warning"),
+    ...group("not_run", hasEvidence ? "not run" : "not run, so no evidence that it works", "warning"),
+    ...part(scripts.length > 0 && `script changed: ${someOf(scripts)}`, "warning"),
+    ...part(unticked > 0 && `${plural(unticked, "manual check")} left`, "plain"),
+    ...part(due.length === 0 && unticked === 0 && "no command verifies it", "plain"),
+  ];
+}
+
+function fileParts({ files, steps, namesNone, limit, worktree }: Verdict): VerdictPart[] {
+  const doubted = new Set(steps.flatMap(({ doubts }) => doubts));
+  const alarms = files.filter(({ isAlarm, path }) => isAlarm && !doubted.has(path));
+  const wordsOf = ({ status, isRuledOut }: CheckedFile): string => {
+    if (isRuledOut) return "ruled out by the plan";
+    return status === "unknown" ? "not measured" : STATUS_WORDS[status];
+  };
+  const groups = [...new Set(alarms.map(wordsOf))].flatMap((words) => {
+    const some = alarms.filter((file) => wordsOf(file) === words);
+    const cause = some[0]?.status === "unknown" ? `: ${some[0].reason}` : "";
+    return part(`${plural(some.length, "file")} ${words} (${someOf(some.map(({ path }) => path))}${cause})`, "warning");
+  });
+  const hasUnaccepted = files.some(({ status, isAccepted }) => status === "not_in_plan" && !isAccepted);
+  return [
+    ...groups,
+    ...part(namesNone && hasUnaccepted && NAMES_NONE, "warning"),
+    ...part(limit?.replace(/\.$/, ""), "warning"),
+    ...part(worktree && `checked in the worktree ${oneLine(worktree)}`, "plain"),
+  ];
+}
+
+function part(text: string | false | undefined, tone: VerdictPart["tone"]): VerdictPart[] {
+  return text ? [{ text, tone }] : [];
+}
+
+function named(steps: readonly CheckedStep[]): string {
+  return `${steps.length === 1 ? "step" : "steps"} ${numbersOf(steps, "–")}`;
+}
+
+function short(command: string): string {
+  const letters = [...oneLine(command)];
+  return letters.length > LONGEST_COMMAND ? `${letters.slice(0, LONGEST_COMMAND - 1).join("")}…` : letters.join("");
+}
+
+function capital(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}

@@ -1,0 +1,45 @@
+import { areAllLater, isDue } from "../../core/implementation.js";
+import type { ScopeCommand } from "../../core/scope.js";
+import type { Implementation } from "../../core/state.js";
+import type { Run } from "../../core/work-events.js";
+import { changesIn, type Measurement, verificationWrites } from "./measurement.js";
+import type { CheckedCommand, CommandStatus } from "./verdict.js";
+
+export function judgeCommands(work: Implementation, measurement: Measurement): CheckedCommand[] {
+  const { scope, to, changedScripts } = measurement;
+  const isByVerification = verificationWrites(measurement, work.verifying);
+  const laterFiles = scope.files.filter(({ steps }) => areAllLater(work, steps));
+
+  /** A result is current only if we can see that nothing has changed since. */
+  const isCurrent = ({ checkpoint }: Run): boolean => {
+    const since = checkpoint === undefined ? undefined : changesIn(measurement, { from: checkpoint, to });
+    return since !== undefined && since.fromOtherCommits.length === 0 && since.files.every(isByVerification);
+  };
+  const isWanted = ({ command, steps }: ScopeCommand): boolean => {
+    if (steps.length === 0) return !laterFiles.some(({ path, isNew }) => isNew && command.includes(path));
+    return work.steps.some(
+      ({ number, status }) => steps.includes(number) && isDue(work, number) && status !== "skipped",
+    );
+  };
+
+  return scope.commands.map((entry) => {
+    const { command, steps, expects } = entry;
+    const run = work.runs.find((each) => each.command === command);
+    const status = !run ? "not_run" : isCurrent(run) ? resultOf(run, expects) : "stale";
+    return {
+      command,
+      status,
+      steps,
+      isDue: isWanted(entry),
+      expects,
+      run,
+      changedScripts: changedScripts.get(command) ?? [],
+    };
+  });
+}
+
+export function resultOf({ exitCode }: Run, expects: string | undefined): CommandStatus {
+  if (exitCode === undefined) return "failed";
+  if (expects !== undefined) return "unclear";
+  return exitCode === 0 ? "passed" : "failed";
+}
