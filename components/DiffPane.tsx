@@ -15,6 +15,8 @@ export function DiffPane({ content, ...props }: Props): ReactNode {
   const palette = usePalette();
   const width = props.width - PANES.gutters.diff;
   const paintRow = (row: DiffRow | CommentRow): string =>
-    row.kind === "comment" ? paintComment(row, palette) : paintDiffRow(row, width, content.digits, palette);
+    row.kind === "comment"
+      ? paintComment(row, palette)
+      : paintDiffRow(row, width, content.digits, palette, content.query);
   return <Passages content={content} paintRow={paintRow} {...props} />;
 }

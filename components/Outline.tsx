@@ -1,8 +1,8 @@
 import { memo, type ReactNode } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { OutlineRow } from "../src/review/kit/content.js";
-import { commentColor } from "../src/review/strings/paint.js";
-import { padEnd, truncate, widthOf } from "../src/text/cells.js";
+import { commentColor, paint } from "../src/review/strings/paint.js";
+import { padEnd, sliceCells, truncate, widthOf } from "../src/text/cells.js";
 import { Rows } from "./Rows.js";
 
 interface Props {
@@ -17,14 +17,22 @@ const POINTER_CELLS = 2;
 export const Outline = memo(function Outline({ rows, width, hasFocus }: Props): ReactNode {
   const palette = usePalette();
   const { accent, bold, muted, warning } = palette;
-  const drawn = rows.map(({ depth, title, changes, comments, isCurrent }) => {
+  const drawn = rows.map(({ depth, title, facts, changes, comments, isCurrent }) => {
     const counts =
-      (changes > 0 ? warning(` ~${changes}`) : "") + (comments > 0 ? commentColor(palette)(` ┃${comments}`) : "");
+      (changes > 0 ? warning(` ~${changes}`) : "") +
+      (comments > 0 ? commentColor(palette)(` ┃${comments}`) : "") +
+      (facts ? ` ${paint(facts, palette)}` : "");
     const room = width - POINTER_CELLS - widthOf(counts);
-    const text = truncate("  ".repeat(Math.min(depth, Math.floor(room / 6))) + title, room);
+    const indent = "  ".repeat(Math.min(depth, Math.max(0, Math.floor(room / 6))));
+    const text = truncate(indent + (facts ? endOf(title, room - indent.length) : title), room);
     const pointer = !isCurrent ? "  " : hasFocus ? bold(accent("❯ ")) : muted("› ");
     const entry = isCurrent ? bold(accent(text)) : text;
     return pointer + (counts ? padEnd(entry, room) + counts : entry);
   });
   return <Rows rows={drawn} width={width} targetAt={({ row }) => rows[row]?.target} />;
 });
+
+function endOf(path: string, width: number): string {
+  const cells = widthOf(path);
+  return cells <= width ? path : `…${sliceCells(path, cells - width + 1, cells)}`;
+}

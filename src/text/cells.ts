@@ -141,6 +141,15 @@ function endOfRow(units: readonly string[], first: number, width: number): numbe
   return units.length;
 }
 
+/** Where each of some texts is once they are joined. */
+export function rangesOf(texts: readonly string[]): Range[] {
+  let end = 0;
+  return texts.map(({ length }) => {
+    end += length;
+    return [end - length, end];
+  });
+}
+
 /** Cuts ascending ranges of the unstyled text out of styled text, each with the styles in force there. */
 export function cut(styled: string, ranges: readonly Range[]): string[] {
   if (!styled.includes("\x1b")) return ranges.map(([start, end]) => styled.slice(start, end));

@@ -24,7 +24,34 @@ const FOREGROUNDS = {
 } as const;
 
 export type ColorRole = keyof typeof FOREGROUNDS;
-export type Palette = Record<ColorRole | keyof typeof ATTRIBUTES, Paint>;
+export type Palette = Record<ColorRole | keyof typeof ATTRIBUTES, Paint> & {
+  /** Backgrounds for a diff's lines and their changed words. Only a host that knows its own background has them. */
+  readonly tints?: Readonly<Record<"added" | "removed", { readonly line: Paint; readonly words: Paint }>>;
+};
+
+/** For lines and then for words. Each is a true colour, and the nearest of 256 that still has a hue. */
+const TINTS = {
+  dark: {
+    added: [
+      ["22;50;32", 22],
+      ["30;92;50", 28],
+    ],
+    removed: [
+      ["62;28;32", 52],
+      ["116;40;46", 88],
+    ],
+  },
+  light: {
+    added: [
+      ["226;250;230", 194],
+      ["168;236;184", 157],
+    ],
+    removed: [
+      ["255;233;231", 224],
+      ["255;190;188", 217],
+    ],
+  },
+} as const;
 
 /** Opens the style again after a nested one of the same kind has closed it. */
 function style(open: string, close: string): Paint {
@@ -50,6 +77,16 @@ export function createPalette(escapeFor: (role: ColorRole) => string): Palette {
   return { ...Object.fromEntries(colors), ...ATTRIBUTES };
 }
 
+export function tintsFor(background: keyof typeof TINTS, isTrueColor: boolean): Palette["tints"] {
+  const tint = ([rgb, index]: readonly [string, number]): Paint =>
+    style(isTrueColor ? `\x1b[48;2;${rgb}m` : `\x1b[48;5;${index}m`, "\x1b[49m");
+  const { added, removed } = TINTS[background];
+  return {
+    added: { line: tint(added[0]), words: tint(added[1]) },
+    removed: { line: tint(removed[0]), words: tint(removed[1]) },
+  };
+}
+
 /** The terminal's own sixteen colours, which suit light and dark backgrounds alike. */
 export const ansiPalette: Palette = createPalette((role) => `\x1b[${FOREGROUNDS[role]}m`);
 
@@ -57,4 +94,7 @@ export const ansiPalette: Palette = createPalette((role) => `\x1b[${FOREGROUNDS[
 export const monochromePalette: Palette = createPalette(() => "");
 
 /** For pipes and files: no escapes at all. */
-export const plainPalette = Object.fromEntries(Object.keys(ansiPalette).map((role) => [role, unstyled])) as Palette;
+export const plainPalette = Object.fromEntries(Object.keys(ansiPalette).map((role) => [role, unstyled])) as Record<
+  ColorRole | keyof typeof ATTRIBUTES,
+  Paint
+>;

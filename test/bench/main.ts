@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
 import { alignment } from "./alignment.js";
+import { changes } from "./changes.js";
 import { check, checkpoints } from "./checkpoints.js";
 import { command } from "./command.js";
 import { diffs } from "./diffs.js";
@@ -40,6 +41,7 @@ for (const [name, measure] of Object.entries({
   command,
   startUp,
   diffs,
+  changes,
   alignment,
   hooks,
   workspace,

@@ -119,7 +119,7 @@ onHosts((createWorld) => {
     world.env.VISUAL = "sed -i.bak 's/twice/three times/'";
     const pi = await world.reviewing();
     await pi.press(KEY.ctrlG, "Saved as revision 2");
-    await pi.see("Check it [-twice-]three times.");
+    await pi.see("Check it twice three times.");
     await pi.press("q", "plan: ready · revision 2");
   });
 

@@ -62,3 +62,20 @@ test("a drop does not warn that the passages of other comments are the same", as
   await review.press("G", "c", "When?", KEY.save, "k", "-");
   expect(review.text()).toMatch(/When\? {2}not sent$/m);
 });
+
+test("search finds words that were struck out, and removed items, in their order on the page", async () => {
+  const kept = "- keep the first item as it is\n";
+  const old = `# Plan\n\n${kept}- retry the upload with a legacy delay\n- delete the legacy poller on cutover day\n- ship it\n\nNo legacy stays.`;
+  const review = drive(
+    sessionWith(old, `# Plan\n\n${kept}- retry the upload with a growing delay\n- ship it\n\nNo legacy stays.`),
+  );
+  await review.press("/", "legacy", "\r");
+  expect(review.pane.status).toBe('3 lines with "legacy"');
+  expect(review.cursorRow.text).toContain("[-legacy-]");
+  await review.press("n");
+  expect(review.cursorRow.text).toContain("legacy poller");
+  await review.press("n");
+  expect(review.cursorRow.text).toContain("No legacy stays.");
+  await review.press("N");
+  expect(review.cursorRow.text).toContain("legacy poller");
+});

@@ -172,7 +172,8 @@ describe("marks by item", () => {
   it("tells old words from new without colour", () => {
     const row = (palette) => rowsOf("it is to fail open", "it is to fail closed", { palette })[0].text;
     expect(stripStyles(row(monochromePalette))).toBe("it is to fail [-open-]{+closed+}");
-    expect(stripStyles(row(ansiPalette))).toBe("it is to fail [-open-]closed");
+    expect(stripStyles(row(ansiPalette))).toBe("it is to fail open closed");
+    expect(row(ansiPalette)).toContain(ansiPalette.removed(ansiPalette.strike("open")));
     expect(row(ansiPalette)).toContain("\x1b[4mclosed");
   });
 

@@ -1,5 +1,5 @@
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
-import { type ColorRole, createPalette, monochromePalette, type Palette } from "../../text/palette.js";
+import { type ColorRole, createPalette, monochromePalette, type Palette, tintsFor } from "../../text/palette.js";
 
 const THEME_COLORS: Record<ColorRole, ThemeColor> = {
   accent: "accent",
@@ -24,5 +24,18 @@ const THEME_COLORS: Record<ColorRole, ThemeColor> = {
 };
 
 export function paletteOf(theme: Theme): Palette {
-  return process.env.NO_COLOR ? monochromePalette : createPalette((role) => theme.getFgAnsi(THEME_COLORS[role]));
+  if (process.env.NO_COLOR) return monochromePalette;
+  const palette = createPalette((role) => theme.getFgAnsi(THEME_COLORS[role]));
+  const lightness = lightnessOf(theme.getBgAnsi("toolSuccessBg"));
+  if (lightness === undefined) return palette;
+  return { ...palette, tints: tintsFor(lightness > 0.5 ? "light" : "dark", theme.getColorMode() === "truecolor") };
+}
+
+/** From 0 to 1. Undefined for the terminal's own colours, which could be anything. */
+function lightnessOf(background: string): number | undefined {
+  const [, mode, first = 0, green = 0] = background.match(/\d+/g)?.map(Number) ?? [];
+  if (mode === 2) return green / 255;
+  if (mode !== 5 || first < 16) return undefined;
+  // After the cube of six levels come 24 greys.
+  return first >= 232 ? (first - 232) / 23 : (Math.floor((first - 16) / 6) % 6) / 5;
 }

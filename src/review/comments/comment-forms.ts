@@ -41,7 +41,10 @@ export function commentForm(
   };
   return {
     id,
-    heading: () => ({ title: `Comment on ${place}`, facts: [phrase(`revision ${revision.number}`)] }),
+    heading: () => ({
+      title: `Comment on ${place}`,
+      facts: file?.isDiff ? [] : [phrase(`revision ${revision.number}`)],
+    }),
     about: () => [...(heading ? [title(heading)] : []), quote(file?.quote ?? passageOf(round, comment))],
     label: "Your comment",
     placeholder: "What should change here?",

@@ -53,6 +53,11 @@ export class Commenting<Row> {
     if (this.open) this.open = { ...this.open, lines: follow(this.open.lines) };
   }
 
+  /** Something newer can be undone now. */
+  forgetDeletion(): void {
+    this.undoDeletion = undefined;
+  }
+
   handlers(): Handlers {
     const existing = this.atCursor();
     return {

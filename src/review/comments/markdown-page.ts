@@ -6,16 +6,13 @@ import type { MarkdownRow } from "../kit/content.js";
 import type { Layout } from "../kit/layout.js";
 import type { Page, PageRow, PlacedComment } from "../kit/page.js";
 import type { Themed } from "../kit/themed.js";
+import type { ThreadedPage } from "./new-replies.js";
 import { commentRows } from "./thread-rows.js";
 
 /** The laid-out plan with its change marks, and with comments set in below their passages. */
-export interface PlanPage extends Page<MarkdownRow> {
+export interface PlanPage extends Page<MarkdownRow>, ThreadedPage {
   /** The blocks that `]` and `[` stop at, ascending. */
   readonly stops: readonly number[];
-  /** The threads that have a new reply, from the top. */
-  readonly withNewReplies: readonly string[];
-  /** Where a thread's new replies start, or else the thread itself. */
-  replyIn(id: string): Position | undefined;
 }
 
 type Row = PageRow<MarkdownRow>;

@@ -2,10 +2,15 @@ import { plural } from "../../core/plan-text.js";
 import { hasNewReply } from "../../core/threads.js";
 import type { Position } from "../../text/blocks.js";
 import { compare } from "../../text/viewport.js";
-import type { MarkdownRow } from "../kit/content.js";
 import type { Reader } from "../kit/reader.js";
 import type { ScreenContext } from "../kit/screen.js";
-import type { PlanPage } from "./markdown-page.js";
+
+export interface ThreadedPage {
+  /** The threads that have a new reply, from the top. */
+  readonly withNewReplies: readonly string[];
+  /** Where a thread's new replies start, or else the thread itself. */
+  replyIn(id: string): Position | undefined;
+}
 
 /** Leads the person through the model's new replies. One is read once the cursor has been in its thread and left. */
 export class NewReplies {
@@ -13,8 +18,8 @@ export class NewReplies {
 
   constructor(
     private readonly context: ScreenContext,
-    private readonly reader: Reader<MarkdownRow>,
-    private readonly page: () => PlanPage,
+    private readonly reader: Pick<Reader<unknown>, "row" | "cursor">,
+    private readonly page: () => ThreadedPage,
   ) {}
 
   get status(): string | undefined {
@@ -48,7 +53,7 @@ export class NewReplies {
 
   private markRead(id: string | undefined): void {
     const { session } = this.context;
-    const isThere = session.isPlanning && session.round?.comments.some((thread) => thread.id === id);
+    const isThere = (session.isPlanning || session.work) && session.round?.comments.some((thread) => thread.id === id);
     if (id !== undefined && isThere) session.dispatch({ type: "replies_read", id });
   }
 

@@ -24,7 +24,15 @@ export const FATES: Record<Followed["status"], Span> = {
   gone: span("removed", "passage is gone"),
 };
 
-export function changeCount({ added, removed }: TextDiff): Phrase {
+/** An answer may claim a change to the code, so there it matters that nothing changed. */
+export const CODE_FATES: typeof FATES = {
+  same: span("warning", "code is the same"),
+  changed: span("good", "code changed"),
+  moved: span("accent", "code moved"),
+  gone: span("good", "code is gone"),
+};
+
+export function changeCount({ added, removed }: Pick<TextDiff, "added" | "removed">): Phrase {
   return phrase(span("added", `+${added}`), " ", span("removed", `−${removed}`));
 }
 

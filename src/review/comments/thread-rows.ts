@@ -9,7 +9,7 @@ import { visible } from "../../text/visible.js";
 import type { CommentRow } from "../kit/content.js";
 import type { LineRange, PageRow, PlacedComment } from "../kit/page.js";
 import type { Themed } from "../kit/themed.js";
-import { FATES } from "./placing.js";
+import { CODE_FATES, FATES } from "./placing.js";
 
 export interface ThreadRoom {
   /** Cells that line the thread up with its passage. */
@@ -89,15 +89,16 @@ function stateOf(state: PlacedComment["state"]): Span {
   return span(state === "unfinished" ? "warning" : "quiet", state);
 }
 
-function factsOf({ comment, thread, state, status }: PlacedComment): (Span | false | undefined)[] {
+function factsOf({ comment, thread, state, status, isAtFile }: PlacedComment): (Span | false | undefined)[] {
   const isAnswered = thread?.replies.some(({ author }) => author === "model") === true;
   return [
     comment.file
-      ? span("quiet", spelling({ path: comment.file.path, lines: isWholeFile(comment.file) ? [] : [comment.file] }))
+      ? !isAtFile &&
+        span("quiet", spelling({ path: comment.file.path, lines: isWholeFile(comment.file) ? [] : [comment.file] }))
       : comment.end > comment.start && span("quiet", `${comment.end - comment.start + 1} lines`),
     thread?.isResolved ? span("quiet", "resolved") : !(isAnswered && state === "sent") && stateOf(state),
     // An answer can be all that a comment needed, so an unchanged passage is then no cause for a warning.
-    status && !(status === "same" && isAnswered) && FATES[status],
+    status && (isAtFile ? CODE_FATES[status] : !(status === "same" && isAnswered) && FATES[status]),
     thread && hasNewReply(thread) && span("accent", "new reply"),
   ];
 }

@@ -1,23 +1,54 @@
-import { type DiffLayout, type DiffRow, diffLayout, digitsOf } from "../../text/diff/layout.js";
-import type { TextDiff } from "../../text/diff/lines.js";
+import { linesIn } from "../../text/diff/blocks.js";
+import type { DiffRow } from "../../text/diff/layout.js";
+import { type DiffLine, numberOf } from "../../text/diff/lines.js";
+import { visible } from "../../text/visible.js";
 import { Commenting, type Passage } from "../comments/commenting.js";
-import type { ScreenView } from "../kit/content.js";
+import type { DiffContent, Target } from "../kit/content.js";
+import { Folds } from "../kit/folds.js";
+import type { Layout } from "../kit/layout.js";
 import { memo } from "../kit/memo.js";
-import type { LineRange, Page, PlacedComment } from "../kit/page.js";
+import type { LineRange, PlacedComment } from "../kit/page.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
-import type { Handlers, ScreenContext } from "../kit/screen.js";
-import { createDiffPage } from "./diff-page.js";
+import type { Handler, Handlers, HintWords, ScreenContext } from "../kit/screen.js";
+import type { Themed } from "../kit/themed.js";
+import { type DiffFile, HEADING, spotOf } from "./diff-file.js";
+import { createDiffPage, type DiffPage, onPage } from "./diff-page.js";
+import { findInFiles } from "./diff-search.js";
 
 const SPLIT_FROM_COLUMNS = 140;
+/** How many more lines Enter shows on either side. */
+const MORE_CONTEXT = 20;
+/** The widest line numbers that a side-by-side diff must have room for. */
+const MOST_DIGITS = 5;
 
-/** Shows a diff, and takes comments on it. A subclass says what is compared, and what a comment is about. */
+type MoreContext = ReadonlyMap<string, readonly LineRange[]>;
+
+/** Scrolls through some diffs, and takes comments on them. A subclass says what is compared. */
 export abstract class DiffScreen extends ReadingScreen<DiffRow> {
+  readonly place = "main";
   protected readonly commenting: Commenting<DiffRow>;
+  protected readonly folds = new Folds(this.reader);
   /** Until the person chooses, the width decides. */
   protected wantsSplit: boolean | undefined;
-  protected whyEmpty: string | undefined;
-  private readonly layOut = memo(diffLayout);
-  private readonly pageOf = memo(createDiffPage);
+  /** By each file's key. */
+  private moreContext: MoreContext = new Map();
+  private readonly widened = memo(withContext);
+  private readonly found = memo(findInFiles);
+  private readonly opened = memo(unfoldedAt);
+  private readonly placed = memo((files: readonly DiffFile[]) =>
+    files.flatMap(({ comments }, file) => comments.map((placed) => onPage(file, placed))),
+  );
+  private readonly pageOf = memo(
+    (
+      files: readonly DiffFile[],
+      comments: readonly PlacedComment[],
+      width: number,
+      isSplit: boolean,
+      layout: Layout,
+      themed: Themed,
+      unfolded: ReadonlySet<string>,
+    ) => createDiffPage(withOnly(files, comments), { width, isSplit, layout, themed, unfolded }),
+  );
 
   constructor(context: ScreenContext, isFile: boolean) {
     super(context);
@@ -25,68 +56,141 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
       screen: this,
       reader: this.reader,
       isFile,
-      showsExcerpts: !isFile,
-      comments: () => this.comments(),
+      showsExcerpts: true,
+      comments: () => this.placed(this.files),
       passageAt: (lines) => this.passageAt(lines),
     });
   }
 
-  protected abstract get diff(): TextDiff;
-  protected abstract comments(): readonly PlacedComment[];
+  /** At least one. It must be the same list for as long as nothing changes. */
+  protected abstract get files(): readonly DiffFile[];
   protected abstract passageAt(lines: LineRange): Passage;
 
-  override handlers(): Handlers {
-    return { ...super.handlers(), search: false };
+  override point(target: Target, isDrag: boolean): void | Promise<void> {
+    this.reader.point(target, isDrag);
+    const { kind } = this.reader.row.shown;
+    if (!isDrag && "line" in target && (kind === "gap" || kind === "file")) return this.open?.();
   }
 
-  protected linesWith(): readonly number[] {
-    return [];
+  protected get page(): DiffPage {
+    const { layout, themed } = this.context;
+    const files = this.opened(this.widened(this.files, this.moreContext), this.linesWith(this.search.query));
+    return this.pageOf(files, this.commenting.closed, this.width, this.isSplit, layout, themed, this.folds.unfolded);
   }
 
-  protected get changeHandlers(): Handlers {
-    const { changes } = this.layout;
+  protected linesWith(query: string): readonly number[] {
+    return this.found(this.widened(this.files, this.moreContext), this.isSplit, query);
+  }
+
+  /** The commands of every diff, for a subclass to put in its own order. */
+  protected get moves(): Handlers {
     return {
-      nextChange: changes.length > 0 && (() => this.reader.goToNextOf(changes, 1)),
-      previousChange: changes.length > 0 && (() => this.reader.goToNextOf(changes, -1)),
-      select: changes.length > 0 && (() => this.reader.toggleSelection()),
+      nextChange: () => this.reader.goToNextOf(this.page.stops(), 1),
+      previousChange: () => this.reader.goToNextOf(this.page.stops(), -1),
+      split: () => {
+        this.wantsSplit = !this.isSplit;
+      },
+      confirm: this.open,
     };
   }
 
-  protected get content(): ScreenView["content"] {
-    return { kind: "diff", digits: digitsOf(this.diff), ...this.reader.passages(this.commenting.fieldOn) };
+  protected words(): HintWords {
+    return {
+      ...this.commenting.hints(),
+      split: this.isSplit ? "unified" : "side by side",
+      confirm: this.folds.toggle ? this.folds.hint : "more context",
+    };
   }
 
-  protected get page(): Page<DiffRow> {
-    const { layout, themed } = this.context;
-    return this.pageOf(
-      this.layout,
-      this.commenting.closed,
-      this.textColumn,
-      this.width - layout.gutters.comment,
-      themed,
-    );
+  /** What Enter does at the cursor. */
+  protected get open(): Handler | undefined {
+    return this.folds.toggle ?? (() => this.showMore());
+  }
+
+  protected contentWith(digits: number): DiffContent {
+    return {
+      kind: "diff",
+      digits,
+      query: visible(this.search.query),
+      ...this.reader.passages(this.commenting.fieldOn),
+    };
+  }
+
+  /** Changes the files. Like the cursor, a selection and an open field stay on their lines. */
+  protected keepingPlaces(change: () => void): void {
+    const { reader, page: before } = this;
+    change();
+    const follow = ({ start, end }: LineRange): LineRange => ({
+      start: this.page.follow(before, start),
+      end: this.page.follow(before, end),
+    });
+    reader.anchor &&= follow(reader.anchor);
+    this.commenting.moveField(follow);
+  }
+
+  /** The lines on show between two lines of the page, in the diff's order. They end with the first one's file. */
+  protected linesAt({ start, end }: LineRange): DiffLine[] {
+    const { page } = this;
+    const lines: DiffLine[] = [];
+    const [first, last] = [page.positionOf(start).block, page.positionOf(end).block];
+    for (let block = first; block <= last; block++) {
+      const shown = page.blockAt(block);
+      if (!shown && block > first) break;
+      lines.push(...linesIn(shown));
+    }
+    return lines.sort((a, b) => numberOf(a) - numberOf(b));
   }
 
   private get width(): number {
     return this.context.roomOf(this).columns - this.context.layout.gutters.diff;
   }
 
-  protected get isSplit(): boolean {
+  private get isSplit(): boolean {
     const wantsSplit = this.wantsSplit ?? this.context.roomOf(this).columns >= SPLIT_FROM_COLUMNS;
-    return wantsSplit && this.textWidth(true) !== undefined;
+    return wantsSplit && this.context.layout.diffTextWidth(this.width, MOST_DIGITS, true) !== undefined;
   }
 
-  protected get layout(): DiffLayout {
-    const { isSplit } = this;
-    return this.layOut(this.diff, this.width, this.textWidth(isSplit) ?? 1, isSplit, this.whyEmpty);
+  /** On a gap, this shows lines at both of its edges. Anywhere else, on both sides of the hunk. */
+  private showMore(): void {
+    const { page, reader } = this;
+    const { key, diff } = page.files[spotOf(reader.row.start).file] as DiffFile;
+    const here = page.blockAt(reader.cursor.block);
+    const edgeOfHunk = (direction: 1 | -1): DiffLine | undefined => {
+      let { block } = reader.cursor;
+      while (page.blockAt(block + direction)?.kind === "lines") block += direction;
+      return linesIn(page.blockAt(block))[0];
+    };
+    const edges =
+      here?.kind === "gap" ? [diff?.lines[here.from - 1], diff?.lines[here.to]] : [edgeOfHunk(-1), edgeOfHunk(1)];
+    const more = edges.flatMap((edge) =>
+      edge ? { start: edge.newLine - MORE_CONTEXT, end: edge.newLine + MORE_CONTEXT } : [],
+    );
+    const wanted = more.length > 0 ? more : [{ start: 0, end: MORE_CONTEXT }];
+    this.moreContext = new Map(this.moreContext).set(key, [...(this.moreContext.get(key) ?? []), ...wanted]);
   }
+}
 
-  /** Where the text of a unified diff starts, which is where comments start too. */
-  private get textColumn(): number {
-    return this.width - (this.textWidth(false) ?? this.width);
-  }
+function withContext(files: readonly DiffFile[], more: MoreContext): readonly DiffFile[] {
+  return files.map((file) => {
+    const ranges = more.get(file.key);
+    return ranges ? { ...file, alsoShown: [...(file.alsoShown ?? []), ...ranges] } : file;
+  });
+}
 
-  private textWidth(isSplit: boolean): number | undefined {
-    return this.context.layout.diffTextWidth(this.width, digitsOf(this.diff), isSplit);
-  }
+/** A folded file opens while a search finds something in its lines. */
+function unfoldedAt(files: readonly DiffFile[], matches: readonly number[]): readonly DiffFile[] {
+  const found = new Set(matches.map(spotOf).flatMap(({ file, line }) => (line === HEADING ? [] : file)));
+  return files.map((file, index) => (file.isFolded && found.has(index) ? { ...file, isFolded: false } : file));
+}
+
+/** Leaves out what is being edited in a field. */
+function withOnly(files: readonly DiffFile[], closed: readonly PlacedComment[]): readonly DiffFile[] {
+  const byId = new Map(closed.map((placed) => [placed.comment.id, placed]));
+  const ifClosed = (placed: PlacedComment): PlacedComment | [] => {
+    const shown = byId.get(placed.comment.id);
+    return shown ? { ...placed, answer: shown.answer } : [];
+  };
+  return files.map((file) =>
+    file.comments.length > 0 ? { ...file, comments: file.comments.flatMap(ifClosed) } : file,
+  );
 }

@@ -75,8 +75,10 @@ export const COMMAND_GROUPS = {
     remaining: { keys: ["r"], about: "in the check, ask for the remaining steps", hint: "remaining" },
     amend: { keys: ["A"], about: "go back to planning on this plan", hint: "amend" },
     done: { keys: ["D"], about: "close the plan", hint: "done" },
-    nextFile: { keys: ["right"], about: "in a file's diff, the next changed file", hint: "next file" },
-    previousFile: { keys: ["left"], about: "in a file's diff, the previous changed file" },
+    viewed: { keys: ["V"], about: "mark the file as viewed, fold it and go on", hint: "viewed" },
+    undoChange: { keys: ["u"], about: "undo the change or the file at the cursor", hint: "undo" },
+    nextFile: { keys: ["right"], about: "go to the next file", hint: "next file" },
+    previousFile: { keys: ["left"], about: "go to the previous file" },
   },
   "Text fields": {
     submit: { keys: ["ctrl+s", "alt+s"], about: "save or send", hint: "save" },

@@ -65,6 +65,8 @@ export interface DiffContent extends Passages<DiffRow> {
   readonly kind: "diff";
   /** The number of digits in the largest line number. */
   readonly digits: number;
+  /** The words that are being searched for. */
+  readonly query?: string;
 }
 
 export interface MarkdownRow {
@@ -109,6 +111,8 @@ export interface OutlineRow {
   /** From 0, for the outermost entries. */
   readonly depth: number;
   readonly title: string;
+  /** Set for a file, in place of `changes`. Its title is then a path, of which the end matters most. */
+  readonly facts?: Phrase;
   readonly changes: number;
   readonly comments: number;
   /** Whether the plan's cursor is in this section. */

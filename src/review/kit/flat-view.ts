@@ -4,7 +4,7 @@ import type { FieldView } from "./content.js";
 export type View = Heading &
   (
     | { readonly screen: "viewer"; readonly rows: readonly ViewerRow[]; readonly search?: FieldView }
-    | { readonly screen: "diff" | "help"; readonly rows: readonly string[] }
+    | { readonly screen: "diff" | "help"; readonly rows: readonly string[]; readonly search?: FieldView }
     | { readonly screen: "editor"; readonly field: FieldView }
     | {
         readonly screen: "form";

@@ -1,4 +1,3 @@
-import type { MarkdownRow } from "./content.js";
 import type { Reader } from "./reader.js";
 import type { Handler } from "./screen.js";
 
@@ -7,7 +6,7 @@ export class Folds {
   /** Replaced at each change, so that layouts can be remembered by it. */
   unfolded: ReadonlySet<string> = new Set();
 
-  constructor(private readonly reader: Reader<MarkdownRow>) {}
+  constructor(private readonly reader: Pick<Reader<unknown>, "row" | "makeRoomBelow">) {}
 
   /** Opens or closes the fold at the cursor, if there is one. */
   get toggle(): Handler | undefined {

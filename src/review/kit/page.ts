@@ -21,6 +21,8 @@ export interface PlacedComment extends LineRange {
   readonly answer?: { readonly text: string; readonly state: "unfinished" | "not sent" };
   /** What became of its passage. Absent on its own revision, and if the person only edited other passages since. */
   readonly status?: Followed["status"];
+  /** It stands at its file, so it need not name it. */
+  readonly isAtFile?: boolean;
   /** What it was about, when that is gone. */
   readonly passage?: string;
   /** The last line of that passage in the revision that the marks compare with, if it is shown as removed. */
@@ -45,6 +47,10 @@ export interface PageRow<Row> extends LineRange {
 
 export interface Page<Row> extends Blocks<PageRow<Row>> {
   positionOf(line: number): Position;
+  /** The row to put at the top with this one, if what stands above it belongs to it. */
+  topOf?(position: Position): Position;
+  /** Where a line of an earlier page is on this one, if the lines can change. */
+  follow?(before: Page<Row>, line: number): number;
   /** The block that shows a line of the old plan as removed, or with a key the block of that fold. */
   removalOf?(line: number, fold?: string): number | undefined;
 }
@@ -64,7 +70,10 @@ export function carriedOver<Row>(
         !blank && !removed === !old.removed && comment?.comment.id === old.comment?.comment.id ? index : [],
       );
   const removal = old.removed && after.removalOf?.(old.removed.start, old.fold);
-  const start = removal === undefined ? after.positionOf(old.start) : { block: removal, row: 0 };
+  const start =
+    removal === undefined
+      ? after.positionOf(after.follow?.(before, old.start) ?? old.start)
+      : { block: removal, row: 0 };
   const [oldRows, newRows] = [alike(before, cursor.block), alike(after, start.block)];
   const row = newRows[Math.floor((oldRows.indexOf(cursor.row) * newRows.length) / oldRows.length)] ?? start.row;
   const screenRow = rowsFrom(before, top, height).findIndex(({ at }) => compare(at, cursor) === 0);

@@ -101,18 +101,20 @@ export class Reader<Row> {
     this.moveTo(arriveAt(this.page, this.viewport, position, this.height()));
   }
 
-  /** Goes to a source line, and there to the first row that shows `text`, if any does. */
-  goToLine(line: number, text = ""): void {
-    const { page } = this;
-    const start = page.positionOf(line);
-    const row = text === "" ? -1 : page.rows(start.block).findIndex((each) => shows(each, text));
+  goToLine(line: number): void {
+    this.goTo(this.page.positionOf(line));
+  }
+
+  /** Goes to a block, and there to the first row that shows `text`, if any does. */
+  goToText(start: Position, text: string): void {
+    const row = this.page.rows(start.block).findIndex((each) => shows(each, text));
     this.goTo(row === -1 ? start : { ...start, row });
   }
 
   /** Puts a source line at the top of the window. */
   showFrom(line: number): void {
     const cursor = this.page.positionOf(line);
-    this.moveTo({ top: cursor, cursor });
+    this.moveTo({ top: this.page.topOf?.(cursor) ?? cursor, cursor });
   }
 
   /** Scrolls the cursor up to the middle of the window, if it is below that. */
@@ -152,15 +154,6 @@ export class Reader<Row> {
     const row = rows.at(direction === 1 ? 0 : -1);
     if (row !== undefined) this.goTo({ ...cursor, row });
     return row !== undefined;
-  }
-
-  /** Of some ascending source lines, the nearest in another item than the cursor's, going round at the ends. */
-  nearest(lines: readonly number[], direction: 1 | -1): number | undefined {
-    const { page, cursor, row } = this;
-    const isElsewhere = (line: number): boolean => row.blank || page.positionOf(line).block !== cursor.block;
-    return direction === 1
-      ? (lines.find((line) => line >= row.start && isElsewhere(line)) ?? lines[0])
-      : (lines.findLast((line) => line < row.start && isElsewhere(line)) ?? lines.at(-1));
   }
 
   /** A click puts the cursor on a row. A drag selects from there, and scrolls at the window's edge. */

@@ -5,7 +5,7 @@ import type { PaneId } from "./layout.js";
 import type { Page } from "./page.js";
 import { Reader } from "./reader.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "./screen.js";
-import { Search } from "./search.js";
+import { type Match, Search } from "./search.js";
 
 /** A screen that is a page to move through, select from and search in. */
 export abstract class ReadingScreen<Row> implements Screen {
@@ -22,8 +22,8 @@ export abstract class ReadingScreen<Row> implements Screen {
   }
 
   protected abstract get page(): Page<Row>;
-  /** The page's lines that have these words, ascending. It is asked at every key, so it should remember its answer. */
-  protected abstract linesWith(query: string): readonly number[];
+  /** The page's lines that have these words, from the top. It is asked at every key, so it should remember its answer. */
+  protected abstract linesWith(query: string): readonly Match[];
   /** The screen's own commands, in the order of their hints. They win over those of every reading screen. */
   protected abstract commands(): Handlers;
   protected abstract words(): HintWords;

@@ -1,4 +1,5 @@
 import { plural } from "../../core/plan-text.js";
+import type { Position } from "../../text/blocks.js";
 import { visible } from "../../text/visible.js";
 import { Field } from "./field.js";
 import type { Reader } from "./reader.js";
@@ -8,18 +9,28 @@ const PROMPT_CELLS = 4;
 /** Markup that rendering hides. Between two letters, as in `user_id` and `2*3`, these characters are text. */
 const HIDDEN_MARKS = /(__\w+__)|`|\\(?=\p{P})|(?<![\p{L}\p{N}*_])[*_]+|(?<![*_])[*_]+(?![\p{L}\p{N}*_])/gu;
 
+/** A line of the page. With `removedLine`, it is a line of the old text that is shown as removed after that one. */
+export type Match = number | { readonly line: number; readonly removedLine?: number };
+
+export function lineOfMatch(match: Match): number {
+  return typeof match === "number" ? match : match.line;
+}
+
 /** Search on a page. It looks in the source, so that it finds what has not been laid out yet. */
 export class Search<Row> {
   /** Present while the query is being typed. */
   field: Field | undefined;
+  /** Set while a part of the page has not been read, and so not searched. */
+  isPartial = false;
   private accepted = "";
   private origin = 0;
+  private isAwaited = false;
 
   constructor(
     private readonly context: ScreenContext,
     private readonly screen: Screen,
     private readonly reader: Reader<Row>,
-    private readonly find: (query: string) => readonly number[],
+    private readonly find: (query: string) => readonly Match[],
   ) {}
 
   get query(): string {
@@ -29,7 +40,8 @@ export class Search<Row> {
   get status(): string | undefined {
     if (this.query === "") return undefined;
     const { length } = this.matches;
-    return `${length === 0 ? "no match" : plural(length, "line")} with "${visible(this.query)}"`;
+    const found = `${length === 0 ? "no match" : plural(length, "line")} with "${visible(this.query)}"`;
+    return this.isPartial ? `${found} so far` : found;
   }
 
   start(): void {
@@ -67,27 +79,49 @@ export class Search<Row> {
       ),
       back: () => {
         stop("");
-        this.goTo(this.origin);
+        this.reader.goToLine(this.origin);
       },
     };
   }
 
-  private get matches(): readonly number[] {
+  private get matches(): readonly Match[] {
     return this.query === "" ? [] : this.find(this.query);
+  }
+
+  /** For a page that was still being read: goes to the first match if there was none when the words were typed. */
+  catchUp(): void {
+    if (this.isAwaited) this.follow();
   }
 
   /** Keeps the cursor on the first match from where the search began. */
   private follow(edit?: Handler | false): void {
     if (edit) edit();
-    this.goTo(this.matches.find((line) => line >= this.origin) ?? this.matches[0]);
+    const match = this.matches.find((each) => lineOfMatch(each) >= this.origin) ?? this.matches[0];
+    this.isAwaited = match === undefined;
+    if (match !== undefined) this.reader.goToText(this.positionOf(match), this.query);
   }
 
+  /** Goes to the nearest match in another item than the cursor's, going round at the ends. */
   private goOn(direction: 1 | -1): void {
-    if (!this.reader.goToRowShowing(this.query, direction)) this.goTo(this.reader.nearest(this.matches, direction));
+    const { matches, reader } = this;
+    if (reader.goToRowShowing(this.query, direction)) return;
+    // Finding a position may lay its block out, so only a few matches are tried.
+    const firstBlock = reader.cursor.block + (direction === 1 ? 1 : 0);
+    let low = 0;
+    for (let high = matches.length; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (this.positionOf(matches[middle] as Match).block < firstBlock) low = middle + 1;
+      else high = middle;
+    }
+    const match = matches.at((direction === 1 ? low : low - 1) % matches.length);
+    if (match !== undefined) reader.goToText(this.positionOf(match), this.query);
   }
 
-  private goTo(line: number | undefined): void {
-    if (line !== undefined) this.reader.goToLine(line, this.query);
+  private positionOf(match: Match): Position {
+    const { page } = this.reader;
+    const removedLine = typeof match === "number" ? undefined : match.removedLine;
+    const block = removedLine === undefined ? undefined : page.removalOf?.(removedLine);
+    return block === undefined ? page.positionOf(lineOfMatch(match)) : { block, row: 0 };
   }
 }
 

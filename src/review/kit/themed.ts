@@ -1,4 +1,6 @@
+import { codePainter } from "../../text/markdown/code.js";
 import { panned, type WideRow } from "../../text/markdown/drawing.js";
+import type { Code } from "../../text/markdown/items.js";
 import { type PlanLayout, proseRows, renderedLayout, sourceLayout } from "../../text/markdown/layout.js";
 import type { Palette } from "../../text/palette.js";
 import type { Alignment } from "../../text/plan/alignment.js";
@@ -19,6 +21,8 @@ export interface Themed {
   source(text: string, width: number): PlanLayout;
   /** Its stops are the ranges that the plan cites. */
   file(file: SourceFile, cited: readonly LineRange[], width: number): MarkedLayout;
+  /** A few lines, each in the colours of its syntax. */
+  code(code: Code): string[];
   panned(row: WideRow, offset: number): string;
   /** The same theme, whose rendered plans also show how their file references stand. */
   withCheck(check: PlanCheck | undefined): Themed;
@@ -41,6 +45,10 @@ export function themed(palette: Palette, check?: PlanCheck): Themed {
       ...unmarked(fileLayout(file, cited, width, palette)),
       stops: cited.map(({ start }) => Math.min(start, file.code.lines.length - 1)),
     }),
+    code(code) {
+      const paint = codePainter(palette);
+      return code.lines.map((_, line) => paint(code, line));
+    },
     panned: (row, offset) => panned(row, offset, palette),
     withCheck: (newCheck) => themed(palette, newCheck),
     marked: (alignment, before, after, width, unfolded) =>

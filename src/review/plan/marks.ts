@@ -11,6 +11,8 @@ import {
   type Mark,
 } from "../../text/plan/alignment.js";
 import { type MarkedLayout, unmarked } from "../../text/plan/marked-layout.js";
+import type { Lines } from "../../text/plan/structure.js";
+import { lineOfMatch, linesWith, type Match } from "../kit/search.js";
 import type { Themed } from "../kit/themed.js";
 
 export function alignmentSince(baseline: Revision | undefined, revision: Revision): Alignment | undefined {
@@ -29,6 +31,24 @@ export function layOutWithMarks(
     isSource ? themed.source(plan, width) : themed.rendered(plan, width, unfolded);
   if (baseline === undefined) return unmarked(layOut(text));
   return themed.marked(alignmentOf(baseline, text), layOut(baseline), layOut(text), width, unfolded);
+}
+
+/** The lines with some words, and the items in which those words are shown as removed. */
+export function findInRevision(text: string, baseline: string | undefined, query: string): Match[] {
+  const lines = linesWith(text, query);
+  if (baseline === undefined) return lines;
+  const oldLines = linesWith(baseline, query);
+  const within = (found: readonly number[], { start, end }: Lines): number | undefined =>
+    found.find((line) => line >= start && line <= end);
+  const removals: { line: number; removedLine?: number }[] = [];
+  let lastLine = -1;
+  for (const { before, after, isReworded } of alignmentOf(baseline, text).changes) {
+    lastLine = after?.end ?? lastLine;
+    if (!before || (after && (!isReworded || within(lines, after) !== undefined))) continue;
+    const removedLine = within(oldLines, before);
+    if (removedLine !== undefined) removals.push(after ? { line: after.start } : { line: lastLine, removedLine });
+  }
+  return [...lines, ...removals].sort((a, b) => lineOfMatch(a) - lineOfMatch(b));
 }
 
 /** How many items carry each mark, as in `+2 ~1 −3`. */

@@ -15,16 +15,17 @@ import { revisionsToCompare } from "../diff/revision-pair.js";
 import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
 import { Folds } from "../kit/folds.js";
 import { memo } from "../kit/memo.js";
+import { OutlineScreen } from "../kit/outline-screen.js";
 import type { PlacedComment } from "../kit/page.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
-import { linesWith } from "../kit/search.js";
+import type { Match } from "../kit/search.js";
 import type { Selection } from "../kit/selection.js";
 import { Citations } from "./citations.js";
-import { alignmentSince, layOutWithMarks, markCount, markedLines } from "./marks.js";
+import { alignmentSince, findInRevision, layOutWithMarks, markCount, markedLines } from "./marks.js";
 import { ModelNote } from "./model-note.js";
-import { OutlineScreen } from "./outline-screen.js";
 import { Panning } from "./panning.js";
+import { countInSections } from "./sections.js";
 
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen extends ReadingScreen<MarkdownRow> {
@@ -45,11 +46,12 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
   private readonly title = memo((text: string) => visible(titleOf(text)));
   private readonly lineCount = memo((text: string) => text.split("\n").length);
   private readonly entries = memo(outlineWithSteps);
+  private readonly sections = memo(countInSections);
   private readonly aligned = memo(alignmentSince);
   private readonly markedLines = memo(markedLines);
   private readonly layOut = memo(layOutWithMarks);
   private readonly placed = memo(placeComments);
-  private readonly found = memo(linesWith);
+  private readonly found = memo(findInRevision);
   private readonly pageOf = memo(createPage);
 
   constructor(
@@ -80,10 +82,9 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
       passageAt: (lines) => this.passageAt(lines),
     });
     this.outlineScreen = new OutlineScreen(context, {
+      title: "Outline",
       reader,
-      comments,
-      entries: () => this.entries(this.revision.text),
-      changes: () => this.markedLines(this.alignment),
+      sections: () => this.sections(this.entries(this.revision.text), this.markedLines(this.alignment), this.comments),
     });
   }
 
@@ -91,8 +92,8 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
     return this.entries(this.revision.text).length > 0 ? this.outlineScreen : undefined;
   }
 
-  protected linesWith(query: string): readonly number[] {
-    return this.found(this.revision.text, query);
+  protected linesWith(query: string): readonly Match[] {
+    return this.found(this.revision.text, this.baseline?.text, query);
   }
 
   override point(target: Target, isDrag: boolean): void | Promise<void> {

@@ -1,7 +1,9 @@
 // The look of a diff's rows, without React, so that `plan-review --print` can use it too.
-import { padEnd } from "../../text/cells.js";
+
+import { cut, highlight, padEnd, rangesOf, widthOf } from "../../text/cells.js";
 import { type DiffPart, type DiffRow, SIGNS } from "../../text/diff/layout.js";
 import type { Palette } from "../../text/palette.js";
+import { plainOf } from "../../text/phrase.js";
 import { paint } from "./paint.js";
 
 /** Narrower than this, a diff is unified and has one column of line numbers. */
@@ -16,30 +18,61 @@ export function diffTextWidth(width: number, digits: number, isSplit: boolean): 
 }
 
 /** `+` and `-` carry the meaning, so the diff can be read without colour. */
-export function paintDiffRow(row: DiffRow, width: number, digits: number, palette: Palette): string {
-  const number = (line: number | false): string => (line === false ? "" : String(line + 1)).padStart(digits);
-  const paintPart = ({ line, words, isFirst }: DiffPart, numbers: string): string => {
-    const text = `${SIGNS[line.kind]} ${paint(words, palette)}`;
-    const gutter = palette.muted(isFirst ? numbers : "↪".padStart(numbers.length));
-    return `${gutter} ${line.kind === "same" ? text : palette[line.kind](text)}`;
+export function paintDiffRow(row: DiffRow, width: number, digits: number, palette: Palette, query = ""): string {
+  const ownDigits = ("digits" in row && row.digits) || digits;
+  const number = (line: number | false): string => (line === false ? "" : String(line + 1)).padStart(ownDigits);
+  const paintPart = (part: DiffPart, numbers: string, cells: number): string => {
+    const { line, isFirst, code } = part;
+    const gutter = isFirst ? numbers : "↪".padStart(numbers.length);
+    const text = highlight(paintText(part, palette), query, palette.inverse);
+    if (line.kind === "same") return `${palette.muted(gutter)}   ${text}`;
+    const [color, tint, sign] = [palette[line.kind], palette.tints?.[line.kind], SIGNS[line.kind]];
+    if (tint) return tint.line(padEnd(`${color(`${gutter} ${sign}`)} ${text}`, cells));
+    // Without a background, the sign alone must tell coloured code from its context.
+    if (code !== undefined) return `${color(gutter)} ${color(palette.inverse(sign))} ${text}`;
+    return `${palette.muted(gutter)} ${color(sign)} ${text}`;
   };
 
   switch (row.kind) {
     case "hunk":
       return palette.accent(row.text);
     case "notice":
+    case "gap":
       return palette.muted(row.text);
+    case "group":
+      return palette.bold(palette.heading(paint(row.words, palette)));
+    case "file": {
+      const text = highlight(paint(row.words, palette), query, palette.inverse);
+      const rule = width - widthOf(text) - 1;
+      return rule > 0 ? `${text} ${palette.border("─".repeat(rule))}` : text;
+    }
     case "line": {
       const { kind, oldLine, newLine } = row.part.line;
       const both = `${number(kind !== "added" && oldLine)} ${number(kind !== "removed" && newLine)}`;
-      return paintPart(row.part, width >= ROOMY_WIDTH ? both : number(kind === "removed" ? oldLine : newLine));
+      return paintPart(row.part, width >= ROOMY_WIDTH ? both : number(kind === "removed" ? oldLine : newLine), width);
     }
     case "pair": {
-      const left = row.left ? paintPart(row.left, number(row.left.line.oldLine)) : "";
-      const right = row.right ? paintPart(row.right, number(row.right.line.newLine)) : "";
-      return `${padEnd(left, halfOf(width))} ${palette.border("│")} ${right}`;
+      const half = halfOf(width);
+      const left = row.left ? paintPart(row.left, number(row.left.line.oldLine), half) : "";
+      const right = row.right ? paintPart(row.right, number(row.right.line.newLine), half) : "";
+      return `${padEnd(left, half)} ${palette.border("│")} ${right}`;
     }
   }
+}
+
+/** Code keeps the colours of its syntax, unless it is removed and no background could say so. */
+function paintText({ line: { kind }, words, code }: DiffPart, palette: Palette): string {
+  if (kind === "same") return code ?? paint(words, palette);
+  const tint = palette.tints?.[kind];
+  const styled = kind === "removed" && !tint ? undefined : code;
+  const pieces = cut(styled ?? plainOf(words), rangesOf(words.map(({ text }) => text)));
+  const marked = words.map(({ text, role }, index) => {
+    const piece = pieces[index] ?? "";
+    if (role !== "differs") return role ? palette.muted(text) : piece;
+    if (tint) return tint.words(piece);
+    return styled === undefined ? palette.inverse(text) : palette[kind](palette.inverse(text));
+  });
+  return styled === undefined ? palette[kind](marked.join("")) : marked.join("");
 }
 
 function halfOf(width: number): number {

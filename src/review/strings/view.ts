@@ -27,10 +27,12 @@ export function viewOf({ title, facts, status, search, content, room }: Pane, pa
       const width = room.columns - ONE_SCREEN.gutters.diff;
       const rows = content.rows.map(({ row, isCursor, isSelected }) => {
         const text =
-          row.kind === "comment" ? paintComment(row, palette) : paintDiffRow(row, width, content.digits, palette);
+          row.kind === "comment"
+            ? paintComment(row, palette)
+            : paintDiffRow(row, width, content.digits, palette, content.query);
         return palette.accent(isCursor ? "❯" : isSelected ? "▌" : " ") + text;
       });
-      return { ...heading, screen: "diff", rows };
+      return { ...heading, screen: "diff", rows, search };
     }
     case "help":
       return { ...heading, screen: "help", rows: content.rows.map((row) => paint(row, palette)) };

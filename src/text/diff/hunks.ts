@@ -2,41 +2,58 @@ import { fencedLines } from "../../core/fences.js";
 import type { DiffLine, TextDiff } from "./lines.js";
 import { type Run, runsOf } from "./runs.js";
 
+/** Some of a diff's lines, by their place in it. `to` is exclusive. */
+export interface Stretch {
+  readonly from: number;
+  readonly to: number;
+}
+
 /** Runs of changes close enough to share their context. */
-export interface Hunk {
-  /** The line ranges, then the nearest Markdown heading. Not yet safe to draw. */
-  readonly header: string;
+export interface Hunk extends Stretch {
   /** Unchanged lines and runs, in order. */
   readonly parts: readonly (DiffLine | Run)[];
 }
 
-const CONTEXT_LINES = 3;
+export const CONTEXT_LINES = 3;
 
-export function hunksOf(diff: TextDiff): Hunk[] {
-  const { lines } = diff;
+/** The empty line after a final line break is shown only if it changed. */
+export function shownLength({ lines }: TextDiff): number {
   const final = lines.at(-1);
-  // The empty line after a final line break is shown only if it changed.
-  const shown = final?.kind === "same" && final.text === "" ? lines.length - 1 : lines.length;
-  const groups: Run[][] = [];
-  let reach = Number.NEGATIVE_INFINITY;
-  for (const run of runsOf(diff)) {
-    if (run.from > reach) groups.push([]);
-    groups.at(-1)?.push(run);
-    reach = run.to + 2 * CONTEXT_LINES;
+  return final?.kind === "same" && final.text === "" ? lines.length - 1 : lines.length;
+}
+
+/** `alsoShown` is context beyond the usual few lines. */
+export function hunksOf(diff: TextDiff, alsoShown: readonly Stretch[] = []): Hunk[] {
+  const runs = runsOf(diff);
+  const around = runs.map(({ from, to }) => ({ from: from - CONTEXT_LINES, to: to + CONTEXT_LINES }));
+  const stretches: { from: number; to: number }[] = [];
+  for (const wanted of [...around, ...alsoShown].sort((a, b) => a.from - b.from)) {
+    const [from, to] = [Math.max(0, wanted.from), Math.min(shownLength(diff), wanted.to)];
+    const last = stretches.at(-1);
+    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    else if (from < to) stretches.push({ from, to });
   }
+  let nextRun = 0;
+  return stretches.map(({ from, to }) => {
+    const parts: (DiffLine | Run)[] = [];
+    for (let at = from; at < to; ) {
+      const run = runs[nextRun]?.from === at ? runs[nextRun++] : undefined;
+      parts.push(run ?? (diff.lines[at] as DiffLine));
+      at = run?.to ?? at + 1;
+    }
+    return { from, to, parts };
+  });
+}
+
+/** Returns a function that gives each hunk in turn its line ranges and its Markdown heading, not yet safe to draw. */
+export function headerWriter({ lines }: TextDiff): (hunk: Hunk) => string {
   const headings = headingsAbove(lines);
-  return groups.map((runs) => {
-    const firstChange = runs[0]?.from ?? 0;
-    const from = Math.max(0, firstChange - CONTEXT_LINES);
-    const to = Math.min(shown, (runs.at(-1)?.to ?? 0) + CONTEXT_LINES);
-    const parts = runs.flatMap((run, index) => [run, ...lines.slice(run.to, runs[index + 1]?.from ?? to)]);
+  return ({ from, to, parts }) => {
     const covered = lines.slice(from, to);
     const ranges = `-${range(covered, "oldLine", "added")} +${range(covered, "newLine", "removed")}`;
-    return {
-      header: `@@ ${ranges} @@ ${headings[firstChange - 1] ?? ""}`.trimEnd(),
-      parts: [...lines.slice(from, firstChange), ...parts],
-    };
-  });
+    const firstChange = parts.find((part) => "from" in part)?.from ?? from;
+    return `@@ ${ranges} @@ ${headings[firstChange - 1] ?? ""}`.trimEnd();
+  };
 }
 
 function range(lines: readonly DiffLine[], side: "oldLine" | "newLine", absent: DiffLine["kind"]): string {

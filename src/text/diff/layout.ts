@@ -1,131 +1,125 @@
 import { type Blocks, lazyBlocks } from "../blocks.js";
-import { truncate, wrap } from "../cells.js";
-import { type Phrase, phrase, wrapPhrase } from "../phrase.js";
+import { cut, rangesOf, truncate, wrap } from "../cells.js";
+import { type Phrase, phrase, plainOf, wrapPhrase } from "../phrase.js";
 import { visible, visibleWithTabs } from "../visible.js";
-import { hunksOf } from "./hunks.js";
+import { type Block, blocksOf, type DiffBlocks } from "./blocks.js";
 import type { DiffLine, TextDiff } from "./lines.js";
-import type { Run } from "./runs.js";
 import { changedWords } from "./words.js";
 
 /** One row's worth of a line of the diff. */
 export interface DiffPart {
   readonly line: DiffLine;
   readonly words: Phrase;
+  /** For source code, the same words in the colours of its syntax. */
+  readonly code?: string;
   /** False on the rows that continue a long line. */
   readonly isFirst: boolean;
 }
 
+/** `digits` is set where a row's line numbers have a width of their own, as each file of the work has. */
 export type DiffRow =
   | { readonly kind: "hunk" | "notice"; readonly text: string }
-  | { readonly kind: "line"; readonly part: DiffPart }
+  | { readonly kind: "gap"; readonly text: string }
+  /** The heading of some files, and that of one. */
+  | { readonly kind: "group" | "file"; readonly words: Phrase }
+  | { readonly kind: "line"; readonly part: DiffPart; readonly digits?: number }
   /** A side-by-side row, with the old text on the left. */
-  | { readonly kind: "pair"; readonly left?: DiffPart; readonly right?: DiffPart };
+  | { readonly kind: "pair"; readonly left?: DiffPart; readonly right?: DiffPart; readonly digits?: number };
 
-export interface DiffLayout extends Blocks<DiffRow> {
-  /** What each block shows, for finding a line without laying anything out. */
-  readonly blocks: readonly Block[];
-  /** The block that starts each run of changes. */
-  readonly changes: readonly number[];
+export interface DiffRoom {
+  /** For a whole row, and for the text of one line beside its numbers. */
+  readonly width: number;
+  readonly textWidth: number;
+  readonly isSplit: boolean;
+  readonly digits?: number;
+  /** Set for source code. It gives a line in the colours of its syntax. */
+  readonly highlight?: (line: DiffLine) => string;
 }
 
-type Block =
-  | { readonly kind: "hunk" | "notice"; readonly text: string }
-  | { readonly kind: "lines"; readonly left?: DiffLine; readonly right?: DiffLine; readonly run?: Run };
-
 export const SIGNS = { same: " ", added: "+", removed: "-" } as const;
-const NO_CHANGES = "No changes";
-const SIMPLIFIED = "This diff is simplified: some unchanged lines are shown as replaced.";
+/** One line of a minified file would fill the pane for pages, and take long to wrap. */
+const LONGEST_CODE_LINE = 600;
+/** How much of such a line is shown before its first change. */
+const LEAD = 60;
+const DECLARATION_REACH = 200;
 
 /** How many digits the largest line number has. */
 export function digitsOf({ lines, added, removed }: TextDiff): number {
   return String(lines.length - Math.min(added, removed)).length;
 }
 
-/** `width` is for a whole row, and `textWidth` is what is left for the text of one line beside its numbers. */
 export function diffLayout(
   diff: TextDiff,
   width: number,
   textWidth: number,
   isSplit: boolean,
-  whyEmpty?: string,
-): DiffLayout {
-  const { blocks, changes } = blocksOf(diff, isSplit, whyEmpty);
+): Blocks<DiffRow> & DiffBlocks {
+  const { blocks, changes } = blocksOf(diff, { isSplit });
+  const layOut = (index: number): DiffRow[] => rowsOf(diff, blocks[index] as Block, { width, textWidth, isSplit });
+  return { ...lazyBlocks(blocks.length, layOut), blocks, changes };
+}
 
-  function partsOf(line: DiffLine | undefined, run: Run | undefined): DiffPart[] {
-    if (!line) return [];
-    const rows = wrapPhrase(wordsOf(line, run?.partners.get(line)), textWidth, true);
-    return rows.map((words, index) => ({ line, words, isFirst: index === 0 }));
-  }
-
-  function rowsOf(index: number): DiffRow[] {
-    const block = blocks[index];
-    if (!block) throw new RangeError(`The diff has no block ${index}`);
-    if (block.kind === "hunk") return [{ kind: "hunk", text: truncate(visible(block.text), width) }];
-    if (block.kind !== "lines") return wrap(block.text, width).map((text) => ({ kind: "notice", text }));
-    if (!isSplit) return partsOf(block.left ?? block.right, block.run).map((part) => ({ kind: "line", part }));
-    const [left, right] = [partsOf(block.left, block.run), partsOf(block.right, block.run)];
-    return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => ({
-      kind: "pair",
-      left: left[row],
-      right: right[row],
-    }));
-  }
-
-  return { ...lazyBlocks(blocks.length, rowsOf), blocks, changes };
+export function rowsOf(diff: TextDiff, block: Block, room: DiffRoom): DiffRow[] {
+  const { width, digits } = room;
+  if (block.kind === "hunk") return [{ kind: "hunk", text: truncate(visible(block.text), width) }];
+  if (block.kind === "gap") return [{ kind: "gap", text: truncate(gapText(diff, block.from, block.to), width) }];
+  if (block.kind !== "lines") return wrap(block.text, width).map((text) => ({ kind: "notice", text }));
+  const parts = (line: DiffLine | undefined): DiffPart[] =>
+    line ? partsOf(line, block.run?.partners.get(line), room) : [];
+  if (!room.isSplit) return parts(block.left ?? block.right).map((part) => ({ kind: "line", part, digits }));
+  const [left, right] = [parts(block.left), parts(block.right)];
+  return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => ({
+    kind: "pair",
+    left: left[row],
+    right: right[row],
+    digits,
+  }));
 }
 
 /** A unified diff with no styles and no final line end. Control characters other than tabs are shown as marks. */
 export function unifiedText(diff: TextDiff): string {
-  const lines = blocksOf(diff, false).blocks.map((block) => {
-    if (block.kind !== "lines") return block.text;
+  const lines = blocksOf(diff).blocks.map((block) => {
+    if (block.kind !== "lines") return "text" in block ? block.text : "";
     const line = block.left ?? block.right;
     return line ? SIGNS[line.kind] + line.text : "";
   });
   return visibleWithTabs(lines.join("\n"));
 }
 
-function blocksOf(diff: TextDiff, split: boolean, whyEmpty = NO_CHANGES): { blocks: Block[]; changes: number[] } {
-  const blocks: Block[] = diff.simplified ? [{ kind: "notice", text: SIMPLIFIED }] : [];
-  const changes: number[] = [];
-  for (const { header, parts } of hunksOf(diff)) {
-    blocks.push({ kind: "hunk", text: header });
-    for (const part of parts) {
-      if ("kind" in part) {
-        blocks.push({ kind: "lines", left: part, right: part });
-        continue;
-      }
-      changes.push(blocks.length);
-      for (const block of split ? sideBySide(part) : oneAfterAnother(part)) blocks.push(block);
-    }
-  }
-  if (blocks.length === 0) blocks.push({ kind: "notice", text: whyEmpty });
-  return { blocks, changes };
+/** Like git, it names the last line that starts at the margin, which mostly declares what the next hunk is in. */
+function gapText({ lines }: TextDiff, from: number, to: number): string {
+  const count = `⋯ ${to - from} unchanged ${to - from === 1 ? "line" : "lines"}`;
+  const isInside = /^\s/.test(lines.slice(to, to + 2).find(({ text }) => text !== "")?.text ?? "");
+  const above = isInside ? lines.slice(Math.max(0, to - DECLARATION_REACH), to) : [];
+  const declaration = above.findLast(({ kind, text }) => kind !== "removed" && /^[\p{L}_$]/u.test(text));
+  return declaration ? `${count} · ${visible(declaration.text.slice(0, 200))}` : count;
 }
 
-function* oneAfterAnother(run: Run): Generator<Block> {
-  for (const left of run.removed) yield { kind: "lines", left, run };
-  for (const right of run.added) yield { kind: "lines", right, run };
+function partsOf(line: DiffLine, partner: DiffLine | undefined, { textWidth, highlight }: DiffRoom): DiffPart[] {
+  const isCut = highlight !== undefined && line.text.length > LONGEST_CODE_LINE;
+  const words = isCut ? excerptOf(line, partner) : wordsOf(line.kind, line.text, partner?.text);
+  const rows = wrapPhrase(words, textWidth, true);
+  const code = highlight && !isCut ? cut(highlight(line), rangesOf(rows.map(plainOf))) : [];
+  return rows.map((row, index) => ({ line, words: row, code: code[index], isFirst: index === 0 }));
 }
 
-/** Lays a run out side by side. A removed line shares its row with the added line that rewrites it. */
-function* sideBySide(run: Run): Generator<Block> {
-  const { removed, added, partners } = run;
-  for (let r = 0, a = 0; r < removed.length || a < added.length; ) {
-    const [left, right] = [removed[r], added[a]];
-    const leftPaired = left !== undefined && partners.has(left);
-    const rightPaired = right !== undefined && partners.has(right);
-    yield {
-      kind: "lines",
-      left: leftPaired && !rightPaired ? undefined : removed[r++],
-      right: rightPaired && !leftPaired ? undefined : added[a++],
-      run,
-    };
-  }
+/** The part of a very long line in which it first differs from its partner. */
+function excerptOf({ kind, text }: DiffLine, partner: DiffLine | undefined): Phrase {
+  let same = 0;
+  while (partner && same < text.length && text[same] === partner.text[same]) same++;
+  const start = same < LONGEST_CODE_LINE - LEAD ? 0 : same - LEAD;
+  const end = start + LONGEST_CODE_LINE;
+  const leftOut = (count: number): Phrase => (count > 0 ? [{ role: "quiet", text: `[…${count} characters]` }] : []);
+  return [
+    ...leftOut(start),
+    ...wordsOf(kind, text.slice(start, end), partner?.text.slice(start, end)),
+    ...leftOut(text.length - end),
+  ];
 }
 
-function wordsOf(line: DiffLine, partner: DiffLine | undefined): Phrase {
-  if (!partner) return phrase(line.text);
-  return line.kind === "removed"
-    ? changedWords(visible(line.text), visible(partner.text), "removed")
-    : changedWords(visible(partner.text), visible(line.text), "added");
+function wordsOf(kind: DiffLine["kind"], text: string, partner: string | undefined): Phrase {
+  if (partner === undefined) return phrase(text);
+  return kind === "removed"
+    ? changedWords(visible(text), visible(partner), "removed")
+    : changedWords(visible(partner), visible(text), "added");
 }

@@ -39,7 +39,17 @@ function findRuns(lines: readonly DiffLine[]): Run[] {
     const changed = lines.slice(from, to);
     const removed = changed.filter(({ kind }) => kind === "removed");
     const added = changed.filter(({ kind }) => kind === "added");
-    runs.push({ from, to, removed, added, partners: pair(removed.filter(hasContent), added.filter(hasContent)) });
+    let partners: Run["partners"] | undefined;
+    runs.push({
+      from,
+      to,
+      removed,
+      added,
+      get partners() {
+        partners ??= pair(removed.filter(hasContent), added.filter(hasContent));
+        return partners;
+      },
+    });
     from = to;
   }
   return runs;

@@ -1,5 +1,5 @@
 import { diffArrays } from "diff";
-import { cut, stripStyles } from "../cells.js";
+import { cut, rangesOf, stripStyles } from "../cells.js";
 import { WORD } from "../diff/words.js";
 import type { Palette } from "../palette.js";
 
@@ -13,25 +13,21 @@ interface Stretch {
   is: string;
 }
 
-/**
- * The new text with its new words highlighted, and the old words set in as `[-old-]`. The brackets stay in colour too:
- * where the terminal cannot strike text out, the old words would read as part of the plan.
- */
+/** The new text with its new words highlighted, and the old words struck out. Without colour both are in brackets. */
 export function markWords(before: string, after: string, palette: Palette): string {
   const [oldText, newText] = [stripStyles(before), stripStyles(after)];
   if (oldText === newText) return after;
   const { added, removed, bold, underline, strike } = palette;
-  const paintOld = (text: string): string => text && removed(`[-${strike(text)}-]`);
-  const paintNew = (text: string): string =>
-    text && (added("x") === "x" ? `{+${bold(text)}+}` : added(bold(underline(text))));
+  const hasColor = added("x") !== "x" && removed("x") !== "x";
+  const paintChange = (was: string, is: string): string => {
+    if (!hasColor) return (was && `[-${strike(was)}-]`) + (is && `{+${bold(is)}+}`);
+    // Otherwise an old word and a new one would run together.
+    const space = /\S$/.test(was) && /^\S/.test(is) ? " " : "";
+    return removed(strike(was)) + space + added(bold(underline(is)));
+  };
 
   const stretches = asPhrases(stretchesOf(oldText.match(WORD) ?? [], newText.match(WORD) ?? []));
-  let end = 0;
-  const ranges = stretches.map(({ is }): [number, number] => {
-    end += is.length;
-    return [end - is.length, end];
-  });
-  const styled = cut(after, ranges);
+  const styled = cut(after, rangesOf(stretches.map(({ is }) => is)));
   return stretches
     .map(({ was, is }, index) => {
       if (was === is) return styled[index];
@@ -40,7 +36,7 @@ export function markWords(before: string, after: string, palette: Palette): stri
       const lead = allHave(/^ \S/) ? " " : "";
       const trail = allHave(/\S $/) && (!lead || (was && is)) ? " " : "";
       const inner = (text: string): string => text.slice(lead.length, text.length - trail.length);
-      return lead + paintOld(inner(was)) + paintNew(inner(is)) + trail;
+      return lead + paintChange(inner(was), inner(is)) + trail;
     })
     .join("");
 }

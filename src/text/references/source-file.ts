@@ -19,14 +19,20 @@ export function linesOf(fileText: string): string[] {
   return fileText.replace(/\n$/, "").split("\n");
 }
 
+/** The ending names the language, or for a Dockerfile or a Makefile the whole name does. */
+export function languageOf(path: string): string {
+  return path.split(/[./]/).at(-1)?.toLowerCase() ?? "";
+}
+
 export function sourceFile(path: string, text: string): SourceFile {
   const shortened = (line: string): string =>
     line.length > LONGEST_LINE
       ? `${line.slice(0, LONGEST_LINE)}… (${line.length - LONGEST_LINE} more characters)`
       : line;
-  // The ending names the language, or for a Dockerfile or a Makefile the whole name does.
-  const language = path.split(/[./]/).at(-1)?.toLowerCase() ?? "";
-  return { text, code: { language, lines: linesOf(text).map((line) => visibleWithTabs(shortened(line))) } };
+  return {
+    text,
+    code: { language: languageOf(path), lines: linesOf(text).map((line) => visibleWithTabs(shortened(line))) },
+  };
 }
 
 /** A file, highlighted and numbered, with a bar beside the lines that the plan cites. */

@@ -1,0 +1,349 @@
+import { approvedRevision, unsentOnWork } from "../../../core/implementation.js";
+import { plural } from "../../../core/plan-text.js";
+import { Refusal } from "../../../core/refusal.js";
+import type { Implementation } from "../../../core/state.js";
+import { NO_APPROVED_PLAN } from "../../../core/transition.js";
+import { digitsOf } from "../../../text/diff/layout.js";
+import { phrase } from "../../../text/phrase.js";
+import type { LiveWork } from "../../../work/live-work.js";
+import type { Passage } from "../../comments/commenting.js";
+import { openFeedback } from "../../comments/feedback-form.js";
+import { NewReplies } from "../../comments/new-replies.js";
+import { type DiffFile, HEADING, indexOf, pageLine, spotOf } from "../../diff/diff-file.js";
+import { DiffScreen } from "../../diff/diff-screen.js";
+import type { ScreenView } from "../../kit/content.js";
+import { memo } from "../../kit/memo.js";
+import { choose } from "../../kit/menu-screen.js";
+import { OutlineScreen } from "../../kit/outline-screen.js";
+import type { LineRange } from "../../kit/page.js";
+import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../../kit/screen.js";
+import { codeThreads, passageOf } from "./code-threads.js";
+import type { Comparison } from "./comparison.js";
+import { versionOf } from "./entries.js";
+import { filesOf, foldKeyOf, type Marks, oneLine, sectionsOf, type WorkFile } from "./files.js";
+import { prepare, readMore } from "./reading.js";
+import { hunkOf, undoableAt, undoMenu } from "./undo.js";
+
+const NOTHING: readonly DiffFile[] = [{ key: "", notice: "No file has changed.", comments: [] }];
+
+/** Opens on what has changed since the person last looked, unless that leaves out the file that they asked for. */
+export async function openWorkDiff(context: ScreenContext, work: LiveWork, path?: string): Promise<void> {
+  const implementation = context.session.work;
+  if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
+  const ready = async (): Promise<Comparison> => {
+    const { lastLook, to } = work.verdict;
+    const news = lastLook ? (await work.compare(lastLook, to)).files : [];
+    const isNews = news.some((change) => path === undefined || change.path === path);
+    return prepare(work, implementation, { since: isNews ? lastLook : undefined, path });
+  };
+  const comparison = await context.unlessFocusMoves(ready());
+  if (!comparison) return;
+  const screen = new ChangesScreen(context, work, implementation, comparison);
+  context.push(screen);
+  screen.startAt(path);
+}
+
+/** The work as one diff, file after file. It follows the model, and keeps the cursor on its line. */
+class ChangesScreen extends DiffScreen {
+  readonly help = {
+    confirm: "show more lines; on a file's heading, fold or unfold it",
+    comment: "comment on the line, the selection or the file; in a thread, answer",
+    diff: "the changes since your last look, or all since the approval",
+    outline: "the list of files",
+    externalEditor: "edit the file at this line, in your own editor",
+    select: "select lines, to comment on, copy or undo",
+    copy: "copy the line or the selection; on a heading, the path",
+    undo: "bring back a change that you undid, or a deleted comment",
+  };
+  /** The checkpoint of the last look, while the diff starts there. */
+  private since: string | undefined;
+  private chosen: Marks["chosen"] = new Map();
+  /** How many of the comparison's files had been read when the page was last renewed. */
+  private readCount = 0;
+  private isReading = false;
+  private isOpen = true;
+  private updates = 0;
+  private readonly stopWatching: () => void;
+  private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
+  private readonly fileList = new OutlineScreen(this.context, {
+    title: "Files",
+    reader: this.reader,
+    sections: () => this.sectionsOf(this.workFiles),
+  });
+  private readonly sectionsOf = memo(sectionsOf);
+  private readonly threadsOf = memo((_round: unknown) => codeThreads(this.implementation));
+  private readonly filesOf = memo(
+    (
+      comparison: Comparison,
+      _readCount: number,
+      threads: Marks["threads"],
+      viewed: Marks["viewed"],
+      chosen: Marks["chosen"],
+    ) => filesOf(comparison, { threads, viewed, chosen }),
+  );
+  /** A folded file is read only for a search. */
+  private readonly unreadOf = memo((files: readonly WorkFile[], isSearching: boolean) =>
+    files.flatMap(({ isUnread, isFolded }, index) => (isUnread && (isSearching || !isFolded) ? index : [])),
+  );
+  private readonly viewedCount = memo((files: readonly WorkFile[]) => files.filter(({ isViewed }) => isViewed).length);
+
+  constructor(
+    context: ScreenContext,
+    private readonly work: LiveWork,
+    private implementation: Implementation,
+    private comparison: Comparison,
+  ) {
+    super(context, true);
+    this.since = comparison.from === work.verdict.from ? undefined : comparison.from;
+    this.stopWatching = work.subscribe(() => context.inBackground(() => this.update()));
+  }
+
+  /** Side by side needs the room. */
+  get outline(): Screen | undefined {
+    return this.workFiles.length > 1 && !this.wantsSplit ? this.fileList : undefined;
+  }
+
+  startAt(path: string | undefined): void {
+    const { page, reader, workFiles } = this;
+    const index = Math.max(
+      0,
+      workFiles.findIndex(({ key }) => key === path),
+    );
+    const isWanted = (id: string): boolean =>
+      path === undefined || (workFiles[index]?.comments ?? []).some(({ comment }) => comment.id === id);
+    const reply = page.replyIn(page.withNewReplies.find(isWanted) ?? "");
+    if (path !== undefined && workFiles[index]?.isFolded) this.setFolded(workFiles[index], false);
+    reader.showFrom(pageLine(index, HEADING));
+    if (reply) reader.goTo(reply);
+    this.shown();
+  }
+
+  sessionChanged(): void {
+    this.implementation = this.context.session.work ?? this.implementation;
+  }
+
+  shown(): void {
+    // A reply that has been read must not fold its file under the cursor.
+    const { file } = this;
+    if (file && this.reader.row.comment && !this.chosen.has(foldKeyOf(file.entry))) this.setFolded(file, false);
+    this.newReplies.followCursor();
+    this.readOn();
+  }
+
+  leave(): void {
+    const { session } = this.context;
+    this.isOpen = false;
+    this.stopWatching();
+    this.newReplies.leave();
+    if (session.work?.round.id === this.implementation.round.id)
+      session.dispatch({ type: "looked", checkpoint: this.comparison.to });
+  }
+
+  protected get files(): readonly DiffFile[] {
+    return this.workFiles.length > 0 ? this.workFiles : NOTHING;
+  }
+
+  protected override get open(): Handler | undefined {
+    const { file, page, reader } = this;
+    if (!file) return undefined;
+    if (reader.row.shown.kind !== "file") return this.folds.toggle ?? (page.blockAt(reader.cursor.block) && super.open);
+    return () => this.setFolded(file, !file.isFolded);
+  }
+
+  protected commands(): Handlers {
+    const { context, reader, file, moves, work } = this;
+    const change = file?.entry.change;
+    const isOnGap = reader.row.shown.kind === "gap" && !reader.anchor;
+    const { undo, ...commenting } = this.commenting.handlers();
+    const goToStop = (direction: 1 | -1, otherwise: Handlers["nextChange"]) => (): void | Promise<void> => {
+      const reply = this.newReplies.next(direction);
+      return reply ? reader.goTo(reply) : otherwise ? otherwise() : undefined;
+    };
+    const isBetweenLines = isOnGap || (reader.row.shown.kind === "file" && file?.isFolded);
+    return {
+      ...(isBetweenLines && { confirm: moves.confirm }),
+      ...commenting,
+      comment: file && !isOnGap && commenting.comment,
+      feedback: () => openFeedback(context),
+      undoChange: change && (() => this.undo(file)),
+      viewed: change && (() => this.toggleViewed(file)),
+      search: () => this.search.start(),
+      diff: (this.since !== undefined || work.verdict.lastLook !== undefined) && (() => this.switchStart()),
+      nextChange: goToStop(1, moves.nextChange),
+      previousChange: goToStop(-1, moves.previousChange),
+      nextFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex + 1)),
+      previousFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex - 1)),
+      confirm: moves.confirm,
+      split: moves.split,
+      outline: file && (() => context.push(this.fileList)),
+      externalEditor: change && change.kind !== "deleted" && context.host.editFile && (() => this.edit(file)),
+      copy: file && context.host.copy && (() => this.copy(file)),
+      undo: undo || (this.implementation.undos.length > 0 && (() => this.redo())),
+    };
+  }
+
+  protected override words(): HintWords {
+    const { file, context } = this;
+    const words = super.words();
+    return {
+      ...words,
+      confirm: this.reader.row.shown.kind === "file" ? (file?.isFolded ? "unfold" : "fold") : words.confirm,
+      feedback: unsentOnWork(this.implementation).length > 0 && "send",
+      viewed: file?.isViewed ? "not viewed" : "viewed",
+      diff: this.since ? "all" : "only new",
+      outline: (!this.outline || context.placeOf(this.fileList) !== "outline") && "files",
+      externalEditor: "edit",
+    };
+  }
+
+  protected shows(): ScreenView {
+    const { file, workFiles } = this;
+    const viewed = this.viewedCount(workFiles);
+    return {
+      title: file ? oneLine(file.key) : "Changes",
+      facts: [
+        phrase(this.since ? "since your last look" : "since approval"),
+        ...(file ? [phrase(`file ${this.fileIndex + 1}/${workFiles.length}`)] : []),
+        ...(viewed > 0 ? [phrase(`${viewed} viewed`)] : []),
+      ],
+      status: this.status(),
+      content: this.contentWith(file?.diff ? digitsOf(file.diff) : 1),
+    };
+  }
+
+  protected passageAt(range: LineRange): Passage {
+    const { key, entry } = this.workFiles[spotOf(range.start).file] as WorkFile;
+    const line = entry.checked?.line ?? 0;
+    const file = passageOf(key, this.linesAt(range), this.comparison.to);
+    return { revision: approvedRevision(this.implementation), start: line, end: line, file };
+  }
+
+  private get workFiles(): readonly WorkFile[] {
+    const { round, viewed } = this.implementation;
+    return this.filesOf(this.comparison, this.readCount, this.threadsOf(round), viewed, this.chosen);
+  }
+
+  private get fileIndex(): number {
+    return spotOf(this.reader.row.start).file;
+  }
+
+  private get file(): WorkFile | undefined {
+    return this.workFiles[this.fileIndex];
+  }
+
+  private status(): string | undefined {
+    const unsent = unsentOnWork(this.implementation).length;
+    if (this.comparison.limit) return oneLine(this.comparison.limit);
+    if (this.newReplies.status) return this.newReplies.status;
+    if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
+    return this.context.session.isRunning ? "the model is working" : this.file && oneLine(this.file.entry.group);
+  }
+
+  private readOn(): void {
+    const wanted = this.unreadOf(this.workFiles, this.search.query !== "");
+    this.search.isPartial = wanted.length > 0;
+    if (this.isReading || !this.isOpen || wanted.length === 0) return;
+    this.isReading = true;
+    this.context.inBackground(async () => {
+      try {
+        await readMore(this.comparison, wanted, this.fileIndex);
+      } finally {
+        this.isReading = false;
+      }
+      if (!this.isOpen) return;
+      this.readCount = this.comparison.readCount;
+      this.search.catchUp();
+      this.readOn();
+    });
+  }
+
+  private async update(): Promise<void> {
+    const update = ++this.updates;
+    const { since, comparison: earlier } = this;
+    const comparison = await prepare(this.work, this.implementation, { since, earlier, path: this.file?.key });
+    if (update !== this.updates || !this.isOpen) return;
+    // The cursor may have moved to another file in the meantime.
+    await comparison.read(comparison.entries.filter(({ path }) => path === this.file?.key));
+    if (update !== this.updates || !this.isOpen) return;
+    this.keepingPlaces(() => {
+      this.comparison = comparison;
+    });
+    this.readOn();
+  }
+
+  private switchStart(): Promise<void> {
+    this.since = this.since ? undefined : this.work.verdict.lastLook;
+    return this.update();
+  }
+
+  private goToFile(index: number): void {
+    const { length } = this.workFiles;
+    this.reader.showFrom(pageLine((index + length) % length, HEADING));
+  }
+
+  private setFolded({ entry }: WorkFile, isFolded: boolean): void {
+    this.chosen = new Map(this.chosen).set(foldKeyOf(entry), isFolded);
+  }
+
+  private toggleViewed(file: WorkFile): void {
+    const { context, fileIndex } = this;
+    const { path, change } = file.entry;
+    context.session.dispatch({
+      type: "viewed",
+      path,
+      version: change && !file.isViewed ? versionOf(change) : undefined,
+    });
+    this.setFolded(file, !file.isViewed);
+    const isLeft = ({ isFolded, isViewed, entry }: WorkFile): boolean =>
+      !isFolded && !isViewed && entry.change !== undefined;
+    const left = this.workFiles.flatMap((each, index) => (isLeft(each) ? index : []));
+    const next = file.isViewed ? fileIndex : (left.find((index) => index > fileIndex) ?? left[0]);
+    this.goToFile(next ?? fileIndex);
+    if (next === undefined)
+      context.say("success", `That was the last file. ${context.keyOf("back")} goes back to the check.`);
+  }
+
+  private async undo({ entry: { change }, diff }: WorkFile): Promise<void> {
+    const { context, reader, comparison } = this;
+    if (context.session.isRunning) throw new Refusal("The model is still working. Undo once it has stopped.");
+    if (!change) return;
+    const { line } = spotOf(reader.row.start);
+    const isOneFile = spotOf(reader.selection.start).file === spotOf(reader.selection.end).file;
+    if (!isOneFile) throw new Refusal("Undo takes one file at a time.");
+    const undoable = undoableAt(change, diff, line, reader.anchor && this.linesAt(reader.selection));
+    const choice = await choose(context, undoMenu(undoable, this.since ? "at your last look" : "at the approval"));
+    if (choice === undefined || choice === "keep") return;
+    const hunk = hunkOf(
+      { lines: undoable.lines, line: undoable.loneLine ? [undoable.loneLine] : [], file: [] }[choice],
+    );
+    await this.work.undo({ from: comparison.from, to: comparison.to, path: change.path, hunk });
+    reader.anchor = undefined;
+    this.commenting.forgetDeletion();
+    await this.update();
+    context.say("success", `Undone in ${change.path}. ${context.keyOf("undo")} brings it back.`);
+  }
+
+  private async redo(): Promise<void> {
+    const path = await this.work.redo();
+    await this.update();
+    this.context.say("success", `The change to ${path} is back.`);
+  }
+
+  private async edit({ entry: { change }, diff }: WorkFile): Promise<void> {
+    const { line } = spotOf(this.reader.row.start);
+    const at = line === HEADING ? diff?.lines.find(({ kind }) => kind !== "same") : diff?.lines[indexOf(diff, line)];
+    if (change) await this.context.host.editFile?.(change.location ?? change.path, at?.newLine ?? 0);
+    await this.work.refresh();
+  }
+
+  /** The selected lines as they are now, or as they were if all are removed. On a heading, the path. */
+  private async copy({ key }: WorkFile): Promise<void> {
+    const { context, reader } = this;
+    const shown = this.linesAt(reader.selection);
+    const kept = shown.filter(({ kind }) => kind !== "removed");
+    const lines = (kept.length > 0 ? kept : shown).map(({ text }) => text);
+    reader.anchor = undefined;
+    await context.host.copy?.(lines.length > 0 ? lines.join("\n") : key);
+    context.say("success", `Copied ${lines.length > 0 ? plural(lines.length, "line") : "the path"}.`);
+  }
+}

@@ -1,0 +1,114 @@
+import { plural } from "../../../core/plan-text.js";
+import { hasNewReply } from "../../../core/threads.js";
+import { CONTEXT_LINES } from "../../../text/diff/hunks.js";
+import { joined, type Phrase, phrase, span } from "../../../text/phrase.js";
+import { languageOf } from "../../../text/references/source-file.js";
+import { visible } from "../../../text/visible.js";
+import { changeCount } from "../../comments/placing.js";
+import { type DiffFile, GROUP, HEADING, pageLine } from "../../diff/diff-file.js";
+import type { Section } from "../../kit/outline-screen.js";
+import { type CodeThread, placeThread } from "./code-threads.js";
+import type { Comparison, Contents } from "./comparison.js";
+import { type Entry, isNoise, versionOf } from "./entries.js";
+
+/** A file of the work, as the diff screen shows it. */
+export interface WorkFile extends DiffFile {
+  readonly entry: Entry;
+  readonly isViewed: boolean;
+  readonly isUnread: boolean;
+}
+
+export interface Marks {
+  readonly threads: readonly CodeThread[];
+  readonly viewed: readonly { readonly path: string; readonly version: string }[];
+  /** What the person folded or unfolded, by `foldKeyOf`. */
+  readonly chosen: ReadonlyMap<string, boolean>;
+}
+
+/** The person's choice holds until the file changes again. */
+export function foldKeyOf({ path, change }: Entry): string {
+  return `${change && versionOf(change)} ${path}`;
+}
+
+export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Marks): WorkFile[] {
+  const versions = new Map(viewed.map(({ path, version }) => [path, version]));
+  const byPath = new Map<string, CodeThread[]>();
+  for (const thread of threads) {
+    const path = comparison.editsSince(thread.file)?.path ?? thread.file.path;
+    byPath.set(path, [...(byPath.get(path) ?? []), thread]);
+  }
+  return comparison.entries.map((entry, index): WorkFile => {
+    const { path, change, group } = entry;
+    const contents = comparison.contentsOf(entry);
+    const diff = contents && "lines" in contents && contents.added + contents.removed > 0 ? contents : undefined;
+    const placings = (byPath.get(path) ?? []).map((thread) =>
+      placeThread(thread, diff, comparison.editsSince(thread.file)),
+    );
+    const open = placings.filter(({ placed }) => !placed.thread?.isResolved);
+    const isViewed = change !== undefined && versions.get(path) === versionOf(change);
+    const hasNews = open.some(({ placed: { thread } }) => thread && hasNewReply(thread));
+    const isFolded = chosen.get(foldKeyOf(entry)) ?? (!hasNews && (isViewed || (isNoise(entry) && open.length === 0)));
+    return {
+      key: path,
+      entry,
+      diff,
+      language: languageOf(path),
+      group: group === comparison.entries[index - 1]?.group ? undefined : phrase(oneLine(group)),
+      heading: () => headingOf(entry, isViewed, isFolded ? open.length : 0),
+      notice: diff || !change ? undefined : noticeFor(entry, contents),
+      isFolded,
+      isViewed,
+      isUnread: change !== undefined && contents === undefined,
+      comments: placings.map(({ placed }) => placed),
+      alsoShown: open.flatMap(({ lines }) =>
+        lines ? { start: lines.start - CONTEXT_LINES, end: lines.end + CONTEXT_LINES } : [],
+      ),
+    };
+  });
+}
+
+/** The list of files, under the names of their groups. */
+export function sectionsOf(files: readonly WorkFile[]): Section[] {
+  return files.flatMap(({ entry: { path, change, group }, group: startsGroup, isViewed, comments }, index) => [
+    ...(startsGroup
+      ? [{ line: pageLine(index, GROUP), title: oneLine(group), depth: 0, changes: 0, comments: 0, isLabel: true }]
+      : []),
+    {
+      line: pageLine(index, HEADING),
+      title: oneLine(path),
+      depth: 1,
+      changes: 0,
+      comments: comments.filter(({ thread }) => !thread?.isResolved).length,
+      get facts() {
+        return isViewed ? phrase(span("good", "✓")) : change?.lines ? changeCount(change.lines) : [];
+      },
+    },
+  ]);
+}
+
+export function oneLine(text: string): string {
+  return visible(text).replaceAll("\n", "␊");
+}
+
+function headingOf({ path, change, checked }: Entry, isViewed: boolean, hiddenComments: number): Phrase {
+  const facts = [
+    change?.lines && changeCount(change.lines),
+    change?.kind === "added" && span("quiet", "new"),
+    change?.kind === "deleted" && span("quiet", "deleted"),
+    change?.from && span("quiet", `was ${oneLine(change.from)}`),
+    checked?.status === "ahead" && span("warning", "not approved yet"),
+    checked?.reason && span(checked.isAlarm ? "warning" : "quiet", oneLine(checked.reason)),
+    hiddenComments > 0 && span("quiet", plural(hiddenComments, "comment")),
+    isViewed && span("good", "✓ viewed"),
+  ];
+  return phrase(span("strong", oneLine(path)), facts.some(Boolean) && "  ", joined(facts, span("quiet", " · ")));
+}
+
+function noticeFor({ change }: Entry, contents: Contents | undefined): string {
+  if (!contents) return "Reading…";
+  if ("why" in contents) return `No lines to compare: ${contents.why}.`;
+  if (change?.kind === "renamed") return "No line has changed.";
+  return change?.kind === "modified"
+    ? "Only its line ends, its byte order mark or its mode changed."
+    : "An empty file.";
+}

@@ -1,0 +1,278 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { ansiPalette, tintsFor } from "../../src/text/palette.js";
+import { plainOf } from "../../src/text/phrase.js";
+import { seeded } from "../faults/seed.js";
+import { workIn } from "../support/changes.js";
+import { drive, HOST } from "../support/review.js";
+import { KEY } from "../support/terminal.js";
+import { until } from "../support/until.js";
+import { committedWith, folderWith, shell } from "../support/workspace.js";
+
+const PLAN =
+  "# Plan: totals\n\n1. Round the total.\n   Files: `cart.ts`, `package.json`\n2. Name the tax.\n   Files: `tax.ts`";
+const numbered = (count: number, name = "line") =>
+  Array.from({ length: count }, (_, index) => `const ${name}${index + 1} = ${index + 1};\n`).join("");
+const CART = numbered(80);
+const BEFORE = {
+  "cart.ts": CART,
+  "tax.ts": "export const rate = 1;\n",
+  "package.json": "{}\n",
+  "package-lock.json": "{}\n",
+};
+const BUILT = CART.replace("line10 = 10;\n", "line10 = round(10);\n").replace(
+  "line60 = 60;\n",
+  'line60 = 60;\nlog("DEBUG");\n',
+);
+const AFTER = { "cart.ts": BUILT, "tax.ts": "export const taxRate = 1;\n", "stray.txt": "stray\n" };
+
+async function built(after: Record<string, string | Buffer> = AFTER, before: Record<string, string> = BEFORE) {
+  const scene = await workIn(committedWith(before), folderWith({}), PLAN);
+  await scene.write(after);
+  return { ...scene, read: (path: string) => readFileSync(join(scene.cwd, path), "utf8") };
+}
+
+async function opened({ session, work }, options = {}) {
+  const review = drive(session, { opening: { screen: "check", work }, size: { columns: 100, rows: 60 }, ...options });
+  await review.press("d");
+  await until(() => review.content.kind === "diff" && !review.rows.includes("Reading…"));
+  const text = () => review.rows.join("\n");
+  return Object.assign(review, {
+    text,
+    sees: (words: string) =>
+      until(
+        () => `${review.content.kind === "diff" && text()} ${review.notice}`.includes(words),
+        () => `${words} in ${text()} ${review.notice}`,
+      ),
+    find: (words: string) => review.press("/", words, KEY.enter, "q"),
+  });
+}
+
+/** Sends the comments, and lets the model change files and answer. */
+async function answered(scene, review, files: Record<string, string>, reply: string) {
+  await review.press("f", KEY.save);
+  scene.session.messageStarted(review.outcome.message);
+  scene.session.modelSaid(reply);
+  await scene.write(files);
+}
+
+describe("reading", () => {
+  test("all files are one page, departures first and then by step, with lock files folded", async () => {
+    const review = await opened(
+      await built({ ...AFTER, "package.json": '{"a":1}\n', "package-lock.json": '{"locked":1}\n' }),
+    );
+    const headings = review.content.rows.flatMap(({ row }) =>
+      /group|file/.test(row.kind) ? plainOf(row.words).split("  ")[0] : [],
+    );
+    expect(headings.slice(0, 5)).toEqual([
+      "Not in the plan",
+      "▾ stray.txt",
+      "Step 1: Round the total.",
+      "▾ cart.ts",
+      "▾ package.json",
+    ]);
+    expect(headings).toContain("▸ package-lock.json");
+    expect(review.text()).not.toContain("locked");
+    await review.press("/", "LOCKED");
+    await until(() => review.cursorRow.text.includes('+ {"locked":1}'));
+    expect(review.pane.title).toBe("package-lock.json");
+  });
+
+  test("Enter shows more lines around a hunk, and a gap counts what it hides", async () => {
+    const review = await opened(await built());
+    expect(review.text()).toContain("⋯ 44 unchanged lines");
+    await review.find("round");
+    await review.press(KEY.enter);
+    expect(review.text()).toContain("⋯ 24 unchanged lines");
+    expect(review.text()).toContain("const line1 = 1;");
+    expect(review.cursorRow.text).toContain("round(10)");
+  });
+
+  test("code has the colours of its syntax on a tint, with a stronger one under changed words", async () => {
+    const tints = tintsFor("dark", true);
+    const review = await opened(await built(), { palette: { ...ansiPalette, tints } });
+    const row = review.rows.find((each) => each.includes("taxRate"));
+    expect(row).toContain(ansiPalette.syntaxKeyword("export"));
+    expect(row).toContain(tints.added.words("taxRate").replace("\x1b[49m", ""));
+  });
+
+  test("a wide terminal lists the files, and gives that room up for side by side", async () => {
+    const review = await opened(await built(), { size: { columns: 160, rows: 45 } });
+    expect(review.panes.outline.content.rows.map(({ title }) => title)).toContain("tax.ts");
+    await review.press("\t", KEY.down, KEY.down, KEY.enter);
+    expect(review.pane.title).toBe("tax.ts");
+    await review.press("t");
+    expect(review.panes.outline).toBeUndefined();
+    expect(review.text()).toMatch(/- export const rate = 1; +│ +1 \+ export const taxRate/);
+  });
+
+  test("a line is copied without its sign, and the editor opens at it", async () => {
+    const asked: unknown[] = [];
+    const host = {
+      ...HOST,
+      copy: (text) => void asked.push(text),
+      editFile: async (...place) => void asked.push(place),
+    };
+    const review = await opened(await built(), { host });
+    await review.find("debug");
+    await review.press("y", KEY.ctrlG);
+    expect(asked).toEqual(['log("DEBUG");', [expect.stringMatching(/\/cart\.ts$/), 60]]);
+  });
+
+  test("a minified line shows the part that changed, and no file can drive the terminal", async () => {
+    const line = "a();".repeat(100_000);
+    const scene = await built(
+      { "big.js": `${line}after();${line}`, "\x1b[2Jx\ny.txt": "\x1b[2J\n" },
+      { "big.js": `${line}before();${line}` },
+    );
+    const review = await opened(scene);
+    expect(review.text().replace(/\n +↪ [+-] /g, "")).toMatch(/\[…\d+ characters\].*after\(\);.*\[…\d+ characters\]/);
+    expect(review.text() + review.pane.title).not.toContain("\x1b");
+  });
+
+  test("the cursor stays on its line while the model adds lines and files above it", async () => {
+    const scene = await built();
+    const review = await opened(scene, { size: { columns: 80, rows: 24 } });
+    await review.find("debug");
+    const screenRow = () => review.content.rows.findIndex(({ isCursor }) => isCursor);
+    const before = screenRow();
+    await scene.write({ "a.txt": "new\n", "cart.ts": numbered(5, "top") + BUILT });
+    await until(() => review.cursorRow.text.includes('66 + log("DEBUG")'));
+    expect(screenRow()).toBe(before);
+  });
+});
+
+test("a viewed mark folds the file and goes on, outlasts a restart, and clears when the file changes", async () => {
+  const scene = await built();
+  const review = await opened(scene);
+  await review.press("V", "V");
+  expect(review.pane.title).toBe("tax.ts");
+  expect(review.text()).not.toContain("DEBUG");
+  const again = await opened(await scene.restarted());
+  expect(again.facts).toContain("2 viewed");
+  await scene.write({ "cart.ts": `${BUILT}more();\n` });
+  await review.sees("more();");
+  expect(review.facts).toContain("1 viewed");
+});
+
+describe("threads", () => {
+  test("after a repair the diff shows only that, with the reply under the comment", async () => {
+    const scene = await built();
+    const first = await opened(scene);
+    await first.find("debug");
+    await first.press("c", "Remove this.", KEY.save);
+    await answered(scene, first, { "cart.ts": BUILT.replace('log("DEBUG");\n', "") }, "Comment 1: Removed.");
+    expect(first.outcome.message).toContain("line 61 of cart.ts");
+
+    const review = await opened(scene);
+    expect(review.facts[0]).toBe("since your last look");
+    expect(review.text()).toMatch(/- log\("DEBUG"\);\n.*Remove this\. +code is gone · new reply\n.*Model Removed\./);
+    expect(review.text()).not.toMatch(/round|taxRate/);
+    expect(review.cursorRow.text).toContain("Removed.");
+    await review.press("d");
+    await review.sees("round(10)");
+    expect(review.text()).toMatch(/line60 = 60;\n.*Remove this\..*\n.*on: log\("DEBUG"\);/);
+  });
+
+  test("a comment follows its line, also through a rename, and says when the model left the code as it was", async () => {
+    const scene = await built();
+    const first = await opened(scene);
+    await first.find("debug");
+    await first.press("c", "Remove this.", KEY.save);
+    rmSync(join(scene.cwd, "cart.ts"));
+    await answered(scene, first, { "basket.ts": numbered(3, "top") + BUILT }, "Comment 1: Removed.");
+    const review = await opened(scene);
+    expect(review.text()).toMatch(/64 +log\("DEBUG"\);\n.*Remove this\. +code is the same/);
+    await review.press("c", "It is still there.", KEY.save, "f", KEY.save);
+    expect(review.outcome.message).toContain("My answer: It is still there.");
+  });
+
+  test("a reply on a file that has not changed again is still shown", async () => {
+    const scene = await built();
+    const first = await opened(scene);
+    await first.find("taxRate");
+    await first.press("c", "Why?", KEY.save);
+    await answered(scene, first, { "stray.txt": "other\n" }, "Comment 1: It reads better.");
+    const review = await opened(scene);
+    expect(review.cursorRow.text).toContain("It reads better.");
+    await review.press("R");
+    expect(scene.session.round.comments[0].isResolved).toBe(true);
+  });
+});
+
+describe("undo", () => {
+  test("it asks, takes back only the change at the cursor, and can be undone after a restart", async () => {
+    const scene = await built();
+    const review = await opened(scene);
+    await review.find("debug");
+    await review.press("u", "q");
+    expect(scene.read("cart.ts")).toBe(BUILT);
+    await review.press("u", KEY.enter);
+    await review.sees("Undone in cart.ts");
+    expect(scene.read("cart.ts")).toBe(BUILT.replace('log("DEBUG");\n', ""));
+    expect(review.text()).not.toContain("DEBUG");
+
+    const again = await opened(await scene.restarted());
+    await again.press(KEY.undo);
+    await again.sees("is back");
+    expect(scene.read("cart.ts")).toBe(BUILT);
+  });
+
+  test("one line of a new file can go by itself", async () => {
+    const scene = await built({ "new.ts": "one();\ndebug();\ntwo();\n" });
+    const review = await opened(scene);
+    await review.find("debug");
+    await review.press("u");
+    expect(review.choices[0]).toBe("Remove only line 2");
+    await review.press(KEY.enter);
+    await review.sees("Undone");
+    expect(scene.read("new.ts")).toBe("one();\ntwo();\n");
+  });
+
+  test("it refuses while the model works, and if the file is no longer as shown", async () => {
+    const scene = await built();
+    const review = await opened(scene);
+    await review.find("debug");
+    await review.press("u");
+    shell(scene.cwd, "echo mine >> cart.ts");
+    await review.press(KEY.enter);
+    await review.sees("has changed since");
+    scene.session.runStarted();
+    await review.press("u");
+    expect(review.notice).toContain("still working");
+    expect(scene.read("cart.ts")).toBe(`${BUILT}mine\n`);
+  });
+
+  test("undoing change after change ends at the exact bytes, and each can be brought back", {
+    tags: ["slow"],
+  }, async () => {
+    const lines = fc.array(fc.constantFrom("a", "b", "", "}", "é ü", "\tc"), { minLength: 1, maxLength: 14 });
+    const form = fc.record({
+      bom: fc.constantFrom("", "\ufeff"),
+      end: fc.constantFrom("\n", "\r\n"),
+      isSplit: fc.boolean(),
+    });
+    const property = fc.asyncProperty(lines, lines, form, async (one, other, { bom, end, isSplit }) => {
+      const [before, after] = [one, other].map((each) => bom + each.join(end));
+      const scene = await built({ "cart.ts": after }, { "cart.ts": before });
+      const review = await opened(scene);
+      if (isSplit) await review.press("t");
+      const states: string[] = [];
+      while (scene.read("cart.ts") !== before) {
+        expect(states.push(scene.read("cart.ts"))).toBeLessThan(20);
+        await review.press("]", "u");
+        expect(review.choices[0]).toBe("Undo this change");
+        await review.press(KEY.enter);
+        await review.sees("Undone");
+      }
+      for (const state of states.reverse()) {
+        await review.press(KEY.undo);
+        await review.sees("is back");
+        expect(scene.read("cart.ts")).toBe(state);
+      }
+    });
+    await fc.assert(property, seeded(25));
+  });
+});
