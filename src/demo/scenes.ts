@@ -10,7 +10,7 @@ import type { Size } from "../review/kit/snapshot.js";
 import { createKeyDecoder } from "../text/keys.js";
 import { loadLanguages } from "../text/markdown/libraries.js";
 import { FIRST_PLAN, SECOND_PLAN } from "./sample-plan.js";
-import { implementSample, SAMPLE_CHECK } from "./sample-work.js";
+import { implementSample } from "./sample-work.js";
 import { CITING_PLAN, SAMPLE_WORKSPACE } from "./sample-workspace.js";
 
 interface Scene {
@@ -18,6 +18,8 @@ interface Scene {
   readonly opening?: Opening;
   /** Shows the plan that cites files, with a workspace to check it against. */
   readonly hasFiles?: boolean;
+  /** Opens the check, on the whole plan or on its first part. */
+  readonly built?: "all" | "part";
   /** Typed before the scene is shown, each with a pause after it. */
   readonly keys?: readonly string[];
 }
@@ -54,8 +56,6 @@ const SECOND_NOTE = `The delay now doubles, and I left out the logging step: \`s
 
 Comment 2: Yes. The server stores an upload under its checksum, so a second copy replaces the first.`;
 
-const CHECK: Opening = { screen: "check", check: SAMPLE_CHECK };
-
 const COMMENT = ["/every\r", "\x1b", "c", "Not on a 4xx reply: that would never succeed."];
 
 /** Every screen on sample data, for `plan-review demo`, the snapshot tests and the README's pictures. */
@@ -79,15 +79,25 @@ export const SCENES = {
   history: { about: "the revisions", keys: ["h"] },
   approval: { about: "step 1 of approval", keys: [...COMMENT, "\x13", "a"] },
   confirm: { about: "step 2 of approval", keys: ["a", "\r"] },
-  "approval-note": { about: "a note with the approval, at step 2", keys: ["a", "c", "Stop after step 1.\x13", "\r"] },
+  "approval-note": {
+    about: "a note with the approval, at step 2",
+    keys: ["a", "c", "Keep the old flag working.\x13", "\r"],
+  },
   model: { about: "choosing the implementation model", keys: ["a", "m"] },
-  check: { about: "the work, held against the approved plan", opening: CHECK },
+  extent: { about: "choosing how far to build", keys: ["a", "b"] },
+  part: { about: "approving a part, to be verified when the model stops", keys: ["a", "b", "j\r", "T", "\r"] },
+  scope: { about: "what an approval covers", keys: ["a", "o"] },
+  check: { about: "the work, held against the approved plan", built: "all" },
+  output: { about: "the output of a failed command", built: "all", keys: ["\r"] },
   "check-diff": {
     about: "commenting on a changed line",
-    opening: CHECK,
-    keys: ["\r", "jj", "c", "No new dependency."],
+    built: "all",
+    keys: ["]", "\r", "jj", "c", "No new dependency."],
   },
-  remaining: { about: "asking for the remaining steps", opening: CHECK, keys: ["c", "Why this?\x13", "r"] },
+  "check-part": { about: "the first part of a plan, with a comment", built: "part", keys: ["c", "Why this?\x13"] },
+  verify: { about: "confirming the commands to run", built: "part", keys: ["T"] },
+  "next-part": { about: "approving the rest", built: "part", keys: ["r"] },
+  done: { about: "closing a plan with something outstanding", built: "all", keys: ["D"] },
   publish: { about: "saving to a file", opening: { screen: "publish" } },
   path: { about: "choosing where to save", opening: { screen: "publish" }, keys: ["G\r"] },
   exit: { about: "leaving Plan Mode", keys: ["x"] },
@@ -113,15 +123,15 @@ export async function playScene(
   size?: Size,
   moreKeys: readonly string[] = [],
 ): Promise<ReviewController> {
-  const { opening, hasFiles, keys = [] }: Scene = SCENES[name];
+  const { opening, built, hasFiles, keys = [] }: Scene = SCENES[name];
   await loadLanguages(["js", "ts", "mermaid"]);
   let skipped = 0;
   const session = hasFiles ? sessionOn(CITING_PLAN) : sampleSession();
-  if (opening === CHECK) implementSample(session);
+  const work = built && implementSample(session, built === "part" ? 1 : undefined);
   const controller = createReview({
     session,
     host: { ...sampleHost(), workspace: hasFiles ? SAMPLE_WORKSPACE : undefined },
-    opening,
+    opening: work ? { screen: "check", work } : opening,
     size,
     now: () => performance.now() + skipped,
   });
@@ -170,6 +180,7 @@ function sampleHost(): ReviewHost {
   };
   return {
     hasModel: true,
+    followsWork: true,
     files,
     copy: () => {},
     models: () => ["demo/scripted", "demo/faster"],

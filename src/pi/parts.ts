@@ -99,7 +99,10 @@ export function createParts(host: PiHost) {
     settings,
     notices,
     typing,
-    reviewHost: () => reviewHost(host, handoffs, planFiles()),
+    reviewHost: () => ({
+      ...reviewHost(host, handoffs, planFiles()),
+      verifiesByDefault: settings.values.verify === "auto",
+    }),
   });
   const finalization = new FinalizationTurn({ host, session, runs, planFiles });
   const decisions = new Decisions({ session, notices, runs, planMode, handoffs, finalization, work });

@@ -230,6 +230,10 @@ class Controller implements ReviewController, ScreenContext {
     return this.stack.active === active ? result : undefined;
   }
 
+  redraw(): void {
+    this.changed();
+  }
+
   say(tone: Tone, text: string): void {
     this.notice = { tone, text: visible(text) };
     this.changed();

@@ -20,10 +20,15 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
   switch (opening.screen) {
     case "review":
     case "approval":
+      if (opening.screen === "approval" && session.work) {
+        const { revision } = session.requirePlan();
+        context.push(opening.work ? new CheckScreen(context, opening.work) : new PreviewScreen(context, revision));
+        return () => openApproval(context, opening);
+      }
       if (!session.isPlanning) throw new Refusal("Plan Mode is off.");
       context.push(new ReviewScreen(context));
       if (opening.screen === "review" && opening.notice) context.say("warning", opening.notice);
-      return opening.screen === "approval" ? () => openApproval(context, opening.target) : undefined;
+      return opening.screen === "approval" ? () => openApproval(context, opening) : undefined;
     case "preview":
       context.push(new PreviewScreen(context, session.requirePlan().revision));
       return undefined;
@@ -36,9 +41,11 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
         ),
       );
       return undefined;
-    case "check":
-      context.push(new CheckScreen(context, opening));
-      return undefined;
+    case "check": {
+      const check = new CheckScreen(context, opening.work);
+      context.push(check);
+      return opening.ask && (() => check.verify());
+    }
     case "questions":
       showPlanBehind(context);
       context.push(new QuestionsScreen(context, opening));

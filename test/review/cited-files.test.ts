@@ -141,7 +141,10 @@ describe("missing and changed files", () => {
   it("are listed where approval is a series of menus", async () => {
     const { session, workspace } = await reviewing(PLAN);
     const choose = vi.fn(async () => "cancel");
-    await approvalFlow({ session, host: { ...HOST, workspace }, prompter: { choose, preview() {} } }, "current");
+    await approvalFlow(
+      { session, host: { ...HOST, workspace }, prompter: { choose, preview() {} } },
+      { target: "current" },
+    );
     expect(choose.mock.calls[0][0].text).toContain(MISSING);
   });
 

@@ -1,11 +1,15 @@
 import { realpathSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
-import { changesSince } from "../../io/changes/since-commit.js";
+import { join, resolve } from "node:path";
+import { createMemoryStore } from "../../core/memory-store.js";
+import { PlanSession } from "../../core/session.js";
+import { Checkpoints } from "../../io/checkpoints/checkpoints.js";
+import { stateFolder } from "../../io/history/file-store.js";
 import { DiskWorkspace } from "../../io/workspace.js";
-import { stepsOf } from "../../text/plan/steps.js";
 import { visible } from "../../text/visible.js";
-import { checkFiles } from "../../work/files.js";
-import { filesAsText } from "../../work/text.js";
+import { adoptPlan } from "../../work/adopt.js";
+import { filesAsText } from "../../work/report/text.js";
+import { readScope } from "../../work/scope/read-scope.js";
+import { Work } from "../../work/work.js";
 import { readInput } from "../streams/plan-input.js";
 import type { Report } from "../streams/report.js";
 
@@ -22,16 +26,29 @@ export async function runCheck({
   const { text } = (await readInput({ file })).plan;
   const cwd = process.cwd();
   const own = file === "-" || file.startsWith("/dev/") ? [] : [resolve(file), realpathSync(file)];
-  const changes = await changesSince(cwd, since, own);
-  const ownPaths = own.map((path) => relative(cwd, path).replaceAll(sep, "/"));
-  const checked = await checkFiles(text, changes.files, new DiskWorkspace(cwd), { ownPaths });
+  const options = { cwd, home: join(stateFolder(), "checkpoints"), owner: `check-${process.pid}` };
+  const checkpoints = new Checkpoints(options);
+  const { from } = await checkpoints.ofRevision(since, options.owner);
+  try {
+    const session = new PlanSession(createMemoryStore());
+    const scope = await readScope(text, { workspace: new DiskWorkspace(cwd), planPath: own[0] });
+    adoptPlan(session, text, scope, from);
+    const work = new Work({ ...options, session, leftOut: own });
+    await work.refresh();
+    const { verdict } = work;
 
-  const steps = stepsOf(text).map(({ number, title, start }) => ({ number, title, line: start + 1 }));
-  const files = checked.flatMap(({ path, status, change }) =>
-    [path, ...(change?.from ? [change.from] : [])].map((each) => ({ path: each, status })),
-  );
-  return {
-    output: `${json ? JSON.stringify({ steps, files }) : visible(filesAsText(checked))}\n`,
-    exitCode: checked.some(({ status }) => status === "not_in_plan") ? 1 : 0,
-  };
+    const steps = scope.steps.map(({ number, title, line }) => ({ number, title, line: line + 1 }));
+    const files = verdict.files.flatMap(({ path, status, change }) =>
+      [path, ...(change?.from ? [change.from] : [])].map((each) => ({
+        path: each,
+        status: status === "related" ? "changed" : status,
+      })),
+    );
+    return {
+      output: `${json ? JSON.stringify({ steps, files }) : visible(filesAsText(verdict))}\n`,
+      exitCode: verdict.files.some(({ status }) => status === "not_in_plan") ? 1 : 0,
+    };
+  } finally {
+    await checkpoints.release(from, options.owner);
+  }
 }

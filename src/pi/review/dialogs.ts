@@ -1,6 +1,7 @@
 import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
 import { type Answer, answerProblem, answerTo, type Question } from "../../core/questions.js";
 import { Refusal } from "../../core/refusal.js";
+import type { PlanSession } from "../../core/session.js";
 import { approvalFlow } from "../../review/decide/approval-flow.js";
 import { exitFlow } from "../../review/decide/exit-flow.js";
 import { type Prompter, STAY } from "../../review/decide/flow.js";
@@ -8,6 +9,7 @@ import { publishFlow } from "../../review/decide/publish-flow.js";
 import { revisionsToCompare } from "../../review/diff/revision-pair.js";
 import type { Opening, Outcome, ToolChoice } from "../../review/kit/host.js";
 import { type Menu, offeredBy } from "../../review/kit/menu.js";
+import { verifyFlow } from "../../review/work/verifying.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
 import { visible } from "../../text/visible.js";
@@ -27,7 +29,7 @@ export async function showDialogs(
   notices: Notices,
   { session, host, opening, signal }: ScreenRequest,
 ): Promise<Outcome> {
-  const prompter = new SelectPrompter(ctx.ui, signal, () => notices.tell(session.requirePlan().revision.text));
+  const prompter = new SelectPrompter(ctx.ui, signal, (text) => notices.tell(text), session);
   const flow = { session, host, prompter };
   const refusal = !ctx.hasUI && NEEDS_A_PERSON[opening.screen];
   if (refusal) throw new Refusal(refusal);
@@ -46,10 +48,12 @@ export async function showDialogs(
       return STAY;
     }
     case "check":
+      if (opening.ask && !ctx.hasUI) throw new Refusal("Only a person can start the verification, so nothing was run.");
+      if (opening.ask) return verifyFlow(flow, opening.work, signal);
       if (session.handedOff) notices.tell(checkAsText(session.handedOff, opening.work.verdict));
       return STAY;
     case "approval":
-      return approvalFlow(flow, opening.target);
+      return approvalFlow(flow, opening);
     case "publish":
       return publishFlow(flow, opening);
     case "exit":
@@ -65,7 +69,8 @@ class SelectPrompter implements Prompter {
   constructor(
     private readonly ui: ExtensionUIContext,
     private readonly signal: AbortSignal,
-    private readonly showPlan: () => void,
+    private readonly tell: (text: string) => void,
+    private readonly session: PlanSession,
   ) {}
 
   async choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined> {
@@ -85,8 +90,12 @@ class SelectPrompter implements Prompter {
     keep((await this.ui.editor("A note for the model, to go with the approval", text)) ?? text);
   }
 
+  showList(title: string, sections: Parameters<Prompter["showList"]>[1]): void {
+    this.tell([title, ...sections.flatMap(([name, lines]) => [name, ...lines.map((line) => `  ${line}`)])].join("\n"));
+  }
+
   async preview(): Promise<void> {
-    this.showPlan();
+    this.tell(this.session.requirePlan().revision.text);
   }
 
   async askQuestions(questions: readonly Question[], lead?: string): Promise<Outcome> {

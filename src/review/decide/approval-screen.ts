@@ -1,58 +1,46 @@
-import type { HandoffTarget } from "../../core/events.js";
-import { Refusal } from "../../core/refusal.js";
 import { phrase, span } from "../../text/phrase.js";
 import { commentOnMissing, fileWarnings } from "../cited/warnings.js";
-import type { Command } from "../kit/commands.js";
 import type { ScreenView, Target } from "../kit/content.js";
 import { Dialog, type DialogContent } from "../kit/dialog.js";
-import type { Destination } from "../kit/host.js";
-import { paragraph } from "../kit/paragraphs.js";
+import type { ApprovalRequest, Destination } from "../kit/host.js";
+import { GAP, type Paragraph, paragraph } from "../kit/paragraphs.js";
 import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import { Approval, type Choice, NOT_APPROVED } from "./approval.js";
+import { workWarnings } from "./approval-warnings.js";
+import { confirm } from "./confirm-screen.js";
 import { memoryOnlyFlow } from "./exit-flow.js";
 import { flowContext, runFlow } from "./prompter.js";
 
-const CANCEL = 0;
-const APPROVE = 1;
-const ARROWS: readonly Command[] = ["next", "previous"];
-
-export function openApproval(context: ScreenContext, target?: HandoffTarget): void | Promise<void> {
-  const ticket = context.session.openApproval();
-  if (!context.session.isDurable) return runFlow(context, memoryOnlyFlow);
-  context.checks.start(ticket.revision);
-  context.push(new ApprovalScreen(context, new Approval(flowContext(context), ticket), target));
+export function openApproval(context: ScreenContext, request: Partial<ApprovalRequest> = {}): void | Promise<void> {
+  const { session } = context;
+  const ticket = session.openApproval();
+  if (!session.isDurable) return runFlow(context, memoryOnlyFlow);
+  const approval = new Approval(flowContext(context), ticket, request.through);
+  if (!session.work) context.checks.start(ticket.revision);
+  context.push(new FirstStep(context, approval, request));
+  return approval.reading;
 }
 
-/** Both steps of an approval. Only an arrow key can select Approve, and only Enter can take it. */
-class ApprovalScreen implements Screen {
+/** Step 1 of an approval. Step 2 lies over it, and they close together. */
+class FirstStep implements Screen {
   readonly place = "dialog";
-  private dialog: Dialog;
-  /** Set once step 1 is done. */
-  private destination: Destination | undefined;
+  private readonly dialog: Dialog;
   /** A choice takes effect a moment after its own dialog closes, and step 2 must not open before that. */
   private isChanging = false;
 
   constructor(
     private readonly context: ScreenContext,
     private readonly approval: Approval,
-    target?: HandoffTarget,
+    private readonly request: Partial<ApprovalRequest>,
   ) {
-    this.dialog = new Dialog(context, this, () => this.firstStep());
-    this.dialog.select(approval.indexOf(target));
-  }
-
-  get parting(): string | undefined {
-    return this.destination && NOT_APPROVED;
-  }
-
-  get clickableCommands(): readonly Command[] | undefined {
-    return this.destination && ["back"];
+    this.dialog = new Dialog(context, this, () => this.content());
+    this.dialog.select(approval.indexOf(request.target));
   }
 
   sessionChanged(): void {
     const { context } = this;
     // A successful approval also makes the ticket stale, and needs no warning.
-    if (context.session.isCurrent(this.approval.ticket) || context.session.phase === "handoff_pending") return;
+    if (context.session.isCurrent(this.approval.ticket) || context.session.pendingApproval) return;
     context.remove(this);
     context.pauseKeys();
     context.say(
@@ -61,33 +49,22 @@ class ApprovalScreen implements Screen {
     );
   }
 
-  /** Pasted text can end in bytes that look like keys, so a paste starts step 2 over. */
-  insert(): void {
-    if (this.destination) this.startSecondStep(this.destination);
-  }
-
   wheel(rows: number): void {
     this.dialog.wheel(rows);
   }
 
   point(target: Target, isDrag: boolean): void {
     if (isDrag || !("choice" in target) || !this.dialog.hasChoice(target.choice)) return;
-    if (!this.destination) {
-      this.dialog.select(target.choice);
-      this.goOn();
-    } else if (target.choice === CANCEL) this.context.remove(this);
-    else throw new Refusal("A click cannot approve. Select Approve with an arrow key, and press Enter.");
+    this.dialog.select(target.choice);
+    this.goOn();
   }
 
   handlers(): Handlers {
-    const { context, approval, destination } = this;
-    if (destination) return { confirm: () => this.decide(destination), ...this.dialog.arrowHandlers() };
-    const report = commentOnMissing(context, approval.ticket.revision);
+    const { context, approval } = this;
+    const report = !context.session.work && commentOnMissing(context, approval.ticket.revision);
+    const { next, ...moves } = this.dialog.arrowHandlers();
     return {
       confirm: () => this.goOn(),
-      // These come first in the footer, whatever their place in the menu.
-      comment: false,
-      model: false,
       ...Object.fromEntries(approval.choices().map((choice) => [choice.command, () => this.change(choice)])),
       missing:
         report &&
@@ -95,23 +72,28 @@ class ApprovalScreen implements Screen {
           context.remove(this);
           return report();
         }),
-      ...this.dialog.arrowHandlers(),
+      next,
+      ...moves,
     };
   }
 
+  /** A choice that shows its state has its key beside that. */
   hints(): HintWords {
-    const choices = Object.fromEntries(this.approval.choices().map(({ command, hint }) => [command, hint]));
-    return { ...choices, confirm: this.destination ? "confirm" : "go on", back: "cancel" };
+    const choices = this.approval.choices().map(({ command, hint, state }) => [command, !state && hint]);
+    return { ...Object.fromEntries(choices), confirm: "go on", back: "cancel" };
   }
 
   view(): ScreenView {
-    const step = this.destination ? 2 : 1;
     return {
-      title: "Approve the plan",
-      facts: [phrase(`Step ${step} of 2`)],
+      ...this.heading(1),
       status: this.dialog.status,
-      content: { kind: "approval", step, ...this.dialog.view() },
+      content: { kind: "approval", step: 1, ...this.dialog.view() },
     };
+  }
+
+  private heading(step: number): Pick<ScreenView, "title" | "facts"> {
+    const title = this.context.session.work ? "Approve more of the plan" : "Approve the plan";
+    return { title, facts: [phrase(`Step ${step} of 2`)] };
   }
 
   private change(choice: Choice): void | Promise<void> {
@@ -125,37 +107,56 @@ class ApprovalScreen implements Screen {
 
   private goOn(): void {
     if (this.isChanging) return;
-    const destination = this.approval.destination(this.dialog.index);
-    if (destination.isDeferred) this.context.finish({ kind: "deferred", target: destination.target });
-    // Arrows pass the pause, because a practised person presses one at once. Enter still has to wait.
-    else this.startSecondStep(destination, ARROWS);
+    const { context, approval } = this;
+    const destination = approval.destination(this.dialog.index);
+    if (destination.isDeferred) {
+      context.finish({ kind: "deferred", target: destination.target });
+      return;
+    }
+    approval.settle();
+    context.inBackground(async () => approval.reading);
+    confirm(context, {
+      ...this.heading(2),
+      kind: "approval",
+      verb: "Approve",
+      parting: NOT_APPROVED,
+      text: () => approval.secondStep(destination),
+      confirmed: () => this.approve(destination),
+      leave: () => context.remove(this),
+    });
   }
 
-  private startSecondStep(destination: Destination, passing?: readonly Command[]): void {
-    this.destination = destination;
-    this.dialog = new Dialog(this.context, this, () => ({
-      text: this.approval.secondStep(destination, this.fileWarnings()),
-      choices: [phrase("Cancel"), phrase("Approve")],
-    }));
-    this.context.pauseKeys(passing);
+  private approve(destination: Destination): void | Promise<void> {
+    const { context, approval } = this;
+    const finish = (): void => context.finish(approval.approve(destination));
+    if (!approval.reading) return finish();
+    return context.unlessFocusMoves(approval.reading.then(() => finish)).then((still) => still?.());
   }
 
-  private decide(destination: Destination): void {
-    if (this.dialog.index === APPROVE) this.context.finish(this.approval.approve(destination));
-    else this.context.remove(this);
+  private warnings(): string[] {
+    const { checks, host, session } = this.context;
+    if (session.work) return workWarnings(this.request.work);
+    const check = checks.of(this.approval.ticket.revision);
+    return host.workspace && !check ? ["The cited files are still being looked up."] : fileWarnings(check);
   }
 
-  private fileWarnings(): string[] {
-    const check = this.context.checks.of(this.approval.ticket.revision);
-    return this.context.host.workspace && !check ? ["The cited files are still being checked."] : fileWarnings(check);
-  }
-
-  private firstStep(): DialogContent {
-    const { destinations } = this.approval;
-    const text = this.approval.firstStep(this.fileWarnings());
-    const choices = destinations.map(({ label, model }) => phrase(label, model && span("quiet", `  ${model}`)));
+  private content(): DialogContent {
+    const { context, approval } = this;
+    const { destinations } = approval;
+    const shown = approval.choices().filter(({ state }) => state);
+    const keyCells = Math.max(0, ...shown.map(({ command }) => context.keyOf(command).length)) + 2;
+    const states = shown.map(({ command, state }) =>
+      paragraph(span("accent", context.keyOf(command).padEnd(keyCells)), state),
+    );
+    const choices = destinations.map(({ label, model, consequence }) =>
+      phrase(label, model && span("quiet", `  ${model}`), consequence && span("quiet", `\n${consequence}`)),
+    );
+    const [only] = destinations;
+    const where =
+      choices.length === 1 && (only?.model || only?.consequence) ? [paragraph(only.consequence ?? choices)] : [];
+    const parts: Paragraph[][] = [[...approval.summary(this.warnings()), ...where], states, approval.enclosures()];
+    const text = parts.flatMap((part) => (part.length > 0 ? [...part, GAP] : []));
     if (choices.length > 1) return { text, choices };
-    const where = destinations[0]?.model ? [paragraph(choices)] : [];
-    return { text: [...text, ...where, paragraph(span("quiet", "Enter goes on to step 2."))], choices: [] };
+    return { text: [...text, paragraph(span("quiet", "Enter goes on to step 2."))], choices: [] };
   }
 }

@@ -9,6 +9,8 @@ export interface Prompter {
   askPath(suggestion: string): Promise<string | undefined>;
   /** `keep` gets the note, perhaps several times while it is typed. */
   askNote(text: string, keep: (text: string) => void): void | Promise<void>;
+  /** Shows headings, each with the lines under it. */
+  showList(title: string, sections: readonly (readonly [string, readonly string[]])[]): void;
   preview(): Promise<void>;
 }
 

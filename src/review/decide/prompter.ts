@@ -2,8 +2,9 @@ import { span } from "../../text/phrase.js";
 import { FormScreen } from "../kit/form-screen.js";
 import type { Menu } from "../kit/menu.js";
 import { choose } from "../kit/menu-screen.js";
-import { GAP, paragraph } from "../kit/paragraphs.js";
+import { GAP, paragraph, title } from "../kit/paragraphs.js";
 import type { ScreenContext } from "../kit/screen.js";
+import { TextScreen } from "../kit/text-screen.js";
 import { ViewerScreen } from "../plan/viewer-screen.js";
 import type { Flow, FlowContext, Prompter } from "./flow.js";
 
@@ -51,13 +52,18 @@ export class ScreenPrompter implements Prompter {
         heading: () => ({ title: "Note with the approval" }),
         about: () => [paragraph(span("quiet", "It goes along with the plan, and wins where the two differ.")), GAP],
         label: "Your note",
-        placeholder: "Such as: stop after step 2",
+        placeholder: "Such as: keep the old flag working",
         verb: "save",
         text,
         keep,
         submit: keep,
       }),
     );
+  }
+
+  showList(heading: string, sections: Parameters<Prompter["showList"]>[1]): void {
+    const text = sections.flatMap(([name, lines]) => [title(name), ...lines.map((line) => paragraph(`  ${line}`))]);
+    this.context.push(new TextScreen(this.context, heading, text));
   }
 
   preview(): Promise<void> {

@@ -3,7 +3,7 @@ import type { Handoff } from "../../core/handoff.js";
 import type { PlanFiles, PublishStep } from "../../core/publication.js";
 import type { Answer, Question, QuestionReply } from "../../core/questions.js";
 import type { Workspace } from "../../core/workspace.js";
-import type { WorkCheck } from "../../work/check.js";
+import type { LiveWork } from "../../work/live-work.js";
 
 /** A place where an approved plan can go. */
 export interface Destination {
@@ -11,6 +11,10 @@ export interface Destination {
   readonly label: string;
   /** The model that would implement the plan there. */
   readonly model?: string;
+  /** The host's own name for this way of going on, such as a permission mode. The outcome carries it. */
+  readonly mode?: string;
+  /** A sentence on what follows the approval. */
+  readonly consequence?: string;
   /** Why it cannot be chosen now. */
   readonly problem?: string;
   /** The host cannot hand off there from this review. Choosing it ends the review with the outcome `deferred`. */
@@ -25,6 +29,12 @@ export interface ReviewHost {
   models?(): readonly string[];
   /** Whether the model has a tool to report its progress with. */
   readonly asksForProgress?: boolean;
+  /** Whether the host follows the work after an approval. Only then can a part be approved, or verified unasked. */
+  readonly followsWork?: boolean;
+  /** Whether an approval starts with verification turned on. */
+  readonly verifiesByDefault?: boolean;
+  /** Whether the model still has the approved plan, so that a further part need not send it again. */
+  readonly isPlanKnown?: boolean;
   /** Whether the host has a model to plan with, as Pi does. If not, the review offers no planning actions. */
   readonly hasModel?: boolean;
   readonly files?: PlanFiles;
@@ -64,22 +74,30 @@ export interface Questionnaire {
   readonly replies?: readonly QuestionReply[];
 }
 
+export interface ApprovalRequest {
+  readonly target: HandoffTarget;
+  /** The last step to build, unless all are. */
+  readonly through?: number;
+  /** For a further part, the work so far. */
+  readonly work?: LiveWork;
+}
+
 /** The screen that a review opens on. */
 export type Opening =
   | { screen: "review"; notice?: string }
   | { screen: "preview" | "exit" }
   | { screen: "publish"; path?: string; thenExit?: boolean }
   | { screen: "diff"; from?: number; to?: number }
-  | { screen: "approval"; target: HandoffTarget }
+  | ({ screen: "approval" } & ApprovalRequest)
   | ({ screen: "questions" } & Questionnaire)
-  /** `measure` looks at the workspace again. */
-  | { screen: "check"; check: WorkCheck; measure?(): Promise<WorkCheck> }
+  /** With `ask`, it opens on the question whether to run the verification. */
+  | { screen: "check"; work: LiveWork; ask?: "verify" }
   | { screen: "tools"; tools: readonly ToolChoice[] };
 
 /** How a review ended. The host acts on it; `notice` is for the person. */
 export type Outcome =
   | { kind: "closed" | "exit"; notice?: string }
-  | { kind: "approved"; handoff: Handoff }
+  | { kind: "approved"; handoff: Handoff; mode?: string }
   | { kind: "deferred"; target: HandoffTarget }
   | { kind: "feedback"; message: string; text: string }
   | { kind: "finalize" }

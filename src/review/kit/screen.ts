@@ -79,6 +79,8 @@ export interface ScreenContext {
   inBackground(work: () => Promise<void>): void;
   /** Gives the result only if the screen that has the keys now still has them by then. */
   unlessFocusMoves<Result>(work: Promise<Result> | undefined): Promise<Result | undefined>;
+  /** Draws again, after a change that no key and no record made. */
+  redraw(): void;
   say(tone: Tone, text: string): void;
   /** Ignores input other than these commands for `KEY_PAUSE_MS`, since it was meant for the previous screen. */
   pauseKeys(except?: readonly Command[]): void;

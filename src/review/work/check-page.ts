@@ -1,78 +1,88 @@
+import { plural } from "../../core/plan-text.js";
+import { hasNewReply } from "../../core/threads.js";
 import { lazyBlocks } from "../../text/blocks.js";
-import { phrase, plainOf, wrapPhrase } from "../../text/phrase.js";
-import type { CheckedFile } from "../../work/files.js";
-import type { PlanPage } from "../comments/markdown-page.js";
+import { widthOf } from "../../text/cells.js";
+import { type Phrase, phrase, plainOf, span, type Words, wrapPhrase } from "../../text/phrase.js";
+import type { ThreadedPage } from "../comments/new-replies.js";
 import { commentRows, type ThreadRoom } from "../comments/thread-rows.js";
 import type { MarkdownRow } from "../kit/content.js";
-import type { LineRange, Page, PageRow, PlacedComment } from "../kit/page.js";
-import type { ReportLine } from "./report.js";
+import type { Page, PageRow, PlacedComment } from "../kit/page.js";
+import type { Entry } from "./report.js";
 
-export interface CheckRow extends PageRow<MarkdownRow> {
-  readonly file?: CheckedFile | undefined;
+/** Each entry is one block, and its index serves as its line. */
+export interface CheckPage extends Page<MarkdownRow>, ThreadedPage {
+  readonly entries: readonly Entry[];
 }
 
-export interface CheckPage extends Page<MarkdownRow> {
-  /** The blocks of the files and the steps, ascending. */
-  readonly stops: readonly number[];
+/** The threads on the work, by where the check shows them. */
+export interface CheckThreads {
+  /** Each stands under the entry whose index is its `start`. */
+  readonly shown: readonly PlacedComment[];
+  /** Those on changed lines are read in the diff, and only counted here. */
+  readonly inDiff: readonly PlacedComment[];
 }
 
-export interface CheckReport {
-  readonly summary: readonly ReportLine[];
-  /** By the step's first source line. */
-  readonly steps: ReadonlyMap<number, readonly ReportLine[]>;
-}
-
-/** Narrower than this, a step's report gives up its margin. */
-const NARROW = 30;
-
-/** The summary's lines have the numbers below 0, so that the plan's own keep theirs. */
-export function summaryLineOf({ summary }: CheckReport, path: string): number | undefined {
-  const index = summary.findIndex(({ file }) => file?.path === path);
-  return index === -1 ? undefined : index - summary.length;
-}
-
-/** The summary, and then the plan with a report under each step. Comments on files stand in the summary. */
 export function createCheckPage(
-  plan: PlanPage,
-  { summary, steps }: CheckReport,
-  onFiles: readonly PlacedComment[],
+  entries: readonly Entry[],
+  shown: CheckThreads["shown"],
+  inDiff: CheckThreads["inDiff"],
   room: Omit<ThreadRoom, "indent">,
 ): CheckPage {
-  const underBlock = new Map([...steps].map(([line, lines]) => [plan.positionOf(line).block, lines]));
-
-  function rowsOf({ words, indent = 0, bar, file }: ReportLine, { start, end }: LineRange, margin: number): CheckRow[] {
-    const lead = phrase(" ".repeat(room.width < NARROW ? 0 : margin), bar, " ".repeat(indent));
-    return wrapPhrase(words, room.width - plainOf(lead).length).map((row) => {
-      const shown = phrase(lead, row);
-      const text = plainOf(shown);
-      return { start, end, text, file, blank: words.length === 0, shown: { kind: "plan", text, words: shown } };
-    });
+  function layOut(line: number): PageRow<MarkdownRow>[] {
+    const { lead, words, details = [], isHeading, file } = entries[line] as Entry;
+    const margin = " ".repeat(widthOf(plainOf(phrase(lead))));
+    const rowOf = (row: Phrase): PageRow<MarkdownRow> => {
+      const text = plainOf(row);
+      return { start: line, end: line, text, blank: isHeading === true, shown: { kind: "plan", text, words: row } };
+    };
+    const wrapped = (first: Words, rest: string, text: Phrase): Phrase[] =>
+      wrapPhrase(text, room.width - rest.length).map((row, index) => phrase(index === 0 ? first : rest, row));
+    const count = countOf(inDiff.filter(({ comment }) => comment.file?.path === file?.path));
+    const inset = lead ? `${margin}  ` : "";
+    const rows = [
+      ...(isHeading ? [[]] : []),
+      ...wrapped(lead, margin, phrase(words, count)),
+      ...details.flatMap((detail) => (detail ? wrapped(inset, inset, phrase(detail)) : [])),
+    ];
+    const threads = shown.filter(({ start }) => start === line);
+    return [
+      ...rows.map(rowOf),
+      ...threads.flatMap((thread) =>
+        commentRows(thread, { start: line, end: line }, { ...room, indent: margin.length }),
+      ),
+    ];
   }
 
-  function layOut(block: number): CheckRow[] {
-    const line = summary[block];
-    if (line) {
-      const lines = { start: block - summary.length, end: block - summary.length };
-      const comments = onFiles.filter(({ start }) => start === lines.start);
-      const threads = comments.flatMap((comment) => commentRows(comment, lines, { ...room, indent: 4 }));
-      return [...rowsOf(line, lines, 0), ...threads.map((row) => ({ ...row, file: line.file }))];
-    }
-    const rows = plan.rows(block - summary.length);
-    const last = rows.findLastIndex(({ blank, comment }) => !blank && !comment);
-    const item = rows[last];
-    const report = underBlock.get(block - summary.length) ?? [];
-    return rows.toSpliced(last + 1, 0, ...report.flatMap((each) => (item ? rowsOf(each, item, 3) : [])));
-  }
-
+  const blocks = lazyBlocks(entries.length, layOut);
   return {
-    ...lazyBlocks(summary.length + plan.count, layOut),
-    positionOf(line) {
-      const { block, row } = line < 0 ? { block: line, row: 0 } : plan.positionOf(line);
-      return { block: Math.max(0, summary.length + block), row };
+    ...blocks,
+    entries,
+    positionOf: (line) => ({ block: Math.min(line, entries.length - 1), row: 0 }),
+    follow: (before, line) => follow((before as CheckPage).entries, entries, line),
+    withNewReplies: shown.flatMap(({ thread }) => (thread && hasNewReply(thread) ? thread.id : [])),
+    replyIn(id) {
+      const block = shown.find(({ comment }) => comment.id === id)?.start;
+      if (block === undefined) return undefined;
+      const rows = blocks.rows(block);
+      const reply = rows.findIndex(({ comment, isNewReply }) => comment?.comment.id === id && isNewReply);
+      return { block, row: reply === -1 ? rows.findIndex(({ comment }) => comment?.comment.id === id) : reply };
     },
-    stops: [
-      ...summary.flatMap(({ file }, block) => (file && !summary[block - 1]?.file ? block : [])),
-      ...[...underBlock.keys()].map((block) => summary.length + block),
-    ],
   };
+}
+
+/** Where an entry is now: itself, the same file elsewhere, or else the nearest entry above it that is still there. */
+export function follow(before: readonly Entry[], after: readonly Entry[], line: number): number {
+  const lines = new Map(after.map(({ key }, index) => [key, index]));
+  const { key = "", file } = before[line] ?? {};
+  const same = lines.get(key) ?? (file ? after.findIndex((entry) => entry.file?.path === file.path) : -1);
+  if (same !== -1) return same;
+  return lines.get(before.slice(0, line).findLast((entry) => lines.has(entry.key))?.key ?? "") ?? 0;
+}
+
+function countOf(threads: readonly PlacedComment[]): Words {
+  const open = threads.filter(({ thread }) => !thread?.isResolved);
+  const isNew = open.some(({ thread }) => thread && hasNewReply(thread));
+  return (
+    open.length > 0 && [span("quiet", `  ${plural(open.length, "comment")}`), isNew && span("accent", " · new reply")]
+  );
 }

@@ -1,188 +1,258 @@
-import { approvedRevision, hasReports, openSteps, stepCount, unsentOnWork } from "../../core/implementation.js";
-import { remainingStepsRequest } from "../../core/messages.js";
+import { approvedRevision, laterSteps, openSteps, unsentOnWork } from "../../core/implementation.js";
 import { plural, titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
+import type { Implementation } from "../../core/state.js";
+import { hasNewReply } from "../../core/threads.js";
 import { NO_APPROVED_PLAN } from "../../core/transition.js";
-import { languagesOf, loadLanguages } from "../../text/markdown/libraries.js";
-import { parsePlan } from "../../text/markdown/parse.js";
-import { phrase, span } from "../../text/phrase.js";
+import { remainingStepsRequest } from "../../core/work-messages.js";
+import { phrase, plainOf, span } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
-import type { CheckedFile } from "../../work/files.js";
-import { STATUS_WORDS } from "../../work/text.js";
-import { Commenting, type Passage } from "../comments/commenting.js";
+import type { LiveWork } from "../../work/live-work.js";
+import { Commenting } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
-import { createPage } from "../comments/markdown-page.js";
+import { NewReplies } from "../comments/new-replies.js";
+import { openApproval } from "../decide/approval-screen.js";
+import { confirm } from "../decide/confirm-screen.js";
 import { runFlow } from "../decide/prompter.js";
 import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
 import { Folds } from "../kit/folds.js";
-import type { Opening } from "../kit/host.js";
 import { memo } from "../kit/memo.js";
-import type { LineRange, PlacedComment } from "../kit/page.js";
+import type { PlacedComment } from "../kit/page.js";
+import { paragraph, quote } from "../kit/paragraphs.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
-import type { Handler, Handlers, HintWords, ScreenContext } from "../kit/screen.js";
-import { linesWith } from "../kit/search.js";
+import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
-import { layOutWithMarks } from "../plan/marks.js";
-import { type CheckPage, type CheckReport, type CheckRow, createCheckPage, summaryLineOf } from "./check-page.js";
-import { commentsOnWork, passageOn } from "./comments.js";
+import { PreviewScreen } from "../plan/preview-screen.js";
+import { openWorkDiff } from "./changes/changes-screen.js";
+import { type CheckPage, createCheckPage, follow } from "./check-page.js";
+import { passageOf, threadsOf } from "./check-threads.js";
 import { doneFlow } from "./done-flow.js";
-import { FileDiffScreen } from "./file-diff-screen.js";
-import { Findings } from "./findings.js";
+import { OutputScreen } from "./output-screen.js";
+import { type Entry, entriesOf } from "./report.js";
+import { dueCommands, isFailure, sendFailures, VERIFY_TEXT, VERIFY_TITLE } from "./verifying.js";
 
-/** The approved plan with what became of it: the model's reports on its steps, and the files that really changed. */
+/** The check's first screen: the verdict on the work, and the ways to act on it. */
 export class CheckScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
-  private readonly findings: Findings;
-  private readonly plan: string;
+  readonly help: Screen["help"] = {
+    confirm: "open the file's diff, the command's output or the fold at the cursor",
+    toggle: "accept the departure or tick the manual check at the cursor, or take that back",
+    verify: "run the plan's verification, after a confirmation",
+    diff: "read all the changes",
+    comment: "comment on the file or step at the cursor; on a comment, edit it or answer",
+    undo: "bring back a deleted comment",
+    nextChange: "go to the next thing that needs attention",
+  };
+  private implementation: Implementation;
   private readonly commenting: Commenting<MarkdownRow>;
-  private readonly folds: Folds;
-  private areLanguagesLoaded = false;
-  private readonly unsent = memo(commentsOnWork);
-  private readonly placed = memo(placeOnReport);
-  private readonly found = memo(linesWith);
+  private readonly folds = new Folds(this.reader);
+  private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
+  private readonly stopFollowing: () => void;
+  /** The entries that an open comment field's line refers to. */
+  private followed: readonly Entry[];
+  private readonly entriesOf = memo(entriesOf);
+  private readonly threadsOf = memo(threadsOf);
+  private readonly matches = memo(entriesWith);
   private readonly pageOf = memo(
     (
-      report: CheckReport,
-      comments: readonly PlacedComment[],
+      entries: readonly Entry[],
+      shown: readonly PlacedComment[],
+      inDiff: readonly PlacedComment[],
       width: number,
       themed: Themed,
       unfolded: ReadonlySet<string>,
-      _loaded: boolean,
-    ) => {
-      const { gutters } = this.context.layout;
-      const layout = layOutWithMarks(undefined, this.plan, width, themed, false, unfolded);
-      const onPlan = comments.filter(({ start }) => start >= 0);
-      const plan = createPage(layout, onPlan, width, gutters, themed, unfolded);
-      return createCheckPage(plan, report, comments, { width: width - gutters.comment, themed });
-    },
+    ) => createCheckPage(entries, shown, inDiff, { width, themed, unfolded }),
   );
 
-  constructor(context: ScreenContext, { check, measure }: Extract<Opening, { screen: "check" }>) {
+  constructor(
+    context: ScreenContext,
+    private readonly work: LiveWork,
+  ) {
     super(context);
-    const { handedOff } = context.session;
-    if (!handedOff) throw new Refusal(NO_APPROVED_PLAN);
-    this.findings = new Findings(context, handedOff, check, measure);
-    this.plan = approvedRevision(handedOff).text;
-    // Start on the first changed file, so that Enter opens it. Files that are not in the plan are listed first.
-    const first = check.files.find(({ change }) => change);
-    this.reader.startAt(
-      (first && summaryLineOf(this.findings.report, first.path)) ?? -this.findings.report.summary.length,
-    );
-    this.folds = new Folds(this.reader);
+    if (!context.session.work) throw new Refusal(NO_APPROVED_PLAN);
+    this.implementation = context.session.work;
+    this.followed = this.entries;
     this.commenting = new Commenting(context, {
       screen: this,
       reader: this.reader,
-      comments: (): PlacedComment[] => this.placed(this.unsent(this.findings.implementation), this.findings.report),
-      passageAt: (range) => this.passageAt(range),
+      showsExcerpts: true,
+      comments: () => this.threads.shown,
+      passageAt: ({ start }) => passageOf(this.implementation, this.entries[start] as Entry),
     });
-    context.inBackground(async () => {
-      await loadLanguages(languagesOf(parsePlan(this.plan)));
-      this.areLanguagesLoaded = true;
+    // Moving there at once keeps the cursor on its entry if the next verdict comes before a key does.
+    this.reader.goToLine(this.stops[0] ?? 0);
+    this.stopFollowing = work.subscribe(() => {
+      this.sessionChanged();
+      context.redraw();
     });
-  }
-
-  protected linesWith(query: string): readonly number[] {
-    return this.found(this.plan, query);
   }
 
   sessionChanged(): void {
-    this.findings.sessionChanged();
+    this.implementation = this.context.session.work ?? this.implementation;
+    const { followed, entries } = this;
+    this.followed = entries;
+    this.commenting.moveField(({ start }) => {
+      const line = follow(followed, entries, start);
+      return { start: line, end: line };
+    });
+  }
+
+  shown(): void {
+    this.newReplies.followCursor();
+  }
+
+  leave(): void {
+    this.stopFollowing();
+    this.newReplies.leave();
   }
 
   override point(target: Target, isDrag: boolean): void | Promise<void> {
-    this.reader.point(target, isDrag);
-    if (!isDrag && "line" in target) return this.open?.();
+    if (isDrag || !("line" in target)) return;
+    super.point(target, isDrag);
+    return this.open?.();
   }
 
+  verify(): void {
+    const { context, work } = this;
+    const commands = dueCommands(context.session, work);
+    const dialog = confirm(context, {
+      title: VERIFY_TITLE,
+      kind: "menu",
+      verb: "Run",
+      text: () => [paragraph(VERIFY_TEXT), ...commands.map(quote)],
+      confirmed() {
+        context.remove(dialog);
+        const output = new OutputScreen(context, work, commands[0] as string);
+        context.push(output);
+        return output.run(commands);
+      },
+    });
+  }
+
+  protected get page(): CheckPage {
+    const { layout, themed } = this.context;
+    const width = this.context.roomOf(this).columns - layout.gutters.plan - layout.gutters.comment;
+    return this.pageOf(this.entries, this.commenting.closed, this.threads.inDiff, width, themed, this.folds.unfolded);
+  }
+
+  protected linesWith(query: string): readonly number[] {
+    return this.matches(this.entries, query);
+  }
+
+  /** In the order of their hints: what the entry at the cursor offers, and then what to do next. */
   protected commands(): Handlers {
-    const { context, reader } = this;
-    const { implementation } = this.findings;
-    const { stops } = this.page;
+    const { context, work, implementation, reader, stops } = this;
+    const { commands } = work.verdict;
+    const feedback = (): void => openFeedback(context);
+    const verify = commands.some(({ isDue }) => isDue) && (() => this.verify());
+    const isUnverified = commands.some(({ isDue, status }) => isDue && (status === "not_run" || status === "stale"));
     return {
       confirm: this.open,
-      ...((this.row.start >= 0 || this.row.file) && this.commenting.handlers()),
-      feedback: () => openFeedback(context),
-      remaining:
-        openSteps(implementation).length > 0 && (() => openFeedback(context, remainingStepsRequest(implementation))),
-      done: () => runFlow(context, doneFlow),
-      amend: () => context.finish({ kind: "amend" }),
+      toggle: this.toggle,
+      ...(reader.row.comment && this.commenting.handlers()),
+      ...(unsentOnWork(implementation).length > 0 && { feedback }),
+      sendFailure: sendFailures(context, commands.filter(isFailure)),
+      ...(isUnverified && { verify }),
+      diff: () => openWorkDiff(context, work),
+      remaining: this.goOn,
+      done: () => runFlow(context, (flow) => doneFlow(flow, work.verdict)),
+      ...this.commenting.handlers(),
+      plan: () => context.push(new PreviewScreen(context, approvedRevision(implementation))),
+      verify,
+      feedback,
+      ...(context.host.hasModel && { amend: () => context.finish({ kind: "amend" }) }),
       nextChange: () => reader.goToNextOf(stops, 1),
       previousChange: () => reader.goToNextOf(stops, -1),
-      select: this.row.start >= 0 && (() => reader.toggleSelection()),
+      select: false,
     };
   }
 
   protected words(): HintWords {
+    const { file, command, manualCheck } = this.entry;
+    const tick = manualCheck?.isTicked ? "untick" : "tick";
+    const accept = file?.isAccepted ? "warn again" : "accept";
     return {
       ...this.commenting.hints(),
-      confirm: this.row.file ? "diff" : this.folds.hint,
-      feedback: unsentOnWork(this.findings.implementation).length > 0 && "send",
+      confirm: this.folds.toggle ? this.folds.hint : command ? "output" : "open",
+      toggle: manualCheck ? tick : accept,
+      feedback: unsentOnWork(this.implementation).length > 0 ? "send" : "feedback",
+      remaining: laterSteps(this.implementation).length > 0 ? "approve more" : "remaining",
+      nextChange: this.stops.length > 1 && "next",
       back: "close",
     };
   }
 
   protected shows(): ScreenView {
-    const { implementation, check } = this.findings;
-    const strays = check.files.filter(({ status }) => status === "not_in_plan").length;
-    const unsent = this.unsent(implementation).length;
+    const { implementation } = this;
+    const unsent = unsentOnWork(implementation).length;
+    const changes = this.work.verdict.files.filter(({ change, status }) => change && status !== "other_commits");
     return {
-      title: visible(`Check: ${titleOf(this.plan)}`),
+      title: visible(`Check: ${titleOf(approvedRevision(implementation).text)}`),
       facts: [
-        ...(hasReports(implementation) ? [phrase(stepCount(implementation))] : []),
-        ...(strays > 0 ? [phrase(span("warning", `${strays} ${STATUS_WORDS.not_in_plan}`))] : []),
-        phrase(`revision ${implementation.revision}`),
+        ...(this.context.session.isRunning ? [phrase(span("accent", "the model is working"))] : []),
+        phrase(`${plural(changes.length, "file")} changed`),
       ],
-      status: unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined,
+      status: this.newReplies.status ?? (unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined),
       content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
     };
   }
 
-  protected get page(): CheckPage {
-    const { layout, themed } = this.context;
-    const width = this.context.roomOf(this).columns - layout.gutters.plan;
-    const { closed } = this.commenting;
-    return this.pageOf(this.findings.report, closed, width, themed, this.folds.unfolded, this.areLanguagesLoaded);
+  private get entries(): readonly Entry[] {
+    return this.entriesOf(this.work.verdict);
   }
 
-  private get row(): CheckRow {
-    return this.reader.row;
+  private get threads(): ReturnType<typeof threadsOf> {
+    return this.threadsOf(this.implementation, this.entries);
   }
 
-  private get open(): Handler | undefined {
-    const { file } = this.row;
-    return file?.change ? () => this.openDiff(file) : this.folds.toggle;
+  private get entry(): Entry {
+    return this.entries[this.reader.row.start] as Entry;
   }
 
-  private async openDiff(file: CheckedFile): Promise<void> {
-    const { context, findings } = this;
-    const texts = await context.unlessFocusMoves(file.change?.read());
-    if (!texts) return;
-    const neighbour = (direction: 1 | -1): Handler | undefined => {
-      const changed = findings.check.files.filter(({ change }) => change);
-      const next = changed.at((changed.findIndex(({ path }) => path === file.path) + direction) % changed.length);
-      if (!next || next.path === file.path) return undefined;
-      return () => {
-        this.reader.goToLine(summaryLineOf(findings.report, next.path) ?? 0);
-        return this.openDiff(next);
-      };
-    };
-    context.push(
-      new FileDiffScreen(context, { implementation: () => findings.implementation, neighbour }, file, texts),
+  /** The entries that need attention or have a new reply. */
+  private get stops(): number[] {
+    const { shown, inDiff } = this.threads;
+    const isNew = ({ thread }: PlacedComment): boolean => thread !== undefined && hasNewReply(thread);
+    const answered = new Set([
+      ...shown.filter(isNew).map(({ start }) => start),
+      ...inDiff.filter(isNew).map(({ comment }) => comment.file?.path),
+    ]);
+    return this.entries.flatMap(({ needsAttention, file }, line) =>
+      needsAttention || answered.has(line) || (file && answered.has(file.path)) ? line : [],
     );
   }
 
-  private passageAt({ start, end }: LineRange): Passage {
-    const { implementation } = this.findings;
-    const { file } = this.row;
-    if (end < 0 && file) return passageOn(implementation, file);
-    return { revision: approvedRevision(implementation), start: Math.max(0, start), end: Math.max(0, end) };
+  private get open(): Handler | undefined {
+    const { context, work, folds } = this;
+    const { file, step, command } = this.entry;
+    if (folds.toggle) return folds.toggle;
+    if (command?.run) return () => context.push(new OutputScreen(context, work, command.command));
+    const changed = file ?? step?.files.find((each) => each.file.change)?.file;
+    return changed?.change && (() => openWorkDiff(context, work, changed.path));
+  }
+
+  private get toggle(): Handler | undefined {
+    const { session } = this.context;
+    const { file, manualCheck } = this.entry;
+    if (manualCheck)
+      return () => session.dispatch({ type: "ticked", text: manualCheck.text, isTicked: !manualCheck.isTicked });
+    if (!file?.isAlarm && !file?.isAccepted) return undefined;
+    return () => session.dispatch({ type: "departure_accepted", path: file.path, isAccepted: !file.isAccepted });
+  }
+
+  /** Approves a further part, or if all is approved asks for the steps that are open. */
+  private get goOn(): Handler | undefined {
+    const { context, work, implementation } = this;
+    if (laterSteps(implementation).length > 0) return () => openApproval(context, { work });
+    const isUnfinished = work.verdict.steps.some(({ state }) => state !== "done" && state !== "skipped");
+    if (!isUnfinished || openSteps(implementation).length === 0) return undefined;
+    return () => openFeedback(context, remainingStepsRequest(implementation));
   }
 }
 
-/** A comment on a file stands under that file, or where the plan names it once it is no longer listed. */
-function placeOnReport(comments: readonly PlacedComment[], report: CheckReport): PlacedComment[] {
-  return comments.map((placed) => {
-    const line = placed.comment.file && summaryLineOf(report, placed.comment.file.path);
-    return line === undefined ? placed : { ...placed, start: line, end: line };
-  });
+function entriesWith(entries: readonly Entry[], query: string): number[] {
+  const wanted = query.toLowerCase();
+  return entries.flatMap(({ words, details }, line) =>
+    plainOf(phrase(words, details)).toLowerCase().includes(wanted) ? line : [],
+  );
 }

@@ -1,18 +1,20 @@
-import { unsentOnWork } from "../../core/implementation.js";
-import { plural } from "../../core/plan-text.js";
+import { outstanding } from "../../work/report/verdict-line.js";
+import type { Verdict } from "../../work/verdict/verdict.js";
 import { type FlowContext, lines, STAY } from "../decide/flow.js";
 import type { Outcome } from "../kit/host.js";
 
-/** Asks before closing the plan, because closing deletes the snapshot and cannot be undone. */
-export async function doneFlow({ session, prompter }: FlowContext): Promise<Outcome> {
-  const unsent = session.handedOff ? unsentOnWork(session.handedOff).length : 0;
+/** Asks before closing the plan, because closing deletes its checkpoints and cannot be undone. */
+export async function doneFlow({ session, prompter }: FlowContext, verdict: Verdict): Promise<Outcome> {
+  const left = session.work ? outstanding(verdict, session.work) : [];
   const choice = await prompter.choose({
     title: "Close the plan?",
     text: lines(
-      "The work is then no longer followed or checked. /plan show still opens the plan.",
-      unsent > 0 && `${plural(unsent, "comment")} will not be sent.`,
+      left.length > 0 && "Still outstanding:",
+      ...left.map((each) => `  ${each}`),
+      "Closing ends the check, and changes can no longer be undone from it.",
     ),
-    options: { close: "Close the plan", stay: "Back to the check" },
+    options: { stay: "Keep it open", close: left.length > 0 ? "Close it anyway" : "Close the plan" },
+    startOn: left.length > 0 ? "stay" : "close",
   });
   return choice === "close" ? { kind: "done" } : STAY;
 }

@@ -1,75 +1,242 @@
-import type { StepProgress } from "../../core/events.js";
-import { hasReports } from "../../core/implementation.js";
-import type { Implementation } from "../../core/state.js";
-import { joined, type Phrase, phrase, type Role, type Span, span } from "../../text/phrase.js";
-import type { WorkCheck } from "../../work/check.js";
-import type { CheckedFile, FileStatus } from "../../work/files.js";
-import { kindOf, NO_REPORTS, oneLine, STATUS_WORDS } from "../../work/text.js";
+// A verdict as the lines of the check's first screen.
+import { plural } from "../../core/plan-text.js";
+import { padEnd, widthOf } from "../../text/cells.js";
+import { joined, type Phrase, phrase, type Role, type Span, span, type Words } from "../../text/phrase.js";
+import { visible } from "../../text/visible.js";
+import { verdictLine } from "../../work/report/verdict-line.js";
+import { endingOf, kindOf, oneLine, STATUS_WORDS } from "../../work/report/words.js";
+import type {
+  CheckedCommand,
+  CheckedFile,
+  CheckedStep,
+  ManualCheck,
+  StepFile,
+  Verdict,
+} from "../../work/verdict/verdict.js";
 
-/** One line of what the check sets above the plan or under a step. Without words, it is a gap. */
-export interface ReportLine {
+/** One thing to put the cursor on, or a heading. */
+export interface Entry {
+  /** It names the same thing in the next verdict. */
+  readonly key: string;
+  /** The indent and a sign. Further rows start where it ends. */
+  readonly lead?: Words;
   readonly words: Phrase;
-  readonly indent?: number;
-  /** Stands at the start of each of its rows, to tell them from the plan's own. */
-  readonly bar?: Span;
+  /** Rows under it, such as what the model says of it. */
+  readonly details?: readonly (Words | "")[];
+  readonly isHeading?: boolean;
+  readonly needsAttention?: boolean;
   readonly file?: CheckedFile;
+  readonly step?: CheckedStep;
+  readonly command?: CheckedCommand;
+  readonly manualCheck?: ManualCheck;
 }
 
-/** For each path, how many lines changed, or why they cannot be counted. */
-export type Sizes = ReadonlyMap<string, Phrase>;
+type Look = readonly [sign: string, role: Role];
 
-const STATES: Record<NonNullable<StepProgress["status"]> | "none", readonly [sign: string, role: Role]> = {
-  done: ["✓", "good"],
+const COMMAND_LOOKS: Record<CheckedCommand["status"], Look> = {
+  passed: ["✓", "good"],
+  failed: ["✗", "removed"],
+  unclear: ["?", "warning"],
+  stale: ["○", "warning"],
+  not_run: ["○", "warning"],
+};
+/** Green is kept for what we measured, so a step that is said to be done has none. */
+const STEP_LOOKS: Record<CheckedStep["state"], Look> = {
+  done: ["✓", "accent"],
   started: ["▸", "accent"],
   skipped: ["–", "warning"],
   blocked: ["✗", "removed"],
-  none: ["○", "quiet"],
+  open: ["○", "quiet"],
+  not_due: ["·", "quiet"],
 };
-const STATUS_ROLES: Record<FileStatus, Role> = { not_in_plan: "warning", not_touched: "accent", changed: "good" };
-const GAP: ReportLine = { words: [] };
+const TONES = { good: "good", warning: "warning", plain: "strong" } as const;
+/** A longer name does not push the facts of the others to the right. */
+const MOST_NAME_CELLS = 36;
 
-/** What stands above the plan: the model's claims, and then our measurement. */
-export function summaryOf(implementation: Implementation, { files, limit }: WorkCheck, sizes: Sizes): ReportLine[] {
-  const marks = implementation.steps.map(({ number, status }) => {
-    const [sign, role] = STATES[status ?? "none"];
-    return span(role, sign + number);
-  });
-  const steps = hasReports(implementation)
-    ? phrase(span("strong", "Steps"), span("quiet", ", as the model reports  "), joined(marks, " "))
-    : phrase(span("quiet", NO_REPORTS));
-  const filesWith = (status: FileStatus): CheckedFile[] => files.filter((file) => file.status === status);
-  // The longer list goes last, or the untouched files of a long plan would push the changed ones out of view.
-  const planned = (["not_touched", "changed"] as const).toSorted((a, b) => filesWith(a).length - filesWith(b).length);
-  const groups = (["not_in_plan", ...planned] as const).flatMap((status): ReportLine[] => {
-    const group = filesWith(status);
-    const heading = phrase(span(STATUS_ROLES[status], `${group.length} ${STATUS_WORDS[status]}`));
-    return group.length > 0 ? [{ words: heading }, ...group.map((file) => fileLine(file, sizes))] : [];
-  });
+/** What needs attention comes first. Every file of the verdict is listed, except those that other commits brought. */
+export function entriesOf(verdict: Verdict): Entry[] {
+  const { commands, manualChecks, files, steps, limit, lastLook } = verdict;
+  const names = [...files.map(({ path }) => path), ...commands.map(({ command }) => command)];
+  const cells = names
+    .map((name) => widthOf(visible(name)))
+    .reduce((most, each) => (each > MOST_NAME_CELLS ? most : Math.max(most, each)), 0);
+  const named: Namer = (name, indent) => padEnd(visible(oneLine(name)), cells + 4 - indent);
+
+  const unknown = files.filter(({ status }) => status === "unknown");
+  const departures = files.filter(({ status, isAlarm, isAccepted }) => status !== "unknown" && (isAlarm || isAccepted));
+  const listed = new Set([...unknown, ...departures, ...steps.flatMap((step) => step.files.map(({ file }) => file))]);
+  const others = files.filter((file) => !listed.has(file) && file.status !== "other_commits");
+  const brought = files.filter(({ status }) => status === "other_commits").length;
+  const blind: Entry[] = limit
+    ? [{ key: "limit", lead: signOf(["?", "warning"]), words: [span("warning", limit)] }]
+    : [];
+  const isReported = steps.some(({ source }) => source === "model");
   return [
-    ...(marks.length > 0 ? [{ words: steps }, GAP] : []),
-    { words: phrase(span("strong", "Files"), span("quiet", ", as measured since the handoff")) },
-    ...(limit ? [{ words: phrase(span("warning", limit)) }] : []),
-    ...groups,
-    ...(files.some(({ change }) => change) ? [] : [{ words: phrase(span("quiet", "No file has changed.")) }]),
-    GAP,
+    {
+      key: "verdict",
+      words: verdictOf(verdict),
+      details: [lastLook && span("accent", "Files changed since your last look.")],
+    },
+    ...section("Verification", "as measured", [
+      ...commands.map((command) => commandEntry(command, named)),
+      ...manualChecks.map(manualEntry),
+    ]),
+    ...section(
+      "Departures from the plan",
+      "as measured",
+      departures.map((file) => departureEntry(file, steps, named)),
+    ),
+    ...section("Not known", "could not be measured", [
+      ...blind,
+      ...unknown.map((file) => departureEntry(file, steps, named)),
+    ]),
+    ...section(
+      "Steps",
+      isReported ? "as the model reports; their files as measured" : "judging by their files",
+      steps.flatMap((step) => stepEntries(step, named)),
+    ),
+    ...section(steps.length > 0 ? "Other files" : "Files", "as measured", [
+      ...others.map((file) => fileEntry({ file, lines: file.change?.lines }, "other", 2, named)),
+      ...(brought > 0
+        ? [
+            {
+              key: "commits",
+              lead: "  ",
+              words: [span("quiet", `${plural(brought, "file")} ${STATUS_WORDS.other_commits}`)],
+            },
+          ]
+        : []),
+    ]),
   ];
 }
 
-/** What stands under a step's first item. */
-export function linesUnder({ status, note, files }: StepProgress, check: WorkCheck, sizes: Sizes): ReportLine[] {
-  const [sign, role] = STATES[status ?? "none"];
-  const state = phrase(span(role, `${sign} ${status ?? "not reported"}`), note && span("quiet", ` · Model: ${note}`));
-  const edited = files.map((path): ReportLine => {
-    const file = check.files.find(({ change }) => change?.path === path || change?.from === path);
-    if (!file) return { indent: 2, words: phrase(oneLine(path), span("quiet", "  no longer differs")) };
-    const line = fileLine(file, sizes);
-    const stray = file.status === "not_in_plan" && span("warning", `  ${STATUS_WORDS.not_in_plan}`);
-    return { ...line, words: phrase(line.words, stray) };
-  });
-  return [{ words: state }, ...edited].map((line) => ({ ...line, bar: span(role, "┆ ") }));
+/** Pads a name, so that the facts after it line up. */
+type Namer = (name: string, indent: number) => string;
+
+/** The names that the one line gives in brackets are listed right under it here. */
+function verdictOf(verdict: Verdict): Phrase {
+  const parts = verdictLine(verdict).parts.map(({ text, tone }) => span(TONES[tone], text.replace(/ \(.*\)$/, "")));
+  return joined(parts, span("quiet", " · "));
 }
 
-function fileLine(file: CheckedFile, sizes: Sizes): ReportLine {
-  const kind = file.change && file.change.kind !== "modified" && span("quiet", kindOf(file));
-  return { indent: 2, file, words: joined([oneLine(file.path), kind, sizes.get(file.path)], "  ") };
+function section(title: string, source: string, entries: readonly Entry[]): Entry[] {
+  const heading = { key: title, isHeading: true, words: phrase(span("strong", title), span("quiet", `  ${source}`)) };
+  return entries.length > 0 ? [heading, ...entries] : [];
+}
+
+function commandEntry(command: CheckedCommand, named: Namer): Entry {
+  const { status, isDue, run, expects, changedScripts } = command;
+  const isLater = !isDue && !run;
+  const look: Look = isLater ? STEP_LOOKS.not_due : COMMAND_LOOKS[status];
+  const facts = [
+    status === "stale" && "files changed since",
+    status !== "passed" && endingOf(command),
+    run?.by === "model" && "run by the model",
+  ].filter(Boolean);
+  return {
+    key: `command:${command.command}`,
+    command,
+    needsAttention: status === "failed" || status === "unclear",
+    lead: signOf(look),
+    words: columns(
+      named(command.command, 2),
+      span(look[1], isLater ? "not due" : status.replace("_", " ")),
+      quiet(facts.join(" · ")),
+    ),
+    details: [
+      expects && quiet(`The plan expects: ${expects}`),
+      changedScripts.length > 0 && span("warning", `The work changed what it runs: ${changedScripts.join(", ")}`),
+    ],
+  };
+}
+
+function manualEntry(manualCheck: ManualCheck): Entry {
+  const { text, isDue, isTicked } = manualCheck;
+  return {
+    key: `manual:${text}`,
+    manualCheck,
+    lead: signOf(isTicked ? ["☑", "good"] : ["☐", isDue ? "accent" : "quiet"]),
+    words: columns(text, quiet(isTicked ? "ticked by you" : isDue ? "for you to try" : "not due")),
+  };
+}
+
+function departureEntry(file: CheckedFile, steps: readonly CheckedStep[], named: Namer): Entry {
+  const { path, status, reason, isAccepted, isAlarm, claim } = file;
+  const doubted = steps.find(({ doubts }) => doubts.includes(path));
+  const what = doubted ? `not touched, yet ${doubted.label} is said to be done` : (reason ?? STATUS_WORDS[status]);
+  return {
+    key: `departure:${path}`,
+    file,
+    needsAttention: isAlarm,
+    lead: signOf(isAccepted ? ["✓", "quiet"] : [status === "unknown" ? "?" : "!", "warning"]),
+    words: columns(
+      named(path, 2),
+      sizeOf(file, file.change?.lines),
+      isAccepted ? quiet(`${what} · accepted`) : span("warning", what),
+    ),
+    details: [claimed(claim)],
+  };
+}
+
+function stepEntries(step: CheckedStep, named: Namer): Entry[] {
+  const { number, label, title, state, source, note, doubts, files } = step;
+  const look: Look = doubts.length > 0 ? ["!", "warning"] : STEP_LOOKS[state];
+  const words = doubts.length > 0 ? "doubtful" : source === "plan" ? "ticked in the plan" : state.replace("_", " ");
+  const name = `${label}: ${title}`;
+  const entry: Entry = {
+    key: `step:${number}`,
+    step,
+    needsAttention: state === "blocked",
+    lead: signOf(look),
+    words: columns(state === "not_due" ? quiet(name) : name, span(look[1], words)),
+    details: [claimed(note)],
+  };
+  const own = files.filter(
+    ({ file }) => file.status !== "unknown" && !(file.status === "not_in_plan" && (file.isAlarm || file.isAccepted)),
+  );
+  return [entry, ...own.map((file) => fileEntry(file, entry.key, 4, named))];
+}
+
+function fileEntry({ file, lines, isEarly }: StepFile, within: string, indent: number, named: Namer): Entry {
+  const { path, status, reason, isAlarm } = file;
+  const name = named(path, indent);
+  const state =
+    status === "related" ? `related: ${reason}` : status !== "changed" && status !== "not_due" && STATUS_WORDS[status];
+  return {
+    key: `${within}:${path}`,
+    file,
+    lead: " ".repeat(indent),
+    words: columns(
+      file.change && status !== "related" ? name : quiet(name),
+      sizeOf(file, lines),
+      state && span(isAlarm ? "warning" : "quiet", state),
+      isEarly && span("warning", "changed before its step"),
+    ),
+  };
+}
+
+function sizeOf(file: CheckedFile, lines: StepFile["lines"]): Words {
+  if (!file.change) return undefined;
+  const counts = [
+    lines?.added && span("added", `+${lines.added}`),
+    lines?.removed && span("removed", `−${lines.removed}`),
+  ];
+  const kind = (file.change.kind !== "modified" || !lines) && quiet(kindOf(file));
+  return joined([...counts.map((count) => count || undefined), kind], " ");
+}
+
+function claimed(words: string | undefined): Words {
+  return words && phrase(quiet("The model says: "), span("own", words));
+}
+
+function signOf([sign, role]: Look): Span {
+  return span(role, `${sign} `);
+}
+
+function columns(...parts: Words[]): Phrase {
+  return joined(parts, "  ");
+}
+
+function quiet(text: string): Span | undefined {
+  return text ? span("quiet", text) : undefined;
 }

@@ -1,4 +1,4 @@
-import type { FileChange } from "../../../core/file-changes.js";
+import type { FileChange, HunkRange } from "../../../core/file-changes.js";
 import { plural } from "../../../core/plan-text.js";
 import { Refusal } from "../../../core/refusal.js";
 import { truncate } from "../../../text/cells.js";
@@ -6,7 +6,6 @@ import { SIGNS } from "../../../text/diff/layout.js";
 import { type DiffLine, numberOf, type TextDiff } from "../../../text/diff/lines.js";
 import { runsOf } from "../../../text/diff/runs.js";
 import { visible } from "../../../text/visible.js";
-import type { Hunk } from "../../../work/live-work.js";
 import { HEADING, indexOf } from "../../diff/diff-file.js";
 import type { Menu } from "../../kit/menu.js";
 
@@ -39,12 +38,14 @@ function changesAmong(diff: TextDiff, selected: readonly DiffLine[]): DiffLine[]
 }
 
 /** Takes consecutive lines of a diff. */
-export function hunkOf(lines: readonly DiffLine[]): Hunk | undefined {
+export function hunkOf(lines: readonly DiffLine[]): HunkRange | undefined {
   const [first] = lines;
   if (!first) return undefined;
   return {
-    before: { start: first.oldLine, end: first.oldLine + lines.length - countOf(lines, "added") },
-    after: { start: first.newLine, end: first.newLine + lines.length - countOf(lines, "removed") },
+    oldStart: first.oldLine,
+    oldCount: lines.length - countOf(lines, "added"),
+    newStart: first.newLine,
+    newCount: lines.length - countOf(lines, "removed"),
   };
 }
 

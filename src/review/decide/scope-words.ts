@@ -1,0 +1,69 @@
+// How the approval presents a scope, and the part of it that is to be built.
+import { isDue, numbersOf } from "../../core/implementation.js";
+import { plural } from "../../core/plan-text.js";
+import { labelOfStep, type Scope, type ScopeStep } from "../../core/scope.js";
+import { oneLine } from "../../work/report/words.js";
+
+/** Such as "4 steps · 7 files · 2 commands". */
+export function scopeCount({ steps, files, commands }: Scope): string {
+  const counts = [
+    steps.length > 0 && plural(steps.length, "step"),
+    files.length > 0 ? plural(files.length, "file") : "no files named",
+    commands.length > 0 && plural(commands.length, "command"),
+  ];
+  return counts.filter(Boolean).join(" · ");
+}
+
+/** Each step with its files and commands, and then what belongs to the plan as a whole. */
+export function scopeList({ steps, files, commands, manualChecks, ruledOut }: Scope): [string, string[]][] {
+  const linesOf = (step: number | undefined): string[] => {
+    const belongs = (entry: { steps: readonly number[] }): boolean =>
+      step === undefined ? entry.steps.length === 0 : entry.steps.includes(step);
+    return [
+      ...files.filter(belongs).map((file) => pathOf(file) + (file.isNew ? " (new)" : "")),
+      ...commands.filter(belongs).map(({ command }) => `$ ${command}`),
+      ...manualChecks.filter(belongs).map(({ text }) => `By hand: ${text}`),
+    ].map(oneLine);
+  };
+  const rest: [string, string[]][] = [
+    ["The plan as a whole", linesOf(undefined)],
+    ["Must not change", ruledOut.map(pathOf)],
+  ];
+  return [
+    ...steps.map((step): [string, string[]] => [
+      nameOf(step) + (step.isOptional ? " (optional)" : ""),
+      linesOf(step.number),
+    ]),
+    ...rest.filter(([, lines]) => lines.length > 0),
+  ];
+}
+
+/** Where a part can end, by the number of its last step. */
+export function endings({ phases }: Scope, left: readonly ScopeStep[]): [number, string][] {
+  return left.slice(0, -1).map((step, index) => {
+    const phase = step.phase !== left[index + 1]?.phase && step.phase !== undefined && phases[step.phase];
+    return [step.number, `Through ${nameOf(step)}${phase ? ` (end of ${phase.label})` : ""}`];
+  });
+}
+
+/** Such as "all 4 steps" or "steps 1–2 of 4". */
+export function partOf({ steps }: Scope, left: readonly ScopeStep[], through: number | undefined): string {
+  const part = left.filter(({ number }) => isDue({ through }, number));
+  if (part.length === 0 || steps.length === 1) return "the plan";
+  if (part.length === steps.length) return `all ${steps.length} steps`;
+  return `${part.length === 1 ? "step" : "steps"} ${numbersOf(part, "–")} of ${steps.length}`;
+}
+
+export function commandsThrough({ commands }: Scope, through: number | undefined): string[] {
+  const isComplete = through === undefined;
+  const due = commands.filter(({ steps }) => isComplete || steps.length === 0 || steps.some((step) => step <= through));
+  return [...new Set(due.map(({ command }) => command))];
+}
+
+function nameOf(step: ScopeStep): string {
+  return `${labelOfStep(step)}: ${step.title}`;
+}
+
+function pathOf({ path, kind }: Scope["ruledOut"][number]): string {
+  return kind === "folder" ? `${path}/` : path;
+}
