@@ -9,6 +9,7 @@ import type { Outcome } from "../../review/kit/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
 import { editorSetting, type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
+import { replaceCoveredRows, replacePiScreen } from "../host/whole-screen.js";
 import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
@@ -73,6 +74,9 @@ class ReviewOverlay implements Component {
   /** Pi splits each terminal read into keys. They are joined again here, so that an unbracketed paste is recognised. */
   private input = "";
   private readonly resumePiKeys: () => void;
+  private readonly restorePiScreen: () => void;
+  /** The review stands in place of Pi's screen, and the overlay is only there to hold the keyboard. */
+  private readonly isInPlace: boolean;
 
   constructor(
     private readonly host: PiHost,
@@ -92,12 +96,18 @@ class ReviewOverlay implements Component {
     });
     this.setMouse(MOUSE.on);
     this.resumePiKeys = suspendPiKeys(tui, keybindings);
+    const screen = {
+      render: (width: number) => this.rows(width),
+      handleMouse: (event: PiMouseEvent) => this.handleMouse(event),
+      invalidate() {},
+    };
+    const restore = replacePiScreen(tui, screen);
+    this.isInPlace = restore !== undefined;
+    this.restorePiScreen = restore ?? replaceCoveredRows(tui);
   }
 
   render(width: number): string[] {
-    this.fitTo(width);
-    // Pi cuts an overlay's rows to the width by its own measure, so none can be too wide for it.
-    return [...(this.mounted?.frame() ?? [])];
+    return this.isInPlace ? [] : this.rows(width);
   }
 
   handleInput(data: string): void {
@@ -127,6 +137,7 @@ class ReviewOverlay implements Component {
     this.mounted = undefined;
     this.setMouse(MOUSE.off);
     this.resumePiKeys();
+    this.restorePiScreen();
   }
 
   readonly lendTerminal: LendTerminal = async (use) => {
@@ -140,6 +151,12 @@ class ReviewOverlay implements Component {
       this.tui.requestRender(true);
     }
   };
+
+  private rows(width: number): string[] {
+    this.fitTo(width);
+    // Pi cuts rows to the width by its own measure, so none can be too wide for it.
+    return [...(this.mounted?.frame() ?? [])];
+  }
 
   private passInputOn(): void {
     const { input } = this;

@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { EVERY_HOST, onHosts } from "../support/on-hosts.js";
+import { KEY, type TerminalProgram } from "../support/terminal.js";
+import { until } from "../support/until.js";
+
+const LONG = `# Long\n\n${Array.from({ length: 60 }, (_, step) => `- step ${step}`).join("\n")}`;
+
+/** On SIGUSR2 another extension gives a notice, and lays a small overlay over the screen. */
+const INTERRUPTER = `
+  pi.on("session_start", (_event, { ui }) => {
+    process.on("SIGUSR2", () => {
+      ui.notify("a notice from elsewhere");
+      ui.custom((_tui, _theme, _keys, done) => ({ render: () => ["on top"], invalidate() {}, handleInput: () => done() }), {
+        overlay: true,
+        overlayOptions: { width: 10 },
+      });
+    });
+  });`;
+
+function scrollbackOf({ screen }: TerminalProgram) {
+  const { normal } = screen.buffer;
+  return Array.from({ length: normal.length }, (_, row) => normal.getLine(row)?.translateToString(true)).join("\n");
+}
+
+onHosts((createWorld, host) => {
+  const modes = host.isLatest ? ["fullscreen", "regular"] : ["regular"];
+
+  test.each(modes)("on a %s screen, a resize, a notice and another overlay leave the review whole", async (tuiMode) => {
+    const world = await createWorld();
+    world.piSettings({ tuiMode });
+    world.extension(INTERRUPTER);
+    const pi = await world.reviewing(LONG);
+    pi.resize(100, 30);
+    await pi.see(/─{100}\n.*a approve.*$/);
+    const review = pi.text;
+
+    process.kill(pi.pty.pid, "SIGUSR2");
+    await pi.see("on top");
+    expect(pi.text).toMatch(/step \d+ +on top/);
+    await pi.press("z");
+    await until(
+      () => pi.text === review,
+      () => `this screen:\n${review}\nand not:\n${pi.text}`,
+    );
+
+    await pi.press("j", "line 3/");
+    await pi.press(KEY.ctrlC, "a notice from elsewhere");
+    await pi.press("back in the composer", "back in the composer");
+    expect(pi.text).not.toContain("a approve");
+    await until(() => pi.text.includes("step 59"));
+  });
+
+  test.runIf(host.isLatest)("an external editor finds Pi's own screen behind it, not the review", async () => {
+    const world = await createWorld();
+    world.env.VISUAL = `sh -c 'echo editing; read line; echo "$line" >> "$1"' sh`;
+    const pi = await world.reviewing(LONG);
+    await pi.press(KEY.ctrlG, "editing");
+    expect(scrollbackOf(pi)).toContain("m1 • medium");
+    expect(scrollbackOf(pi)).not.toContain("a approve");
+    await pi.press(`More${KEY.enter}`, "Saved as revision 2");
+  });
+}, EVERY_HOST);
