@@ -32,7 +32,8 @@ onHosts((createWorld, host) => {
     const pi = await world.reviewing(LONG);
     pi.resize(100, 30);
     await pi.see(/─{100}\n.*a approve.*$/);
-    const review = pi.text;
+    // The frame may have arrived only in part.
+    const review = await until(() => !pi.screen.modes.synchronizedOutputMode && pi.text);
 
     process.kill(pi.pty.pid, "SIGUSR2");
     await pi.see("on top");
