@@ -1,4 +1,5 @@
 // Every difference between Pi 0.73 and its successors is settled here, by capability and never by version number.
+// "Pi 1.10" stands for that version and the later ones.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
