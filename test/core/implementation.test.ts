@@ -1,17 +1,50 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { NOTE_FIELD } from "../../src/core/drafts.js";
-import { inheritanceOf, numbersOf } from "../../src/core/implementation.js";
+import { numbersOf, stepCount } from "../../src/core/implementation.js";
+import { inheritanceOf } from "../../src/core/inheritance.js";
 import { digestOf } from "../../src/core/plan-text.js";
 import { readReport } from "../../src/core/progress-report.js";
 import { replay } from "../../src/core/records.js";
 import { ROOT } from "../support/hosts.js";
 import { sessionWith } from "../support/review.js";
 
-const RECORDS = readFileSync(`${ROOT}/test/fixtures/formats/records-v2-work.jsonl`, "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const fixture = (name: string) =>
+  readFileSync(`${ROOT}/test/fixtures/formats/${name}`, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const RECORDS = fixture("records-v2-work.jsonl");
+
+test("version 3 records of a plan that is built in parts open whole", () => {
+  const { state } = replay(fixture("records-v3-work.jsonl"));
+  expect(state.damage).toBeUndefined();
+  expect(state.stage.phase).toBe("implementing");
+  expect(state.stage.implementation).toMatchObject({
+    through: 2,
+    verifies: true,
+    scope: { commands: [{ command: "grep good a.txt" }] },
+    steps: [{ status: "done", note: "stray.txt holds samples.", spans: { length: 1 } }, {}, {}],
+    runs: [{ exitCode: 1, by: "review" }],
+    reasons: [{ path: "stray.txt" }],
+    accepted: ["stray.txt"],
+    ticked: ["It looks right."],
+    viewed: [{ path: "a.txt" }],
+    looks: { length: 1 },
+    undos: [{ path: "stray.txt" }],
+    round: { comments: [{ isOnWork: true, replies: [{ text: "Because." }] }] },
+  });
+});
+
+test("a comment on the work that version 2 sent stays ended", () => {
+  const sent = { v: 2, type: "feedback_sent", comments: ["c1"] };
+  const { state } = replay([...RECORDS.slice(0, 6), sent]);
+  expect(state.stage.implementation.round.comments).toMatchObject([{ isResolved: true }]);
+});
+
+test("a skipped step is not counted as done", () => {
+  expect(stepCount({ steps: [{ status: "done" }, { status: "skipped" }, {}] })).toBe("1/3 steps · 1 skipped");
+});
 
 test("version 2 records of an inherited, amended and closed plan open whole", () => {
   const { state } = replay(RECORDS);
@@ -25,7 +58,7 @@ test("version 2 records of an inherited, amended and closed plan open whole", ()
     ],
     round: { path: "PLAN.md", revisions: { length: 3 }, comments: [{ file: { quote: "+new", isDiff: true } }] },
   });
-  expect(replay(RECORDS.slice(0, -1)).state.stage.implementation?.snapshot).toBe(RECORDS[1].id);
+  expect(replay(RECORDS.slice(0, -1)).state.stage.implementation?.base).toBe(RECORDS[1].id);
 });
 
 test("version 1 records of an empty round after a handoff open whole, and the approved plan stays until a new one", () => {
@@ -53,7 +86,7 @@ test("a snapshot's name, which is later deleted, cannot be a path", () => {
   expect(replay([RECORDS[0], { ...RECORDS[1], id: "../sessions" }]).state.damage).toContain('"id" is corrupt');
 });
 
-test("a plan that is amended in a fresh session is approved with the same note, drops and comments", () => {
+test("a plan that is amended in a fresh session is approved with the same drops and comments, but not the note", () => {
   const source = sessionWith("# Plan\n\n1. Keep.\n2. Add a cache.");
   source.drop("# Plan\n\n1. Keep.", ["2. Add a cache."]);
   const comment = { id: "a", revision: 2, start: 2, end: 2, heading: "", text: "Gently.", sent: false };
@@ -67,11 +100,11 @@ test("a plan that is amended in a fresh session is approved with the same note, 
   source.messageStarted(first.message);
 
   const fresh = sessionWith();
-  fresh.restore([JSON.parse(JSON.stringify({ v: 2, ...inheritanceOf(source.implementation) }))]);
+  fresh.restore([JSON.parse(JSON.stringify({ v: 3, ...inheritanceOf(source.implementation) }))]);
   expect(fresh.composeFeedback("Hm.")).not.toContain("Gently.");
   fresh.dispatch({ type: "amended" });
   expect(first.notes).toMatch(/Be brief\..*Add a cache\..*Gently\./s);
-  expect(approve(fresh).notes).toBe(first.notes);
+  expect(approve(fresh).notes).toBe(first.notes.replace("Be brief.\n\n", ""));
 });
 
 const stepsNumbered = (...numbers: number[]) => numbers.map((number) => ({ number, title: "Do.", files: [] }));
@@ -90,7 +123,7 @@ test.each([
     { step: 1, status: "done", note: "a b" },
   ],
 ])("a report in another tool's words is understood: %j", (input, report) => {
-  expect(readReport(input, stepsNumbered(1, 2))).toEqual(report);
+  expect(readReport(input, { steps: stepsNumbered(1, 2) })).toEqual(report);
 });
 
 test.each([
@@ -100,5 +133,5 @@ test.each([
   [{ step: 1, status: "pending" }, "one of: started, done, skipped, blocked"],
   [{ step: 1, status: "done", note: "x".repeat(1001) }, "at most 1000 characters"],
 ])("a report that cannot be meant is refused with what would be right (%#)", (input, why) => {
-  expect(() => readReport(input, stepsNumbered(1, 2))).toThrow(why);
+  expect(() => readReport(input, { steps: stepsNumbered(1, 2) })).toThrow(why);
 });

@@ -128,7 +128,7 @@ test("when the first checkpoint was skipped, promised files are unknown and the 
   job.write("a.txt", "A\n");
   await job.report(1, "done");
   const verdict = await job.verdict();
-  expect(new Set(verdict.files.map(({ status }) => status))).toEqual(new Set(["unknown"]));
+  expect(await job.statuses()).toEqual({ "a.txt": "changed", "b.txt": "unknown", "c.txt": "unknown" });
   expect(verdict.steps[0].doubts).toEqual([]);
   expect(await job.line()).toMatch(/skipped/);
 });
