@@ -142,7 +142,7 @@ export class Work implements LiveWork {
 
     const unproven = this.verdict.commands.filter(({ isDue, status }) => isDue && status !== "passed");
     const isFinishedUntried = openSteps(gauge.work).length === 0 && unproven.some(({ status }) => status === "not_run");
-    const isLooping = verifies && !isAborted && (hasChanges || isRepairing || isFinishedUntried);
+    const isLooping = verifies && !isAborted && unproven.length > 0 && (hasChanges || isRepairing || isFinishedUntried);
     if (isLooping)
       await this.verifier.run(
         unproven.map(({ command }) => command),
