@@ -13,7 +13,7 @@ import { EXIT_CODES } from "./streams/result.js";
 /** Each imports its code when it runs, so that help, a hook and a bad file are answered at once. */
 const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
   async check(args) {
-    const { word, values } = parse("check", args, { since: TEXT, json: FLAG });
+    const { word, values } = parse("check", args, { since: TEXT, json: FLAG, strict: FLAG, verify: FLAG });
     return (await import("./commands/check.js")).runCheck({ ...values, file: fileNamed(word) });
   },
   async demo(args) {

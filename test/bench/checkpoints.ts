@@ -75,7 +75,7 @@ export async function check(): Promise<Row[]> {
       writeFileSync(plan, "# Plan\n\n1. Change `folder-0/file-0.ts`.\n2. Change the files in `folder-1/`.\n");
       const options = { cwd, maxBuffer: 2 ** 26, env: { ...process.env, XDG_STATE_HOME: home } };
       const ours = async () => {
-        const { stdout } = await run(process.execPath, [`${ROOT}/bin/plan-review.js`, "check", plan], options).catch(
+        const { stdout } = await run(process.execPath, [`${ROOT}/dist/cli.mjs`, "check", plan], options).catch(
           (end) => end,
         );
         if (!stdout.includes(`file-${count - 1}.ts`)) throw new Error(`The check is not whole: ${stdout}`);

@@ -1,4 +1,6 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/hosts.js";
 import { committedWith, folderWith, shell } from "../support/workspace.js";
@@ -9,6 +11,7 @@ function run(cwd: string, ...args: string[]) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [`${ROOT}/dist/cli.mjs`, "check", ...args], {
     cwd,
     encoding: "utf8",
+    env: { ...process.env, XDG_STATE_HOME: folderWith({}) },
   });
   return { status, stdout, stderr };
 }
@@ -29,6 +32,7 @@ test("check compares with HEAD or an earlier commit, and fails only for a file o
       { path: "src/new.ts", status: "changed" },
       { path: "src/old.ts", status: "changed" },
     ],
+    verification: [],
   });
 
   shell(folder, "echo x > 'stray\x1b[2J\n.txt'; git add -A; git commit -m work");
@@ -49,9 +53,54 @@ test("check names the cause of an error, and exits with 2", () => {
     [folder, ["PLAN.md", "--since=--output=x"], 'no commit "--output=x"'],
     [folder, ["PLAN.md", "--since", "nowhere"], 'no commit "nowhere"'],
     [folder, ["absent.md"], "Cannot read absent.md"],
-    [folder, ["PLAN.md", "--write"], "takes only --since and --json"],
+    [folder, ["PLAN.md", "--write"], "takes only --since, --json"],
     [folderWith({ "PLAN.md": PLAN }), ["PLAN.md"], "not in a git repository"],
   ] as const) {
     expect(run(cwd, ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
   }
+});
+
+test("with --strict, a promised file that is not touched fails too", () => {
+  const folder = committedWith({ "src/a.ts": "a", "PLAN.md": "1. Edit `src/a.ts`.\n" });
+  expect(run(folder, "PLAN.md", "--strict").status).toBe(1);
+  shell(folder, "git branch -M main; git switch -c work; echo A > src/a.ts; git commit -am work");
+  expect(run(folder, "PLAN.md", "--strict", "--since", "main...HEAD").status).toBe(0);
+  expect(existsSync(join(folder, ".git/plan-review"))).toBe(false);
+});
+
+test("the JSON gives reasons, and escapes every control character", () => {
+  const plan = "1. Edit `src/a.ts`. Do not touch `src/b.ts`.\n";
+  const folder = committedWith({ "src/a.ts": "a", "src/b.ts": "b", "PLAN.md": plan });
+  shell(folder, "echo A | tee src/a.ts src/b.ts src/a.test.ts 'x\u009b2J\u202e'");
+  const { stdout } = run(folder, "PLAN.md", "--json");
+  expect(stdout).toMatch(/^[ -~]+\n$/);
+  expect(JSON.parse(stdout).files).toEqual([
+    { path: "src/b.ts", status: "not_in_plan", reason: "ruled out by the plan" },
+    { path: "x\u009b2J\u202e", status: "not_in_plan" },
+    { path: "src/a.ts", status: "changed" },
+    { path: "src/a.test.ts", status: "changed", reason: "test of src/a.ts" },
+  ]);
+});
+
+test("the plan's verification runs only with --verify, and what it writes is not blamed on the work", {
+  tags: ["slow"],
+}, () => {
+  const plan = "1. Edit `a.js`.\n\n## Verification\n\n- Run `node --test a.test.js`.\n";
+  const folder = committedWith({
+    "a.js": "",
+    "a.test.js": 'fs = require("fs"); fs.writeFileSync("ran", ""); require("./a")',
+    "PLAN.md": plan,
+  });
+  const statusOf = ({ stdout }) => JSON.parse(stdout).verification.map(({ status }) => status);
+  shell(folder, `echo 'throw new Error("it is broken")' > a.js`);
+  expect(statusOf(run(folder, "PLAN.md", "--json"))).toEqual(["not_run"]);
+  expect(existsSync(join(folder, "ran"))).toBe(false);
+
+  const failed = run(folder, "PLAN.md", "--verify");
+  expect(failed.status).toBe(1);
+  expect(failed.stdout).toMatch(/failed +node --test a.test.js \(exit code 1\).*it is broken/s);
+  shell(folder, "rm ran; echo 1 > a.js");
+  const passed = run(folder, "PLAN.md", "--verify", "--json");
+  expect(passed.status).toBe(0);
+  expect(statusOf(passed)).toEqual(["passed"]);
 });

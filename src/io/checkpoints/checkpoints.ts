@@ -9,7 +9,7 @@ import { Contents, textOf } from "./contents.js";
 import { byShownPath, describe, pathsShownAs, shownPath } from "./describe.js";
 import { FileReader } from "./file-reader.js";
 import { blindManifest, type Manifest } from "./manifest.js";
-import { endsOf, manifestOfCommit } from "./revisions.js";
+import { endsOf, goneSince, manifestOfCommit } from "./revisions.js";
 import { randomName, Series } from "./series.js";
 import { fromSnapshot, hasSnapshot, noteOriginals } from "./snapshot-v1.js";
 import { Side, UNSEEN } from "./states.js";
@@ -31,6 +31,14 @@ export interface Taken {
   readonly id: string;
   /** Why only the watched files were measured. */
   readonly blind?: string;
+}
+
+export interface Range {
+  readonly from: string;
+  /** Missing if the range ends at the working tree. */
+  readonly to?: string;
+  /** The files that were deleted or renamed on the way. A plan that is read afterwards may still name them. */
+  readonly gone: readonly string[];
 }
 
 export interface UndoOptions {
@@ -87,11 +95,12 @@ export class Checkpoints {
   }
 
   /** Begins a series at a commit, or at the start of a range such as `main...HEAD`. By default that is HEAD. */
-  async ofRevision(range: string | undefined, owner: string): Promise<{ from: string; to?: string }> {
+  async ofRevision(range: string | undefined, owner: string): Promise<Range> {
     if (!this.repository)
       throw new Refusal(`${this.givenCwd} is not in a git repository, so there is nothing to compare with.`);
     const ends = await endsOf(this.repository, range);
     const series = this.seriesOf(this.newName());
+    const gone = (await goneSince(this.repository, ends)).map((path) => shownPath(series, path));
     const save = (commit: string | undefined): string => {
       const id = `${series.name}.${randomName()}`;
       series.saveManifest(id, manifestOfCommit(series, commit));
@@ -99,7 +108,7 @@ export class Checkpoints {
     };
     try {
       this.storage.keep(series.name, owner);
-      return { from: save(ends.from), to: ends.to && save(ends.to) };
+      return { from: save(ends.from), to: ends.to && save(ends.to), gone };
     } catch (error) {
       throw new Refusal(`Cannot write to ${series.folder}: ${causeOf(error)}.`);
     }

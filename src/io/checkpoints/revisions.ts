@@ -26,6 +26,22 @@ export async function endsOf(repository: string, range: string | undefined): Pro
   return { from, to: right === "" || right === "HEAD" ? undefined : last };
 }
 
+/** The files of a commit that a later one, or the working tree, no longer has. The paths lead from the root. */
+export async function goneSince(repository: string, { from, to }: { from?: string; to?: string }): Promise<string[]> {
+  if (!from) return [];
+  const [command, ...ends] = to ? ["diff-tree", "-r", from, to] : ["diff-index", from];
+  const output = await git(repository, [
+    command,
+    "-z",
+    "--name-only",
+    "--no-renames",
+    "--diff-filter=D",
+    ...ends,
+    "--",
+  ]);
+  return output.toString("latin1").split("\0").slice(0, -1);
+}
+
 export function manifestOfCommit(series: Series, commit: string | undefined): Manifest {
   return {
     takenAt: 0,
