@@ -5,15 +5,16 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { SAMPLE_PROJECT } from "./sample-project.js";
 import { startScriptedModel } from "./scripted-model.js";
-import { SAMPLE_PROJECT, TASK, tellStory } from "./story.js";
+import { TASK, tellStory } from "./story.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
 const BANNER = `export default (pi) => pi.on("session_start", ({ reason }, { ui }) => {
   ui.setWidget("demo", [
     ui.theme.fg("warning", "Demo with a scripted model: no key, no network, a scratch project."),
-    ui.theme.fg("muted", "Enter sends the task. Then c comments, f sends feedback, a approves."),
+    ui.theme.fg("muted", "Enter sends the task. Then c comments, f sends feedback, a approves, T verifies."),
   ]);
   if (reason === "startup") ui.setEditorText("/plan ${TASK}");
 });`;

@@ -71,7 +71,7 @@ test("the recipe for other agents goes from feedback to an approved plan", async
   expect(world.read("prompts")).toMatch(/Revise PLAN.md.*Shorter\nImplement exactly this plan: # Try 4\n$/s);
 });
 
-test("the demo says that its model is scripted, and ends with a check that finds a stray file", {
+test("the demo says that its model is scripted, and shows a part, a failed verification and its repair", {
   tags: ["slow"],
 }, async () => {
   const world = await worldFor();
@@ -85,12 +85,31 @@ test("the demo says that its model is scripted, and ends with a check that finds
   await demo.press(`GcWhy?${KEY.save}`, "Why?");
   await demo.press(`fBack off${KEY.save}`);
   await demo.seeReady("revision 2 ·");
-  await demo.approve();
+  await demo.press("a", "Step 1 of 2");
+  await demo.press("b", "How far to build");
+  await demo.press(KEY.down + KEY.enter, "Step 1 of 2");
+  const confirm = async (key: string, question: string, answer: string) => {
+    await demo.press(key);
+    await demo.seeReady(question);
+    await demo.press(KEY.right, `❯ ${answer}`);
+    await demo.press(KEY.enter);
+  };
+  const verify = async (state: string) => {
+    await demo.see(state);
+    await demo.submit("/plan check");
+    await demo.seeReady("T verify");
+    await confirm("T", "verification?", "Run");
+  };
+  await confirm(KEY.enter, "Step 2 of 2", "Approve");
+  await demo.see("not in the plan (notes.txt)");
+  await verify("npm test not run");
+  await demo.seeReady(/expected 3 tries, got 1.*F send/);
+  await demo.press("F");
+  await verify("npm test stale");
+  await demo.seeReady(/npm test passed.*r approve/);
+  await demo.press("r", "Step 1 of 2");
+  await confirm(KEY.enter, "Step 2 of 2", "Approve");
   await demo.see("That ends the script");
-  await demo.see("1 file not in the plan (notes.txt)");
-  await demo.submit("/plan check");
-  await demo.seeReady(/2\/2 steps .* 1 not in the plan ❯ notes\.txt added/);
-  await demo.press("q", "plan: 2/2 steps");
   const scratch = readdirSync(world.project).find((name) => name.startsWith("plan-review-demo"));
   expect(world.read(`${scratch}/project/src/upload.js`)).toContain("withRetry(() => send(file))");
   await demo.press("\x04");
