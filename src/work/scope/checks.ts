@@ -28,7 +28,7 @@ const FAILS = pattern(
 );
 const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
-const DO_NOT = /\b(?:not|n['’]t|never|instead of|avoid|skip)(?: \p{L}+)? $/iu;
+const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip)|n['’]t)(?: \w+)? $/i;
 /** The words around a command are read this far, which keeps the cost linear. */
 const REACH = 300;
 const MOST_MANUAL_CHECKS = 50;
@@ -55,7 +55,7 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
         FAILS.test(words) && !PASSES.test(words) && !/\b(?:if|any)\b/i.test(words);
       if (saysFail(result) || (!PASSES.test(result) && (saysFail(lead) || saysFail(parent)))) continue;
       const known = commands.get(command) ?? { command, steps: [] };
-      known.steps = [...new Set([...known.steps, ...steps])];
+      if (known.steps.at(-1) !== steps[0]) known.steps.push(...steps);
       const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));
       if (EXITS_OTHERWISE.test(result) || (isSearch && FINDS_NOTHING.test(result)))
         known.expects = plain(result).replace(/^[\s:—–→-]+/, "");
@@ -84,10 +84,8 @@ function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }
     );
   }
   if (purpose !== "checks") return false;
-  if (code) return !SAYS_CHANGE.test(lead);
-  return (
-    PASSES.test(outcome) || (SAYS_RUN.test(lead) && (part === "work" || checks !== undefined || lead.trim() !== ""))
-  );
+  if (code || checks === "tests") return !SAYS_CHANGE.test(lead);
+  return PASSES.test(outcome) || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== ""));
 }
 
 function isManual({ checks, node, text, label }: Passage, next: Passage | undefined): boolean {
@@ -121,14 +119,17 @@ function inProse(text: string): Candidate[] {
 
 /** Each line that is a command, without its prompt and comment. A `cd` or an `export` goes with the lines after it. */
 function inBlock({ info, lines }: NonNullable<Passage["code"]>, lead: string): Candidate[] {
-  const source = lines.join("\n").replace(/\s*\\\n\s*|(?<=&&|\|)[ \t]*\n\s*/g, " ");
+  const source = lines
+    .map((line) => line.trim())
+    .join("\n")
+    .replace(/ ?\\\n|(?<=&&|\|)\n/g, " ");
   // A script, or a block with a heredoc or a loop, cannot be taken apart line by line.
-  if (!SHELL.test(info) || /^#!|<<-? ?['"]?\w|^\s*(?:done|fi|esac|\})\s*$/m.test(source)) return [];
-  const hasPrompts = /^\s*\$ /m.test(source);
+  if (!SHELL.test(info) || /^#!|<<-? ?['"]?\w|^(?:done|fi|esac|\})$/m.test(source)) return [];
+  const hasPrompts = /^\$ /m.test(source);
   const candidates: Candidate[] = [];
   let setUp: string[] = [];
   let comment = "";
-  const all = source.split("\n").map((line) => line.trim());
+  const all = source.split("\n");
   for (const [index, written] of all.entries()) {
     if (written === "" || written.startsWith("#")) comment = written;
     if (written === "" || written.startsWith("#") || (hasPrompts && !written.startsWith("$ "))) continue;

@@ -21,7 +21,7 @@ export interface Claim extends Omit<Name, "from" | "to"> {
   readonly isPackage?: boolean;
 }
 
-/** A name with the words of its sentence on each side. */
+/** A name with the words of its sentence on each side. `after` starts where its series of names ends. */
 interface Placed extends Name {
   readonly before: string;
   readonly after: string;
@@ -41,7 +41,7 @@ const AND = wordOf("and or und et y e и", "和 与 及 と");
 const SERIES = pattern(String.raw`^(?:[\s,，、/&+·]|→|->|<br ?/?>|${AND})*$`);
 const REST_OF_SERIES = pattern(String.raw`^(?:(?:[\s,，、/&]|${AND})*${NAME})+`);
 /** A box, a number or a verb may stand before the name that an entry is about. */
-const OPENING = pattern(String.raw`^\P{L}*(?:(?:${CHANGE}|tests?|files?|in|T\d+|(?:step|task) \d+)\P{L}*){0,2}$`);
+const OPENING = pattern(String.raw`^\P{L}*(?:(?:${CHANGE}|tests?|files?|in)\P{L}*){0,2}$`);
 const EVERY = pattern(
   `${wordOf("each every all across throughout jede[rn]? chaque cada tou(?:s|tes)", "每个 所有 各 全部")}[^,${NAME}]{0,30}$`,
 );
@@ -49,94 +49,92 @@ const PACKAGE = wordOf("package crate module library workspace app service folde
 const PACKAGE_BEFORE = pattern(`${PACKAGE} ?$`);
 const PACKAGE_AFTER = pattern(`^ ?${PACKAGE}`);
 
-export function claimsInProse(passage: Passage): Claim[] {
-  const names = placed(passage.text);
-  const isList =
-    passage.part === "list" ||
-    passage.part === "looseList" ||
-    (passage.part === "work" && CHANGE_LABEL.test(passage.label ?? ""));
-  const claims: Claim[] = [];
-  for (const [index, each] of names.entries()) {
-    const { path, name, certainty, before, after, gap, remark } = each;
-    const previous = claims.at(-1);
-    const continues = previous !== undefined && SERIES.test(gap.replace(BRACKETS, "")) && !each.isInBrackets;
-    const afterSeries = after.replace(REST_OF_SERIES, "");
-    const isHeading = passage.node.content.kind === "heading" && passage.node.index > 0;
-    const opens = index === 0 && (isHeading || OPENING.test(gap));
-    const said = roleBetween(before, afterSeries);
-    const inSentence = said === "named" && isHeading ? "changed" : said;
-    const base = { path, name, certainty, passage };
-    const isEvery = EVERY.test(before) || (continues && previous.isEvery);
-    const isNew =
-      createdBy(passage.text, each) ??
-      (continues && isObjectOfChange(names[index - 1]?.before ?? "") && previous.isNew);
+/** What may stand before a name, in a section on what is left out, if all of the file is meant. */
+const WHOLE_FILE =
+  /^\P{L}*(?:(?:any |no )?(?:changes?|edits?) (?:to|in) |\p{L}+ing |(?:any|every)thing (?:in|under) )?(?:the )?$/iu;
+/** A preposition, or a script in which these rules know none. */
+const LEADS_TO_PLACE = /\b(?:in|to|into|from|and) (?:the )?$|[^ -~] ?$/i;
 
-    if (
-      isList &&
-      isEntry(
-        each,
-        index,
-        claims.findLast((_, at) => !names[at]?.isInBrackets),
-      )
-    ) {
-      const marked = roleOfRemark(remark.trim()) ?? (inSentence === "ruledOut" ? inSentence : undefined);
-      const role = /optional|可选/i.test(gap)
-        ? "mayChange"
-        : (marked ?? (passage.part === "looseList" ? "mayChange" : "changed"));
-      const isMarkedNew =
-        remark.split(" — ").some((cell) => isNewLabel(cell.trim())) ||
-        (certainty !== "guess" && (isNew || passage.isNew));
-      claims.push({ ...base, role, isListed: true, isSubject: true, isNew: isMarkedNew, isEvery });
-    } else if (passage.part === "ruledOut") {
-      const isWhole =
-        /^\P{L}*(?:(?:any |no )?(?:changes?|edits?) (?:to|in) |\p{L}+ing |(?:anything|everything) (?:in|under) )?(?:the )?$/iu.test(
-          gap,
-        );
-      const isSubject =
-        !IN_PART.test(after) &&
-        (continues ? previous.isSubject : inSentence === "ruledOut" || (index === 0 && isWhole));
-      claims.push({ ...base, role: "ruledOut", isSubject });
-    } else {
-      let role = continues && inSentence !== "ruledOut" ? previous.role : (opens && markOf(remark)) || inSentence;
-      // Outside the steps, "`a.ts` holds the parser" only describes.
-      const isDescribed = role === "named" && /^ \p{Ll}+s\b/u.test(after);
-      const isSubject =
-        role === "ruledOut" || (opens && !isDescribed) || isObjectOfChange(before) || (continues && previous.isSubject);
-      const isPackage = PACKAGE_BEFORE.test(before) || PACKAGE_AFTER.test(after);
-      // In "create `a.ts` in `lib/`", the folder only says where.
-      if (path.endsWith("/") && previous?.isNew && /^ (?:in|under|inside) $/.test(gap)) role = "cited";
-      // A second name that no preposition leads to is seldom the place of the work.
-      const isAside =
-        !isSubject &&
-        !continues &&
-        before.includes(NAME) &&
-        !/\b(?:in|to|into|from|and) (?:the )?$|[^ -~] ?$/i.test(before);
-      claims.push({
-        ...base,
-        role: isAside && role !== "cited" ? "mayChange" : role,
-        isSubject,
-        isNew,
-        isEvery,
-        isPackage,
-      });
-    }
+type Reading = Omit<Claim, "path" | "name" | "certainty" | "passage">;
+
+export function claimsInProse(passage: Passage): Claim[] {
+  const { part, label = "" } = passage;
+  const isList = part === "list" || part === "looseList" || (part === "work" && CHANGE_LABEL.test(label));
+  const claims: Claim[] = [];
+  let previous: Claim | undefined;
+  for (const each of placed(passage.text)) {
+    const read = isList && isEntry(each, previous) ? asEntry : part === "ruledOut" ? asLeftOut : inSentence;
+    const { path, name, certainty } = each;
+    const claim = { path, name, certainty, passage, ...read(each, passage, previous) };
+    claims.push(claim);
+    // A series goes on after a remark in brackets.
+    if (!each.isInBrackets || !previous) previous = claim;
   }
   return claims;
 }
 
-function markOf(remark: string): Role | undefined {
-  return /^ ?[(（:：—–-]/.test(remark) ? roleOfRemark(remark.trim()) : undefined;
-}
+const continues = ({ gap, isInBrackets }: Placed): boolean => !isInBrackets && SERIES.test(outsideBrackets(gap));
+const outsideBrackets = (gap: string): string => gap.replace(/^[^(（]*[)）]/, "").replace(BRACKETS, "");
 
 /** In "`a.ts` (like `b.ts`), `c.ts`: calls `d.ts`", the entries are `a.ts` and `c.ts`. */
-function isEntry({ gap, isInBrackets }: Placed, index: number, previous: Claim | undefined): boolean {
-  const words = gap.replace(/^[^(（]*[)）]/, "").replace(BRACKETS, "");
-  if (index === 0) return words.trim().split(" ").length <= 3 || /[:：—–(（] ?$/.test(words);
+function isEntry({ gap, isInBrackets }: Placed, previous: Claim | undefined): boolean {
+  const words = outsideBrackets(gap);
+  if (!previous) return words.trim().split(" ").length <= 3 || /[:：—–(（] ?$/.test(words);
   if (isInBrackets) return false;
-  return (
-    /[;；] ?(?:\p{L}+:? )?$/u.test(words) ||
-    (previous?.isListed === true && (SERIES.test(words) || /^[,.]? ?\p{L}{1,8}:? $/u.test(words)))
-  );
+  if (/[;；] ?(?:\p{L}+:? )?$/u.test(words)) return true;
+  return previous.isListed === true && (SERIES.test(words) || /^[,.]? ?\p{L}{1,8}:? $/u.test(words));
+}
+
+function asEntry(each: Placed, passage: Passage): Reading {
+  const { before, after, gap, remark, certainty } = each;
+  const usual = passage.part === "looseList" ? "mayChange" : "changed";
+  const marked = roleBetween(before, after) === "ruledOut" ? "ruledOut" : roleOfRemark(remark.trim());
+  const isMarkedNew = remark.split(" — ").some((cell) => isNewLabel(cell.trim()));
+  return {
+    role: /^\W*(?:optional|可选)/i.test(gap) ? "mayChange" : (marked ?? usual),
+    isListed: true,
+    isSubject: true,
+    isNew: isMarkedNew || (certainty !== "guess" && (passage.isNew || createdBy(passage.text, each))),
+    isEvery: EVERY.test(before),
+  };
+}
+
+function asLeftOut(each: Placed, _passage: Passage, previous: Claim | undefined): Reading {
+  const { before, after, gap } = each;
+  const opens = previous ? continues(each) && previous.isSubject : WHOLE_FILE.test(gap);
+  return { role: "ruledOut", isSubject: !IN_PART.test(after) && (opens || roleBetween(before, after) === "ruledOut") };
+}
+
+function inSentence(each: Placed, { node, text }: Passage, previous: Claim | undefined): Reading {
+  const { path, before, after, gap, remark } = each;
+  const said = roleBetween(before, after);
+  const isPackage = PACKAGE_BEFORE.test(before) || PACKAGE_AFTER.test(after);
+  const isNew = createdBy(text, each);
+  if (said === "ruledOut") return { role: said, isSubject: true, isPackage };
+  if (previous && continues(each)) {
+    return {
+      role: previous.role,
+      isSubject: previous.isSubject,
+      isEvery: previous.isEvery,
+      isNew: isNew ?? previous.isNew,
+      isPackage,
+    };
+  }
+  // In "create `a.ts` in `lib/`", the folder only says where.
+  if (path.endsWith("/") && previous?.isNew && /^ (?:in|under|inside) $/.test(gap)) return { role: "cited" };
+
+  const facts = { isNew, isPackage, isEvery: EVERY.test(before) };
+  const isHeading = node.content.kind === "heading" && node.index > 0;
+  if (!previous && (isHeading || OPENING.test(gap))) {
+    const marked = /^ ?[(（:：—–-]/.test(remark) ? roleOfRemark(remark.trim()) : undefined;
+    const role = marked ?? (isHeading && said === "named" ? "changed" : said);
+    // Outside the steps, "`a.ts` holds the parser" only describes.
+    return { ...facts, role, isSubject: role !== "named" || !/^ \p{Ll}+s\b/u.test(after) };
+  }
+  const isSubject = isObjectOfChange(before);
+  // A second name that no preposition leads to is seldom the place of the work.
+  const isInPassing = !isSubject && before.includes(NAME) && !LEADS_TO_PLACE.test(before);
+  return { ...facts, role: isInPassing && said !== "cited" ? "mayChange" : said, isSubject };
 }
 
 function placed(text: string): Placed[] {
@@ -164,7 +162,7 @@ function placed(text: string): Placed[] {
     return {
       ...name,
       before,
-      after,
+      after: after.slice(REST_OF_SERIES.find(after)?.length),
       gap: gap.slice(-REACH),
       remark: gaps[index + 1]?.slice(0, REACH) ?? "",
       isInBrackets: depth > 0,

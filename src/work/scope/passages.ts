@@ -26,6 +26,7 @@ export interface Passage extends Setting {
 }
 
 const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)[*_]* ?[:：][*_]*\s*/u;
+const NAMES_FILE = /\w\.[a-z]\w*\b(?!\/)/;
 /** Such as "[P] [US1]", before a task. */
 const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;
 /** A short step may have its labels on its own line, after the sentence. */
@@ -34,9 +35,9 @@ const BEFORE_LABEL = /(?<=[\s。])(?=[*_]*(?:Files?|Verify)[*_]*[:：])/;
 /** The plan in reading order. */
 export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" | "phases">): Passage[] {
   const starts = new Map<number, Partial<Setting>>();
-  for (const [index, { line }] of phases.entries()) {
-    starts.set(line, { steps: steps.filter(({ phase }) => phase === index).map(({ number }) => number) });
-  }
+  const inPhases = phases.map((): number[] => []);
+  for (const { number, phase = -1 } of steps) inPhases[phase]?.push(number);
+  for (const [index, { line }] of phases.entries()) starts.set(line, { steps: inPhases[index] ?? [] });
   for (const { line, number, title, isOptional } of steps) {
     const checks = words.CHECKING_STEP.test(title) ? "section" : undefined;
     starts.set(line, { part: "work", steps: [number], isOptional, checks });
@@ -51,9 +52,8 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
       const isLed = code !== undefined || (node.entry !== undefined && !node.entry.box);
       if (!isLed) led = undefined;
       // Tasks that follow a list of files are no part of it.
-      const around =
-        led ??
-        (node.entry?.box && outer.part === "list" && outer.steps[0] ? { ...outer, part: "work" as const } : outer);
+      const endsList = Boolean(node.entry?.box) && outer.part === "list" && outer.steps.length > 0;
+      const around = led ?? (endsList ? asProse(outer) : outer);
       const start = starts.get(node.start);
       const setting = { ...around, ...start, ...(node.entry?.box.endsWith("*") && { isOptional: true }) };
       if (code) passages.push({ ...setting, node, text: "", code });
@@ -62,13 +62,21 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
         const own = prosePassages(node, setting, start !== undefined);
         passages.push(...own.passages);
         if (!node.entry && node.children.length === 0 && node.content.kind === "paragraph") led = own.inner;
-        visit(node.children, own.inner ?? setting);
+        // What stands under a listed file describes its change.
+        const isListedFile = /list$/i.test(setting.part) && NAMES_FILE.test(proseOf(node) ?? "");
+        visit(node.children, isListedFile ? asProse(setting) : (own.inner ?? setting));
       }
     }
   };
   visit(structureOf(plan).roots, { part: "other", steps: [] });
   return passages;
 }
+
+const asProse = (outer: Setting): Setting => ({
+  ...outer,
+  part: outer.steps.length > 0 ? "work" : "other",
+  isNew: false,
+});
 
 /** `inner` is the setting of what the node leads, if it is a title. */
 function prosePassages(node: Node, setting: Setting, isStep: boolean): { passages: Passage[]; inner?: Setting } {
@@ -77,9 +85,10 @@ function prosePassages(node: Node, setting: Setting, isStep: boolean): { passage
   const passages = prose.split(BEFORE_LABEL).map((text): Passage => {
     const [written = "", label] = LABEL.exec(text) ?? [];
     const labelled = label === undefined ? setting : under(label, setting, true);
+    // A label that says what its line is would only be in the way of the sentence.
     const isField =
-      labelled.part !== setting.part || (labelled !== setting && labelled.checks === "given") || text === written;
-    return { ...labelled, node, text: isField && labelled !== setting ? text.slice(written.length) : text, label };
+      labelled !== setting && (labelled.part !== setting.part || labelled.checks === "given" || text === written);
+    return { ...labelled, node, text: isField ? text.slice(written.length) : text, label };
   });
   const last = passages.at(-1) as Passage;
   if (last.text === "") return { passages, inner: under(last.label ?? "", setting, true) };
@@ -113,11 +122,12 @@ function under(written: string, outer: Setting, isLabel: boolean): Setting {
 
 function partUnder(title: string, outer: Setting): Setting["part"] | undefined {
   const part = words.TITLES.find(([, form]) => form.test(title))?.[0];
-  if (part === "background" && outer.part === "work" && /^(?:\S+ )?(?:current|existing|notes?|options?)/i.test(title))
+  // Inside a step, "Current code" and "Note" are about the work.
+  if (part === "background" && outer.part === "work" && /^(?:\S+ )?(?:current|existing|notes?|options?)/i.test(title)) {
     return undefined;
+  }
   // The fix that follows a problem is work again.
-  if (part === "other" && outer.part !== "looseList")
-    return outer.part !== "background" ? undefined : outer.steps.length > 0 ? "work" : "other";
+  if (part === "other" && outer.part === "background") return asProse(outer).part;
   if (part === "list") {
     if (outer.part === "ruledOut" || !words.NAMES_FILES_FIRST.test(title)) return undefined;
     const saysChange = words.CHANGE_COLUMN.test(title);

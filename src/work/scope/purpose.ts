@@ -14,14 +14,14 @@ const oneOf = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`, "i");
 const CHECKS = oneOf(
   `tests? specs? checks? lint verify validate typecheck types tsc build compile vet clippy analy[sz]e e2e ci coverage smoke assemble\\w*
   pytest unittest tox nox mypy pyright ruff flake8 pylint vitest jest mocha eslint biome oxlint stylelint shellcheck rspec rubocop
-  phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild bats actionlint hadolint markdownlint yamllint precommit`,
+  phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild bats actionlint hadolint markdownlint yamllint`,
 );
 const ACTS = oneOf(
   `deploy publish release ship push commit upload migrate seed reset drop(?:db)? upgrade downgrade destroy delete rm rmdir prune purge clean apply rollback kill pkill
   watch\\w* nodemon sudo ssh scp rsync open xdg login restart
   psql mysql mongosh redis kubectl aws gcloud az gh heroku fly vercel netlify wrangler systemctl`,
 );
-const SERVES = oneOf("dev serve server runserver start preview storybook up uvicorn gunicorn http studio app main");
+const SERVES = oneOf("dev serve server runserver start preview storybook up uvicorn gunicorn http studio");
 const PREPARES = oneOf("cd export source \\. echo sleep install sync fmt format fix generate codegen gen tidy restore");
 /** These run what follows them, or only say where it runs. */
 const RUNNERS = oneOf(
@@ -33,7 +33,7 @@ const TAKES_TARGETS = oneOf("make just rake mvnw? gradlew?");
 const TAKES_VALUE = /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile)|-[CFfpw]|-pl|workspace)$/;
 const NEVER_ENDS = /^--(?:watch(?:All)?(?:=true)?|ui|follow|serve|interactive|reload|looponfail|push)$/;
 const STARTS_APP =
-  /(?:\b(?:cargo|go|dotnet|flutter|swift|make|just) run(?: \.)?|\b(?:vite|rails s))$|\b(?:flask|streamlit) run\b|^docker run .*-[pd] /;
+  /(?:\b(?:cargo|go|dotnet|flutter|swift|make|just) run(?: \.)?|\b(?:vite|rails s|(?:node|python3?|tsx) \S*(?:app|main|index)\.(?:py|[jt]s)))$|\b(?:flask|streamlit) run\b|^docker run .*-[pd] /;
 const PLACEHOLDER =
   /<[\p{L}][^<>]*>|(?:^|[\s=])(?:\.\.\.|…)(?:\s|$)|path\/to\/|\byour[-_]|\bYOUR_|(?<![$%])\{\{?[a-z_-]+\}|\s\[[a-z -]+\](?:\s|$)|\b[xX]{3,}\b/u;
 
@@ -65,6 +65,7 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
   const words = [name, ...args].map((word) => (word.type === "Word" ? word.value : word.text));
   if (words.some((word) => NEVER_ENDS.test(word)) || /^(?:tail .*-[fF]|(?:npx )?tsc .*-w)\b/.test(text)) return "never";
   if (STARTS_APP.test(text)) return "never";
+  if (/^(?:docker (?:compose )?build|(?:ba)?sh -n)\b/.test(text)) return "checks";
   if (name.value === "pre-commit") return words[1] === "run" ? "checks" : "never";
   const { kind } = judgeCommand(text);
   if (kind === "read-only") return PREPARES.test(name.value) ? "prepares" : "looks";
@@ -78,7 +79,6 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
     hasTargets ? named.filter((word) => word !== "clean" || named.length === 1) : named.slice(0, 3)
   ).flatMap((word) => purposeOfWord(word) ?? []);
   const purpose = hasTargets ? STRONGEST_FIRST.find((each) => said.includes(each)) : said[0];
-  if (/^(?:docker (?:compose )?build|(?:ba)?sh -n) /.test(`${text} `)) return "checks";
   if (kind === "writes")
     return purpose === "prepares" || (purpose === "checks" && !/^(?:git|gh|mv|cp)$/.test(name.value))
       ? "prepares"
@@ -92,7 +92,7 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
 function purposeOfWord(word: string): Purpose | undefined {
   const parts = word.split(/[:_.-]|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
   const has = (form: RegExp): boolean => parts.some((part) => form.test(part));
-  const isTestFile = /\.\w+$/.test(word) && parts.some((part) => /^(?:tests?|spec)$/.test(part));
+  const isTestFile = /\.\w+$/.test(word) && parts.some((part) => /^(?:tests?|spec|check|verify)$/.test(part));
   if (has(ACTS) && !isTestFile) return "never";
   if (has(PREPARES) && !parts.includes("check") && !isTestFile) return "prepares";
   if (has(CHECKS)) return "checks";

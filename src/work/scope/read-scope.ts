@@ -4,8 +4,9 @@ import { structureOf } from "../../text/plan/structure.js";
 import { checksOf } from "./checks.js";
 import { type Claim, claimsInProse } from "./claims.js";
 import { claimsInCode, claimsInCommand } from "./code-blocks.js";
-import { filesOf, type Surroundings, shorterNames } from "./files.js";
+import { filesOf } from "./files.js";
 import { type Passage, passagesOf } from "./passages.js";
+import { type Surroundings, shorterNames } from "./resolve.js";
 import { readSteps } from "./steps.js";
 
 export { readSteps };
@@ -19,39 +20,55 @@ export interface ScopeOptions extends Surroundings {
 
 /** The most names that are looked up, so that a huge plan is still read quickly. The rest count as they are written. */
 const MOST_NAMES = 3000;
+const PASSAGES_PER_TURN = 50;
 
 /** Reads what approving a plan would cover. The workspace tells which of the plan's names are files. */
 export async function readScope(plan: string, options: ScopeOptions & { workspace?: Workspace } = {}): Promise<Scope> {
-  const reading = read(plan, options.notes);
-  const counted = reading.claims.filter(({ role, certainty }) => role !== "cited" && certainty !== "pattern");
-  const names = counted
-    .toSorted((a, b) => Number(a.certainty === "guess") - Number(b.certainty === "guess"))
+  const reading = readingOf(plan);
+  const claims: Claim[] = [];
+  for (const [index, passage] of reading.passages.entries()) {
+    // Keys are handled while a long plan is read.
+    if (index % PASSAGES_PER_TURN === PASSAGES_PER_TURN - 1) await new Promise((resolve) => setImmediate(resolve));
+    for (const claim of claimsIn(passage)) claims.push(claim);
+  }
+  claims.push(...claimsInNotes(options.notes));
+  const names = claims
+    .filter(({ role, certainty }) => role !== "cited" && certainty !== "pattern")
+    .sort((a, b) => Number(a.certainty === "guess") - Number(b.certainty === "guess"))
     .flatMap((claim) => [claim.name, ...shorterNames(claim)]);
   const locations = await options.workspace?.locate([...new Set(names)].slice(0, MOST_NAMES), options.planPath);
-  return assemble(reading, { ...options, locations });
+  return assemble(reading, claims, { ...options, locations });
 }
 
 /** The same without a look at the workspace, and so without a wait. */
 export function scopeOf(plan: string, options: ScopeOptions = {}): Scope {
-  return assemble(read(plan, options.notes), options);
+  const reading = readingOf(plan);
+  return assemble(reading, [...reading.passages.flatMap(claimsIn), ...claimsInNotes(options.notes)], options);
 }
 
-type Reading = Omit<Scope, "files" | "ruledOut" | "symbols"> & { claims: Claim[]; hasSteps: boolean };
+interface Reading {
+  readonly plan: string;
+  readonly outline: Pick<Scope, "steps" | "phases">;
+  readonly passages: readonly Passage[];
+}
 
-function read(written: string, notes = ""): Reading {
+function readingOf(written: string): Reading {
   const plan = written.normalize();
   const outline = readSteps(plan);
-  const passages = passagesOf(plan, outline);
+  return { plan, outline, passages: passagesOf(plan, outline) };
+}
+
+function assemble({ plan, outline, passages }: Reading, claims: readonly Claim[], options: ScopeOptions): Scope {
+  const { planPath } = options;
   // Steps in the front matter only sum up a body that holds the work.
   const { bodyStart } = structureOf(plan);
   const hasSteps = outline.steps.some(({ line }) => line >= bodyStart);
-  const claims = [...passages.flatMap(claimsIn), ...claimsInNotes(notes)];
-  return { ...outline, ...checksOf(plan, passages), claims, hasSteps };
-}
-
-function assemble({ claims, hasSteps, ...rest }: Reading, options: ScopeOptions): Scope {
-  const { planPath } = options;
-  return { ...rest, ...filesOf(claims, hasSteps, options), ...(planPath && { planPath }) };
+  return {
+    ...outline,
+    ...filesOf(claims, hasSteps, options),
+    ...checksOf(plan, passages),
+    ...(planPath && { planPath }),
+  };
 }
 
 function claimsIn(passage: Passage): Claim[] {
@@ -61,7 +78,7 @@ function claimsIn(passage: Passage): Claim[] {
 }
 
 /** A note wins over the plan's lists, but promises nothing. Its quotes are left out, since they hold dropped steps. */
-function claimsInNotes(notes: string): Claim[] {
+function claimsInNotes(notes = ""): Claim[] {
   if (notes.trim() === "") return [];
   return passagesOf(notes.normalize().replace(/^>.*$/gm, ""), { steps: [], phases: [] })
     .map((passage): Passage => ({ ...passage, node: { ...passage.node, start: 0 }, isOptional: true }))

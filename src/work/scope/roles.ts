@@ -125,7 +125,7 @@ export function roleOfRemark(remark: string): Role | undefined {
   const cells = remark.split(/ ?— /).filter(Boolean);
   if (cells.some((cell) => OPTIONAL_REMARK.test(cell))) return "mayChange";
   for (const cell of cells) {
-    const [denial] = STAYS.exec(cell) ?? /^(?:none|keep)$/i.exec(cell) ?? [];
+    const denial = STAYS.find(cell) ?? /^(?:none|keep)$/i.exec(cell)?.[0];
     if (denial) return IN_PART.test(cell) || CHANGES.test(cell.slice(denial.length)) ? "mayChange" : "ruledOut";
     if (READ_ONLY_REMARK.test(cell)) return "cited";
     if (CHANGES.test(cell) || /[✨🆕]/u.test(cell)) return "changed";

@@ -7,9 +7,21 @@ export const anyOf = (...lists: string[]): string =>
 
 /** Scripts with spaces need the edges of a word, and the others have none. */
 export const wordOf = (spaced: string, unspaced = ""): string =>
-  String.raw`(?:(?<![\p{sc=Latin}\p{sc=Cyrillic}\d-])${anyOf(spaced)}(?![\p{sc=Latin}\p{sc=Cyrillic}\d-])${unspaced && `|${anyOf(unspaced)}`})`;
+  String.raw`(?:(?<![a-zà-žа-я\d-])${anyOf(spaced)}(?![a-zà-žа-я\d-])${unspaced && `|${anyOf(unspaced)}`})`;
 
-export const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `iu${flags}`);
+/** Close enough to every letter. Unicode's own class and the `i` flag make these patterns several times slower to compile. */
+const LETTERS = String.raw`a-z\u00c0-\u1fff\u3040-\ud7ff`;
+
+/** A pattern in lower case, which matches any case. `\p{L}` may stand alone, or first in brackets. */
+export function pattern(source: string): { test(text: string): boolean; find(text: string): string | undefined } {
+  const form = new RegExp(
+    source
+      .replaceAll("[\\p{L}", `[${LETTERS}`)
+      .replaceAll("\\p{L}", `[${LETTERS}]`)
+      .replaceAll("\\P{L}", `[^${LETTERS}]`),
+  );
+  return { test: (text) => form.test(text.toLowerCase()), find: (text) => form.exec(text.toLowerCase())?.[0] };
+}
 
 export const CHANGE = wordOf(
   String.raw`(?:add|edit|extend|insert|append|fix|adjust|convert|port|export|register|extract|refactor|implement)(?:s|ed|ing)?
@@ -34,7 +46,7 @@ const NO_CHANGE = anyOf(
   no_(?:changes?|edits?)(?:_(?:needed|required))? (?:leave|left)_alone off[-_]limits 不修改 不改 不变 不涉及 无需修改 変更しない`,
 );
 
-const opensWith = (spaced: string, unspaced: string): RegExp =>
+const opensWith = (spaced: string, unspaced: string): ReturnType<typeof pattern> =>
   pattern(`^(?:\\S+ )?${wordOf(spaced)}|^.{0,6}${anyOf(unspaced)}`);
 
 /** What a heading, or a line that leads a list, says of all that is under it. The first that fits counts. */
@@ -79,9 +91,7 @@ export const LOOSE_LIST = pattern(
   wordOf("key critical relevant related important main core supporting", "关键 相关 核心"),
 );
 /** "Create 3 files" is a step, and "Files to create" a list. */
-export const NAMES_FILES_FIRST = pattern(
-  `^(?:\\S+ )?${FILES}|^(?:\\p{L}+ed|new|list of|summary of)\\b|^\\P{sc=Latin}{1,12}$`,
-);
+export const NAMES_FILES_FIRST = pattern(`^(?:\\S+ )?${FILES}|^(?:\\p{L}+ed|new|list of|summary of)\\b|^[^a-z]{1,12}$`);
 export const FILE_COLUMN = pattern(`${FILES}|${wordOf("paths? location", "路径")}`);
 export const CHANGE_COLUMN = pattern(`${CHANGE}|${wordOf("action operation", "操作")}`);
 /** The label of a line such as "Create: `a.ts`". */

@@ -50,7 +50,7 @@ const TEST_AFFIX = /^test_|[._-](?:tests?|spec)(?=\.)|(?<=[a-z])(?:Tests?|Spec)(
 const COMMON_NAME = /^(?:index|mod|init|page|route)$/;
 const DEFINITION =
   /^(?:(?:export|default|pub|public|internal|final|abstract|async|data|sealed|static) )*(?:class|function|def|fn|func(?: \([^)]*\))?|interface|type|struct|enum|trait|const|object) (\w+)/gm;
-const IMPORT = /^\s*(?:import|from|use|require|\} from|const .*require\().*/gm;
+const IMPORT = /(?:(?:from |require\(|import\()["'][^"'\n]*\/|^from [\w.]*\.)([\w-]+)(?:\.\w+)?["' ]/gm;
 
 /** Tells how a changed file follows from planned work, if it does. `planned` are the changes that the plan names. */
 export function relationsOf(
@@ -59,15 +59,17 @@ export function relationsOf(
   planned: readonly Subject[],
 ): (change: ChangedFile) => Relation | undefined {
   const ofSymbol = symbolRule(scope);
-  const subjects = [
-    ...planned,
-    ...scope.files.filter(({ kind }) => kind === "file" || kind === "name"),
-    ...changes.flatMap((change) => {
-      const relation = isTest(change.path) ? undefined : ofSymbol(change);
-      return relation ? { path: change.path, steps: relation.steps } : [];
-    }),
+  const bySymbol = new Map(changes.map((change) => [change.path, ofSymbol(change)]));
+  const subjects: Subject[] = [...planned, ...scope.files.filter(({ kind }) => kind === "file" || kind === "name")];
+  for (const [path, relation] of bySymbol)
+    if (relation && !isTest(path)) subjects.push({ path, steps: relation.steps });
+  const rules: Rule[] = [
+    planningRule(scope),
+    lockRule(changes, planned),
+    testRule(subjects),
+    ({ path }) => bySymbol.get(path),
+    generatedRule,
   ];
-  const rules = [planningRule(scope), lockRule(changes, planned), testRule(subjects), ofSymbol, generatedRule];
   return (change) => {
     for (const rule of rules) {
       const relation = rule(change);
@@ -122,14 +124,10 @@ function testRule(subjects: readonly Subject[]): Rule {
     const home =
       TEST_FOLDER.test(path) && !path.includes("__") ? undefined : folderOf(path).replace(/(?:__\w+__\/)+$/, "");
     const fits = (subject: Subject): boolean => !home || !subject.path.includes("/") || folderOf(subject.path) === home;
-    const named = parts.flatMap(
-      (_, count) => byKey.get(keyOfFile(path, parts.slice(0, parts.length - count).join("")))?.find(fits) ?? [],
-    );
-    const imported = (text.match(IMPORT) ?? []).flatMap((line) => {
-      const module = /(?:["'][^"']*\/|^from [\w.]*\.)([\w-]+)(?:\.\w+)?["' ]/.exec(line)?.[1];
-      return byKey.get(keyOf(module ?? ""))?.[0] ?? [];
-    });
-    const subject = named[0] ?? imported[0];
+    let subject: Subject | undefined;
+    // `user.service.spec.ts` is tried as `user.service`, and then as `user`.
+    while (!subject && parts.pop() !== undefined) subject = byKey.get(keyOfFile(path, parts.join("")))?.find(fits);
+    for (const [, module = ""] of text.matchAll(IMPORT)) subject ??= byKey.get(keyOf(module))?.[0];
     return (
       subject && { reason: `${path.includes("snap") ? "snapshot" : "test"} of ${subject.path}`, steps: subject.steps }
     );
@@ -146,21 +144,25 @@ function symbolRule({ symbols }: Scope): Rule {
     for (const part of name.split(/[.:#]+/))
       if (part === name || /\p{Lu}/u.test(part)) add(files, keyOf(part), `file of ${part}`);
   }
-  return ({ path, text = "" }) => {
-    if (files.size === 0) return undefined;
+  const inPackages = new Map<string, Relation | undefined>();
+  const packageOf = (folder: string): Relation | undefined => {
+    if (!inPackages.has(folder))
+      inPackages.set(
+        folder,
+        folder
+          .split("/")
+          .map((each) => packages.get(keyOf(each)))
+          .find(Boolean),
+      );
+    return inPackages.get(folder);
+  };
+  return ({ path, text }) => {
+    if (symbols.length === 0) return undefined;
     const name = nameOf(path);
     const own = files.get(keyOfFile(path, name.replace(/\.\w+$/, ""))) ?? files.get(keyOf(name.split(".", 1)[0] ?? ""));
-    const inPackage =
-      packages.size === 0
-        ? []
-        : folderOf(path)
-            .split("/")
-            .flatMap((folder) => packages.get(keyOf(folder)) ?? []);
-    return (
-      own ??
-      inPackage[0] ??
-      [...text.matchAll(DEFINITION)].flatMap(([, defined = ""]) => files.get(keyOf(defined)) ?? [])[0]
-    );
+    const found = own ?? packageOf(folderOf(path));
+    if (found || !text) return found;
+    return [...text.matchAll(DEFINITION)].flatMap(([, defined = ""]) => files.get(keyOf(defined)) ?? [])[0];
   };
 }
 

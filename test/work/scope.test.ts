@@ -1,0 +1,212 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { describe, expect, it } from "vitest";
+import { scopeSchema } from "../../src/core/scope.js";
+import { DiskWorkspace } from "../../src/io/workspace.js";
+import { readScope, readSteps, scopeOf } from "../../src/work/scope/read-scope.js";
+import { needsText, placeFiles, stepsNaming } from "../../src/work/verdict/place-files.js";
+import { checked } from "../support/scope.js";
+import { folderWith } from "../support/workspace.js";
+
+const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, "1\n"]));
+
+describe("the steps", () => {
+  it("are the items that are numbered straight through, and phases group them", () => {
+    const { steps, phases } = readSteps(
+      "## Phase 1: Parser\n1. a\n2. b\n3. c\n## Phase 2: Docs\n4. d\n5. e\n## Phase 3: Checks\nAll.",
+    );
+    expect(steps.map(({ number, phase }) => `${number}/${phase}`)).toEqual([
+      "1/0",
+      "2/0",
+      "3/0",
+      "4/1",
+      "5/1",
+      "6/undefined",
+    ]);
+    expect(phases.map(({ label, title }) => `${label} ${title}`)).toEqual(["Phase 1 Parser", "Phase 2 Docs"]);
+  });
+
+  it("are the phases, under the plan's own word, where the numbers start again", () => {
+    const { steps, phases } = readSteps("## Phase 1: Parser\n1. a\n2. b\n## Phase 2: Docs\n1. c");
+    expect(steps.map(({ number, label }) => [number, label])).toEqual([
+      [1, "Phase 1"],
+      [2, "Phase 2"],
+    ]);
+    expect(phases).toEqual([]);
+  });
+
+  it("know when they are optional, and when the file ticks them", () => {
+    const { steps } = readSteps("- [x] Add an optional flag\n- [ ]* Test it\n- [ ] Tidy (optional)");
+    expect(steps.map(({ isOptional }) => isOptional)).toEqual([undefined, true, true]);
+    expect(steps.map(({ isTicked }) => isTicked)).toEqual([true, undefined, undefined]);
+  });
+});
+
+describe("a plan in the asked form", () => {
+  const plan = `# خطة
+
+1. اقرأ \`lib/model.py\` و \`Logger\`
+   Files: \`lib/a.py\`, \`docs/ملف جديد.md\` (new), \`Justfile\` (new)
+   Verify: \`./check --all\`
+2. الخطوة الثانية. Files: lib/a.py, go.work. Verify: \`grep -r old lib\` finds nothing
+3. الخطوة الثالثة
+   - **Files:**
+     - \`lib/b.py\` — مثل \`lib/model.py\`
+   - **Verify:** the page loads
+`;
+  const workspace = () =>
+    new DiskWorkspace(folderWith(files("lib/a.py", "lib/b.py", "lib/model.py", "go.work", "docs/x.md")));
+
+  it("is read exactly, in any language", async () => {
+    const scope = await readScope(plan, { workspace: workspace() });
+    expect(scope.steps[1].title).toBe("الخطوة الثانية.");
+    expect(scope.files.map(({ path, promisedBy, isNew }) => `${path} ${promisedBy}${isNew ? " new" : ""}`)).toEqual([
+      "lib/a.py 1,2",
+      "docs/ملف جديد.md 1 new",
+      "Justfile 1 new",
+      "go.work 2",
+      "lib/b.py 3",
+    ]);
+    expect(scope.symbols).toEqual([]);
+    expect(scope.commands).toEqual([
+      { command: "./check --all", steps: [1] },
+      { command: "grep -r old lib", steps: [2], expects: "finds nothing" },
+    ]);
+    expect(scope.manualChecks).toEqual([{ text: "the page loads", steps: [3] }]);
+  });
+
+  it("is stored without loss", async () => {
+    const scope = await readScope(plan, { workspace: workspace(), planPath: "plan.md" });
+    expect(v.parse(scopeSchema, JSON.parse(JSON.stringify(scope)))).toEqual(scope);
+  });
+
+  it("tells the gate which steps name a path", async () => {
+    const scope = await readScope(plan, { workspace: workspace() });
+    expect(stepsNaming(scope, "lib/a.py")).toEqual([1, 2]);
+    expect(stepsNaming(scope, "lib/model.py")).toBeUndefined();
+  });
+});
+
+describe.each(["before", "after"])("a name that is read %s the work", (when) => {
+  it("stands for all 60 files when the plan says each", async () => {
+    const all = files("tsconfig.json", ...Array.from({ length: 59 }, (_, at) => `packages/p${at}/tsconfig.json`));
+    expect((await checked("1. Set `strict` in each `tsconfig.json`.", all, all, when)).departures).toEqual([]);
+    expect((await checked("1. Set `strict` in `tsconfig.json`.", all, all, when)).departures).toHaveLength(59);
+  });
+
+  it.each([
+    ["NFC", "NFD"],
+    ["NFD", "NFC"],
+  ])("matches with its accent in %s and the file's in %s", async (inPlan, onDisk) => {
+    const tree = files("docs/résumé.md".normalize(onDisk));
+    const result = await checked("1. Update docs/résumé.md.".normalize(inPlan), tree, tree, when);
+    expect(result).toMatchObject({ departures: [], untouched: [] });
+  });
+
+  it("means the deleted file, and not its surviving namesake", async () => {
+    const result = await checked(
+      "1. Delete `config.js`.",
+      files("config.js", "web/config.js"),
+      { "config.js": null, "web/config.js": "2" },
+      when,
+    );
+    expect(result).toMatchObject({ departures: ["web/config.js"], untouched: [] });
+  });
+
+  it("may be any file that exists", async () => {
+    const tree = files("go.work", "Pipfile", "VERSION");
+    expect((await checked("1. Bump VERSION and go.work.\n2. Pin it in `Pipfile`.", tree, {}, when)).untouched).toEqual([
+      "Pipfile",
+      "VERSION",
+      "go.work",
+    ]);
+  });
+
+  it("may be a full path on another machine, or a link to a new file", async () => {
+    const plan = "1. Edit `/home/kim/shop/src/a.ts`.\n2. Create [b](../../src/b.ts).";
+    expect(await checked(plan, files("src/a.ts"), files("src/a.ts", "src/b.ts"), when)).toMatchObject({
+      departures: [],
+      untouched: [],
+    });
+  });
+
+  it("is ruled out under a heading with no-break spaces", async () => {
+    const tree = files("src/a.ts");
+    const { placed } = await checked(
+      "1. Tidy `src/`.\n\n##\u00a0Out\u00a0of\u00a0scope\n-\u00a0`src/a.ts`",
+      tree,
+      tree,
+      when,
+    );
+    expect(placed[0].place).toBe("ruled_out");
+  });
+
+  it("is no entry when it only stands under a listed file", async () => {
+    const plan = "## Files to modify\n### `a.py`\n- Call `api.load` and `b.py`\n- Like `c.py`";
+    expect((await checked(plan, files("a.py", "b.py", "c.py"), {}, when)).untouched).toEqual(["a.py"]);
+  });
+});
+
+it("a link stands for the file that it leads to", async () => {
+  const root = folderWith(files("AGENTS.md"));
+  symlinkSync("AGENTS.md", join(root, "CLAUDE.md"));
+  const scope = await readScope("1. Update `CLAUDE.md`.", { workspace: new DiskWorkspace(root) });
+  expect(placeFiles(scope, [{ path: "AGENTS.md" }])).toMatchObject({ placed: [{ place: "planned" }], untouched: [] });
+});
+
+it("an approval's note allows and rules out files, and promises none", () => {
+  const scope = scopeOf("1. Do it.\n   Files: `a.ts`, `b.ts`", {
+    notes: "Also update `c.ts`. Do not touch `b.ts`.\n> 2. Change `d.ts`",
+  });
+  const { placed } = placeFiles(
+    scope,
+    ["b.ts", "c.ts", "d.ts"].map((path) => ({ path })),
+  );
+  expect(placed.map(({ place }) => place)).toEqual(["ruled_out", "planned", "not_in_plan"]);
+  expect(placeFiles(scope, []).untouched.map(({ path }) => path)).toEqual(["a.ts"]);
+});
+
+describe("a file that follows from planned work", () => {
+  const scope = scopeOf(
+    "1. Change `src/cart/total.ts`, `pkg/tax.go` and `web/package.json`.\n2. Add `applyCoupon` to the `billing` package.",
+    { planPath: "specs/cart/plan.md" },
+  );
+  const reasonOf = (path: string, text?: string) =>
+    placeFiles(scope, [{ path, text }, { path: "web/package.json" }]).placed[0].reason;
+
+  it.each([
+    ["src/cart/total.spec.ts", "test of src/cart/total.ts"],
+    ["src/cart/__tests__/total.ts", "test of src/cart/total.ts"],
+    ["test/unit/total.test.ts", "test of src/cart/total.ts"],
+    ["src/cart/__snapshots__/total.test.ts.snap", "snapshot of src/cart/total.ts"],
+    ["pkg/tax_test.go", "test of pkg/tax.go"],
+    ["src/order/total.test.ts", undefined],
+    ["web/yarn.lock", "lock file of web/package.json"],
+    ["pnpm-lock.yaml", "lock file of web/package.json"],
+    ["api/yarn.lock", undefined],
+    ["src/apply-coupon.ts", "file of applyCoupon"],
+    ["packages/billing/src/index.ts", "in the package billing"],
+    ["specs/cart/tasks.md", "a planning document"],
+    ["specs/other/tasks.md", undefined],
+    ["gen/cart.pb.go", "generated"],
+  ])("%s: %s", (path, reason) => {
+    expect(reasonOf(path)).toBe(reason);
+  });
+
+  it("may be told only by its text", () => {
+    expect(needsText(scope, [{ path: "src/rules.ts" }, { path: "pkg/tax.go" }])).toEqual(["src/rules.ts"]);
+    expect(reasonOf("src/rules.ts", "export function applyCoupon() {}")).toBe("file of applyCoupon");
+    expect(reasonOf("src/rules.ts", "applyCoupon();")).toBeUndefined();
+    expect(reasonOf("src/api.ts", "// This file was auto-generated.")).toBe("generated");
+    expect(reasonOf("test/flow.test.ts", 'import { sum } from "../src/cart/total.js";')).toBe(
+      "test of src/cart/total.ts",
+    );
+    expect(reasonOf("Cargo.lock", "# This file is automatically @generated by Cargo.")).toBeUndefined();
+  });
+
+  it("keeps a plan from naming none of the changes", () => {
+    expect(placeFiles(scope, [{ path: "other.ts" }]).namesNone).toBe(true);
+    expect(placeFiles(scope, [{ path: "other.ts" }, { path: "pkg/tax_test.go" }]).namesNone).toBe(false);
+  });
+});
