@@ -148,6 +148,16 @@ describe.each(["before", "after"])("a name that is read %s the work", (when) => 
   });
 });
 
+it("the plan's own file is never left untouched, however its path is given", async () => {
+  const root = folderWith(files("specs/x/plan.md"));
+  const options = { workspace: new DiskWorkspace(root), planPath: join(root, "specs/x/plan.md") };
+  const scope = await readScope("1. Update `specs/x/plan.md`.", options);
+  expect(placeFiles(scope, [{ path: "specs/x/tasks.md" }])).toMatchObject({
+    placed: [{ place: "related" }],
+    untouched: [],
+  });
+});
+
 it("a link stands for the file that it leads to", async () => {
   const root = folderWith(files("AGENTS.md"));
   symlinkSync("AGENTS.md", join(root, "CLAUDE.md"));

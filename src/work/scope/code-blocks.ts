@@ -10,7 +10,7 @@ const HEADER =
   /^\s*(?:\/\/|#|--|\/\*|<!--|;|\+\+\+) ?(?:(?:new )?file(?:name|path)?: ?|b\/)?(\S+\.\w+|\S+\/\S+)(?:\s+[(—–*-].*)?\s*$/i;
 /** As in `ts title="a.ts"` and `ts:a.ts`. A fence such as `12:30:a.ts` quotes code that exists. */
 const IN_INFO = /^(?:[a-z]+[: ](?:\w+=)?)?"?([\w./@()[\]-]+\.\w+)"?$/i;
-const FILE_COMMAND = /^(?:\$ )?(?:git )?(?:rm|mv|touch) ([^#|&;<>]+)/;
+const FILE_COMMAND = /^(?:\$ )?(?:(?:git )?(?:rm|mv|touch) |cat (?:<<\S+ )?>>? ?)([^#|&;<>]+)/;
 const MANIFESTS = [
   [/^(?:npm|pnpm|yarn|bun) (?:add|install|i|remove|uninstall) (?:-\S+ )*[\w@]/, "package.json"],
   [/^cargo (?:add|remove) /, "Cargo.toml"],
@@ -48,7 +48,12 @@ export function claimsInCommand(passage: Passage, command: string): Claim[] {
   if (manifest)
     return [{ path: manifest, name: manifest, certainty: "sure", passage, role: "mayChange", isEvery: true }];
   const operands = FILE_COMMAND.exec(command)?.[1]?.trim().split(/\s+/) ?? [];
-  return operands.flatMap(spelledOut).map((name) => ({ ...name, passage, role: "changed", isSubject: true }));
+  // An operand without an ending may be a folder.
+  const names = operands
+    .flatMap((operand) => (/^[\w/-]*\w$/.test(operand) ? [operand, `${operand}/`] : operand))
+    .flatMap(spelledOut);
+  const isNew = !/\brm /.test(command);
+  return names.map((name) => ({ ...name, passage, role: "changed", isSubject: true, isNew }));
 }
 
 function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {

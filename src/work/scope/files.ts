@@ -102,7 +102,7 @@ function symbolsOf(claims: readonly Claim[], narrowed: ReadonlySet<string>): Sco
     const name = path.replace(/^@[\w-]+\//, "");
     const isPackage = (name !== path || group.some((claim) => claim.isPackage)) && !narrowed.has(name);
     // A plain word such as `user` or `true` is a value as often as a name.
-    if (!SYMBOL.test(path) || !(isPackage || /\p{Lu}|\p{L}[_-]\p{L}/u.test(name))) return [];
+    if (!SYMBOL.test(path) || !(isPackage || /\p{Lu}|\p{L}[._-]\p{L}/u.test(name))) return [];
     return { name, steps: ascending(group.flatMap(({ passage }) => passage.steps)), ...(isPackage && { isPackage }) };
   });
 }

@@ -45,9 +45,9 @@ export function namesIn(text: string): Name[] {
   return names.sort((a, b) => a.from - b.from);
 }
 
-/** A name as it stands in a tree or a list, with its braces spelled out. */
+/** A name as it stands in a tree or a list, with its braces spelled out. A call or a tag gives its symbol. */
 export function spelledOut(written: string): Omit<Name, "from" | "to">[] {
-  let all = [written.replace(/\(.*\)$/, "")];
+  let all = [written.replace(/\(.*\)$/, "").replace(/^<([A-Z]\w*)(?: [^<>]*)?\/?>$/, "$1")];
   const BRACES = /\{([^{}]*,[^{}]*)\}/;
   while (all.length <= MOST_ALTERNATIVES && BRACES.test(all[0] ?? "") && /[/.]/.test(written)) {
     all = all.flatMap(

@@ -6,7 +6,7 @@ import * as words from "./vocabulary.js";
 
 /** What the headings, steps and labels around a passage say of it. */
 export interface Setting {
-  /** `work` is inside a step, `aside` is about what will not be done now, and `other` is in no known kind of section. */
+  /** `work` is in a step or a section of changes, `aside` is about what will not be done now, and `other` is in no known kind of section. */
   readonly part: "work" | "list" | "looseList" | "ruledOut" | "background" | "aside" | "other";
   /** The step that it is in, or the steps of its phase. */
   readonly steps: readonly number[];
@@ -27,6 +27,7 @@ export interface Passage extends Setting {
 
 const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)[*_]* ?[:：][*_]*\s*/u;
 const NAMES_FILE = /\w\.[a-z]\w*\b(?!\/)/;
+const CANCELLED = /status: ["']?cancel/;
 /** Such as "[P] [US1]", before a task. */
 const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;
 /** A short step may have its labels on its own line, after the sentence. */
@@ -56,6 +57,7 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
       const around = led ?? (endsList ? asProse(outer) : outer);
       const start = starts.get(node.start);
       const setting = { ...around, ...start, ...(node.entry?.box.endsWith("*") && { isOptional: true }) };
+      if (node.content.kind === "paragraph" && CANCELLED.test(node.content.aside ?? "")) continue;
       if (code) passages.push({ ...setting, node, text: "", code });
       else if (node.content.kind === "tableHead") passages.push(...rowsOf(node, setting, starts));
       else {
@@ -128,6 +130,7 @@ function partUnder(title: string, outer: Setting): Setting["part"] | undefined {
   }
   // The fix that follows a problem is work again.
   if (part === "other" && outer.part === "background") return asProse(outer).part;
+  if (part === "work" && outer.part !== "other" && outer.part !== "background") return undefined;
   if (part === "list") {
     if (outer.part === "ruledOut" || !words.NAMES_FILES_FIRST.test(title)) return undefined;
     const saysChange = words.CHANGE_COLUMN.test(title);

@@ -36,8 +36,12 @@ export async function readScope(plan: string, options: ScopeOptions & { workspac
     .filter(({ role, certainty }) => role !== "cited" && certainty !== "pattern")
     .sort((a, b) => Number(a.certainty === "guess") - Number(b.certainty === "guess"))
     .flatMap((claim) => [claim.name, ...shorterNames(claim)]);
-  const locations = await options.workspace?.locate([...new Set(names)].slice(0, MOST_NAMES), options.planPath);
-  return assemble(reading, claims, { ...options, locations });
+  const { workspace, planPath } = options;
+  const wanted = new Set(planPath ? [planPath, ...names] : names);
+  const locations = await workspace?.locate([...wanted].slice(0, MOST_NAMES), planPath);
+  // Changes have paths from the working folder, and the plan's own must compare with those.
+  const own = locations?.get(planPath ?? "");
+  return assemble(reading, claims, { ...options, locations, planPath: own?.kind === "file" ? own.path : planPath });
 }
 
 /** The same without a look at the workspace, and so without a wait. */

@@ -21,7 +21,7 @@ const DENIED = pattern(
   ),
 );
 const STAYS = pattern(
-  String.raw`^[\s:：(（,—–-]*(?:${anyOf(
+  String.raw`^[\s:：(（,—–-]*(?:is [^,]{1,40} and )?(?:${anyOf(
     "itself file folder which is are stays? remains? will must should be left kept needs? requires? completely all 保持",
   )} ?){0,4}${anyOf(
     String.raw`unchanged untouched unmodified as[-_](?:it_|they_)?(?:is|are)\b alone the_same\b(?!_\p{L}) off[-_]limits out_of_scope no_(?:code_)?(?:changes?|edits?)\b
@@ -91,6 +91,7 @@ const EXCEPTED = /\b(?:except(?: for)?|excluding|but not|other than|apart from) 
 const NEGATED = /\b(?:not|no|nothing|never)\b|n['’]t/i;
 const DENIED_IN_PART = pattern(String.raw`(?:\bnot|n['’]t|\bnever|\bwithout) ${TOUCH}[^,]*$`);
 const CALLS = /\b(?:call|invoke|trigger|render)\b/i;
+const MADE_AT_RUN_TIME = /\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)\b[^,]{0,30}$/i;
 const AT_PLACE = /\b(?:in|to|into) $/i;
 
 /** `before` and `after` are the rest of the name's sentence, with `NAME` for every other name. */
@@ -102,6 +103,7 @@ export function roleBetween(before: string, after: string): Role {
   if (DESCRIBED.test(after) && !CHANGES_IT.test(before) && !AT_PLACE.test(before)) return "cited";
   if (TAKEN_FROM.test(before) && !TAKES_AWAY.test(before)) return CALLS.test(before) ? "mayChange" : "cited";
   if (READ.test(before) && !CHANGES.test(after)) return READ_OR_BUILT.test(before) ? "mayChange" : "cited";
+  if (MADE_AT_RUN_TIME.test(before)) return "mayChange";
   if (HEDGED.test(before) || HEDGED.test(after) || OPTIONAL_REMARK.test(after)) return "mayChange";
   const isChanged =
     CHANGES.test(before) || CHANGES_AFTER.test(after) || /^\W*in $|\bgo(?:es)? in(?:to)? $/i.test(before);

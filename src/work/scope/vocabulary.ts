@@ -67,6 +67,7 @@ export const TITLES = [
     ),
   ],
   ["list", pattern(`^(?:\\S+ ){0,2}${FILES}$|^(?=.{0,40}$)(?=.*${FILES})(?=.*(?:${CHANGE}|${AFFECTED}))`)],
+  ["work", pattern("^(?:the |proposed |code |required )?(?:fix|changes|implementation)(?: required)?$")],
   ["other", pattern(wordOf("^fix solution changes proposed recommended chosen decision", "方案$ 修复 改动"))],
   [
     "aside",

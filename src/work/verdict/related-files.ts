@@ -141,8 +141,10 @@ function symbolRule({ symbols }: Scope): Rule {
     const add = (map: Map<string, Relation>, key: string, reason: string): unknown =>
       map.set(key, { reason, steps: [...new Set([...(map.get(key)?.steps ?? []), ...steps])] });
     if (isPackage) add(packages, keyOf(name), `in the package ${name}`);
-    for (const part of name.split(/[.:#]+/))
-      if (part === name || /\p{Lu}/u.test(part)) add(files, keyOf(part), `file of ${part}`);
+    const parts = name.split(/[.:#]+/);
+    for (const part of parts) if (part === name || /\p{Lu}/u.test(part)) add(files, keyOf(part), `file of ${part}`);
+    // `billing.invoice` may be the module `billing/invoice.py`.
+    if (parts.length > 1) add(files, keyOf(parts.slice(-2).join("/")), `file of ${name}`);
   }
   const inPackages = new Map<string, Relation | undefined>();
   const packageOf = (folder: string): Relation | undefined => {
@@ -159,7 +161,11 @@ function symbolRule({ symbols }: Scope): Rule {
   return ({ path, text }) => {
     if (symbols.length === 0) return undefined;
     const name = nameOf(path);
-    const own = files.get(keyOfFile(path, name.replace(/\.\w+$/, ""))) ?? files.get(keyOf(name.split(".", 1)[0] ?? ""));
+    const [stem = ""] = name.split(".", 1);
+    const own =
+      files.get(keyOfFile(path, name.replace(/\.\w+$/, ""))) ??
+      files.get(keyOf(stem)) ??
+      files.get(keyOf(`${path.split("/").at(-2)}/${stem}`));
     const found = own ?? packageOf(folderOf(path));
     if (found || !text) return found;
     return [...text.matchAll(DEFINITION)].flatMap(([, defined = ""]) => files.get(keyOf(defined)) ?? [])[0];
