@@ -3,6 +3,7 @@ import { DiskPlanFiles } from "../io/plan-files.js";
 import { fileVerbs } from "./commands/file-verbs.js";
 import { infoVerbs } from "./commands/info-verbs.js";
 import { lastVerb } from "./commands/last-verb.js";
+import { OpenVerb } from "./commands/open-verb.js";
 import { PlanCommand } from "./commands/plan-command.js";
 import { reviewVerbs } from "./commands/review-verbs.js";
 import { roundVerbs } from "./commands/round-verbs.js";
@@ -101,6 +102,7 @@ export function createParts(host: PiHost) {
     typing,
     reviewHost: () => ({
       ...reviewHost(host, handoffs, planFiles()),
+      isPlanKnown: session.latest !== undefined && modelContext.knows(session.latest),
       verifiesByDefault: settings.values.verify === "auto",
     }),
   });
@@ -113,6 +115,7 @@ export function createParts(host: PiHost) {
   const gate: Gate = new Gate({ host, session, settings, prompt: permissionPrompt });
 
   const start = new Start({ host, session, notices, runs, planMode });
+  const openVerb = new OpenVerb({ host, session, notices, runs, planFiles, planMode, review, store });
   const command = new PlanCommand({
     host,
     session,
@@ -123,11 +126,12 @@ export function createParts(host: PiHost) {
     branches,
     start,
     verbs: {
-      ...reviewVerbs({ host, session, settings, planMode, review }),
+      ...reviewVerbs({ host, session, settings, planMode, review, tracker: work }),
       ...roundVerbs({ session, notices, runs, sameSession, decisions }),
-      ...fileVerbs({ host, session, notices, runs, planMode, review, store, planFiles }),
+      ...fileVerbs({ host, session, notices, review, planFiles }),
+      open: ({ argument }) => openVerb.run(argument),
       ...lastVerb({ host, session, notices, runs, planMode, receiver, review }),
-      ...workVerbs(work, review, decisions),
+      ...workVerbs({ host, session, tracker: work, review, decisions }),
       ...infoVerbs({ host, session, settings, notices, gate, modelContext, planFiles }),
     },
   });
@@ -149,6 +153,7 @@ export function createParts(host: PiHost) {
       const isApproval = freshSession.isExpected || sameSession.isClaimedBy(text);
       const { source } = freshSession;
       if (session.work && session.isFeedback(text)) work.isRunOnPlan = true;
+      footer.personSpoke({ isOnPlan: isApproval || work.isRunOnPlan });
       reader.userSpoke(text);
       modelContext.userSaid(text);
       finalization.messageStarted(text);

@@ -22,7 +22,7 @@ onHosts((createWorld) => {
     const world = await createWorld();
     const pi = await world.rpc();
     expect(await pi.command("/plan --frobnicate now")).toContain("no flag --frobnicate");
-    expect(await pi.command("/plan -h")).toContain("/plan open <file>");
+    expect(await pi.command("/plan -h")).toContain("/plan open [file]");
     expect(await pi.command("/plan implement")).toContain("Plan Mode is off");
     expect(await pi.command("/plan")).toContain("Plan Mode is on");
     expect(await pi.command("/plan")).toContain("planning · no plan yet");

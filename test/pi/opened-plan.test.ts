@@ -29,6 +29,19 @@ onHosts((createWorld) => {
     expect(ids).toEqual([...new Set(ids)]);
   });
 
+  test("opening the file again in a new Pi leads back to the comments on it", async () => {
+    const world = await createWorld();
+    const first = await opened(world);
+    await first.press("c", "Comment on");
+    await first.press(`in French${KEY.save}`, "not sent");
+    await first.kill();
+
+    const second = await world.tui();
+    await second.submit("/plan open plan.md", "Continue the review in its session (revision 1, 1 comment)");
+    await second.press(KEY.enter, "Revision 1 is ready");
+    await second.submit("/plan", "in French");
+  });
+
   test("a comment on a plan opened in a new Pi outlives kill -9, and then reaches the model", async () => {
     const world = await createWorld();
     const first = await opened(world);

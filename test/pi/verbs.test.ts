@@ -9,6 +9,7 @@ test.each([
   ["open @plans/计划.md", "idle", "open", "@plans/计划.md"],
   ["amend leave the example alone", "building", "amend", "leave the example alone"],
   ["continue in French", "reviewing", "continue", "in French"],
+  ["implement through step 2", "building", "implement", "2"],
   ["diff 1 3", "reviewing", "diff", "1 3"],
 ])("/plan %s is the verb while %s", (line, situation, verb, argument) => {
   expect(parseCommand(line, situation)).toMatchObject({ kind: "verb", verb, argument });
@@ -22,6 +23,7 @@ test.each([
   ["amend the licence", "idle"],
   ["continue the migration", "idle"],
   ["diff view is slow", "reviewing"],
+  ["implement 2 retries", "reviewing"],
   ["check the login", "building"],
 ])("/plan %s is a task while %s", (line, situation) => {
   expect(parseCommand(line, situation)).toEqual({ kind: "task", text: line });
@@ -45,7 +47,7 @@ test.each(["idle", "exploring", "reviewing", "pending", "building", "closed"])(
   "help while %s is short, fits 80 columns and has no jargon",
   (situation) => {
     const lines = helpText(situation).split("\n");
-    expect(lines.length).toBeLessThanOrEqual(9);
+    expect(lines.length).toBeLessThanOrEqual(10);
     expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(78);
     expect(lines.join()).not.toMatch(/handoff|round|publish|preview/);
   },

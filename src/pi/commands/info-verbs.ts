@@ -12,7 +12,7 @@ import type { Gate } from "../gate/gate.js";
 import type { Basics } from "../host/basics.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import { phaseName, progressOf } from "../mode/footer.js";
-import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { pendingAdvice } from "../mode/ways-out.js";
 import { helpText, situationOf } from "./offered-verbs.js";
 
 interface Deps extends Basics<"host" | "session" | "settings" | "notices" | "planFiles"> {
@@ -41,7 +41,7 @@ async function statusText({ host, session, settings, gate, modelContext, planFil
   const { implementation } = stage;
   const lines = [
     `Plan Mode: ${phaseName(session.phase, host.mode)} · ${plan}${storage}`,
-    stage.phase === "handoff_pending" && `The approved plan has not started. ${PENDING_ADVICE}`,
+    session.pendingApproval && `The approved work has not started. ${pendingAdvice(session)}`,
     stage.phase === "off" && stage.round && !implementation && "The plan is kept: /plan brings it back.",
     implementation &&
       workLine(implementation, !session.isPlanning, modelContext.isRetained(implementation), settings.values),
@@ -59,11 +59,12 @@ function workLine(
   isRetained: boolean,
   { progress }: Settings,
 ): string {
-  const { session, revision, steps, isClosed } = implementation;
+  const { session, revision, steps, through, isClosed } = implementation;
   const subject = isShown ? "It" : `Revision ${revision} of "${titleOf(approvedRevision(implementation).text)}"`;
   if (session) return `${subject} is being built in ${session}`;
+  const part = through === undefined ? "" : ` through step ${through}`;
   const fate = isClosed ? ", and is closed" : isRetained ? ", and is retained" : "";
-  return `${subject} was approved${fate}.${progress && steps.length > 0 ? ` Progress: ${progressOf(implementation)}.` : ""}`;
+  return `${subject} was approved${part}${fate}.${progress && steps.length > 0 ? ` Progress: ${progressOf(implementation)}.` : ""}`;
 }
 
 function settingsText(settings: LiveSettings): string {

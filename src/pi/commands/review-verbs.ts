@@ -1,23 +1,26 @@
 import type { HandoffTarget } from "../../core/events.js";
+import { laterSteps } from "../../core/implementation.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Opening } from "../../review/kit/host.js";
 import type { Basics } from "../host/basics.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 import { requirePlanMode } from "../mode/ways-out.js";
 import type { Review } from "../review/review.js";
+import type { WorkTracker } from "../work/tracker.js";
 import { toolChoices } from "./tool-choices.js";
 import type { VerbHandlers } from "./verbs.js";
 
 interface Deps extends Basics<"host" | "session" | "settings"> {
   readonly planMode: PlanMode;
   readonly review: Review;
+  readonly tracker: WorkTracker;
 }
 
 /** The verbs that open a screen of the review. */
 export function reviewVerbs(
   deps: Deps,
 ): VerbHandlers<"review" | "preview" | "show" | "diff" | "implement" | "execute-fresh" | "retry" | "exit" | "tools"> {
-  const { host, session, settings, planMode, review } = deps;
+  const { host, session, settings, planMode, review, tracker } = deps;
   const read = (opening: Opening): Promise<void> => {
     session.requirePlan();
     return review.open(opening);
@@ -27,19 +30,25 @@ export function reviewVerbs(
     if (session.handedOff) throw new Refusal("There is no new plan yet. /plan show opens the approved one.");
     return read(opening);
   };
-  const approve = (target: HandoffTarget): Promise<void> => decide({ screen: "approval", target });
+  async function approve(target: HandoffTarget, through?: number): Promise<void> {
+    if (!session.work) return decide({ screen: "approval", target, through });
+    if (laterSteps(session.work).length === 0) {
+      throw new Refusal("The whole plan is approved already. /plan opens the check, and /plan amend changes the plan.");
+    }
+    return review.open({ screen: "approval", target, through, work: tracker.current && (await tracker.check()) });
+  }
 
   return {
     review: () => decide({ screen: "review" }),
     preview: () => read({ screen: "preview" }),
     show: () => read({ screen: "preview" }),
     diff: ({ argument }) => read({ screen: "diff", ...revisionNumbers(argument) }),
-    implement: () => approve("current"),
-    "execute-fresh": () => approve("fresh"),
+    implement: ({ argument }) => approve("current", stepNumber(argument)),
+    "execute-fresh": ({ argument }) => approve("fresh", stepNumber(argument)),
     retry() {
-      const { stage } = session.state;
-      if (stage.phase !== "handoff_pending") throw new Refusal("No approval is waiting to start.");
-      return approve(stage.approval.target);
+      const approval = session.pendingApproval;
+      if (!approval) throw new Refusal("No approval is waiting to start.");
+      return approve(approval.target, approval.through);
     },
     exit: ({ isFlag }) => (isFlag || !session.isPlanning ? planMode.exit() : review.open({ screen: "exit" })),
     tools: () =>
@@ -48,6 +57,11 @@ export function reviewVerbs(
         tools: toolChoices(host.pi.getAllTools(), settings.values, session.state.chosenTools),
       }),
   };
+}
+
+function stepNumber(argument: string): number | undefined {
+  if (!/^\d*$/.test(argument)) throw new Refusal("Give the number of the last step to build, as in /plan implement 2.");
+  return argument === "" ? undefined : Number(argument);
 }
 
 function revisionNumbers(argument: string): { from?: number; to?: number } {

@@ -13,26 +13,31 @@ export interface VerbInfo {
 /** The one command table. It drives parsing, completion, help and docs/keys.md. */
 export const VERBS = {
   review: { about: "open the review", when: ["reviewing"] },
-  implement: { about: "approve the plan", when: ["reviewing"] },
+  implement: {
+    about: "approve what is left to build, or through a step",
+    takes: "[step]",
+    when: ["reviewing", "building"],
+  },
   retry: { about: "approve again, if the work did not start", when: ["pending"] },
-  continue: { about: "go back to planning", takes: "<feedback>", when: ["pending"] },
+  continue: { about: "go back to planning", takes: "[feedback]", when: ["pending"] },
   finalize: { about: "ask the model to finish the plan now", when: ["exploring"] },
   last: { about: "take the model's last reply as the plan", when: ["idle", "exploring"] },
   check: { about: "compare the work with the approved plan", when: ["building"] },
-  amend: { about: "change the approved plan", takes: "<feedback>", when: ["building"] },
+  verify: { about: "run the plan's verification commands", when: ["building"] },
+  amend: { about: "change the approved plan", takes: "[feedback]", when: ["building"] },
   done: { about: "close the approved plan", when: ["building"] },
   show: { about: "read the plan", when: ["building", "closed"] },
-  diff: { about: "see what changed, or compare two revisions", takes: "<a> <b>", when: ["reviewing"] },
-  save: { about: "save the plan to a file", takes: "<path>", when: ["reviewing", "building", "closed"] },
+  diff: { about: "see what changed, or compare two revisions", takes: "[a b]", when: ["reviewing"] },
+  save: { about: "save the plan to a file", takes: "[path]", when: ["reviewing", "building", "closed"] },
   copy: { about: "copy the plan as Markdown", when: ["reviewing"] },
-  open: { about: "open a saved plan, or any file", takes: "<file>", when: ["idle", "exploring", "closed"] },
+  open: { about: "open a saved plan, or any file", takes: "[file]", when: ["idle", "exploring", "closed"] },
   tools: { about: "choose the planning tools for this session", when: ["exploring"] },
   status: { about: "show the phase, progress and sandbox", when: ["exploring", "reviewing", "pending", "building"] },
   exit: { about: "leave Plan Mode", when: ["exploring", "reviewing", "pending"] },
   settings: { about: "show the settings in force", when: ["idle", "closed"] },
   help: { about: "list the commands that apply now", when: ["idle", "exploring", "reviewing", "building", "closed"] },
   preview: { about: "the same as show", when: [] },
-  "execute-fresh": { about: "the same as implement, starting on a fresh session", when: [] },
+  "execute-fresh": { about: "the same as implement, starting on a fresh session", takes: "[step]", when: [] },
   "cancel-handoff": { about: "withdraw an approval whose work did not start", when: [] },
 } satisfies Record<string, VerbInfo>;
 
@@ -88,6 +93,11 @@ function verbWithWords(text: string, situation: Situation): ParsedCommand | unde
   switch (verb) {
     case "diff":
       return /^\d+(\s+\d+)?$/.test(rest) ? meant(verb, rest) : undefined;
+    case "implement":
+    case "execute-fresh": {
+      const step = /^(?:(?:through|up to) +)?(?:step +)?(\d+)$/.exec(rest)?.[1];
+      return step === undefined ? undefined : meant(verb, step);
+    }
     case "amend":
       return situation === "building" ? meant(verb, rest) : undefined;
     case "continue":

@@ -36,8 +36,8 @@ How to work
 - In a long discussion, keep what is settled so far with update_plan_draft.
 
 The plan
-- Title it "# Plan: <specific outcome>". Say what is wanted and why, the code it rests on, and what is decided, assumed or left out, for a reader who has not seen this conversation. A small fix needs only steps.
-- Number the steps on one level, straight through any phases. End each with a "Files:" line that has the full path of every file it changes, marking new ones "(new)".
+- Title it "# Plan: <specific outcome>". Say what is wanted and why, the code it rests on, and what is decided, assumed or left out, for a reader who has not seen this conversation. A small fix needs no further headings.
+- Number the steps on one level, straight through any phases. End each with a "Files:" line that lists every file it changes, by its path from the working folder, marking new ones "(new)".
 - Add a "Verify:" line, for a step or for the whole plan, with commands in backticks that exit 0 on success.
 - Hand in the finished plan as Markdown in one block, with each tag alone on its line and outside any code fence:
 

@@ -9,7 +9,7 @@ import type { Basics } from "../host/basics.js";
 import { switchModel, usableModel } from "../host/models.js";
 import { processWide } from "../host/process-wide.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
-import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { pendingAdvice } from "../mode/ways-out.js";
 import { fillGaps } from "../session/file.js";
 import { RECORD_TYPE } from "../session/store.js";
 
@@ -67,7 +67,8 @@ export class FreshSessionHandoff {
     const source = ctx.sessionManager.getSessionFile() ?? "";
     const model = handoff.model ?? this.deps.switcher.implementationModel;
     usableModel(host, model);
-    const thinkingLevel = this.deps.session.state.baseline.thinkingLevel ?? host.pi.getThinkingLevel();
+    const { isPlanning, state } = this.deps.session;
+    const thinkingLevel = (isPlanning && state.baseline.thinkingLevel) || host.pi.getThinkingLevel();
     const { round } = this.deps.session.requirePlan();
     const inheritance = inheritanceOf(newImplementation(round, handoff, this.deps.session.implementation));
     const crossing: Crossing = { handoff, inheritance, source, model, thinkingLevel };
@@ -78,7 +79,8 @@ export class FreshSessionHandoff {
         parentSession: source,
         withSession: async (next) => void deliver(crossing, next),
       });
-      if (cancelled) throw new Refusal(`Another extension cancelled the new session. ${PENDING_ADVICE}`);
+      if (cancelled)
+        throw new Refusal(`Another extension cancelled the new session. ${pendingAdvice(this.deps.session)}`);
     } finally {
       underWay.value = undefined;
     }

@@ -1,9 +1,10 @@
 import { carries, type Handoff } from "../../core/handoff.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Basics } from "../host/basics.js";
+import { switchModel } from "../host/models.js";
 import type { WorkflowMutex } from "../mode/mutex.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
-import { PENDING_ADVICE } from "../mode/ways-out.js";
+import { pendingAdvice } from "../mode/ways-out.js";
 
 const PATIENCE_MS = 4000;
 
@@ -19,17 +20,21 @@ export class SameSessionHandoff {
   async send(handoff: Handoff): Promise<void> {
     const { session, notices } = this.deps;
     try {
-      // Switch before sending, because Pi 0.73 fixes a run's tools when it starts. The gate is still shut.
-      await this.deps.switcher.switchTo("implementing", session.state.baseline, handoff.model);
+      // Switch before sending, because Pi 0.73 fixes a run's tools when it starts.
+      if (session.work) await switchModel(this.deps.host, handoff.model, undefined);
+      else await this.deps.switcher.switchTo("implementing", session.state.baseline, handoff.model);
       if (session.handoff !== handoff) return;
       if (!this.deps.host.ctx.isIdle()) throw new Refusal("The model has started on something else.");
       await this.deps.runs.send(handoff.message);
     } catch (error) {
-      throw new Refusal(`${notices.explain(error)} The plan was not sent. ${PENDING_ADVICE}`);
+      throw new Refusal(`${notices.explain(error)} The plan was not sent. ${pendingAdvice(this.deps.session)}`);
     }
     setTimeout(() => {
       if (session.handoff !== handoff) return;
-      notices.tell(`Pi has not started the approved message, so writes stay blocked. ${PENDING_ADVICE}`, "warning");
+      notices.tell(
+        `Pi has not started the approved message, so ${session.work ? "that part is not approved" : "writes stay blocked"}. ${pendingAdvice(this.deps.session)}`,
+        "warning",
+      );
     }, PATIENCE_MS).unref();
   }
 
@@ -49,7 +54,7 @@ export class SameSessionHandoff {
     try {
       this.deps.session.messageStarted(text);
     } catch (error) {
-      throw new Refusal(`${this.deps.notices.explain(error)} ${PENDING_ADVICE}`);
+      throw new Refusal(`${this.deps.notices.explain(error)} ${pendingAdvice(this.deps.session)}`);
     }
     this.deps.mutex.unlockIfDone();
   }

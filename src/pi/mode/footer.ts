@@ -1,4 +1,4 @@
-import { areStepsFinished, hasReports, stepCount } from "../../core/implementation.js";
+import { areStepsFinished, hasReports, laterSteps, openSteps, stepCount } from "../../core/implementation.js";
 import type { Implementation, Phase } from "../../core/state.js";
 import type { Basics } from "../host/basics.js";
 import type { Mode } from "../host/versions.js";
@@ -18,6 +18,7 @@ export class Footer {
   private key: string | undefined;
   private problem: string | undefined;
   private hasHint = false;
+  private hasMovedOn = false;
   private areQuestionsWaiting = false;
 
   constructor(private readonly deps: Deps) {}
@@ -39,6 +40,13 @@ export class Footer {
     this.update();
   }
 
+  /** Finished work leaves the footer once the person goes on to something else, even if they never close the plan. */
+  personSpoke({ isOnPlan }: { isOnPlan: boolean }): void {
+    const work = this.deps.work();
+    this.hasMovedOn = !isOnPlan && work !== undefined && isOver(work);
+    if (work) this.update();
+  }
+
   update(): void {
     const { host } = this.deps;
     const { phase, latest, isGateShut, problem } = this.deps.session;
@@ -53,12 +61,7 @@ export class Footer {
       this.areQuestionsWaiting && "questions wait: /plan",
       problem && "see /plan status",
     ];
-    // A plan that an earlier release handed off has no snapshot, and was not followed.
-    const work = this.deps.work()?.scope || this.deps.work()?.base ? this.deps.work() : undefined;
-    const next = work && areStepsFinished(work) ? " · /plan check or /plan done" : "";
-    const status = isGateShut
-      ? `plan: ${parts.filter(Boolean).join(" · ")}`
-      : work && `plan: ${progressOf(work)}${next}`;
+    const status = isGateShut ? `plan: ${parts.filter(Boolean).join(" · ")}` : this.workStatus();
     const color = !isGateShut ? "muted" : phase === "ready" ? "success" : "warning";
     if (status === this.status) return;
     this.status = status;
@@ -68,6 +71,21 @@ export class Footer {
     this.key = key;
     ui.setStatus(key, status && host.mode === "tui" ? ui.theme.fg(color, status) : status);
   }
+
+  private workStatus(): string | undefined {
+    const work = this.deps.work();
+    // A plan that the first release handed off was not followed.
+    if (!work?.scope && !work?.base) return undefined;
+    if (this.hasMovedOn && isOver(work)) return undefined;
+    if (areStepsFinished(work)) return `plan: ${progressOf(work)} · /plan to review it`;
+    if (laterSteps(work).length === 0) return `plan: ${progressOf(work)}`;
+    const isPartBuilt = openSteps(work).length === 0;
+    return `plan: ${progressOf(work)} · ${isPartBuilt ? "part ready to review: /plan" : `approved through step ${work.through}`}`;
+  }
+}
+
+function isOver(work: Implementation): boolean {
+  return work.steps.length === 0 || areStepsFinished(work);
 }
 
 /** Programs read the phase's own name, and people plain words. */

@@ -19,7 +19,9 @@ export class ToolAndModelSwitcher {
 
   constructor(private readonly deps: Basics<"host" | "session" | "settings" | "notices">) {}
 
+  /** A further part stays with the model that is building the plan. */
   get implementationModel(): string | undefined {
+    if (this.deps.session.work) return currentModel(this.deps.host);
     return (
       unlessInherited(this.deps.settings.values.implementModel) ??
       this.deps.session.state.baseline.model ??

@@ -8,7 +8,10 @@ export const WAYS_OUT: PlanSession["waysOut"] = {
   damaged: "Writes stay blocked. /plan show reads what is left, and /plan --exit leaves Plan Mode.",
 };
 
-export const PENDING_ADVICE = "/plan retry approves it again, and /plan continue goes back to planning.";
+/** For an approval whose message has not started. */
+export function pendingAdvice({ isPlanning }: PlanSession): string {
+  return `/plan retry approves it again${isPlanning ? ", and /plan continue goes back to planning" : ""}.`;
+}
 
 /** Such as "/plan or Ctrl+Alt+P". */
 export function waysToOpen({ shortcut }: { shortcut: string }): string {

@@ -1,7 +1,7 @@
 import type { Arrival } from "../conversation/plan-receiver.js";
 import type { Basics } from "../host/basics.js";
 import type { Footer } from "../mode/footer.js";
-import { PENDING_ADVICE, waysToOpen } from "../mode/ways-out.js";
+import { pendingAdvice, waysToOpen } from "../mode/ways-out.js";
 import type { Screens } from "./screens.js";
 
 interface Deps extends Basics<"host" | "session" | "settings" | "notices"> {
@@ -36,8 +36,12 @@ export class Announcer {
   greet(): void {
     const { stage } = this.deps.session.state;
     const revision = `Revision ${this.deps.session.latest?.number}`;
-    if (stage.phase === "handoff_pending")
-      this.deps.notices.tell(`${revision} was approved, but the work has not started. ${PENDING_ADVICE}`, "warning");
+    const approved = this.deps.session.work ? "A further part" : revision;
+    if (this.deps.session.pendingApproval)
+      this.deps.notices.tell(
+        `${approved} was approved, but the work has not started. ${pendingAdvice(this.deps.session)}`,
+        "warning",
+      );
     if (stage.phase === "off" && stage.implementation?.session)
       this.deps.notices.tell(`${revision} is being built in a fresh session: ${stage.implementation.session}`);
     if (stage.phase === "ready" && this.deps.host.mode === "tui") this.hintAtReview();

@@ -1,0 +1,147 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { shortHandoff } from "../../src/pi/handoff/transcript.js";
+import { onHosts } from "../support/on-hosts.js";
+import { expectAppendOnly } from "../support/requests.js";
+import { proposes } from "../support/world.js";
+
+const PLAN = `# Plan: export
+
+## Phase 1: Parser
+
+1. Read the rows.
+   Files: \`read.txt\` (new)
+2. Check the rows.
+   Files: \`check.txt\` (new)
+
+## Phase 2: Writer
+
+3. Write the rows.
+   Files: \`write.txt\` (new)
+
+## Phase 3: Docs
+
+4. Describe it.
+   Files: \`docs.txt\` (new)`;
+
+const write = (path) => ({ name: "write", input: { path, content: `${path}\n` } });
+const report = (step, note?) => ({ name: "plan_progress", input: { step, status: "done", note } });
+const progress = (pi) => pi.statuses["plan-review-progress"];
+const copiesOfPlan = (world) => world.sent().filter((text) => text.includes("<approved_plan")).length;
+
+async function firstPartBuilt(world) {
+  execFileSync("git", ["init", "-q"], { cwd: world.project });
+  const pi = await world.rpc();
+  world.reply(proposes(PLAN));
+  await pi.turn("/plan export");
+  world.reply({ calls: [write("read.txt"), report(1, "Kept it short."), write("check.txt"), report(2)] });
+  await pi.implement("--implement 2");
+  return pi;
+}
+
+onHosts((createWorld) => {
+  test("three phases are built in three approvals, across kill -9, a compaction and a fresh session", async () => {
+    const world = await createWorld();
+    const first = await firstPartBuilt(world);
+    expect(progress(first)).toBe("plan: 2/4 steps · part ready to review: /plan");
+    await first.notice(/^Steps 1–2 done/);
+    await first.kill();
+
+    const pi = await world.rpc("-c");
+    world.reply({ calls: [write("write.txt"), report(3), write("read.txt")] });
+    await pi.turn("go on");
+    expect(world.results.slice(-3)).toEqual([
+      expect.stringContaining("not approved"),
+      expect.stringContaining("not approved"),
+      expect.stringContaining("Successfully wrote"),
+    ]);
+    expect(world.read("write.txt")).toBeUndefined();
+
+    world.reply({ calls: [write("write.txt"), report(3), write("docs.txt")] });
+    await pi.implement("implement 3");
+    expect(shortHandoff(world.sent().findLast((text) => text.includes("token")))).toBe("Go on with the approved plan.");
+    expect(world.read("write.txt")).toBe("write.txt\n");
+    expect(world.read("docs.txt")).toBeUndefined();
+    expect(copiesOfPlan(world)).toBe(1);
+    expectAppendOnly(world.requests);
+
+    await pi.call("compact");
+    const compacted = world.requests.length;
+    world.reply({ calls: [write("docs.txt")] });
+    await pi.turn("and now?");
+    expect(world.sent().join()).toMatch(/<approved_plan.*Step 4 is not approved yet/s);
+    expect(world.read("docs.txt")).toBeUndefined();
+    expectAppendOnly(world.requests.slice(compacted));
+
+    const fresh = world.requests.length;
+    world.reply({ calls: [write("docs.txt"), report(4)] });
+    await pi.implement("execute-fresh");
+    expect(world.sessionFiles).toHaveLength(2);
+    expect(world.sent().join()).toContain("Read the rows. [done: Kept it short.]");
+    expect(copiesOfPlan(world)).toBe(1);
+    expectAppendOnly(world.requests.slice(fresh));
+    await pi.notice(/^Steps 1–4 done/);
+    expect(await pi.command("/plan check")).toMatch(/check\.txt.*docs\.txt.*read\.txt.*write\.txt/s);
+    expect(await pi.command("/plan implement")).toContain("approved already");
+
+    expect(progress(pi)).toBe("plan: 4/4 steps · /plan to review it");
+    await pi.turn("something else");
+    expect(pi.statuses).toEqual({});
+    expect(await pi.command("/plan done")).toContain("The plan is closed");
+  });
+
+  test("a further part goes to the chosen model, and the one after it stays there", async () => {
+    const world = await createWorld();
+    const pi = await firstPartBuilt(world);
+    world.reply({ calls: [write("write.txt"), report(3)] });
+    await pi.run(async () => {
+      pi.post("prompt", { message: "/plan implement 3" });
+      for (const choice of ["another model", "m2", "Continue", "Approve"]) await pi.choose(choice);
+    });
+    expect(world.requests.at(-1).model).toBe("m2");
+    await pi.implement();
+    expect(world.requests.at(-1).model).toBe("m2");
+  });
+
+  test("/plan done asks first while something is outstanding", async () => {
+    const world = await createWorld();
+    const pi = await firstPartBuilt(world);
+    world.write("stray.txt", "");
+    pi.post("prompt", { message: "/plan done" });
+    const { title } = await pi.choose("Keep it open");
+    expect(title).toContain("stray.txt");
+    expect(title).toContain("steps 3–4 not approved yet");
+    expect(await pi.command("/plan status")).not.toContain("closed");
+
+    pi.post("prompt", { message: "/plan done" });
+    await pi.choose("Close it");
+    await pi.notice("The plan is closed");
+    expect(pi.statuses).toEqual({});
+  });
+
+  test("a saved plan goes on the next day, with its steps and changes, after a new approval", async () => {
+    const world = await createWorld();
+    const first = await firstPartBuilt(world);
+    await first.command("/plan save PLAN.md");
+    await first.kill();
+
+    const pi = await world.rpc();
+    pi.post("prompt", { message: "/plan open PLAN.md" });
+    await pi.choose("Continue the work (2/4 steps)");
+    await pi.notice("goes on once you approve");
+    expect(pi.footer).toBe("plan: ready · revision 1");
+
+    world.reply({ calls: [write("write.txt"), report(3)] });
+    await pi.implement("implement 3");
+    expect(world.sent().join()).toContain("Read the rows. [done: Kept it short.]");
+    expect(progress(pi)).toBe("plan: 3/4 steps · part ready to review: /plan");
+    expect(await pi.command("/plan check")).toMatch(/check\.txt.*read\.txt.*write\.txt/s);
+    expect(await pi.command("/plan check")).not.toContain("PLAN.md");
+    expect(world.read("PLAN.md")).toBe(PLAN);
+
+    await pi.command("/plan --done");
+    const later = await world.rpc();
+    await later.turn("/plan open PLAN.md");
+    expect(later.events.filter(({ method }) => method === "select")).toEqual([]);
+  });
+});
