@@ -73,7 +73,7 @@ const common = { bundle: true, platform: "node", format: "esm", target: "node20"
 rmSync("dist", { recursive: true, force: true });
 
 // The extension is built on its own, so that sharing code with the command does not split it further.
-for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/main.ts", controller: "src/review/index.ts" }]) {
+for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/start.ts", controller: "src/review/index.ts" }]) {
   await build({
     ...common,
     entryPoints,

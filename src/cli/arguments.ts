@@ -1,6 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
 import { messageOf, Refusal } from "../core/refusal.js";
-import { AGENT_NAMES, type AgentName } from "./agents/names.js";
+import { AGENT_NAMES, type AgentName } from "./agents/index.js";
 
 export const TEXT = { type: "string" } as const;
 export const FLAG = { type: "boolean", default: false } as const;

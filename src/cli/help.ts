@@ -3,12 +3,11 @@ export const HELP = `Review a Markdown plan in the terminal: comment, edit, see 
 Usage
   plan-review FILE [--against OLD] [--note NOTE] [--id NAME] [--json] [--write]
   plan-review FILE --print [--width N] [--against OLD]
-  plan-review check FILE [--since REF] [--json]
+  plan-review check [FILE] [--since REF] [--json]
   plan-review demo [SCENE]
 
-In Claude Code, Codex or Gemini CLI (AGENT is claude, codex or gemini)
-  plan-review setup AGENT [--remove | --print]   add the hooks to its settings
-  plan-review run AGENT …  start it so that the review pops up in any terminal
+In another agent (AGENT is claude, codex, gemini, opencode or copilot)
+  plan-review setup [AGENT] [--remove | --print]   add the hooks to its settings
   plan-review wait         show every agent's plans in this terminal
   plan-review hook AGENT   what the agent runs
 

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { statSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
 import { explainError } from "../io/bug-log.js";
@@ -14,7 +13,7 @@ import { EXIT_CODES } from "./streams/result.js";
 const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
   async check(args) {
     const { word, values } = parse("check", args, { since: TEXT, json: FLAG, strict: FLAG, verify: FLAG });
-    return (await import("./commands/check.js")).runCheck({ ...values, file: fileNamed(word) });
+    return (await import("./commands/check.js")).runCheck({ ...values, file: word });
   },
   async demo(args) {
     return (await import("./commands/demo.js")).runDemo(parse("demo", args, {}).word);
@@ -23,7 +22,10 @@ const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
     const { word, values } = parse("setup", args, { remove: FLAG, print: FLAG });
     if (values.remove && values.print) throw misuse("setup takes only one of --remove and --print");
     const action = values.remove ? "remove" : values.print ? "print" : "add";
-    return (await import("./setup/setup.js")).runSetup({ agent: agentNamed(word, "setup"), action });
+    const { runSetup, setUpInstalled } = await import("./setup/setup.js");
+    return word === undefined && !values.print
+      ? setUpInstalled(values.remove)
+      : runSetup(agentNamed(word, "setup"), action);
   },
   async hook(args) {
     return (await import("./hook/hook.js")).runHook(agentNamed(parse("hook", args, {}).word, "hook"), process.stdin);

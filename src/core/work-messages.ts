@@ -5,6 +5,7 @@ import { isFinished } from "./progress.js";
 import type { Implementation, Thread } from "./state.js";
 import type { StepProgress } from "./work-events.js";
 
+export const WORK_FEEDBACK = "Feedback on your implementation of the plan.";
 const NOTES_WIN = "Where the notes and the plan differ, the notes win.";
 const REPORT_PROGRESS =
   "Call plan_progress with a step's number when you start it, and again when it is done, skipped or blocked.";
@@ -80,7 +81,7 @@ export function amendmentBrief(work: Implementation): string {
 
 export function workFeedbackMessage(work: Implementation, threads: readonly Thread[], text: string): string {
   return paragraphs(
-    "Feedback on your implementation of the plan.",
+    WORK_FEEDBACK,
     undoNews(work),
     formatComments(work.round, threads),
     text,

@@ -9,7 +9,8 @@ export function mouseReport(action: keyof typeof MOUSE_CODES, column: number, ro
 }
 
 /** Fixed words only: a notification is an escape sequence, and may be shown on a locked screen. */
-export type AttentionMessage = "A plan is ready for review" | "Plan Mode has a question";
+export type AttentionMessage =
+  "A plan is ready for review" | "The work is ready for review" | "Plan Mode has a question";
 
 const BELL = "\x07";
 

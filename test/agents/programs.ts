@@ -1,8 +1,9 @@
 // How each real agent is started with a dummy key and no telemetry, and what its model does to propose a plan.
+import { existsSync, readFileSync } from "node:fs";
 import { ROOT } from "../support/hosts.js";
 import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
 import { until } from "../support/until.js";
-import type { Script } from "./model.js";
+import type { Script, Step } from "./model.js";
 
 const MODULES = `${ROOT}/test/agents/node_modules`;
 
@@ -16,7 +17,12 @@ export interface Program {
   /** Gives it the task, where its command line cannot. */
   begin?(terminal: TerminalProgram, isFirstStart: boolean): Promise<void>;
   /** Its own dialog for a plan, which opens on Yes. */
-  dialog: string;
+  dialog?: string;
+  /** Whether that dialog follows an approval in the review. */
+  asksAgain?: boolean;
+  /** Moves to another Yes than the selected one. */
+  chooseYes?(terminal: TerminalProgram): Promise<void>;
+  writes(path: string, content: string): Step["call"];
   proposes(plan: string, words: string): Script[];
 }
 
@@ -38,6 +44,7 @@ export async function pressUntil(terminal: TerminalProgram, key: string, isDone:
 
 const found = (pattern: RegExp, sent: string) => pattern.exec(sent)?.[0];
 const claudePlan = (sent: string) => found(/\/\S+\/\.claude\/plans\/[\w-]+\.md/, sent);
+export const copilotPlan = (sent: string) => `${found(/\/\S+\/\.copilot\/session-state\/[\w-]+/, sent)}/plan.md`;
 export const geminiPlan = (sent: string) =>
   `${found(/\/[^\s`]+\/pr-\w+\/home\/\.gemini\/tmp\/[^\s`]+\/plans/, sent)}/greeting.md`;
 
@@ -66,6 +73,7 @@ export const PROGRAMS: Record<string, Program> = {
       },
     }),
     dialog: "Would you like to proceed?",
+    writes: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
     proposes: (content, text) => [
       (sent) => ({ call: { name: "Write", input: { file_path: claudePlan(sent), content } } }),
       () => ({ text, call: { name: "ExitPlanMode", input: {} } }),
@@ -91,6 +99,8 @@ export const PROGRAMS: Record<string, Program> = {
       },
     }),
     dialog: "Ready to start implementation?",
+    asksAgain: true,
+    writes: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
     proposes: (content, text) => [
       (sent) => ({ call: { name: "write_file", input: { file_path: geminiPlan(sent), content } } }),
       () => ({ text, call: { name: "exit_plan_mode", input: { plan_filename: "greeting.md" } } }),
@@ -103,6 +113,7 @@ export const PROGRAMS: Record<string, Program> = {
       ".codex/config.toml": `model = "mock"
 model_provider = "mock"
 check_for_update_on_startup = false
+sandbox_mode = "danger-full-access"
 [analytics]
 enabled = false
 [model_providers.mock]
@@ -130,6 +141,69 @@ trust_level = "trusted"
       );
     },
     dialog: "Implement this plan?",
+    asksAgain: true,
+    writes: (path, content) => ({ name: "exec_command", input: { cmd: `printf %s '${content}' > ${path}` } }),
     proposes: (plan, words) => [() => ({ text: `${words}\n\n<proposed_plan>\n${plan}\n</proposed_plan>` })],
+  },
+  opencode: {
+    command: [`${MODULES}/opencode-${process.platform}-${process.arch}/bin/opencode`, "--prompt", TASK],
+    env: () => ({
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+      npm_config_offline: "true",
+    }),
+    files: (url) => ({
+      ".config/opencode/opencode.json": {
+        autoupdate: false,
+        share: "disabled",
+        model: "mock/m",
+        default_agent: "plan",
+        enabled_providers: ["mock"],
+        provider: {
+          mock: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+            models: { m: { tool_call: true } },
+          },
+        },
+      },
+    }),
+    writes: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+    proposes: (plan, text) => [() => ({ text, call: { name: "submit_plan", input: { plan } } })],
+  },
+  copilot: {
+    command: [
+      `${MODULES}/@github/copilot-${process.platform}-${process.arch}/copilot`,
+      "--plan",
+      "--allow-all-tools",
+      "-i",
+      TASK,
+    ],
+    env: (url) => ({
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "m",
+    }),
+    files: (_url, project) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
+    dialog: "Accept plan",
+    // In its autopilot, which is selected, a turn does not end until the model calls a tool for that.
+    chooseYes: (terminal) => pressUntil(terminal, KEY.down, () => terminal.text.includes("❯ 2.")),
+    asksAgain: true,
+    writes: (path, content) => ({
+      name: "bash",
+      input: { command: `printf %s '${content}' > ${path}`, description: "Write" },
+    }),
+    proposes: (content, text) => [
+      (sent) => {
+        const path = copilotPlan(sent);
+        return existsSync(path)
+          ? { call: { name: "edit", input: { path, old_str: readFileSync(path, "utf8"), new_str: content } } }
+          : { call: { name: "create", input: { path, file_text: content } } };
+      },
+      () => ({ text, call: { name: "exit_plan_mode", input: { summary: "A greeting" } } }),
+    ],
   },
 };

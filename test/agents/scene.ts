@@ -17,7 +17,7 @@ export async function sceneFor(name: string) {
   const model = await startModel();
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "pr-")));
   const [home, project] = [join(folder, "home"), join(folder, "project")];
-  mkdirSync(project);
+  execFileSync("git", ["init", "-q", project]);
   for (const [path, content] of Object.entries(program.files(model.url, project))) {
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), typeof content === "string" ? content : JSON.stringify(content));
@@ -70,6 +70,7 @@ export async function sceneFor(name: string) {
     program,
     model,
     home,
+    project,
     /** Starts the agent on its task, by default outside any multiplexer. */
     async start(wrap = (command: string[]) => command) {
       const agent = terminal(wrap(program.command));
@@ -86,6 +87,7 @@ export async function sceneFor(name: string) {
     async sayYes(agent: TerminalProgram) {
       await agent.see(program.dialog);
       const before = model.requests.length;
+      await program.chooseYes?.(agent);
       await pressUntil(agent, KEY.enter, () => model.requests.length > before);
     },
     /** Waits for the first request to the model that has this text. */

@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
+import { agentHook } from "./agent-hook.js";
 import { alignment } from "./alignment.js";
 import { changes } from "./changes.js";
 import { check, checkpoints } from "./checkpoints.js";
@@ -39,6 +40,7 @@ for (const [name, measure] of Object.entries({
   records,
   firstFrame,
   command,
+  agentHook,
   startUp,
   diffs,
   changes,

@@ -1,12 +1,11 @@
 // @module-tag slow
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { runHook } from "../../src/cli/hook/hook.js";
+import { recallAll } from "../../src/cli/hook/memory.js";
 import { RequestFolder, requestsFolder } from "../../src/cli/hook/requests.js";
-import { stateFolder } from "../../src/io/history/file-store.js";
 import { stampOf } from "../../src/io/history/presence.js";
 import { seeded } from "../faults/seed.js";
 import type { Json } from "../support/rpc.js";
@@ -86,7 +85,7 @@ test.each(["claude", "codex", "gemini"] as const)("%s: no event is answered with
       expect(output).not.toMatch(APPROVAL);
       expect(output).not.toContain("\\u001b");
       expect(output).not.toContain("This is a bug");
-      expect(existsSync(join(stateFolder(), "approvals"))).toBe(false);
+      expect(recallAll().filter(({ memory }) => memory.decision?.approval || memory.following)).toEqual([]);
     }),
     RUNS,
   );

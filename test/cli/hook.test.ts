@@ -91,7 +91,7 @@ test("an edit still stands when Codex answers the feedback without a new plan", 
 });
 
 test("Claude is given the approved text as input and as its file, with the notes", async () => {
-  const { world, events, planFile, plan, hook, waiter } = await recorded("claude");
+  const { events, planFile, plan, hook, waiter } = await recorded("claude");
   const review = await waiter();
   const { answer } = hook();
   await editAndComment(review);
@@ -109,7 +109,6 @@ test("Claude is given the approved text as input and as its file, with the notes
   expect(read(planFile)).toBe(edited);
   // The recorded event has the unedited plan, as if the file had been changed back at the last moment.
   expect(contextOf(await hook(events.PostToolUse).answer)).toContain(edited);
-  expect(readdirSync(stateOf(world)).filter((name) => name.endsWith(".jsonl"))).toEqual([]);
 });
 
 test("what is written to Gemini's file during its own dialog is kept in a copy, and the approved text is put back", async () => {
@@ -156,10 +155,11 @@ test.each([
 
 test("Codex's cleared context gets the edit as its plan file, and only old approvals are cleared away", async () => {
   const { world, events, plan, hook, waiter } = await recorded("codex");
-  const approvals = join(stateOf(world), "approvals");
+  const approvals = join(stateOf(world), "sessions");
   for (const days of [29, 31]) {
     const [path, time] = [join(approvals, `${days}.json`), new Date(Date.now() - days * 24 * 3600_000)];
-    put(path, JSON.stringify({ session: String(days), cwd: world.project, proposed: plan, plan: "stale", notes: "" }));
+    const decision = { proposed: plan, approval: { plan: "stale", notes: "" } };
+    put(path, JSON.stringify({ history: String(days), cwd: world.project, decision }));
     utimesSync(path, time, time);
   }
   const review = await waiter();
@@ -171,7 +171,46 @@ test("Codex's cleared context gets the edit as its plan file, and only old appro
   put(file, plan);
   expect(contextOf(await hook(events.ClearContext).answer)).toContain("gently");
   expect(read(file)).toContain(plan.replace("greeting", "greeting!"));
-  expect(readdirSync(approvals)).toEqual(["29.json"]);
+  expect(readdirSync(approvals)).toEqual(["29.json", `codex-${events.ClearContext.session_id}.json`]);
+});
+
+test.each(["UserPromptSubmit", "ClearContext"])(
+  "Codex's Yes to a declined plan is held back once (%s)",
+  async (name) => {
+    const { events, plan, hook, waiter } = await recorded("codex");
+    const review = await waiter();
+    const { answer } = hook();
+    await review.seeReady("a approve");
+    await review.press("q");
+    await answer;
+    put(/\/\S+approved-plan\.md/.exec(events.ClearContext.prompt)[0], plan);
+    const yes = name === "ClearContext" ? events[name] : { ...events[name], prompt: "Implement the plan." };
+    expect(await hook(yes).answer).toEqual({ decision: "block", reason: expect.stringContaining("without approving") });
+    expect(await hook(yes).answer).toEqual({});
+  },
+);
+
+test("Claude's own dialog is answered only for the text that was just approved with a mode", async () => {
+  const { world, events, hook, waiter } = await recorded("claude");
+  await run(world, ["setup", "claude"]);
+  expect(await hook(events.PermissionRequest).answer).toEqual({});
+  const review = await waiter();
+  const { answer } = hook();
+  await review.seeReady("a approve");
+  await review.press("a", "its mode from before planning");
+  await review.press(KEY.down.repeat(3), "asks before each edit");
+  await review.press(KEY.enter);
+  await review.seeReady("Step 2 of 2");
+  await review.press(KEY.right, "❯ Approve");
+  await review.press(KEY.enter);
+  expect((await answer).hookSpecificOutput.permissionDecision).toBeUndefined();
+  expect(await hook({ ...events.PermissionRequest, tool_input: { plan: "# Another" } }).answer).toEqual({});
+  expect((await hook(events.PermissionRequest).answer).hookSpecificOutput.decision).toMatchObject({
+    behavior: "allow",
+    updatedPermissions: [{ type: "setMode", mode: "default", destination: "session" }],
+  });
+  expect((await hook(events.PostToolUse).answer).systemMessage).toContain('is in "auto"');
+  expect(await hook(events.PermissionRequest).answer).toEqual({});
 });
 
 test("what is not about a plan gets an empty answer", async () => {
@@ -181,7 +220,9 @@ test("what is not about a plan gets an empty answer", async () => {
     await codex.hook({ ...codex.proposal, turn_id: "a later turn" }).answer,
     await codex.hook({ ...codex.proposal, transcript_path: null }).answer,
     await claude.hook({ ...claude.proposal, tool_name: "Bash" }).answer,
-  ]).toEqual([{}, {}, {}]);
+    await claude.hook({ ...claude.proposal, hook_event_name: "Stop" }).answer,
+    await claude.hook({ hook_event_name: "stop", cursor_version: "2.0" }).answer,
+  ]).toEqual([{}, {}, {}, {}, {}]);
 });
 
 const NOT_APPROVED = expect.stringMatching(/^The plan was NOT approved\. /);

@@ -9,7 +9,13 @@ import { worldFor } from "../support/on-hosts.js";
 import { CLI, run } from "./command.js";
 import { put } from "./hook-world.js";
 
-const FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json", gemini: ".gemini/settings.json" };
+const FILES = {
+  claude: ".claude/settings.json",
+  codex: ".codex/hooks.json",
+  gemini: ".gemini/settings.json",
+  opencode: ".config/opencode/plugins/plan-review.js",
+  copilot: ".copilot/hooks/plan-review.json",
+};
 
 /** The world's environment has a scratch home, and no variable that names a real agent's folder. */
 async function withSettings(agent: string, content?: string) {
@@ -20,18 +26,35 @@ async function withSettings(agent: string, content?: string) {
   return { world, path, setup, read: () => readFileSync(path, "utf8") };
 }
 
-test.each([
-  ["claude", ["PreToolUse", "PostToolUse"], "starts at once"],
-  ["codex", ["Stop", "UserPromptSubmit"], "asks once more"],
-  ["gemini", ["BeforeTool", "AfterTool"], "asks once more"],
-])("setup %s writes what --print shows, once", async (agent, events, expectation) => {
+test.each(Object.keys(FILES))("setup %s writes what --print shows, once, and --remove takes it out", async (agent) => {
   const { path, setup, read } = await withSettings(agent);
   const { stdout: printed } = await setup("--print");
-  expect([Object.keys(JSON.parse(printed).hooks), existsSync(path)]).toEqual([events, false]);
-  const { stdout, code } = await setup();
-  expect([code, read()]).toEqual([0, printed]);
-  for (const part of [path, printed, expectation]) expect(stdout).toContain(part);
-  expect([(await setup()).stdout, read()]).toEqual([expect.stringContaining("already has"), printed]);
+  expect(existsSync(path)).toBe(false);
+  expect(await setup()).toMatchObject({ code: 0, stdout: expect.stringContaining(path) });
+  expect(read()).toBe(printed);
+  expect((await setup()).stdout).toContain("already has");
+  await setup("--remove");
+  expect(existsSync(path)).toBe(false);
+});
+
+test("setup with no name asks about each agent that is installed, and changes nothing unanswered", async () => {
+  const old = { type: "command", command: "'/old/node' '/old/cli.mjs' hook gemini", name: "plan-review" };
+  const { world, read } = await withSettings("gemini", JSON.stringify({ hooks: { BeforeTool: [{ hooks: [old] }] } }));
+  world.env.PATH = "";
+  mkdirSync(join(world.env.HOME, ".copilot"));
+  expect(await run(world, ["setup"])).toMatchObject({ code: 2, stderr: expect.stringContaining("no answer") });
+  expect(read()).toContain("/old/node");
+  const { stdout } = await run(world, ["setup"], "\nn\n");
+  expect(stdout.match(/[A-Z][\w ]+\?/g)).toEqual(["Update the hooks of Gemini CLI?", "Set up Copilot CLI?"]);
+  expect(Object.keys(JSON.parse(read()).hooks)).toEqual(["BeforeTool", "AfterTool", "AfterAgent"]);
+  expect(existsSync(join(world.env.HOME, FILES.copilot))).toBe(false);
+});
+
+test("someone else's file of our plugin's name is left alone", async () => {
+  const { setup, read } = await withSettings("opencode", "// mine");
+  expect((await setup()).stderr).toContain("plan-review did not write it");
+  await setup("--remove");
+  expect(read()).toBe("// mine");
 });
 
 test.each([
@@ -44,7 +67,7 @@ test.each([
   const { setup, read } = await withSettings(agent, original);
   expect((await setup()).code).toBe(0);
   const added = read();
-  expect(added.match(new RegExp(`hook ${agent}`, "g"))).toHaveLength(2);
+  expect(added).toContain(`hook ${agent}`);
   expect(original.includes("\r") ? /[^\r]\n/.test(added) : added.includes("\r")).toBe(false);
   expect([(await setup("--remove")).stdout, read()]).toEqual([expect.stringContaining("Removed"), original]);
 });

@@ -1,4 +1,46 @@
+// The contract of an adapter. It says what `setup` installs, reads each event as one of the kinds below, and words the
+// answers. It keeps no state and shows nothing. A new agent is one such file, and its line in index.ts.
+import type { Destination } from "../../review/kit/host.js";
 import type { RunningProcess } from "../launchers/processes.js";
+
+export interface Agent {
+  readonly title: string;
+  /** What `setup` says to expect of it. */
+  readonly expect: string;
+  readonly windowsShell: Shell;
+  /** The file that `setup` writes to. */
+  settingsFile(): string;
+  installation(command: HookCommand): Installation;
+  /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
+  read(event: HookEvent): Promise<Proposal | Question | Sequel | TurnEnd | undefined>;
+  /** The hook's output, for an agent that does not simply take the answer as JSON. */
+  print?(answer: Answer): string;
+  /** A process on the agent's terminal, where that is not simply the hook's nearest ancestor that has one. */
+  findFrontEnd?(
+    event: HookEvent,
+    ancestors: RunningProcess[],
+    all: RunningProcess[],
+  ): Promise<RunningProcess | undefined>;
+}
+
+/** Hooks to add to settings that other tools use too, or the content of a file of our own. */
+export type Installation =
+  { readonly hooks: readonly InstalledHook[]; readonly allowsComments?: boolean } | { readonly content: string };
+
+export interface InstalledHook {
+  readonly event: string;
+  readonly matcher?: string;
+  readonly hook: object;
+}
+
+export type Shell = "posix" | "powershell" | "cmd";
+
+/** What runs our hook: as a line for the agent's shell, and as a program with its arguments. */
+export interface HookCommand {
+  readonly shell: Shell;
+  readonly line: string;
+  readonly words: readonly string[];
+}
 
 /** What every agent's hook event has. The rest is for its adapter to read. */
 export interface HookEvent {
@@ -9,8 +51,11 @@ export interface HookEvent {
   readonly [field: string]: unknown;
 }
 
-/** The JSON that a hook prints. */
-export type Answer = Record<string, unknown>;
+/** The JSON that a hook prints. `systemMessage` is a line for the person. */
+export type Answer = { readonly systemMessage?: string } & Record<string, unknown>;
+
+/** A way to go on after an approval, with the true sentence on what follows. */
+export type Choice = Pick<Destination, "label" | "consequence" | "mode">;
 
 /** The agent wants a plan approved. Each method gives the answer for one outcome. */
 export interface Proposal {
@@ -18,18 +63,27 @@ export interface Proposal {
   readonly plan: string;
   /** The agent's words about the plan. */
   readonly note: string;
+  /** The usual one comes first. */
+  readonly choices: readonly Choice[];
   /** The model answered feedback without a new plan, so `plan` is its earlier one and undoes no edit. */
   readonly isRepeated?: boolean;
   /** Where the agent keeps the plan. It is known to lie in the agent's plans folder. */
   readonly file?: string;
-  /** Whether `approved` passes the notes on. If not, they wait for the agent's next event. */
+  /** Whether `approved` passes the notes on. If not, they wait for the sequel. */
   readonly carriesNotes?: boolean;
   /** For an agent that leaves the hook running when the person cancels the call there. */
   isWithdrawn?(): Promise<boolean>;
-  approved(plan: string, notes: string): Answer;
+  approved(approval: { plan: string; notes: string; mode?: string }): Answer;
   feedback(message: string): Answer;
   /** Nothing was decided. The answer must keep the agent from going on by itself. */
   undecided(reason: string): Answer;
+}
+
+/** The agent's own dialog asks about a plan. It gets `yes` only if the person has just approved that text with a mode. */
+export interface Question {
+  readonly kind: "question";
+  readonly plan: string;
+  yes(mode: string): Answer;
 }
 
 /** The event after a proposal: the chance to pass on the edits and notes of an approval. */
@@ -43,40 +97,21 @@ export interface Sequel {
   readonly file?: string;
   /** In a new session, the text of the proposal that it was started from. */
   readonly startedFrom?: string;
+  /** The mode that the agent is now in. */
+  readonly mode?: string;
+  tell(context: string): Answer;
+  /** For an agent whose own dialog opens even after the person has declined the plan. */
+  refuse?(reason: string): Answer;
 }
 
-export type Shell = "posix" | "powershell" | "cmd";
-
-/** What runs our hook: as a line for the agent's shell, and as a program with its arguments. */
-export interface HookCommand {
-  readonly shell: Shell;
-  readonly line: string;
-  readonly words: readonly string[];
-}
-
-export interface InstalledHook {
-  readonly event: string;
-  readonly matcher?: string;
-  readonly hook: object;
-}
-
-export interface Agent {
-  readonly title: string;
-  settingsFile(): string;
-  readonly allowsComments?: boolean;
-  readonly windowsShell: Shell;
-  /** What `setup` installs. */
-  hooks(command: HookCommand): InstalledHook[];
-  /** What `setup` says to expect of this agent. */
-  readonly expect: string;
-  /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
-  read(event: HookEvent): Promise<Proposal | Sequel | undefined>;
-  /** A process on the agent's terminal, where that is not simply the hook's nearest ancestor that has one. */
-  findFrontEnd?(
-    event: HookEvent,
-    ancestors: RunningProcess[],
-    all: RunningProcess[],
-  ): Promise<RunningProcess | undefined>;
+/** The model has stopped, and proposes no plan. */
+export interface TurnEnd {
+  readonly kind: "turn_end";
+  readonly isAborted?: boolean;
+  /** The model's last message, or all its messages since the one of ours that has the words `after`. */
+  said(after?: string): string[];
+  /** Starts the model again. */
+  sendBack(message: string): Answer;
 }
 
 /** What the agent shows while the hook runs. The review may be in another terminal. */

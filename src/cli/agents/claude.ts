@@ -3,102 +3,181 @@ import { join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { readSettingsFile } from "../../io/settings.js";
-import { type Agent, type Answer, type HookEvent, type Proposal, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
-import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
+import {
+  type Agent,
+  type Answer,
+  type Choice,
+  type HookEvent,
+  type Proposal,
+  STATUS_MESSAGE,
+  TIMEOUT_SECONDS,
+  type TurnEnd,
+} from "./agent.js";
+import { checked, contextFor, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
 
 const TOOL = "ExitPlanMode";
+const TOOL_EVENTS = ["PreToolUse", "PermissionRequest", "PostToolUse"];
 const TRANSCRIPT_LAG_MS = 1000;
+/** Of a longer `additionalContext`, the model gets only the beginning. */
+const LONGEST_CONTEXT = 9000;
 const PROPOSED = v.object({ tool_input: v.looseObject({ plan: v.string(), planFilePath: v.optional(v.string()) }) });
-const ACCEPTED = v.object({ tool_response: v.object({ plan: v.nullish(v.string()) }) });
+const ACCEPTED = v.object({
+  tool_response: v.object({ plan: v.nullish(v.string(), "") }),
+  permission_mode: v.optional(v.string()),
+});
+const STOP = v.object({ last_assistant_message: v.nullish(v.string(), "") });
 const BLOCK = v.looseObject({ type: v.string(), id: v.optional(v.string()), text: v.optional(v.string(), "") });
 const MESSAGE = v.object({
   isMeta: v.optional(v.literal(false)),
   message: v.object({ role: v.string(), content: v.union([v.string(), v.array(BLOCK)]) }),
 });
 
+const AS_BEFORE: Choice = {
+  label: "Back to my earlier mode",
+  consequence: "Claude starts at once, in its mode from before planning. By default that is auto, which does not ask.",
+};
+const MODES: Choice[] = [
+  { mode: "auto", label: "Use auto mode", consequence: "Claude starts at once, and judges for itself when to ask." },
+  { mode: "acceptEdits", label: "Auto-accept edits", consequence: "Claude starts at once, and edits without asking." },
+  {
+    mode: "default",
+    label: "Manually approve edits",
+    consequence: "Claude starts at once, and asks before each edit.",
+  },
+];
+
 const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
-export const claude: Agent = {
+export const agent: Agent = {
   title: "Claude Code",
-  settingsFile: () => join(configFolder(), "settings.json"),
+  expect: "The review takes the place of Claude's own plan dialog. After you approve, Claude starts at once.",
   // It runs hooks in Git Bash.
   windowsShell: "posix",
-  // With `exec` the hook is Claude's own child, and so can tell when Claude has gone.
-  hooks: ({ line }) =>
-    ["PreToolUse", "PostToolUse"].map((event) => ({
-      event,
-      matcher: TOOL,
-      hook: { type: "command", command: `exec ${line}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE },
-    })),
-  expect: "The review takes the place of Claude's own plan dialog. After you approve, Claude starts at once.",
+  settingsFile: () => join(configFolder(), "settings.json"),
+  installation({ line }) {
+    // With `exec` the hook is Claude's own child, and so can tell when Claude has gone.
+    const hook = { type: "command", command: `exec ${line}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE };
+    return { hooks: [...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })), { event: "Stop", hook }] };
+  },
 
   async read(event) {
     const name = event.hook_event_name;
-    if (!["PreToolUse", "PermissionRequest", "PostToolUse"].includes(name)) throw unknownEvent(event);
+    if (name === "Stop") return turnEndOf(event);
+    if (!TOOL_EVENTS.includes(name)) throw unknownEvent(event);
     if (event.tool_name !== TOOL) return undefined;
-    if (name === "PostToolUse")
-      return { kind: "sequel", goesAhead: true, given: checked(ACCEPTED, event).tool_response.plan ?? "" };
+    if (name === "PostToolUse") {
+      const { tool_response, permission_mode: mode } = checked(ACCEPTED, event);
+      return { kind: "sequel", goesAhead: true, given: tool_response.plan, mode, tell: contextFor(event) };
+    }
 
     const input = checked(PROPOSED, event).tool_input;
-    const file = input.planFilePath && planFileIn(plansFolders(event), resolve(event.cwd, input.planFilePath));
-    const answers = name === "PreToolUse" ? beforeDialog(input) : inDialog(input);
+    const settings = settingsOf(event);
+    const isHooked = (each: string): boolean =>
+      settings.some(({ hooks }) => JSON.stringify(Object(hooks)[each])?.includes(" hook claude"));
+    if (name === "PermissionRequest" && isHooked("PreToolUse"))
+      return { kind: "question", plan: input.plan, yes: (mode) => allowInDialog(input, mode) };
+
+    const file =
+      input.planFilePath && planFileIn(plansFolders(event, settings), resolve(event.cwd, input.planFilePath));
+    const answers = name === "PreToolUse" ? beforeDialog(input, isHooked("PermissionRequest")) : inDialog(input);
     return { kind: "proposal", plan: input.plan, file, note: await noteOf(event), ...answers };
   },
 };
 
-type Answers = Pick<Proposal, "carriesNotes" | "approved" | "feedback" | "undecided">;
+type Answers = Pick<Proposal, "choices" | "carriesNotes" | "approved" | "feedback" | "undecided">;
 
-/** Without `updatedInput`, an "allow" still opens Claude's dialog. */
-function beforeDialog(input: object): Answers {
+/**
+ * Without `updatedInput`, an "allow" still opens Claude's dialog. Only that dialog's hook can set a mode, so an approval
+ * with a mode gives no decision here, and answers the dialog instead.
+ */
+function beforeDialog(input: object, canSetMode: boolean): Answers {
   const answer = (fields: object): Answer => ({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } });
   const deny = (reason: string): Answer => answer({ permissionDecision: "deny", permissionDecisionReason: reason });
   return {
+    choices: canSetMode ? [AS_BEFORE, ...MODES] : [AS_BEFORE],
     carriesNotes: true,
-    approved: (plan, notes) =>
-      answer({ permissionDecision: "allow", updatedInput: { ...input, plan }, additionalContext: notes || undefined }),
+    approved: ({ plan, notes, mode }) =>
+      answer({
+        permissionDecision: mode ? undefined : "allow",
+        updatedInput: { ...input, plan },
+        additionalContext: notes || undefined,
+      }),
     feedback: deny,
     undecided: (reason) => ({ ...deny(reason), continue: false, stopReason: reason }),
   };
 }
 
 function inDialog(input: object): Answers {
-  const answer = (decision: object): Answer => ({
-    hookSpecificOutput: { hookEventName: "PermissionRequest", decision },
-  });
   return {
-    approved: (plan) => answer({ behavior: "allow", updatedInput: { ...input, plan } }),
-    feedback: (message) => answer({ behavior: "deny", message }),
-    undecided: (message) => answer({ behavior: "deny", message, interrupt: true }),
+    choices: [AS_BEFORE, ...MODES],
+    approved: ({ plan, mode }) => allowInDialog({ ...input, plan }, mode),
+    feedback: (message) => dialogAnswer({ behavior: "deny", message }),
+    undecided: (message) => dialogAnswer({ behavior: "deny", message, interrupt: true }),
   };
 }
 
-/** The usual folder, and any that a `plansDirectory` setting names. */
-function plansFolders({ cwd }: HookEvent): string[] {
-  const project = process.env.CLAUDE_PROJECT_DIR || cwd;
-  const files = ["settings.json", "settings.local.json"].map((name) => join(project, ".claude", name));
-  const named = [claude.settingsFile(), ...files].flatMap((path) => {
+function allowInDialog(updatedInput: object, mode: string | undefined): Answer {
+  const updatedPermissions = mode && [{ type: "setMode", mode, destination: "session" }];
+  return dialogAnswer({ behavior: "allow", updatedInput, updatedPermissions });
+}
+
+function dialogAnswer(decision: object): Answer {
+  return { hookSpecificOutput: { hookEventName: "PermissionRequest", decision } };
+}
+
+function turnEndOf(event: HookEvent): TurnEnd {
+  const last = checked(STOP, event).last_assistant_message;
+  return {
+    kind: "turn_end",
+    said: (after) => [...(after ? textsOf(messagesOf(event, after)) : []), last],
+    // Claude presents a block as a problem, but passes it on whole.
+    sendBack: (reason) => (reason.length > LONGEST_CONTEXT ? { decision: "block", reason } : contextFor(event)(reason)),
+  };
+}
+
+const projectOf = ({ cwd }: HookEvent): string => process.env.CLAUDE_PROJECT_DIR || cwd;
+
+function settingsOf(event: HookEvent): Record<string, unknown>[] {
+  const files = ["settings.json", "settings.local.json"].map((name) => join(projectOf(event), ".claude", name));
+  return [agent.settingsFile(), ...files].flatMap((path) => {
     try {
-      const { plansDirectory } = readSettingsFile(path).json;
-      return typeof plansDirectory === "string" ? [resolve(project, plansDirectory)] : [];
+      return [readSettingsFile(path).json];
     } catch {
       // Claude skips a settings file that it cannot parse, too.
       return [];
     }
   });
-  return [join(configFolder(), "plans"), ...named];
+}
+
+/** The usual folder, and any that a `plansDirectory` setting names. */
+function plansFolders(event: HookEvent, settings: Record<string, unknown>[]): string[] {
+  const named = settings.map(({ plansDirectory }) => plansDirectory).filter((each) => typeof each === "string");
+  return [join(configFolder(), "plans"), ...named.map((folder) => resolve(projectOf(event), folder))];
+}
+
+interface Message {
+  readonly role: string;
+  readonly blocks: readonly v.InferOutput<typeof BLOCK>[];
+}
+
+function messagesOf(event: HookEvent, after?: string): Message[] {
+  return entriesOf(event, MESSAGE, { after }).map(({ message: { role, content } }) => ({
+    role,
+    blocks: typeof content === "string" ? [{ type: "text", text: content }] : content,
+  }));
+}
+
+function textsOf(messages: readonly Message[]): string[] {
+  return messages.flatMap(({ role, blocks }) => (role === "assistant" ? blocks.map(({ text }) => text) : []));
 }
 
 /** Claude writes its transcript a moment late, so this waits briefly for the call to appear in it. */
 async function noteOf(event: HookEvent, deadline = Date.now() + TRANSCRIPT_LAG_MS): Promise<string> {
-  const messages = (await entriesOf(event, MESSAGE)).map(({ message: { role, content } }) => ({
-    role,
-    blocks: typeof content === "string" ? [{ type: "text", id: undefined, text: content }] : content,
-  }));
+  const messages = messagesOf(event);
   const hasCall = messages.some(({ blocks }) => blocks.some(({ id }) => id === event.tool_use_id));
   if (!hasCall && Date.now() < deadline) return delay(100).then(() => noteOf(event, deadline));
   const start = messages.findLastIndex(
     ({ role, blocks }) => role === "user" && (blocks[0]?.type !== "tool_result" || isFeedback(blocks)),
   );
-  const turn = messages.slice(start + 1).filter(({ role }) => role === "assistant");
-  return noteFrom(turn.flatMap(({ blocks }) => blocks.map(({ text }) => text)));
+  return noteFrom(textsOf(messages.slice(start + 1)));
 }

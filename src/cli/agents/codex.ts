@@ -2,8 +2,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as v from "valibot";
 import { readPlan } from "../streams/plan-input.js";
-import { type Agent, type HookEvent, type Sequel, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
-import { checked, entriesOf, planFileIn, unknownEvent } from "./reading.js";
+import { type Agent, type Answer, type HookEvent, type Sequel, STATUS_MESSAGE, TIMEOUT_SECONDS } from "./agent.js";
+import { checked, contextFor, entriesOf, planFileIn, unknownEvent } from "./reading.js";
 
 const STOP = v.object({ turn_id: v.string(), last_assistant_message: v.nullish(v.string(), "") });
 const PROMPT = v.object({ prompt: v.string() });
@@ -13,6 +13,9 @@ const ITEM = v.object({
     turn_id: v.string(),
     item: v.object({ type: v.picklist(["Plan", "HookPrompt"]), text: v.optional(v.string(), "") }),
   }),
+});
+const SAID = v.object({
+  payload: v.object({ role: v.literal("assistant"), content: v.array(v.object({ text: v.string() })) }),
 });
 const STARTED_IN_TERMINAL = v.object({ payload: v.object({ originator: v.literal("codex-tui") }) });
 
@@ -25,44 +28,44 @@ const IF_IT_DIES = '{"systemMessage":"plan-review did not run, so any plan above
 
 const home = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
 
-export const codex: Agent = {
+const block = (reason: string): Answer => ({ decision: "block", reason });
+
+export const agent: Agent = {
   title: "Codex",
-  settingsFile: () => join(home(), "hooks.json"),
-  windowsShell: "cmd",
-  hooks: ({ line, shell }) => [
-    {
-      event: "Stop",
-      hook: {
-        type: "command",
-        command: `${line} || echo ${shell === "cmd" ? IF_IT_DIES : `'${IF_IT_DIES}'`}`,
-        timeout: TIMEOUT_SECONDS,
-        statusMessage: STATUS_MESSAGE,
-      },
-    },
-    { event: "UserPromptSubmit", hook: { type: "command", command: line } },
-  ],
   expect:
-    "At its next start, Codex asks you to trust the two hooks. After each review it asks once more in its own menu, " +
-    "which opens on Yes even if you did not approve: read the line above it.",
+    "At its next start, Codex asks you to trust the two hooks. After each review it asks once more in its own menu.",
+  windowsShell: "cmd",
+  settingsFile: () => join(home(), "hooks.json"),
+  installation({ line, shell }) {
+    const command = `${line} || echo ${shell === "cmd" ? IF_IT_DIES : `'${IF_IT_DIES}'`}`;
+    return {
+      hooks: [
+        { event: "Stop", hook: { type: "command", command, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE } },
+        // Without this limit of 0, Codex cuts an edited plan at 10 KB.
+        { event: "UserPromptSubmit", hook: { type: "command", command: line, additionalContextLimit: 0 } },
+      ],
+    };
+  },
 
   async read(event) {
-    if (event.hook_event_name === "UserPromptSubmit") return sequelOf(checked(PROMPT, event).prompt.trim());
+    if (event.hook_event_name === "UserPromptSubmit") return sequelOf(event);
     if (event.hook_event_name !== "Stop") throw unknownEvent(event);
-    const { turn_id, last_assistant_message } = checked(STOP, event);
-    const entries = await entriesOf(event, ITEM, /"(Plan|HookPrompt)"/);
+    const { turn_id, last_assistant_message: last } = checked(STOP, event);
+    const entries = entriesOf(event, ITEM, { hint: /"(Plan|HookPrompt)"/ });
     const items = entries.flatMap(({ payload }) => (payload.turn_id === turn_id ? [payload.item] : []));
     const plan = items.findLast(({ type }) => type === "Plan");
-    return (
-      plan && {
-        kind: "proposal",
-        plan: plan.text,
-        isRepeated: plan !== items.at(-1),
-        note: last_assistant_message,
-        approved: () => ({ systemMessage: "You approved the plan. Choose Yes, and any edits and notes go along." }),
-        feedback: (reason) => ({ decision: "block", reason }),
-        undecided: (reason) => ({ systemMessage: reason }),
-      }
-    );
+    if (!plan)
+      return { kind: "turn_end", said: (after) => [...(after ? saidAfter(event, after) : []), last], sendBack: block };
+    return {
+      kind: "proposal",
+      plan: plan.text,
+      isRepeated: plan !== items.at(-1),
+      note: last,
+      choices: [{ label: "Go on to step 2", consequence: "Codex then asks in its own menu. Choose Yes there." }],
+      approved: () => ({ systemMessage: "You approved the plan. Choose Yes, and any edits and notes go along." }),
+      feedback: block,
+      undecided: (reason) => ({ systemMessage: reason }),
+    };
   },
 
   /** The shared daemon descends from whichever Codex came first, so it says nothing of whose turn this is. */
@@ -70,15 +73,21 @@ export const codex: Agent = {
     if (!ancestors.some(({ command }) => / app-server( |$)/.test(command))) return ancestors.find(({ tty }) => tty);
     const clients = all.filter(({ tty, command }) => tty && /(^|\/)codex( |$)/.test(command));
     const isOnlyOne = new Set(clients.map(({ tty }) => tty)).size === 1;
-    return isOnlyOne && (await entriesOf(event, STARTED_IN_TERMINAL, /"originator"/)).length > 0
+    return isOnlyOne && entriesOf(event, STARTED_IN_TERMINAL, { hint: /"originator"/ }).length > 0
       ? clients[0]
       : undefined;
   },
 };
 
-async function sequelOf(prompt: string): Promise<Sequel> {
+async function sequelOf(event: HookEvent): Promise<Sequel> {
+  const prompt = checked(PROMPT, event).prompt.trim();
+  const sequel = { kind: "sequel", tell: contextFor(event), refuse: block } as const;
   const path = IMPLEMENT_AFRESH.exec(prompt)?.[1];
-  if (!path) return { kind: "sequel", goesAhead: prompt === IMPLEMENT };
+  if (!path) return { ...sequel, goesAhead: prompt === IMPLEMENT };
   const file = planFileIn([join(home(), "attachments")], path);
-  return { kind: "sequel", goesAhead: true, file, startedFrom: (await readPlan(file)).text };
+  return { ...sequel, goesAhead: true, file, startedFrom: (await readPlan(file)).text };
+}
+
+function saidAfter(event: HookEvent, after: string): string[] {
+  return entriesOf(event, SAID, { after }).flatMap(({ payload }) => payload.content.map(({ text }) => text));
 }

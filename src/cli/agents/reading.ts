@@ -1,11 +1,10 @@
 // What the adapters share for reading events, transcripts and plan files.
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import * as v from "valibot";
 import { splitReplies } from "../../core/prose-replies.js";
 import { Refusal } from "../../core/refusal.js";
-import type { HookEvent } from "./agent.js";
+import type { Answer, HookEvent } from "./agent.js";
 
 export function checked<Schema extends v.GenericSchema>(schema: Schema, event: unknown): v.InferOutput<Schema> {
   const { success, output, issues } = v.safeParse(schema, event);
@@ -17,24 +16,31 @@ export function unknownEvent({ hook_event_name }: HookEvent): Refusal {
   return new Refusal(`It does not know the event ${hook_event_name}.`);
 }
 
+/** The usual way to add to what the model reads next. */
+export function contextFor({ hook_event_name: hookEventName }: HookEvent): (context: string) => Answer {
+  return (additionalContext) => ({ hookSpecificOutput: { hookEventName, additionalContext } });
+}
+
 /**
- * The transcript's entries that fit a schema. The agent may be in the middle of writing the last line.
- * Transcripts get long, so only lines that match `hint` are parsed.
+ * The transcript's entries that fit a schema. The agent may be in the middle of writing the last line. Transcripts get
+ * long, so only lines that match `hint` are parsed, and only those from the last one that has the words `after`.
  */
-export async function entriesOf<Schema extends v.GenericSchema>(
-  { transcript_path }: HookEvent,
+export function entriesOf<Schema extends v.GenericSchema>(
+  { transcript_path: path }: HookEvent,
   schema: Schema,
-  hint?: RegExp,
-): Promise<v.InferOutput<Schema>[]> {
-  if (!transcript_path || !existsSync(transcript_path)) return [];
+  { hint, after }: { hint?: RegExp; after?: string } = {},
+): v.InferOutput<Schema>[] {
+  if (!path || !existsSync(path)) return [];
+  const log = readFileSync(path);
+  const mark = after === undefined ? 0 : log.lastIndexOf(after);
+  if (mark < 0) return [];
   const line = v.pipe(v.string(), v.parseJson(), schema);
-  const entries: v.InferOutput<Schema>[] = [];
-  for await (const text of (await open(transcript_path)).readLines()) {
-    if (hint?.test(text) === false) continue;
-    const { success, output } = v.safeParse(line, text);
-    if (success) entries.push(output);
-  }
-  return entries;
+  return log
+    .toString("utf8", log.lastIndexOf("\n", mark) + 1)
+    .split("\n")
+    .filter((text) => hint?.test(text) !== false)
+    .map((text) => v.safeParse(line, text))
+    .flatMap(({ success, output }) => (success ? [output] : []));
 }
 
 /** Whether a tool's result carries our feedback, which starts a turn as a prompt does. */

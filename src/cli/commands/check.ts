@@ -14,12 +14,15 @@ import { filesAsText, verificationAsText } from "../../work/report/text.js";
 import { readScope } from "../../work/scope/read-scope.js";
 import type { Verdict } from "../../work/verdict/verdict.js";
 import { Work } from "../../work/work.js";
+import { lastApprovedIn, workOf } from "../hook/following.js";
+import { historyOf } from "../hook/history.js";
 import { readPlan } from "../streams/plan-input.js";
 import type { Report } from "../streams/report.js";
 import { checkAsJson } from "./check-json.js";
 
 export interface CheckArguments {
-  readonly file: string;
+  /** Without one, the plan that was last approved for this folder is checked. */
+  readonly file?: string;
   readonly since?: string;
   readonly json: boolean;
   readonly strict: boolean;
@@ -35,7 +38,7 @@ interface Subject {
 
 /** `plan-review check`: holds the changes in the working tree against a plan. */
 export async function runCheck(asked: CheckArguments): Promise<Report> {
-  const { session, work, close } = await planInFile(asked);
+  const { session, work, close } = asked.file === undefined ? approvedPlan(asked) : await planInFile(asked.file, asked);
   try {
     await work.refresh();
     // An exit code of 0 would say that nothing is wrong.
@@ -51,8 +54,21 @@ export async function runCheck(asked: CheckArguments): Promise<Report> {
   }
 }
 
+function approvedPlan({ since }: CheckArguments): Subject {
+  if (since !== undefined) throw new Refusal("--since goes with a plan's file: plan-review check FILE --since REF");
+  const memory = lastApprovedIn(process.cwd());
+  const stored = memory && historyOf(memory.history);
+  if (!memory || !stored?.session.work) {
+    throw new Refusal(
+      "No plan is being built in this folder. Approve one in an agent (see plan-review setup), or run plan-review check FILE.",
+    );
+  }
+  process.chdir(memory.cwd);
+  return { session: stored.session, work: workOf(stored.session, memory), close: async () => stored.close() };
+}
+
 /** A plan that nobody approved here is checked against a commit. */
-async function planInFile({ file, since, verify }: CheckArguments): Promise<Subject> {
+async function planInFile(file: string, { since, verify }: CheckArguments): Promise<Subject> {
   const { text } = await readPlan(file);
   const [cwd, home, owner] = [process.cwd(), join(stateFolder(), "checkpoints"), randomUUID()];
   const leftOut = file === "-" || file.startsWith("/dev/") ? [] : [resolve(file), realpathSync(file)];

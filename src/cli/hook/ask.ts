@@ -1,9 +1,14 @@
+import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/refusal.js";
+import { stateFolder } from "../../io/history/file-store.js";
 import { isAlive } from "../../io/history/presence.js";
+import { visible } from "../../text/visible.js";
 import { type Proposal, TIMEOUT_SECONDS } from "../agents/agent.js";
+import { findLauncher } from "../launchers/find-launcher.js";
 import type { Launcher } from "../launchers/launcher.js";
-import { hasWaiter, type RequestFolder, type Verdict } from "./requests.js";
+import type { Call } from "./call.js";
+import { hasWaiter, RequestFolder, type Subject, type Verdict } from "./requests.js";
 
 const POLL_MS = 50;
 const PARENT = process.ppid;
@@ -12,20 +17,35 @@ const DEADLINE = Date.now() + (TIMEOUT_SECONDS - 60) * 1000;
 const GET_THE_REVIEW =
   "To get the review, start the agent with `plan-review run`, or run `plan-review wait` in another terminal.";
 
-/** Finds a reviewer for a request, and waits for the verdict. Throws a Refusal when the review cannot be shown. */
-export async function awaitVerdict(
+const REVIEW_VARIABLES = ["HOME", "PATH", "PI_CODING_AGENT_DIR", "VISUAL", "EDITOR", "NO_COLOR"];
+
+/** Has a reviewer show this to the person, and waits for the verdict. Throws a Refusal when it cannot be shown. */
+export function ask(call: Call, subject: Subject, isWithdrawn?: Proposal["isWithdrawn"]): Promise<Verdict> {
+  const env = Object.fromEntries(REVIEW_VARIABLES.map((name) => [name, process.env[name]]));
+  // Each variable is set even if empty, because tmux or Zellij may have a value where the agent has none.
+  env.XDG_STATE_HOME = dirname(stateFolder());
+  const request = RequestFolder.post(call.memory.history, {
+    ...subject,
+    agent: call.agent.title,
+    cwd: call.event.cwd,
+    env,
+  });
+  return awaitVerdict(request, call, isWithdrawn).finally(() => request.remove());
+}
+
+async function awaitVerdict(
   request: RequestFolder,
-  { isWithdrawn }: Proposal,
-  findLauncher: () => Promise<Launcher>,
-  title: string,
+  { agent, event }: Call,
+  isWithdrawn: Proposal["isWithdrawn"],
 ): Promise<Verdict> {
+  const title = visible(`${agent.title} in ${event.cwd}`);
   let launcher: Launcher | undefined;
   let isLaunching = false;
   let failure: string | undefined;
   const launch = async (): Promise<void> => {
     isLaunching = true;
     try {
-      launcher ??= await findLauncher();
+      launcher ??= await findLauncher(agent.findFrontEnd?.bind(agent, event));
       await launcher.open([process.execPath, process.argv[1] ?? "", "open", request.path], title);
     } catch (error) {
       const cause = (error as { stderr?: string }).stderr?.trim() || messageOf(error);

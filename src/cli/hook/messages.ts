@@ -1,10 +1,14 @@
 // What the model of another agent is told. It knows nothing of the review, so each message explains itself.
+
+import type { Implementation } from "../../core/state.js";
+import { assignment, formatSteps } from "../../core/work-messages.js";
 import type { Proposal, Sequel } from "../agents/agent.js";
-import type { Approval } from "./approvals.js";
+import type { Approval } from "./memory.js";
 import type { Verdict } from "./requests.js";
 
 /** Agents shorten a hook's words from about 10,000 characters, and name a file that has them all. */
 const LONG = 8000;
+const LONG_PLAN = 20_000;
 const EDITED = "The user edited the plan before approving it. Implement the edited plan, not your earlier one.";
 
 export function feedbackFor(
@@ -25,31 +29,54 @@ export function feedbackFor(
   );
 }
 
-/** For an agent that gives the model the approved text itself, but does not say that it was edited. */
-export function approvalFor({ proposed, plan, notes }: Approval): string {
-  return paragraphs(plan !== proposed && EDITED, notesFor(notes));
+/** What goes with an approval besides the plan. The steps are spelt out only once the plan is built in parts. */
+export function notesOn(work: Implementation, isFurtherPart: boolean): string {
+  const inParts = isFurtherPart || work.through !== undefined;
+  const texts = [
+    inParts && `${assignment(work, false)}\n\nThe plan's steps:\n${formatSteps(work)}`,
+    work.notes &&
+      `The user's notes on the plan follow. Where they and the plan differ, the notes win.\n\n${work.notes}`,
+  ];
+  return texts.filter(Boolean).join("\n\n");
+}
+
+/** For an agent that gives the model the approved text itself, but does not say that it was edited, or may cut it. */
+export function approvalFor({ plan: proposed, file }: Proposal, { plan, notes }: Approval): string {
+  const mayBeCut = file && plan.length > LONG_PLAN;
+  return paragraphs(
+    mayBeCut
+      ? `First of all, read the whole approved plan in ${file}. You may have been shown only its beginning.`
+      : false,
+    plan !== proposed && EDITED,
+    notes,
+  );
 }
 
 /** Empty when the agent already gives the model everything. */
-export function sequelFor({ proposed, plan, notes }: Approval, { goesAhead, given = proposed, file }: Sequel): string {
+export function sequelFor(
+  proposed: string,
+  { plan, notes }: Approval,
+  { goesAhead, given = proposed, file }: Sequel,
+): string {
   const edited = goesAhead
     ? EDITED
     : "The user has edited the plan, and has not told you to implement it yet. Go on from the edited plan.";
   const where = file ? ` It is in ${file}: read that file first.` : `\n\n${tagged(plan)}`;
-  return paragraphs(given !== plan && edited + where, notesFor(notes));
+  return paragraphs(given !== plan && edited + where, notes);
 }
 
-function notesFor(notes: string): string {
-  return notes && `The user's notes on the plan follow. Where they and the plan differ, the notes win.\n\n${notes}`;
+/** Agents present these words as a hook's, so the model has to be told who is speaking. */
+export function fromUser(message: string): string {
+  return paragraphs("The user has reviewed your work, and writes:", message);
 }
 
 function tagged(plan: string): string {
   return `<edited_plan>\n${plan}${plan.endsWith("\n") ? "" : "\n"}</edited_plan>`;
 }
 
-function paragraphs(...texts: (string | false)[]): string {
+export function paragraphs(...texts: (string | false)[]): string {
   const text = texts.filter(Boolean).join("\n\n");
   return text.length > LONG
-    ? `If this message has been shortened, read all of it from the file that is named with it.\n\n${text}`
+    ? `First of all: if this message is cut short, read all of it in the file that is named with it.\n\n${text}`
     : text;
 }

@@ -6,23 +6,30 @@ import { Refusal } from "../../core/refusal.js";
 import { stateFolder } from "../../io/history/file-store.js";
 import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../../io/history/presence.js";
 import { replaceFile } from "../../io/replace-file.js";
-import { StoredReview } from "../terminal/stored-review.js";
+import type { Proposal } from "../agents/agent.js";
+import type { Memory } from "./memory.js";
 
-export interface Request {
+/** What the person is asked to look at. */
+export type Subject =
+  | (Pick<Proposal, "plan" | "note" | "isRepeated" | "file" | "choices"> & {
+      readonly screen: "plan";
+      readonly notice?: string;
+    })
+  | { readonly screen: "check"; readonly memory: Memory };
+
+export type Request = Subject & {
   readonly agent: string;
   readonly cwd: string;
-  readonly plan: string;
-  readonly note: string;
-  readonly isRepeated?: boolean;
-  readonly file?: string;
   /** The agent's values of the variables that the review reads, which a popup does not inherit. */
   readonly env: Record<string, string | undefined>;
-}
+};
 
 export type Verdict =
-  | { readonly kind: "approved"; readonly plan: string; readonly notes: string }
+  /** `notes` is all that the model must be told besides the plan. */
+  | { readonly kind: "approved"; readonly plan: string; readonly notes: string; readonly mode?: string }
   | { readonly kind: "feedback"; readonly plan: string; readonly message: string; readonly text: string }
-  | { readonly kind: "undecided"; readonly reason: string };
+  /** `isDone` if the person has closed the plan in the check. */
+  | { readonly kind: "undecided"; readonly reason: string; readonly isDone?: boolean };
 
 const [OPEN, TAKEN_BY, VERDICT] = ["request.json", "taken-by-", "verdict.json"];
 const FOLDER_NAME = /^\d+\.\w+\.\d+-\d+$/;
@@ -34,10 +41,6 @@ export function requestsFolder(): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   return folder;
-}
-
-export function historyOf(session: string): StoredReview {
-  return new StoredReview({ history: session, name: "This session's plan" });
 }
 
 export function announceWaiter(): void {

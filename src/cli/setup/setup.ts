@@ -1,48 +1,69 @@
-// `plan-review setup AGENT`: puts our hooks into the agent's user settings, or takes them out.
-import { Refusal } from "../../core/refusal.js";
+// `plan-review setup`: puts our hooks into an agent's user settings, or takes them out.
+import { createInterface } from "node:readline";
+import { messageOf, Refusal } from "../../core/refusal.js";
 import { causeOf } from "../../io/text-file.js";
 import { visible } from "../../text/visible.js";
-import { AGENTS } from "../agents/index.js";
-import type { AgentName } from "../agents/names.js";
+import { AGENT_NAMES, type AgentName } from "../agents/index.js";
 import type { Report } from "../streams/report.js";
-import { hookCommand } from "./hook-command.js";
-import { HookSettings } from "./hook-settings.js";
-import { SettingsFile } from "./settings-file.js";
+import { AgentSetup } from "./agent-setup.js";
+import { type Status, statusOf } from "./status.js";
 
-const WHERE = `The review opens in a running \`plan-review wait\`, else in a tmux popup or a Zellij pane.
-With none of them, you get the agent's own dialog.`;
+const WHERE = `The review opens over the agent in tmux or Zellij. In any other terminal, start the agent with
+\`plan-review run\` before its name. \`plan-review doctor\` says what applies here.`;
 
-export function runSetup({ agent: name, action }: { agent: AgentName; action: "add" | "remove" | "print" }): Report {
-  const agent = AGENTS[name];
-  const path = agent.settingsFile();
-  const hooks = agent.hooks(hookCommand(name, agent.windowsShell));
-  const settingsOf = (text?: string): HookSettings =>
-    new HookSettings(text?.trim() ? text : "{}\n", name, agent.allowsComments);
-  const withHooks = (text?: string): string => {
-    const settings = settingsOf(text);
-    settings.add(hooks);
-    return settings.text;
-  };
-  const shown = withHooks().trimEnd();
-  const say = (...paragraphs: string[]): Report => ({ output: `${visible(paragraphs.join("\n\n"))}\n`, exitCode: 0 });
-  if (action === "print") return { ...say(shown), notices: [`Nothing was written. This belongs in ${path}`] };
+const say = (...paragraphs: string[]): Report => ({ output: `${visible(paragraphs.join("\n\n"))}\n`, exitCode: 0 });
 
-  try {
-    const file = new SettingsFile(path);
-    const settings = settingsOf(file.text);
-    const { hasOurs } = settings;
-    if (action === "remove" && !hasOurs) return say(`${path} has no hook of plan-review's.`);
-    if (action === "add" && settings.hasExactly(hooks))
-      return say(`${path} already has the hooks.`, agent.expect, WHERE);
-    settings.removeOurs();
-    const before = hasOurs ? (file.beforeInstall() ?? settings).text : file.text;
-    if (action === "remove") {
-      file.uninstall(before);
-      return say(`Removed plan-review's hooks from ${path}`);
+export async function runSetup(name: AgentName, action: "add" | "remove" | "print"): Promise<Report> {
+  if (action === "remove") return say(await change(name, true));
+  if (action === "add") return say(await change(name, false), WHERE);
+  const { content, path } = await AgentSetup.of(name);
+  return { ...say(content.trimEnd()), notices: [`Nothing was written. This belongs in ${path}`] };
+}
+
+/** Asks about each agent on this machine. Without an answer, as at the end of the input, nothing is changed. */
+export async function setUpInstalled(removes: boolean): Promise<Report> {
+  const installed = (await Promise.all(AGENT_NAMES.map(statusOf))).filter(({ isInstalled }) => isInstalled);
+  if (installed.length === 0) throw new Refusal(`No agent was found. Name one of ${AGENT_NAMES.join(", ")}.`);
+  const write = (text: string): void => void process.stdout.write(visible(text));
+  const answers = createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]();
+  let exitCode = 0;
+  for (const status of installed) {
+    if (status.hooks === (removes ? "missing" : "current")) {
+      write(`${status.title} ${removes ? "has no hooks of plan-review's" : "is set up"}.\n`);
+      continue;
     }
-    file.install(withHooks(before), before);
+    write(`${questionOn(status, removes)} [Y/n] `);
+    const { done, value } = await answers.next();
+    if (done) throw new Refusal(`There was no answer. Name the agent, as in: plan-review setup ${status.name}`);
+    if (!/^(y|yes|)$/i.test(value.trim())) continue;
+    const result = await change(status.name, removes).catch((error) => {
+      exitCode = 2;
+      return messageOf(error);
+    });
+    write(`${result}\n\n`);
+  }
+  return { output: removes ? "" : `${WHERE}\n`, exitCode };
+}
+
+function questionOn({ title, hooks }: Status, removes: boolean): string {
+  if (removes) return `Remove the hooks from ${title}?`;
+  return hooks === "outdated" ? `Update the hooks of ${title}?` : `Set up ${title}?`;
+}
+
+async function change(name: AgentName, removes: boolean): Promise<string> {
+  const setup = await AgentSetup.of(name);
+  const { path, agent } = setup;
+  try {
+    const { hasOurs } = setup;
+    if (removes && !hasOurs) return `${path} has no hook of plan-review's.`;
+    if (removes) {
+      setup.remove();
+      return `Removed plan-review's hooks from ${path}`;
+    }
+    if (setup.isCurrent) return `${path} already has the hooks.\n${agent.expect}`;
+    setup.install();
     const undo = `Restart ${agent.title} to load them. To undo this: plan-review setup ${name} --remove`;
-    return say(`Added to ${path}:`, shown, `${agent.expect}\n${WHERE}`, undo);
+    return `${hasOurs ? "Updated the hooks in" : "Added the hooks to"} ${path}\n${undo}\n${agent.expect}`;
   } catch (error) {
     throw new Refusal(`${path} was left as it is: ${causeOf(error).replace(/\.$/, "")}.`);
   }

@@ -1,23 +1,27 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { PlanSession } from "../../core/session.js";
 import { reportBug } from "../../io/bug-log.js";
 import { editExternally, editFile } from "../../io/external-editor.js";
 import { stateFolder } from "../../io/history/file-store.js";
 import { DiskPlanFiles } from "../../io/plan-files.js";
-import { loadSettings, piEditorSetting } from "../../io/settings.js";
+import { piEditorSetting } from "../../io/settings.js";
 import { takenKeys } from "../../io/taken-keys.js";
 import { DiskWorkspace } from "../../io/workspace.js";
 import { createReview } from "../../review/controller.js";
 import type { Destination, Outcome, ReviewHost } from "../../review/kit/host.js";
-import { keyProblems } from "../../review/kit/keymap.js";
 import { attentionSignal } from "../../text/terminal-modes.js";
+import type { LiveWork } from "../../work/live-work.js";
+import { agentDir, commandSettings } from "./command-settings.js";
 import type { FollowedFile } from "./followed-file.js";
 import { runOnTerminal } from "./run-on-terminal.js";
 import type { Terminal } from "./terminal.js";
 
 export interface Showing {
   readonly session: PlanSession;
+  /** With it, the check opens in place of the plan. */
+  readonly work?: LiveWork;
+  /** How an agent can go on after an approval. With them, the work is followed, so a part can be approved. */
+  readonly destinations?: readonly Destination[];
   readonly notice?: string;
   readonly file?: FollowedFile;
   /** The review closes once this is true: nobody waits for its result any more. */
@@ -30,13 +34,14 @@ const CALLER: Destination = { target: "current", label: "Go on to step 2" };
 /** Runs the review until the person has decided. `notices` are for standard error. */
 export async function showReview(
   terminal: Terminal,
-  { session, notice, file, isAbandoned }: Showing,
+  { session, work, destinations, notice, file, isAbandoned }: Showing,
 ): Promise<{ outcome: Outcome; notices: string[] }> {
-  const agentDir = process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi", "agent");
-  const settings = loadSettings(agentDir, keyProblems);
-  const setting = piEditorSetting(agentDir);
+  const settings = commandSettings();
+  const setting = piEditorSetting(agentDir());
   const host: ReviewHost = {
-    destinations: () => [CALLER],
+    destinations: () => destinations ?? [CALLER],
+    followsWork: destinations !== undefined && settings.values.progress,
+    verifiesByDefault: settings.values.verify === "auto",
     files: new DiskPlanFiles(process.cwd(), settings.values.planDir),
     workspace: new DiskWorkspace(process.cwd()),
     planPath: file?.path,
@@ -49,10 +54,11 @@ export async function showReview(
     takenKeys: takenKeys(),
     reportBug: (error) => reportBug(error, stateFolder()),
   };
-  terminal.send(attentionSignal(settings.values.notify, "A plan is ready for review"));
+  terminal.send(attentionSignal(settings.values.notify, `${work ? "The work" : "A plan"} is ready for review`));
 
   const show = async (notice: string | undefined): Promise<Outcome> => {
-    const controller = createReview({ ...settings.values, session, host, opening: { screen: "review", notice } });
+    const opening = work ? ({ screen: "check", work } as const) : ({ screen: "review", notice } as const);
+    const controller = createReview({ ...settings.values, session, host, opening });
     // An editor that has the terminal is left to finish.
     const closeIfAbandoned = (): unknown =>
       !terminal.isLent && isAbandoned?.() && controller.dispatch({ type: "close" });

@@ -1,15 +1,13 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { PlanStore } from "../../core/journal.js";
 import type { PlanRecord } from "../../core/records.js";
 import { Refusal } from "../../core/refusal.js";
 import { causeOf } from "../text-file.js";
 import { announce, othersPresent, pidOf } from "./presence.js";
+import { stateFolder } from "./state-folder.js";
 
-export function stateFolder(): string {
-  return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "plan-review");
-}
+export { stateFolder };
 
 /** Reads a history. A line that a crash cut short is skipped. */
 export function readRecords(path: string): unknown[] {

@@ -1,6 +1,7 @@
 // How the histories in the state folder are named, and when those that nobody will come back to are cleared away.
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { unsentOnWork } from "../../core/implementation.js";
 import { digestOf } from "../../core/plan-text.js";
 import { replay } from "../../core/records.js";
 import { readRecords, stateFolder } from "./file-store.js";
@@ -35,8 +36,11 @@ export function clearOldHistories(): void {
     const age = Date.now() - statSync(path).mtimeMs;
     if (age < (isNamed ? KEPT_MS.named : KEPT_MS.piped)) continue;
     const { stage, damage } = replay(readRecords(path)).state;
-    const { round } = stage;
-    if (damage || !round || unsentWork(round).length > 0 || othersPresent(stateFolder(), name).length > 0) continue;
+    const round = stage.round ?? stage.implementation?.round;
+    if (damage || !round || othersPresent(stateFolder(), name).length > 0) continue;
+    // The comments on a plan went along with its approval.
+    const unsent = stage.round || !stage.implementation ? unsentWork(round) : unsentOnWork(stage.implementation);
+    if (unsent.length > 0) continue;
     if (isNamed || round.revisions.some(({ text }) => historyOfPipe(text) === name)) rmSync(path, { force: true });
   }
 }

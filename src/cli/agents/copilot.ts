@@ -1,0 +1,73 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as v from "valibot";
+import { readPlan } from "../streams/plan-input.js";
+import { type Agent, type Answer, type HookEvent, TIMEOUT_SECONDS } from "./agent.js";
+import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
+
+const TOOL = "exit_plan_mode";
+const RESULT = v.object({ tool_result: v.object({ text_result_for_llm: v.fallback(v.string(), "") }) });
+const ENTRY = v.object({
+  type: v.picklist(["user.message", "assistant.message", "tool.execution_complete"]),
+  data: v.looseObject({ content: v.fallback(v.string(), "") }),
+});
+
+const home = (): string => process.env.COPILOT_HOME || join(homedir(), ".copilot");
+const deny = (reason: string): Answer => ({ permissionDecision: "deny", permissionDecisionReason: reason });
+
+export const agent: Agent = {
+  title: "Copilot CLI",
+  expect: "After you approve, Copilot asks once more in its own dialog.",
+  windowsShell: "powershell",
+  settingsFile: () => join(home(), "hooks", "plan-review.json"),
+  installation({ line, shell }) {
+    const hook = { type: "command", [shell === "posix" ? "bash" : shell]: line, timeoutSec: TIMEOUT_SECONDS };
+    const onTool = [{ matcher: TOOL, ...hook }];
+    // With these capitals, Copilot sends events in the form that the other agents use.
+    const hooks = { PreToolUse: onTool, PostToolUse: onTool, Stop: [hook] };
+    return { content: `${JSON.stringify({ version: 1, hooks }, null, 2)}\n` };
+  },
+
+  async read(event) {
+    const name = event.hook_event_name;
+    if (name === "Stop") {
+      const said = (after?: string): string[] => saidInTurn(event).slice(after ? 0 : -1);
+      return { kind: "turn_end", said, sendBack: (reason) => ({ decision: "block", reason }) };
+    }
+    if (name !== "PreToolUse" && name !== "PostToolUse") throw unknownEvent(event);
+    if (event.tool_name !== TOOL) return undefined;
+    const sessions = join(home(), "session-state");
+    const file = planFileIn([sessions], join(sessions, event.session_id, "plan.md"));
+    if (name === "PostToolUse") {
+      const goesAhead = checked(RESULT, event).tool_result.text_result_for_llm.startsWith("Plan approved");
+      return { kind: "sequel", goesAhead, file, tell: (additionalContext) => ({ additionalContext }) };
+    }
+
+    return {
+      kind: "proposal",
+      plan: (await readPlan(file)).text,
+      file,
+      note: noteFrom(saidInTurn({ ...event, transcript_path: join(file, "../events.jsonl") })),
+      choices: [
+        { label: "Go on to step 2", consequence: "Copilot then asks in its own dialog, where you choose its mode." },
+      ],
+      approved: () => ({ permissionDecision: "allow" }),
+      feedback: deny,
+      // A hook cannot end Copilot's turn.
+      undecided: (reason) => ({ ...deny(`${reason} End your turn, and wait for the user.`), systemMessage: reason }),
+    };
+  },
+
+  /** It shows no `systemMessage`, but it does show a line of progress before the answer. */
+  print({ systemMessage: message, ...answer }) {
+    const lines = message ? [{ type: "progress", message }, answer] : [answer];
+    return lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+  },
+};
+
+/** Autopilot prods the model with empty prompts, which start no turn. */
+function saidInTurn(event: HookEvent): string[] {
+  const entries = entriesOf(event, ENTRY);
+  const start = entries.findLastIndex(({ type, data }) => (type === "user.message" ? data.content : isFeedback(data)));
+  return entries.slice(start + 1).flatMap(({ type, data }) => (type === "assistant.message" && data.content) || []);
+}

@@ -1,0 +1,41 @@
+import { explainError } from "../../io/bug-log.js";
+import { stateFolder } from "../../io/history/file-store.js";
+import { historyNamed } from "../../io/history/histories.js";
+import { causeOf } from "../../io/text-file.js";
+import type { Agent, Answer, HookEvent } from "../agents/agent.js";
+import { type Memory, recall, remember } from "./memory.js";
+import { sessionKey } from "./memory-path.js";
+
+/** One run of the hook: the event, and what we remember of its session. */
+export class Call {
+  readonly key: string;
+
+  constructor(
+    private readonly name: string,
+    readonly agent: Agent,
+    readonly event: HookEvent,
+  ) {
+    this.key = sessionKey(name, event.session_id);
+  }
+
+  get memory(): Memory {
+    return recall(this.key) ?? { history: historyNamed(this.name, this.event.session_id), cwd: this.event.cwd };
+  }
+
+  remember(change: Partial<Memory>): void {
+    remember(this.key, { ...this.memory, ...change });
+  }
+}
+
+export interface Reply {
+  readonly answer: Answer;
+  /** Whatever counts as sent is recorded only once the agent has the answer. */
+  onDelivered?(): void;
+}
+
+export const SILENCE: Reply = { answer: {} };
+
+export function causeFor(error: unknown): string {
+  const { syscall, path } = error as NodeJS.ErrnoException;
+  return syscall ? `Cannot use ${path ?? "a file"}: ${causeOf(error)}.` : explainError(error, stateFolder());
+}

@@ -1,0 +1,13 @@
+import { join } from "node:path";
+import { stateFolder } from "../../io/history/state-folder.js";
+
+/** It is not hashed, because loading Node's crypto would slow down every turn. */
+export function sessionKey(agent: string, id: string): string {
+  return `${agent}-${id.replace(/[^\w-]/g, "_").slice(0, 100)}`;
+}
+
+export const memoryFolder = (): string => join(stateFolder(), "sessions");
+
+export function memoryPath(key: string): string {
+  return join(memoryFolder(), `${key}.json`);
+}

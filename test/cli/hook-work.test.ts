@@ -1,0 +1,165 @@
+// @module-tag slow
+// What the hooks do after an approval, with Claude's recorded events and a real repository.
+import { appendFileSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import type { Json } from "../support/rpc.js";
+import { KEY } from "../support/terminal.js";
+import { run } from "./command.js";
+import { put, recorded } from "./hook-world.js";
+
+const PLAN = `# Greet
+
+1. Write the greeting.
+   Files: \`hello.txt\` (new)
+   Verify: \`grep -q bonjour hello.txt\`
+2. Write the farewell.
+   Files: \`bye.txt\` (new)
+`;
+const toModel = (answer: Json) => answer.hookSpecificOutput?.additionalContext;
+
+/** `keys` are pressed at step 1 of the approval. */
+async function approved({ settings = {}, keys = [] as [string, string][] } = {}) {
+  const { world, proposal, planFile, hook, waiter } = await recorded("claude");
+  await world.exec("git", ["init", "-q"]);
+  world.settings(settings);
+  const review = await waiter();
+  const propose = (plan: string) => {
+    put(planFile, plan);
+    return hook({ ...proposal, tool_input: { ...proposal.tool_input, plan } }).answer;
+  };
+  const confirm = async () => {
+    await review.press(KEY.enter);
+    await review.seeReady("Step 2 of 2");
+    await review.press(KEY.right, "❯ Approve");
+    await review.press(KEY.enter);
+  };
+  const answer = propose(PLAN);
+  await review.seeReady("a approve");
+  await review.press("a", "Step 1 of 2");
+  for (const [key, expected] of keys) await review.press(key).then(() => review.seeReady(expected));
+  await confirm();
+  const { session_id, cwd, transcript_path } = proposal;
+  const stop = (last_assistant_message = "Done.") =>
+    hook({ hook_event_name: "Stop", session_id, cwd, transcript_path, last_assistant_message }).answer;
+  const log = (role: string, content: string) =>
+    appendFileSync(transcript_path, `${JSON.stringify({ message: { role, content } })}\n`);
+  return { world, review, approval: await answer, propose, confirm, stop, log };
+}
+
+test("the check opens at the first changes and at the answer to a comment, and otherwise only news is said", async () => {
+  const { world, review, stop, log } = await approved();
+  expect(await stop("Which language?")).toEqual({});
+  world.write("hello.txt", "hello\n");
+  world.write("stray.txt", "oops\n");
+  const first = stop();
+  await review.seeReady(/Check: Greet.*stray\.txt/);
+  await review.press(`cWhy this?${KEY.save}`, "not sent");
+  await review.press(`f${KEY.save}`);
+  const feedback = toModel(await first);
+  expect(feedback).toMatch(/The user has reviewed.*Comment 1.*Why this\?/s);
+
+  log("user", feedback);
+  log("assistant", "Comment 1: It holds my notes.");
+  const second = stop("That is all.");
+  await review.seeReady("It holds my notes.");
+  expect(review.text).not.toContain("not sent");
+  await review.press("q");
+  expect((await second).systemMessage).toContain("not in the plan");
+
+  expect(await stop()).toEqual({});
+  world.write("bye.txt", "bye\n");
+  expect((await stop()).systemMessage).toContain("not in the plan");
+});
+
+test("with autoReview off there is only the line, and `check` with no file shows the rest", async () => {
+  const { world, stop } = await approved({ settings: { autoReview: false } });
+  world.write("hello.txt", "hello\n");
+  world.write("sub/stray.txt", "oops\n");
+  expect(await stop()).toEqual({ systemMessage: expect.stringContaining("not in the plan") });
+  const { code, stdout } = await run(world, ["check", "--json"]);
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout).files).toContainEqual(
+    expect.objectContaining({ path: "sub/stray.txt", status: "not_in_plan" }),
+  );
+  expect(JSON.parse(stdout).verification).toMatchObject([{ status: "not_run" }]);
+});
+
+test("`check` with no file and no approval says how to use it", async () => {
+  const { world } = await recorded("claude");
+  expect(await run(world, ["check"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("plan-review check FILE"),
+  });
+});
+
+test("with nowhere to open the check, the line says how to", async () => {
+  const { world, review, stop } = await approved();
+  await review.kill("SIGTERM");
+  world.write("hello.txt", "hello\n");
+  expect((await stop()).systemMessage).toContain("plan-review check --review");
+});
+
+test("a failure goes back three times when the person chose that, and then the check opens", async () => {
+  const { world, review, stop } = await approved({ settings: { verify: "auto" } });
+  for (const attempt of [1, 2, 3]) {
+    world.write("hello.txt", `hello ${attempt}\n`);
+    expect(toModel(await stop())).toContain("grep -q bonjour hello.txt");
+  }
+  const last = stop();
+  await review.seeReady(/Check: Greet.*failed/);
+  await review.press("q");
+  expect(await last).toEqual({ systemMessage: expect.stringContaining("failed") });
+});
+
+test("a part is named to the model, work ahead of it is flagged, and the rest is approved in the check", async () => {
+  const keys: [string, string][] = [
+    ["b", "How far"],
+    [KEY.down + KEY.enter, "Build step 1 of 2"],
+  ];
+  const { world, review, approval, confirm, stop } = await approved({ keys });
+  expect(toModel(approval)).toContain("Step 2 is not approved yet");
+  world.write("hello.txt", "bonjour\n");
+  world.write("bye.txt", "bye\n");
+  const answer = stop();
+  await review.seeReady(/ahead.*bye\.txt/i);
+  await review.press("r", "Step 1 of 2");
+  await confirm();
+  const message = toModel(await answer);
+  expect(message).toContain("approved more of the plan");
+  expect(message).not.toContain("not approved");
+});
+
+test("closing the plan in the check ends the following", async () => {
+  const { world, review, stop } = await approved();
+  world.write("hello.txt", "bonjour\n");
+  const answer = stop();
+  await review.seeReady("Check: Greet");
+  await review.press("D");
+  await review.seeReady("Close it anyway");
+  await review.press(KEY.down + KEY.enter);
+  expect((await answer).systemMessage).toContain("Plan closed");
+  world.write("stray.txt", "later\n");
+  expect(await stop()).toEqual({});
+  expect((await run(world, ["check"])).code).toBe(2);
+});
+
+test("an amendment keeps the work, and another plan ends it without losing an unsent comment", async () => {
+  const { world, review, propose, stop } = await approved();
+  world.write("stray.txt", "oops\n");
+  const answer = stop();
+  await review.seeReady("Check: Greet");
+  await review.press(`cWhy this?${KEY.save}`, "not sent");
+  await review.press("q");
+  await answer;
+
+  const amendment = propose(`${PLAN}3. Wave.\n`);
+  await review.seeReady(/revision 2.*a approve/);
+  await review.press("q");
+  await amendment;
+  expect((await run(world, ["check"])).stdout).toContain("stray.txt");
+
+  review.resize(240, 24);
+  void propose("# Another task\n\nTidy up.\n");
+  await review.see(/Another task.*revision 1.*unsent-\S+\.md/);
+  expect(readFileSync(/\/\S+unsent-\S+\.md/.exec(review.text)[0], "utf8")).toContain("Why this?");
+});
