@@ -21,7 +21,7 @@ export class Search<Row> {
   /** Present while the query is being typed. */
   field: Field | undefined;
   /** Set while a part of the page has not been read, and so not searched. */
-  isPartial = false;
+  private isPartial = false;
   private accepted = "";
   private origin = 0;
   private isAwaited = false;
@@ -88,9 +88,16 @@ export class Search<Row> {
     return this.query === "" ? [] : this.find(this.query);
   }
 
-  /** For a page that was still being read: goes to the first match if there was none when the words were typed. */
-  catchUp(): void {
-    if (this.isAwaited) this.follow();
+  /** Whether the cursor has yet to go to a match that may be in the part of the page that is still being read. */
+  get isPending(): boolean {
+    return this.isAwaited && this.isPartial && this.query !== "";
+  }
+
+  /** For a page that is read bit by bit. Goes to the first match if there was none when the words were typed. */
+  catchUp(isPartial: boolean): void {
+    if (this.isPending) this.follow();
+    this.isPartial = isPartial;
+    this.isAwaited &&= isPartial;
   }
 
   /** Keeps the cursor on the first match from where the search began. */

@@ -151,7 +151,9 @@ class ChangesScreen extends DiffScreen {
   }
 
   protected commands(): Handlers {
-    const { context, reader, file, moves, work } = this;
+    const { context, reader, moves, work } = this;
+    // Keys that were typed ahead of a search must not act on the line where it began.
+    const file = this.search.isPending ? undefined : this.file;
     const change = file?.entry.change;
     const isOnGap = reader.row.shown.kind === "gap" && !reader.anchor;
     const { undo, ...commenting } = this.commenting.handlers();
@@ -241,7 +243,7 @@ class ChangesScreen extends DiffScreen {
 
   private readOn(): void {
     const wanted = this.unreadOf(this.workFiles, this.search.query !== "");
-    this.search.isPartial = wanted.length > 0;
+    this.search.catchUp(wanted.length > 0);
     if (this.isReading || !this.isOpen || wanted.length === 0) return;
     this.isReading = true;
     this.context.inBackground(async () => {
@@ -252,7 +254,6 @@ class ChangesScreen extends DiffScreen {
       }
       if (!this.isOpen) return;
       this.readCount = this.comparison.readCount;
-      this.search.catchUp();
       this.readOn();
     });
   }
