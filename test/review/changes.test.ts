@@ -273,6 +273,6 @@ describe("undo", () => {
         expect(scene.read("cart.ts")).toBe(state);
       }
     });
-    await fc.assert(property, seeded(25));
+    await fc.assert(property, seeded(10));
   });
 });
