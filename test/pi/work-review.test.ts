@@ -72,7 +72,7 @@ onHosts((createWorld) => {
     await pi.see("Both steps are built.");
     await pi.submit("/plan check");
     await pi.seeReady("? help");
-    await use(pi, "Enter diff", KEY.enter);
+    await use(pi, "d diff");
     await pi.see("since approval");
 
     await use(pi, "/ search");
@@ -104,7 +104,7 @@ onHosts((createWorld) => {
 
     await pi.submit("/plan check");
     await pi.seeReady("? help");
-    await use(pi, "Enter diff", KEY.enter);
+    await use(pi, "d diff");
     await pi.see("since your last look");
     await pi.see(/- +console\.log\("DEBUG", lines\);.*#1 +Remove this\. +code is gone.*Model I took it out\./);
     expect(pi.text).not.toContain("Math.round");
