@@ -111,6 +111,8 @@ onHosts((createWorld) => {
     await use(pi, "R resolve");
     await use(pi, "Esc back", KEY.escape);
     await use(pi, "D done");
+    await pi.see("❯ Close the plan");
+    await use(pi, "Enter choose", KEY.enter);
     await until(() => world.records().some(({ type }) => type === "closed"));
   });
 });

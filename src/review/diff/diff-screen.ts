@@ -98,7 +98,7 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
     return {
       ...this.commenting.hints(),
       split: this.isSplit ? "unified" : "side by side",
-      confirm: this.folds.toggle ? this.folds.hint : "more context",
+      confirm: this.folds.toggle ? this.folds.hint : "more lines",
     };
   }
 

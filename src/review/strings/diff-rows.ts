@@ -69,7 +69,8 @@ function paintText({ line: { kind }, words, code }: DiffPart, palette: Palette):
   const marked = words.map(({ text, role }, index) => {
     const piece = pieces[index] ?? "";
     if (role !== "differs") return role ? palette.muted(text) : piece;
-    if (tint) return tint.words(piece);
+    // Some colours of syntax would be hard to read on the stronger tint.
+    if (tint) return tint.words(styled === undefined ? piece : text);
     return styled === undefined ? palette.inverse(text) : palette[kind](palette.inverse(text));
   });
   return styled === undefined ? palette[kind](marked.join("")) : marked.join("");

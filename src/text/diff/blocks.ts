@@ -22,6 +22,8 @@ export interface Arrangement {
   readonly alsoShown?: readonly Stretch[];
 }
 
+/** A gap of so few lines would save no room. */
+const BRIDGED_LINES = 2;
 const SIMPLIFIED = "This diff is simplified: some unchanged lines are shown as replaced.";
 
 export function blocksOf(diff: TextDiff, { isSplit, hasGaps, alsoShown }: Arrangement = {}): DiffBlocks {
@@ -29,7 +31,7 @@ export function blocksOf(diff: TextDiff, { isSplit, hasGaps, alsoShown }: Arrang
   const changes: number[] = [];
   const headerOf = !hasGaps && headerWriter(diff);
   let shownTo = 0;
-  for (const hunk of hunksOf(diff, alsoShown)) {
+  for (const hunk of hunksOf(diff, alsoShown, hasGaps ? BRIDGED_LINES : 0)) {
     if (headerOf) blocks.push({ kind: "hunk", text: headerOf(hunk) });
     else if (hunk.from > shownTo) blocks.push({ kind: "gap", from: shownTo, to: hunk.from });
     shownTo = hunk.to;

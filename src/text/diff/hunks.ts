@@ -22,15 +22,16 @@ export function shownLength({ lines }: TextDiff): number {
   return final?.kind === "same" && final.text === "" ? lines.length - 1 : lines.length;
 }
 
-/** `alsoShown` is context beyond the usual few lines. */
-export function hunksOf(diff: TextDiff, alsoShown: readonly Stretch[] = []): Hunk[] {
+/** `alsoShown` is context beyond the usual few lines. Up to `bridged` lines are shown and not left out. */
+export function hunksOf(diff: TextDiff, alsoShown: readonly Stretch[] = [], bridged = 0): Hunk[] {
   const runs = runsOf(diff);
   const around = runs.map(({ from, to }) => ({ from: from - CONTEXT_LINES, to: to + CONTEXT_LINES }));
   const stretches: { from: number; to: number }[] = [];
   for (const wanted of [...around, ...alsoShown].sort((a, b) => a.from - b.from)) {
-    const [from, to] = [Math.max(0, wanted.from), Math.min(shownLength(diff), wanted.to)];
+    const from = wanted.from <= bridged ? 0 : wanted.from;
+    const to = wanted.to + bridged >= shownLength(diff) ? shownLength(diff) : wanted.to;
     const last = stretches.at(-1);
-    if (last && from <= last.to) last.to = Math.max(last.to, to);
+    if (last && from <= last.to + bridged) last.to = Math.max(last.to, to);
     else if (from < to) stretches.push({ from, to });
   }
   let nextRun = 0;

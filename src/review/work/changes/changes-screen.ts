@@ -21,7 +21,7 @@ import { codeThreads, passageOf } from "./code-threads.js";
 import type { Comparison } from "./comparison.js";
 import { versionOf } from "./entries.js";
 import { filesOf, foldKeyOf, type Marks, oneLine, sectionsOf, type WorkFile } from "./files.js";
-import { prepare, readMore } from "./reading.js";
+import { Follower, prepare, type Showing } from "./follower.js";
 import { hunkOf, undoableAt, undoMenu } from "./undo.js";
 
 const NOTHING: readonly DiffFile[] = [{ key: "", notice: "No file has changed.", comments: [] }];
@@ -55,15 +55,8 @@ class ChangesScreen extends DiffScreen {
     copy: "copy the line or the selection; on a heading, the path",
     undo: "bring back a change that you undid, or a deleted comment",
   };
-  /** The checkpoint of the last look, while the diff starts there. */
-  private since: string | undefined;
   private chosen: Marks["chosen"] = new Map();
-  /** How many of the comparison's files had been read when the page was last renewed. */
-  private readCount = 0;
-  private isReading = false;
-  private isOpen = true;
-  private updates = 0;
-  private readonly stopWatching: () => void;
+  private readonly follower: Follower;
   private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
   private readonly fileList = new OutlineScreen(this.context, {
     title: "Files",
@@ -75,7 +68,7 @@ class ChangesScreen extends DiffScreen {
   private readonly filesOf = memo(
     (
       comparison: Comparison,
-      _readCount: number,
+      _batches: number,
       threads: Marks["threads"],
       viewed: Marks["viewed"],
       chosen: Marks["chosen"],
@@ -91,11 +84,20 @@ class ChangesScreen extends DiffScreen {
     context: ScreenContext,
     private readonly work: LiveWork,
     private implementation: Implementation,
-    private comparison: Comparison,
+    comparison: Comparison,
   ) {
     super(context, true);
-    this.since = comparison.from === work.verdict.from ? undefined : comparison.from;
-    this.stopWatching = work.subscribe(() => context.inBackground(() => this.update()));
+    const showing: Showing = {
+      implementation: () => this.implementation,
+      cursor: () => this.fileIndex,
+      keepingPlaces: (change) => this.keepingPlaces(change),
+      unread: () => {
+        const unread = this.unreadOf(this.workFiles, this.search.query !== "");
+        this.search.catchUp(unread.length > 0);
+        return unread;
+      },
+    };
+    this.follower = new Follower(context, work, showing, comparison);
   }
 
   /** Side by side needs the room. */
@@ -127,13 +129,12 @@ class ChangesScreen extends DiffScreen {
     const { file } = this;
     if (file && this.reader.row.comment && !this.chosen.has(foldKeyOf(file.entry))) this.setFolded(file, false);
     this.newReplies.followCursor();
-    this.readOn();
+    this.follower.readOn();
   }
 
   leave(): void {
     const { session } = this.context;
-    this.isOpen = false;
-    this.stopWatching();
+    this.follower.stop();
     this.newReplies.leave();
     if (session.work?.round.id === this.implementation.round.id)
       session.dispatch({ type: "looked", checkpoint: this.comparison.to });
@@ -151,7 +152,7 @@ class ChangesScreen extends DiffScreen {
   }
 
   protected commands(): Handlers {
-    const { context, reader, moves, work } = this;
+    const { context, reader, moves } = this;
     // Keys that were typed ahead of a search must not act on the line where it began.
     const file = this.search.isPending ? undefined : this.file;
     const change = file?.entry.change;
@@ -170,12 +171,12 @@ class ChangesScreen extends DiffScreen {
       undoChange: change && (() => this.undo(file)),
       viewed: change && (() => this.toggleViewed(file)),
       search: () => this.search.start(),
-      diff: (this.since !== undefined || work.verdict.lastLook !== undefined) && (() => this.switchStart()),
+      diff: this.follower.switchStart,
+      confirm: moves.confirm,
       nextChange: goToStop(1, moves.nextChange),
       previousChange: goToStop(-1, moves.previousChange),
       nextFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex + 1)),
       previousFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex - 1)),
-      confirm: moves.confirm,
       split: moves.split,
       outline: file && (() => context.push(this.fileList)),
       externalEditor: change && change.kind !== "deleted" && context.host.editFile && (() => this.edit(file)),
@@ -192,7 +193,7 @@ class ChangesScreen extends DiffScreen {
       confirm: this.reader.row.shown.kind === "file" ? (file?.isFolded ? "unfold" : "fold") : words.confirm,
       feedback: unsentOnWork(this.implementation).length > 0 && "send",
       viewed: file?.isViewed ? "not viewed" : "viewed",
-      diff: this.since ? "all" : "only new",
+      diff: this.comparison.isSinceLook ? "all" : "only new",
       outline: (!this.outline || context.placeOf(this.fileList) !== "outline") && "files",
       externalEditor: "edit",
     };
@@ -204,7 +205,7 @@ class ChangesScreen extends DiffScreen {
     return {
       title: file ? oneLine(file.key) : "Changes",
       facts: [
-        phrase(this.since ? "since your last look" : "since approval"),
+        phrase(this.comparison.isSinceLook ? "since your last look" : "since approval"),
         ...(file ? [phrase(`file ${this.fileIndex + 1}/${workFiles.length}`)] : []),
         ...(viewed > 0 ? [phrase(`${viewed} viewed`)] : []),
       ],
@@ -220,9 +221,13 @@ class ChangesScreen extends DiffScreen {
     return { revision: approvedRevision(this.implementation), start: line, end: line, file };
   }
 
+  private get comparison(): Comparison {
+    return this.follower.comparison;
+  }
+
   private get workFiles(): readonly WorkFile[] {
     const { round, viewed } = this.implementation;
-    return this.filesOf(this.comparison, this.readCount, this.threadsOf(round), viewed, this.chosen);
+    return this.filesOf(this.comparison, this.follower.batches, this.threadsOf(round), viewed, this.chosen);
   }
 
   private get fileIndex(): number {
@@ -239,42 +244,6 @@ class ChangesScreen extends DiffScreen {
     if (this.newReplies.status) return this.newReplies.status;
     if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
     return this.context.session.isRunning ? "the model is working" : this.file && oneLine(this.file.entry.group);
-  }
-
-  private readOn(): void {
-    const wanted = this.unreadOf(this.workFiles, this.search.query !== "");
-    this.search.catchUp(wanted.length > 0);
-    if (this.isReading || !this.isOpen || wanted.length === 0) return;
-    this.isReading = true;
-    this.context.inBackground(async () => {
-      try {
-        await readMore(this.comparison, wanted, this.fileIndex);
-      } finally {
-        this.isReading = false;
-      }
-      if (!this.isOpen) return;
-      this.readCount = this.comparison.readCount;
-      this.readOn();
-    });
-  }
-
-  private async update(): Promise<void> {
-    const update = ++this.updates;
-    const { since, comparison: earlier } = this;
-    const comparison = await prepare(this.work, this.implementation, { since, earlier, path: this.file?.key });
-    if (update !== this.updates || !this.isOpen) return;
-    // The cursor may have moved to another file in the meantime.
-    await comparison.read(comparison.entries.filter(({ path }) => path === this.file?.key));
-    if (update !== this.updates || !this.isOpen) return;
-    this.keepingPlaces(() => {
-      this.comparison = comparison;
-    });
-    this.readOn();
-  }
-
-  private switchStart(): Promise<void> {
-    this.since = this.since ? undefined : this.work.verdict.lastLook;
-    return this.update();
   }
 
   private goToFile(index: number): void {
@@ -312,7 +281,10 @@ class ChangesScreen extends DiffScreen {
     const isOneFile = spotOf(reader.selection.start).file === spotOf(reader.selection.end).file;
     if (!isOneFile) throw new Refusal("Undo takes one file at a time.");
     const undoable = undoableAt(change, diff, line, reader.anchor && this.linesAt(reader.selection));
-    const choice = await choose(context, undoMenu(undoable, this.since ? "at your last look" : "at the approval"));
+    const choice = await choose(
+      context,
+      undoMenu(undoable, this.comparison.isSinceLook ? "at your last look" : "at the approval"),
+    );
     if (choice === undefined || choice === "keep") return;
     const hunk = hunkOf(
       { lines: undoable.lines, line: undoable.loneLine ? [undoable.loneLine] : [], file: [] }[choice],
@@ -320,13 +292,13 @@ class ChangesScreen extends DiffScreen {
     await this.work.undo({ from: comparison.from, to: comparison.to, path: change.path, hunk });
     reader.anchor = undefined;
     this.commenting.forgetDeletion();
-    await this.update();
+    await this.follower.update();
     context.say("success", `Undone in ${change.path}. ${context.keyOf("undo")} brings it back.`);
   }
 
   private async redo(): Promise<void> {
     const path = await this.work.redo();
-    await this.update();
+    await this.follower.update();
     this.context.say("success", `The change to ${path} is back.`);
   }
 

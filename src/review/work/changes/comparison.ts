@@ -32,6 +32,8 @@ export class Comparison {
   private constructor(
     readonly from: string,
     readonly to: string,
+    /** Whether it starts at the last look, and not at the approval. */
+    readonly isSinceLook: boolean,
     readonly entries: readonly Entry[],
     /** What could not be measured. */
     readonly limit: string | undefined,
@@ -47,7 +49,7 @@ export class Comparison {
     { since, passages, listed }: { since?: string; passages: readonly FilePassage[]; listed: readonly FilePassage[] },
   ): Promise<Comparison> {
     const { verdict } = work;
-    const { from, to } = { from: since ?? verdict.from, to: verdict.to };
+    const [from, to] = [since ?? verdict.from, verdict.to];
     const { files, limit } = since
       ? await work.compare(from, to)
       : { files: verdict.files.flatMap(({ change }) => change ?? []), limit: verdict.limit };
@@ -61,12 +63,7 @@ export class Comparison {
         edits.set(keyOfPassage(passage), { path: change.path, diff: diff && "lines" in diff ? diff : undefined });
     }
     const discussed = listed.map((passage) => edits.get(keyOfPassage(passage))?.path ?? passage.path);
-    return new Comparison(from, to, entriesOf(verdict, files, discussed), limit, edits);
-  }
-
-  /** How many files have been read. It only grows, so it tells when there is more to show. */
-  get readCount(): number {
-    return this.contents.size;
+    return new Comparison(from, to, since !== undefined, entriesOf(verdict, files, discussed), limit, edits);
   }
 
   contentsOf({ path }: Entry): Contents | undefined {
