@@ -8,7 +8,7 @@ import { PLAN, proposes, REVISED, writes } from "../support/world.js";
 onHosts((createWorld, host) => {
   const tags = host === PREVIOUS_PI ? [] : ["quick"];
 
-  test("plan, feedback, diff, edit and two-step approval lead to a written file at 80x24", {
+  test("plan, feedback, diff, edit and two-step approval lead to checked work at 80x24", {
     tags,
   }, async () => {
     const world = await createWorld();
@@ -42,7 +42,40 @@ onHosts((createWorld, host) => {
     expect(/<approved_plan .*?>\n(.*)\n<\/approved_plan>/s.exec(handoff ?? "")?.[1]).toBe(REVISED + addition);
     expect(world.read("hello.txt")).toBe("hello\n");
     expect(world.read("early.txt")).toBeUndefined();
-    await pi.see("plan: 0/3 steps reported");
+    await pi.see("/plan check");
+    await pi.submit("/plan check", "Check: add a greeting");
+    await pi.see(/hello\.txt +\+1/);
+  });
+
+  test("a plan file opened in a new Pi is commented on, revised, approved, built and verified", async () => {
+    const world = await createWorld();
+    const verification = "\n\n## Verification\n\n- `sh verify.sh`";
+    world.write("verify.sh", "cp hello.txt ../verified.txt");
+    world.write("docs/plan.md", PLAN + verification);
+    const pi = await world.tui();
+    await pi.submit("/plan --open @docs/plan.md", "Review it now");
+    await pi.press(KEY.enter);
+    await pi.seeReady("a approve");
+
+    world.reply(proposes(REVISED + verification), writes(), writes("stray.txt"));
+    await pi.press("jc", "Comment on line 3");
+    await pi.press(`In French${KEY.save}`, "not sent");
+    await pi.press("f", "Anything else");
+    await pi.press(KEY.save);
+    await pi.seeReady("revision 2 · ~1");
+    expect(world.sent().join()).toContain("In French");
+
+    await pi.approve();
+    await pi.see("/plan check");
+    expect(world.read("hello.txt")).toBe("hello\n");
+    await pi.submit("/plan check");
+    await pi.seeReady(/stray\.txt +\+1 added +not in the plan/);
+    await pi.press("T");
+    await pi.seeReady("❯ Cancel");
+    expect(world.read("../verified.txt")).toBeUndefined();
+    await pi.press(KEY.down, "❯ Run");
+    await pi.press(KEY.enter, /sh verify\.sh +passed/);
+    expect(world.read("../verified.txt")).toBe("hello\n");
   });
 }, EVERY_HOST);
 
