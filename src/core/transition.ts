@@ -66,7 +66,7 @@ function fromResting(stage: RestingStage, event: Exclude<StageEvent, { type: "st
   const { round, implementation } = stage;
   if (event.type === "inherited") return resting(inherit(event));
   if (event.type === "resumed") {
-    if (!round) throw new Refusal("There is no round to restore.");
+    if (!round) throw new Refusal("There is no plan to bring back.");
     return { ...stage, phase: latestOf(round)?.kind === "complete" ? "ready" : "planning", round };
   }
   if (implementation) {
@@ -116,7 +116,7 @@ function fromPlanning(stage: PlanningStage, event: Exclude<StageEvent, { type: "
       return resting(accepted(round, stage.approval, stage.implementation, event.session));
     }
     case "handoff_cancelled":
-      if (stage.phase !== "handoff_pending") throw new Refusal("No handoff is pending.");
+      if (stage.phase !== "handoff_pending") throw new Refusal("No approval is waiting to start.");
       return to("ready");
     case "carried":
       return { ...stage, round: withCarried(round, event) };

@@ -34,7 +34,7 @@ const REVIEW = {
   submitOnEnter: setting(v.boolean(), false, "In text fields Enter saves, and Shift+Enter or Ctrl+J adds a line."),
   keys: setting(v.record(v.string(), v.union([word, words])), {}, "Keys of the review, by command name."),
   shortcut: setting(shortcut, "ctrl+alt+p", 'The key for a bare /plan, or "none". A change needs /reload.'),
-  planDir: setting(word, ".pi/plans", "The folder for published plans, relative to the working folder."),
+  planDir: setting(word, ".pi/plans", "The folder for saved plans, relative to the working folder."),
 };
 
 const GATE = {

@@ -90,7 +90,7 @@ export function createParts(host: PiHost) {
   const footer = new Footer({ host, session, notices, work: () => work.current });
 
   const sameSession = new SameSessionHandoff({ host, session, notices, runs, mutex, switcher });
-  const freshSession = new FreshSessionHandoff({ host, session, notices, switcher });
+  const freshSession = new FreshSessionHandoff({ host, session, notices, switcher, store });
   const handoffs = new Handoffs({ host, session, notices, compactions, switcher, sameSession, freshSession });
 
   const typing = new TypingWatch();

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { shortHandoff } from "../../src/pi/handoff/transcript.js";
 import { onHosts } from "../support/on-hosts.js";
 import { expectAppendOnly } from "../support/requests.js";
+import { until } from "../support/until.js";
 import { proposes } from "../support/world.js";
 
 const PLAN = `# Plan: export
@@ -101,6 +102,19 @@ onHosts((createWorld) => {
     expect(world.requests.at(-1).model).toBe("m2");
     await pi.implement();
     expect(world.requests.at(-1).model).toBe("m2");
+  });
+
+  test("a fresh session that is killed before the model's first reply still has the work", async () => {
+    const world = await createWorld();
+    const first = await firstPartBuilt(world);
+    const before = world.requests.length;
+    world.reply({ end: "hang" });
+    await first.approve("execute-fresh");
+    await until(() => world.requests.length > before && world.sessionFiles.length === 2);
+    await first.kill();
+
+    const pi = await world.rpc("--session", world.sessionFiles[1]);
+    expect(await pi.command("/plan status")).toContain("2/4 steps");
   });
 
   test("/plan done asks first while something is outstanding", async () => {

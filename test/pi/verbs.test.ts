@@ -37,7 +37,7 @@ test.each(["save drafts", "save src/state.ts", "save button breaks README.md", "
 const offered = (typed, situation) => completeVerb(typed, situation)?.map(({ value }) => value);
 
 test("completion offers only what applies now", () => {
-  expect(offered("", "idle")).toEqual(["last", "open", "settings", "help"]);
+  expect(offered("", "idle")).toEqual(["last", "open", "status", "settings", "help"]);
   expect(offered("d", "reviewing")).toEqual(["diff"]);
   expect(offered("--d", "building")).toEqual(["--done"]);
   expect(offered("done", "building")).toBeUndefined();

@@ -32,7 +32,10 @@ export const VERBS = {
   copy: { about: "copy the plan as Markdown", when: ["reviewing"] },
   open: { about: "open a saved plan, or any file", takes: "[file]", when: ["idle", "exploring", "closed"] },
   tools: { about: "choose the planning tools for this session", when: ["exploring"] },
-  status: { about: "show the phase, progress and sandbox", when: ["exploring", "reviewing", "pending", "building"] },
+  status: {
+    about: "show the phase, progress and sandbox",
+    when: ["idle", "exploring", "reviewing", "pending", "building"],
+  },
   exit: { about: "leave Plan Mode", when: ["exploring", "reviewing", "pending"] },
   settings: { about: "show the settings in force", when: ["idle", "closed"] },
   help: { about: "list the commands that apply now", when: ["idle", "exploring", "reviewing", "building", "closed"] },

@@ -11,7 +11,7 @@ import { processWide } from "../host/process-wide.js";
 import type { ToolAndModelSwitcher } from "../mode/switcher.js";
 import { pendingAdvice } from "../mode/ways-out.js";
 import { fillGaps } from "../session/file.js";
-import { RECORD_TYPE } from "../session/store.js";
+import { RECORD_TYPE, type SessionStore } from "../session/store.js";
 
 /** What the planning session passes to the fresh one. Each session has its own instance of the extension. */
 interface Crossing {
@@ -39,6 +39,7 @@ export const BLOCKED_UNTIL_ARRIVAL: ToolCallEventResult = {
 
 interface Deps extends Basics<"host" | "session" | "notices"> {
   readonly switcher: ToolAndModelSwitcher;
+  readonly store: SessionStore;
 }
 
 /** Sends and receives a handoff to a fresh session. The approval is passed in memory only, never through a file. */
@@ -126,6 +127,8 @@ export class FreshSessionHandoff {
     this.deps.session.dispatch(incoming.inheritance);
     incoming.isAccepted = true;
     this.incoming = undefined;
+    // The source is about to point here, so this session must outlive a crash before the first reply.
+    this.deps.store.startFile();
     const accepted = toRecord(
       { type: "accepted", token, session: host.ctx.sessionManager.getSessionFile() },
       new Map(),

@@ -60,7 +60,7 @@ export class SessionStore implements PlanStore {
     }
   }
 
-  /** Pi makes its file only once there is a conversation. A plan that the person opens must be on disk before that. */
+  /** Pi makes its file only once there is a conversation. A plan that is opened or inherited must be on disk before that. */
   startFile(): void {
     const sessions = this.host.ctx.sessionManager as SessionManager;
     const file = sessions.getSessionFile();
