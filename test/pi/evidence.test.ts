@@ -63,8 +63,9 @@ onHosts((createWorld) => {
     await pi.press("T");
     await pi.seeReady("Cancel");
     await pi.press(KEY.right);
-    await pi.press(KEY.enter, /npm test failed/);
-    await pi.see(/"test" in package\.json/);
+    await pi.press(KEY.enter);
+    await pi.seeReady("failed · exit code 1");
+    await pi.press("q", /npm test failed.*"test" in package\.json/);
   });
 
   test("the model's run counts only when it is exactly the command", async () => {

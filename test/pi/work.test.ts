@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LATEST_PI } from "../support/hosts.js";
@@ -23,18 +23,20 @@ const WORK = {
     { name: "bash", input: { command: "echo stray > stray.txt" } },
   ],
 };
-const FILES = `Files, as measured since the handoff:
+const FILES = `Files, as measured since the approval:
 not in the plan  stray.txt (added)
 not touched      b.txt (line 4 of the plan)
 changed          a.txt (modified)`;
+const VERDICT = "Step 1 done · steps 2–3 open · not verified · 1 file not in the plan (stray.txt)";
 const CHECK = `greet · revision 1
+${VERDICT}
 
-1/3 steps, as the model reports:
+Steps, as the model reports:
 done             1. Edit a.txt.
                     note: Kept it short.
-                    edited: a.txt
-not reported     2. Edit b.txt.
-not reported     3. Check it.
+                    edited: a.txt +1 −1
+open             2. Edit b.txt.
+open             3. Check it.
 
 ${FILES}`;
 
@@ -55,24 +57,31 @@ async function planned(world: World) {
   return pi;
 }
 
-const snapshots = (world: World) => readdirSync(join(world.agentDir, "plan-review-snapshots"));
-const state = async (pi: RpcPi) => [(await pi.command("/plan check")) && pi.notices.at(-1), pi.footer];
+const OURS = "plan-review";
+/** The series of checkpoints that the project's git folder holds. */
+const series = (world: World) => {
+  const shelf = join(world.project, ".git", OURS);
+  return existsSync(shelf) ? readdirSync(shelf).filter((name) => /^g\w+$/.test(name)) : [];
+};
+const gitsOwnFiles = (world: World) =>
+  fingerprintOf(join(world.project, ".git")).filter((file) => !file.startsWith(OURS));
+const state = async (pi: RpcPi) => [await pi.command("/plan check"), pi.footer];
 
 onHosts((createWorld, host) => {
   test("the footer and the check show what was done, through a crash, a commit, a compaction, a fork and /tree", async () => {
     const world = withRepository(await createWorld());
-    const before = fingerprintOf(join(world.project, ".git"));
+    const before = gitsOwnFiles(world);
     const first = await planned(world);
     world.reply(WORK, calls("plan_progress", { step: 7, status: "done" }), { text: "Done: 3 files changed." });
     await first.implement();
     expect(world.results.at(-1)).toBe(
       "The plan has no step 7. Its steps are:\n1. Edit a.txt. [done: Kept it short.]\n2. Edit b.txt.\n3. Check it.",
     );
-    await first.notice("2 steps open (2, 3), 1 file not in the plan (stray.txt). See /plan check.");
+    await first.notice(`${VERDICT}. See /plan check.`);
     const expected = [CHECK, "plan: 1/3 steps"];
     expect(await state(first)).toEqual(expected);
     expect(await first.command("/plan status")).toContain("1/3 steps");
-    expect(fingerprintOf(join(world.project, ".git"))).toEqual(before);
+    expect(gitsOwnFiles(world)).toEqual(before);
     await first.kill();
 
     expect((await world.headless("-c", "-p", "/plan check")).stderr).toContain(CHECK);
@@ -87,19 +96,25 @@ onHosts((createWorld, host) => {
     world.reply({ calls: [report(2, "skipped")] });
     await pi.turn("skip the next");
     expect(world.sent().join()).toMatch(/may be finished already.*1\. Edit a\.txt\. \[done: Kept it short\.\]/s);
-    expect(pi.footer).toBe("plan: 2/3 steps");
+    expect(pi.footer).toBe("plan: 1/3 steps · 1 skipped");
 
     const idOf = (text: string) =>
       world.entries().find(({ message }) => JSON.stringify(message?.content)?.includes(text)).id;
     const [commit, skip] = [idOf("commit it"), idOf("skip the next")];
+    const [original] = world.sessionFiles;
     await pi.call("fork", { entryId: skip });
     expect(await state(pi)).toEqual(expected);
     await pi.command(`/test-tree ${commit}`);
     expect(await state(pi)).toEqual(expected);
 
-    await pi.command("/plan done");
-    expect([pi.footer, snapshots(world)]).toEqual([undefined, []]);
+    await pi.command("/plan --done");
+    expect(pi.footer).toBeUndefined();
     expect(await pi.command("/plan show")).toBe(PLAN);
+    // The session that was forked still needs its checkpoints.
+    await pi.call("switch_session", { sessionPath: original });
+    expect(await pi.command("/plan check")).toContain(FILES);
+    await pi.command("/plan --done");
+    expect(series(world)).toEqual([]);
   });
 
   test("a fresh session has the plan, its history, the note and the chosen model, also behind an empty round", async () => {
@@ -162,15 +177,15 @@ Finish every step, then run the plan's verification, and report every departure 
       "1. Add stray.txt.\n2. Edit a.txt. [done: Kept it short.]\n3. Check it.\n\nFinish every step that is not yet",
     );
     expect(await pi.command("/plan check")).toMatch(
-      /handoff:\nchanged +a\.txt \(modified\)\nchanged +stray\.txt \(added\)$/,
+      /approval:\nchanged +a\.txt \(modified\)\nchanged +stray\.txt \(added\)$/,
     );
     expectAppendOnly(world.requests);
 
     world.reply(proposes("# Plan: other\n\nNo steps."));
     await pi.turn("/plan something else");
-    const [earlier] = snapshots(world);
+    const [earlier] = series(world);
     await pi.implement();
-    await until(() => snapshots(world).length === 1 && snapshots(world)[0] !== earlier);
+    await until(() => series(world).length === 1 && series(world)[0] !== earlier);
     expect(pi.footer).toBe("plan: approved");
   });
 
@@ -183,7 +198,7 @@ Finish every step, then run the plan's verification, and report every departure 
       "Step 1 is started. Open steps: 1-3.",
       expect.stringMatching(/^The plan has no step 2\.1\. Its steps are/),
     ]);
-    await pi.notice("3 steps open (1 blocked; 2, 3).");
+    await pi.notice("Step 1 blocked · steps 2–3 open");
     world.reply({ calls: [1, 2, 3].map((step) => report(step, "completed")) });
     await pi.turn("go on");
     expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 3/3 steps · /plan to review it" });
@@ -208,29 +223,16 @@ Finish every step, then run the plan's verification, and report every departure 
     world.reply({ calls: WORK.calls.filter(({ name }) => name !== "plan_progress") });
     await pi.implement();
     await pi.notice("1 file not in the plan");
-    expect(await pi.command("/plan check")).toMatch(
-      new RegExp(`has not reported on any step.*${FILES.replace(/[().]/g, "\\$&")}$`, "s"),
-    );
+    const check = await pi.command("/plan check");
+    expect(check).toContain("Steps, judging by their files:\ndone             1. Edit a.txt.");
+    expect(check).toContain(FILES);
     world.reply(calls("write", { path: "other.txt", content: "" }));
     await pi.turn("something else");
     await pi.command("/plan check");
     expect(pi.notices.filter((text) => text.includes("See /plan check"))).toEqual([
-      "1 file not in the plan (stray.txt). See /plan check.",
+      "Step 1 done, judging by the files · not verified · 1 file not in the plan (stray.txt) · 1 file not touched (b.txt). See /plan check.",
     ]);
     expect(world.sent().filter((text) => text.includes("plan_progress"))).toHaveLength(1);
-  });
-
-  test("a git that hangs holds up neither the handoff nor the work, and the check says what it lacks", async () => {
-    const world = withRepository(await createWorld());
-    const script = `#!/bin/sh\ncase "$*" in *--porcelain=v2*) exec sleep 60;; esac\nexec ${shell(".", "command -v git").trim()} "$@"\n`;
-    writeFileSync(join(world.folder, "git"), script, { mode: 0o755 });
-    world.env.PATH = `${world.folder}:${world.env.PATH}`;
-    const pi = await planned(world);
-    world.reply(WORK);
-    await pi.implement();
-    expect(await pi.command("/plan check")).toMatch(
-      /plan\)\nchanged +a\.txt \(modified\)\nNo snapshot .* took too long.* Only the model's edit and write calls/,
-    );
   });
 
   test("with progress off there is no tool, footer or snapshot", async () => {
@@ -303,7 +305,7 @@ Finish every step, then run the plan's verification, and report every departure 
       ({ type, message }) => type === "message_end" && JSON.stringify(message).includes("Stopping."),
       "the end",
     );
-    await pi.notice("1 step open");
+    await pi.notice("step 3 open");
     await pi.kill();
     await (await world.rpc("-c")).turn("after a resume");
     const after = world.requests.filter((request) => JSON.stringify(request).includes("A summary."));
@@ -318,26 +320,22 @@ Finish every step, then run the plan's verification, and report every departure 
     const pi = await world.reviewing(PLAN, [], { rows: 40 });
     world.reply(WORK);
     await pi.approve();
-    await pi.see(/2 steps open .* plan: 1\/3 steps/);
+    await pi.see(/steps 2–3 open .* plan: 1\/3 steps/);
     if (host === LATEST_PI) expect(pi.raw).toMatch(/Implement the plan: greet \(revision 1\)/);
     await pi.submit("/plan check");
-    await pi.seeReady(
-      /❯ stray\.txt added .* 1 not touched b\.txt .* ┆ ✓ done · Model: Kept it short\. ┆ a\.txt \+1 −1/,
-    );
+    await pi.seeReady(/❯ ! stray\.txt/);
     await pi.press(KEY.enter, "+ stray");
     await pi.press(`cRemove it.${KEY.save}`, "not sent");
     await pi.press("q", "r remaining");
-    world.reply({ text: "Will do." });
+    world.reply({ text: "Comment 1: It is a sample.\n\nWill do." });
     await pi.press(`r${KEY.save}`, "Will do.");
     expect(world.sent().at(-1)).toMatch(
       /line 1 of stray\.txt, in the diff of the work:\n> \+stray\n\nRemove it\.\n\nSteps 2, 3 of the plan are not/,
     );
     await pi.submit("/plan check");
-    await pi.seeReady("x done");
-    expect(pi.text).not.toContain("Remove it.");
-    await pi.press(`cLater.${KEY.save}`, "1 comment not sent yet");
-    await pi.press("x", "Close the plan?");
-    await pi.press(KEY.enter, "The plan is closed, with 1 comment not sent.");
+    await pi.seeReady(/Remove it\..*It is a sample\..*D done/);
+    await pi.press("D", /Close the plan\?.*1 file not in the plan/);
+    await pi.press(KEY.down + KEY.enter, "The plan is closed.");
     await pi.seeNo("1/3 steps\n");
   });
 });

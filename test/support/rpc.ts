@@ -59,11 +59,14 @@ export class RpcPi {
     return response.data;
   }
 
-  /** A command that starts no run and opens no dialog. Returns what it told the person. */
+  /** A command that starts no run and opens no dialog. Returns what it told the person, but no late verdict on a run. */
   async command(message: string) {
     const before = this.notices.length;
     await this.call("prompt", { message });
-    return this.notices.slice(before).join("\n");
+    return this.notices
+      .slice(before)
+      .filter((text) => !text.endsWith(". See /plan check."))
+      .join("\n");
   }
 
   /** Sends a message, or a command that starts a run, and waits until the run is over. */

@@ -28,7 +28,7 @@ test("each step has its own line counts, and a change through the shell belongs 
     ["a.txt +2 -0", "b.txt +1 -1"],
     ["a.txt +1 -0", "c.txt +0 -1"],
   ]);
-  expect(await job.line()).toBe("Steps 1–2 done · no command verifies it");
+  expect(await job.line()).toBe("Steps 1–2 done · not verified");
 });
 
 test("a step that is reported done with a promised file unchanged is doubtful, and the model hears it once", async () => {
@@ -38,7 +38,7 @@ test("a step that is reported done with a promised file unchanged is doubtful, a
     "Step 1 is done. Open steps: 2.\nPlan check: b.txt is unchanged, although named by step 1. Correct that, or name the file and give your reason in the note of your next plan_progress.",
   );
   expect(await job.report(1, "done", "It already did that.")).toBe("Step 1 is done. Open steps: 2.");
-  expect(await job.line()).toBe("Step 1 doubtful (b.txt unchanged) · step 2 open · no command verifies it");
+  expect(await job.line()).toBe("Step 1 doubtful (b.txt unchanged) · step 2 open · not verified");
   expect((await job.verdict()).files.find(({ path }) => path === "b.txt").claim).toBe("It already did that.");
 
   job.session.dispatch({ type: "departure_accepted", path: "b.txt", isAccepted: true });
@@ -91,15 +91,13 @@ test("a skipped step is said to be skipped, and its files raise no second alarm"
   for (const path of ["a.txt", "b.txt"]) job.write(path, "new\n");
   await job.report(1, "done");
   await job.report(2, "skipped");
-  expect(await job.line()).toBe("Step 1 done · step 2 skipped · no command verifies it");
+  expect(await job.line()).toBe("Step 1 done · step 2 skipped · not verified");
 });
 
 test("without reports a step is judged by its files, and said to be", async () => {
   const job = await building(PLAN, FILES);
   for (const path of ["a.txt", "b.txt"]) job.write(path, "new\n");
-  expect(await job.line()).toBe(
-    "Step 1 done, judging by the files · no command verifies it · 1 file not touched (c.txt)",
-  );
+  expect(await job.line()).toBe("Step 1 done, judging by the files · not verified · 1 file not touched (c.txt)");
 });
 
 test("a step that the file ticks counts as done, and its files need not change again", async () => {
@@ -113,7 +111,7 @@ test("a plan that names none of the changed files says so once", async () => {
   const job = await building("# Plan\n\nTidy the wording everywhere.", FILES);
   expect(await job.edit("a.txt", "A\n")).toBeUndefined();
   job.write("b.txt", "B\n");
-  expect(await job.line()).toBe("2 files changed · no command verifies it · the plan names none of the changed files");
+  expect(await job.line()).toBe("2 files changed · not verified · the plan names none of the changed files");
 });
 
 test("when the first checkpoint was skipped, promised files are unknown and the line says why", async () => {

@@ -95,7 +95,7 @@ function commandParts({ commands, manualChecks }: Verdict): VerdictPart[] {
     ...group("not_run", hasEvidence ? "not run" : "not run, so no evidence that it works", "warning"),
     ...part(scripts.length > 0 && `script changed: ${someOf(scripts)}`, "warning"),
     ...part(unticked > 0 && `${plural(unticked, "manual check")} left`, "plain"),
-    ...part(due.length === 0 && unticked === 0 && "no command verifies it", "plain"),
+    ...part(due.length === 0 && unticked === 0 && "not verified", "plain"),
   ];
 }
 
