@@ -8,7 +8,9 @@ Usage
 
 In another agent (AGENT is claude, codex, gemini, opencode or copilot)
   plan-review setup [AGENT] [--remove | --print]   add the hooks to its settings
+  plan-review run AGENT …  start it so that the review pops up in any terminal
   plan-review wait         show every agent's plans in this terminal
+  plan-review doctor       are the hooks in place, and where would a review open?
   plan-review hook AGENT   what the agent runs
 
   FILE           UTF-8 Markdown, up to 1 MiB; - reads standard input

@@ -30,6 +30,10 @@ const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
   async hook(args) {
     return (await import("./hook/hook.js")).runHook(agentNamed(parse("hook", args, {}).word, "hook"), process.stdin);
   },
+  async doctor(args) {
+    if (args.length > 0) throw misuse("doctor takes no arguments");
+    return (await import("./commands/doctor.js")).runDoctor();
+  },
   async run(args) {
     if (args.length === 0) throw misuse("run takes an agent's command, such as: run claude");
     return (await import("./commands/run.js")).runAgent(args);
@@ -72,8 +76,9 @@ async function run(args: string[]): Promise<Report> {
   if (has("-h", "--help")) return { output: HELP, exitCode: 0 };
   if (has("-v", "--version")) return { output: `${manifest.version}\n`, exitCode: 0 };
   const subcommand = Object.hasOwn(SUBCOMMANDS, first) ? SUBCOMMANDS[first] : undefined;
-  // A file wins over a subcommand of the same name, when it is the only argument.
-  const isFile = subcommand && rest.length === 0 && statSync(first, { throwIfNoEntry: false })?.isFile();
+  // A file wins over a subcommand of the same name, when it stands alone or before an option for files.
+  const isAlone = rest.length === 0 || /^--(print|width|against|note|id|write)\b/.test(rest[0] ?? "");
+  const isFile = subcommand && isAlone && statSync(first, { throwIfNoEntry: false })?.isFile();
   if (subcommand && !isFile) return subcommand(rest);
   return has("--print") ? print(args) : review(args);
 }
