@@ -10,7 +10,8 @@ import { screenshot } from "./screenshot.js";
 const STILLS: [SceneName, Size, string[]?][] = [
   ["viewer", { columns: 120, rows: 28 }],
   ["file", { columns: 120, rows: 18 }],
-  ["check", { columns: 152, rows: 29 }, ["\r"]],
+  ["check", { columns: 120, rows: 22 }],
+  ["check-diff", { columns: 120, rows: 24 }],
 ];
 
 const TOUR_SIZE: Size = { columns: 88, rows: 26 };
@@ -19,8 +20,10 @@ const TOUR: [SceneName, string, string[]][] = [
   ["viewer", "Each revision marks what changed, and the model replies under your comments.", []],
   ["comment", "Press c to comment on any line.", [" Retry", " network", " errors", " only."]],
   ["references", "Paths are checked against your project, and Enter opens one.", ["\r"]],
-  ["confirm", "Nothing is written until you approve one exact revision, in two steps.", ["\x1b[C"]],
-  ["check", "Afterwards, /plan check compares the work with the plan.", ["\r"]],
+  ["extent", "Approve all of it, or only a part. Nothing is written before that.", ["\x1b[B"]],
+  ["check", "Afterwards you see what was measured, apart from what the model claims.", []],
+  ["output", "T runs the plan's verification, and F sends a failure to the model.", []],
+  ["check-diff", "Review the code with the same keys as the plan.", []],
 ];
 const [READING_MS, TYPING_MS] = [2800, 250];
 const COLORS = 63;

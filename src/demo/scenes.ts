@@ -92,7 +92,7 @@ export const SCENES = {
   "check-diff": {
     about: "commenting on a changed line",
     built: "all",
-    keys: ["]", "\r", "jj", "c", "No new dependency."],
+    keys: ["d", "]jj", "c", "No new dependency."],
   },
   "check-part": { about: "the first part of a plan, with a comment", built: "part", keys: ["c", "Why this?\x13"] },
   verify: { about: "confirming the commands to run", built: "part", keys: ["T"] },
@@ -124,7 +124,7 @@ export async function playScene(
   moreKeys: readonly string[] = [],
 ): Promise<ReviewController> {
   const { opening, built, hasFiles, keys = [] }: Scene = SCENES[name];
-  await loadLanguages(["js", "ts", "mermaid"]);
+  await loadLanguages(["js", "ts", "json", "mermaid"]);
   let skipped = 0;
   const session = hasFiles ? sessionOn(CITING_PLAN) : sampleSession();
   const work = built && implementSample(session, built === "part" ? 1 : undefined);
