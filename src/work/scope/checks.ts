@@ -85,6 +85,7 @@ function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }
   }
   if (purpose !== "checks") return false;
   if (code || checks === "tests") return !SAYS_CHANGE.test(lead);
+  if (PASSES.test(lead) && !SAYS_CHANGE.test(lead)) return true;
   return PASSES.test(outcome) || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== ""));
 }
 

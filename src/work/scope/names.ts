@@ -17,6 +17,8 @@ const GLOB_IN_PROSE = /(?<![\w*/.{-])[\w.-]+\/[\w./-]*(?:\*|\{[\w.,-]+\})[\w./*{
 /** Such as `VERSION`, `Pipfile`, `go.work` and `SearchPanel`, which count only if the workspace or the work has them. */
 const WORD_IN_PROSE =
   /(?<![\w./-])(?:[A-Z]{5,}|[A-Z][a-z]+file|[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+|\.?[\w-]+\.[a-z]{2,})(?![\w/-]|\.\w)/g;
+/** As in `src/main/.../Order.java`. */
+const ELIDED = /(?<=^|\/)(?:\.{3}|…)(?=\/)/;
 const MOST_ALTERNATIVES = 64;
 
 /** The names in inline Markdown, in order. The arguments of a command are none. */
@@ -36,7 +38,7 @@ export function namesIn(text: string): Name[] {
   for (const mention of mentionsIn(text)) {
     const written = text.slice(mention.from, mention.to).replace(/^`+ ?(?:\.\/)?/, "");
     const isArgument = text[mention.from] === "`" && !written.startsWith(mention.path) && !written.startsWith("[");
-    if (!isArgument) take(mention.from, mention.to, [mention]);
+    if (!isArgument) take(mention.from, mention.to, ELIDED.test(mention.path) ? spelledOut(mention.path) : [mention]);
   }
   for (const { 0: span, 2: code = "", index } of text.matchAll(SPAN))
     take(index, index + span.length, spelledOut(code.trim()));
@@ -59,7 +61,10 @@ export function spelledOut(written: string): Omit<Name, "from" | "to">[] {
   }
   return all.flatMap((each): Omit<Name, "from" | "to">[] => {
     // A migration's number or a timestamp is not known until the file is made.
-    const path = each.replace(/^\.\//, "").replace(/<[\w -]+>|\{\w+\}|\bX{3,}|\d*x{3,}|N{3,}|YYYY[A-Z_]*(?=_)/g, "*");
+    const path = each
+      .replace(/^\.\//, "")
+      .replace(ELIDED, "**")
+      .replace(/<[\w -]+>|\{\w+\}|\bX{3,}|\d*x{3,}|N{3,}|YYYY[A-Z_]*(?=_)/g, "*");
     if (/[\s"`=;$|<>]|^-|^$/.test(path)) return [];
     if (!path.includes("*"))
       return [{ path, name: path, certainty: mentionsIn(`\`${path}\``)[0]?.certainty ?? "guess" }];

@@ -20,13 +20,14 @@ const DENIED = pattern(
     \b(?:touch|change)_nothing_(?:in|under)_$ (?:不要|不|无需|不得|禁止|勿)(?:修改|改动|改|动|触碰)_?$`,
   ),
 );
+/** "No change in behaviour" and "does not change the order" are not said of the file. */
 const STAYS = pattern(
   String.raw`^[\s:：(（,—–-]*(?:is [^,]{1,40} and )?(?:${anyOf(
     "itself file folder which is are stays? remains? will must should be left kept needs? requires? completely all 保持",
   )} ?){0,4}${anyOf(
     String.raw`unchanged untouched unmodified as[-_](?:it_|they_)?(?:is|are)\b alone the_same\b(?!_\p{L}) off[-_]limits out_of_scope no_(?:code_)?(?:changes?|edits?)\b
     (?:do(?:es)?_?)?(?:not|n['’]t|never)_(?:be_|need_(?:to_|any_)?)?${TOUCH} 不变 不改 不动 无需(?:修改|改动) 不需要?(?:修改|改动) は変更しない 変更なし 변경_없`,
-  )}`,
+  )}(?![a-z]| (?:the|an?|its|any|how|what) | (?:in|to|of) (?!this (?:plan|change|pr)))`,
 );
 /** The file is spared only in part, only for now, or only from edits by hand. */
 export const IN_PART = pattern(

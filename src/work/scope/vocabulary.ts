@@ -111,7 +111,7 @@ export const TESTS_TITLE = pattern(
 );
 /** A step that only checks, unlike "Verify signatures" and "Add validation". */
 export const CHECKING_STEP = pattern(
-  `^(?:${wordOf(`${VERIFY} tests? testing run final full local smoke regression manual automated and the all it everything build lint suite end-to-end`, VERIFY_UNSPACED)}[\\s&,/+]*)+$`,
+  `^(?:${wordOf(`${VERIFY} tests? testing run criteria final full local smoke regression manual automated and the all it everything build lint suite end-to-end`, VERIFY_UNSPACED)}[\\s&,/+]*)+$`,
 );
 export const BY_HAND = pattern(
   wordOf(`manual(?:ly)? by_hand visually in_(?:a|the)_browser вручную manuell`, "手动 手工 人工 手動 수동"),
