@@ -325,7 +325,7 @@ Finish every step, then run the plan's verification, and report every departure 
     await pi.submit("/plan check");
     await pi.seeReady(/❯ ! stray\.txt/);
     await pi.press(KEY.enter, "+ stray");
-    await pi.press(`cRemove it.${KEY.save}`, "not sent");
+    await pi.press(`jcRemove it.${KEY.save}`, "not sent");
     await pi.press("q", "r remaining");
     world.reply({ text: "Comment 1: It is a sample.\n\nWill do." });
     await pi.press(`r${KEY.save}`, "Will do.");
