@@ -137,18 +137,36 @@ test("no mix of printable keys, Enter, Esc, pastes and mouse events approves, ho
   expect(secondSteps).toBeGreaterThan(250);
 });
 
-test("step 1 warns of a draft, of later talk and of unsaved text", async () => {
+test("step 1 warns of a draft and of unsaved text, and step 2 only confirms", async () => {
   const session = sessionWith();
   session.revise(PLAN, "model", "draft");
-  session.messageStarted("hm");
   const review = drive(session);
   await review.press("e", "x", KEY.escape, "a");
-  expect(review.paragraphs.join("\n")).toMatch(/revision 1 · \w{12} · 22 bytes.*draft.*moved on.*unsaved edit/s);
-  expect(session.phase).toBe("ready");
+  expect(review.paragraphs.join("\n")).toMatch(/! This is a draft.*! Your unsaved edit/s);
+  expect(review.paragraphs.join("\n")).not.toMatch(/[\da-f]{12}|bytes/);
+  await review.press(KEY.enter);
+  expect(review.paragraphs).toEqual(["Approve the plan?", "In this session: mock/m1 may then change your files.", ""]);
+});
+
+test("step 1 warns of a comment that the model passed over, and not of one that it answered or acted on", async () => {
+  const session = sessionWith("# Plan\n\n- answered\n- acted on it\n- passed over");
+  for (const line of [2, 3, 4]) {
+    const comment = { id: `c${line}`, revision: 1, start: line, end: line, heading: "", text: "Why?", sent: false };
+    session.dispatch({ type: "commented", comment });
+  }
+  session.messageStarted(session.composeFeedback(""));
+  session.revise("# Plan\n\n- answered\n- acted on it at once\n- passed over", "model");
+  session.modelSaid("Comment 1: Because.");
+  session.messageStarted("One more question.");
+  const review = drive(session);
+  await review.press("a");
+  expect(review.paragraphs.filter((row) => row.startsWith("!"))).toEqual([
+    "! 1 comment got no reply and no change: #3",
+  ]);
 });
 
 test.each([
-  ["go along as notes", [], "> - one\n\nfirst!"],
+  ["go along", [], "> - one\n\nfirst!"],
   ["can be dropped", [" "], undefined],
 ])("unsent comments %s", async (_, keys, note) => {
   const review = drive(sessionWith(PLAN));

@@ -1,139 +1,226 @@
-import { expect, test } from "vitest";
-import type { FileChange } from "../../src/core/file-changes.js";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { replay } from "../../src/core/records.js";
-import { Approval } from "../../src/review/decide/approval.js";
-import type { WorkCheck } from "../../src/work/check.js";
+import { SECOND_PLAN } from "../../src/demo/sample-plan.js";
+import { implementSample } from "../../src/demo/sample-work.js";
+import { KEY_PAUSE_MS } from "../../src/review/controller.js";
+import { mouseReport } from "../../src/text/terminal-modes.js";
+import { scopeOf } from "../../src/work/scope/read-scope.js";
+import { Work } from "../../src/work/work.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
+import { onScreen } from "../support/screen.js";
+import { KEY, pasted } from "../support/terminal.js";
+import { committedWith, folderWith } from "../support/workspace.js";
 
-const PLAN = "# Plan: greet\n\n1. Edit `a.txt`.\n2. Check it.";
-const SAVE = "\x13";
-const changed = (path: string, texts: Awaited<ReturnType<FileChange["read"]>>) =>
-  ({ path, status: "changed", line: 2, change: { path, kind: "modified", read: async () => texts } }) as const;
-const CHECK: WorkCheck = {
-  files: [
-    changed("a.txt", { before: "one\ntwo\n", after: "one\n2\n" }),
-    changed("logo\x1b[2J\n.png", { why: "binary" }),
-  ],
-};
+const host = { ...HOST, followsWork: true };
+const RUN = ["T", KEY.down, KEY.enter];
+const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
+const textOf = (review) => review.rows.join("\n");
 
-function implementing(session = sessionWith(PLAN)) {
-  const { handoff } = new Approval({ session, host: HOST }, session.openApproval()).approve({ target: "current" });
-  session.messageStarted(handoff.message);
-  return session;
+/** The check on work that is held in memory: `npm test` failed, step 2 is doubtful, and package.json is a departure. */
+function sample(through?: 1, open = drive) {
+  const session = sessionWith(SECOND_PLAN);
+  const work = implementSample(session, through);
+  const reopen = () => open(session, { host, opening: { screen: "check", work } });
+  return Object.assign(reopen(), { session, work, reopen });
 }
 
-test("comments on a step, a file and a removed line outlast a restart, and go out once, without those on the plan", async () => {
-  const session = sessionWith(PLAN);
-  const comment = { id: "old", revision: 1, start: 0, end: 0, heading: "", text: "Went as a note.", sent: false };
-  session.dispatch({ type: "commented", comment });
-  const first = drive(implementing(session), { opening: { screen: "check", check: CHECK } });
-  await first.press("c", `Whole file.${SAVE}`, "\r", "c", `Keep this.${SAVE}`);
-  expect(first.rows.join("\n")).toMatch(/- two\n.*Keep this\..*\n.*\+ 2/);
-  await first.press("q", "G", "c", "Half a thought", "\x03");
+/** The check on a real repository, for a plan of two steps that the script `test.sh` verifies. */
+async function real(script = "true") {
+  const cwd = committedWith({ "a.txt": "a\n", "b.txt": "b\n", "test.sh": script });
+  const plan = "# Plan\n\n1. First.\n   Files: `a.txt`\n2. Second.\n   Files: `b.txt`\n\nVerify: `sh test.sh`";
+  const session = sessionWith(plan);
+  const choice = { target: "current", withNotes: false, scope: scopeOf(plan) };
+  session.messageStarted(session.approve(session.openApproval(), choice).message);
+  const work = new Work({ session, cwd, home: folderWith({}), owner: "test" });
+  await work.begin();
+  await work.refresh();
+  const write = (path, text = "changed\n") => {
+    writeFileSync(join(cwd, path), text);
+    return work.refresh();
+  };
+  return Object.assign(drive(session, { host, opening: { screen: "check", work } }), { session, work, cwd, write });
+}
 
-  session.restore(session.records);
-  const review = drive(session, { opening: { screen: "check", check: CHECK } });
-  expect(review.rows.join("\n")).toMatch(
-    /a\.txt\n.*Whole file\. +a\.txt · not sent\n.*Keep this.*Check it\.\n.*Half a thought/s,
+test("it opens on the failure, under the verdict, with claims and measurements apart", () => {
+  const review = sample();
+  expect(review.rows[0]).toMatch(/^Step 1 done · step 2 doubtful · npm test failed/);
+  expect(review.cursorRow.text).toMatch(/npm test +failed +exit code 1/);
+  expect(textOf(review)).toMatch(
+    /Departures from the plan +as measured\n! package\.json.*not in the plan\n +The model says: I used a library.*Steps +as the model reports/s,
   );
-  expect(review.rows.join("\n")).not.toContain("Went as a note.");
-  await review.press("G", "c", SAVE, "f", `Thanks.${SAVE}`);
-  const { message } = review.outcome as { message: string };
-  expect(message).toBe(`Feedback on your implementation of the plan.
+  expect(textOf(review)).toMatch(/test\/retry\.test\.js.*related: test of src\/retry\.js/);
+});
 
-Comment 2, on a.txt:
+test("Space accepts a departure and ticks a manual check, and takes either back", async () => {
+  const review = sample();
+  await review.press("j", " ");
+  expect(review.cursorRow.text).toContain("ticked by you");
+  await review.press("]", " ");
+  expect(review.cursorRow.text).toMatch(/package\.json.*accepted/);
+  expect(review.rows[0]).toBe("Step 1 done · step 2 doubtful · npm test failed");
+  await review.press(" ");
+  expect(review.session.work.accepted).toEqual([]);
+});
 
-Whole file.
+test("Enter shows a result's output, and F sends the failure", async () => {
+  const review = sample();
+  await review.press(KEY.enter);
+  expect(textOf(review)).toContain("Error: connection reset");
+  await review.press("q", "F");
+  expect(review.outcome.message).toMatch(/Verification failed: `npm test` \(exit code 1\).*connection reset/s);
+});
 
-Comment 3, on line 2 of a.txt, in the diff of the work:
-> -two
+test("p shows the plan, whose history can be read but not restored, and ? offers no approval", async () => {
+  const review = sample();
+  await review.press("p");
+  expect(review.rows).toContain("# Plan: retry failed uploads");
+  await review.press("h", "u");
+  expect(review.session.work.round.revisions).toHaveLength(1);
+  await review.press("q", "q", "?");
+  expect(textOf(review)).toContain("accept the departure");
+  expect(textOf(review)).not.toContain("approve, in two steps");
+});
 
-Keep this.
+test("closing names what is outstanding, and Enter alone then keeps the plan open", async () => {
+  const review = sample();
+  await review.press("D");
+  expect(review.paragraphs.join("\n")).toMatch(/npm test failed.*step 2 doubtful.*package\.json/s);
+  await review.press(KEY.enter);
+  expect(review.outcome).toBeUndefined();
+  await review.press("D", "j", KEY.enter);
+  expect(review.outcome).toEqual({ kind: "done" });
+});
 
-Comment 4, on line 4 under "Plan: greet":
-> 2. Check it.
+test("r approves the next part in two steps, and says what is wrong so far", async () => {
+  const review = sample(1);
+  expect(review.rows).toContain("Step 2 not approved yet: r approves more.");
+  await review.press("r");
+  expect(review.paragraphs.join(" ")).toMatch(/This approves step 2 of 2\. ! So far: npm test not run/);
+  await review.press(KEY.down, KEY.enter, KEY.down, KEY.enter);
+  expect(review.outcome.handoff).toMatchObject({ target: "fresh", through: undefined });
+});
 
-Half a thought
+test("with all steps approved, r shows a request for the open ones, and backing out leaves no draft", async () => {
+  const review = sample();
+  review.session.dispatch({ type: "progressed", step: 2, status: "started" });
+  await review.press("r");
+  expect(JSON.stringify(review.content.field)).toContain("Step 2 of the plan is not reported as finished.");
+  await review.press(KEY.escape, "A");
+  expect(review.session.round.drafts).toEqual({});
+  expect(review.outcome).toEqual({ kind: "amend" });
+});
 
-Thanks.`);
-  session.messageStarted(message);
-  expect(session.composeFeedback("More.")).toBe("Feedback on your implementation of the plan.\n\nMore.");
+test("comments on a file and a step outlast a restart, go out once, and get their replies", async () => {
+  const first = sample();
+  const { session } = first;
+  await first.press("]", "c", `Why this?${KEY.save}`, "/Step 2:\r", "c", "Half a thought", KEY.ctrlC);
+  session.restore(session.records);
+  const second = first.reopen();
+  expect(textOf(second)).toMatch(/for the delays\.\n.*Why this\?.*not sent/);
+  await second.press("/Step 2:\r", "c", KEY.save, "f", KEY.save);
+  expect(second.outcome.message).toMatch(/Comment 1, on package\.json:\n\nWhy this\?.*> 2\. Wrap.*Half a thought/s);
+
+  session.messageStarted(second.outcome.message);
+  session.modelSaid("Comment 1: It is well tested.");
+  expect(textOf(first.reopen())).toMatch(/Why this\?.*new reply\n.*Model It is well tested\./);
+  expect(session.composeFeedback("More.")).not.toContain("Why this?");
   expect(replay(session.records).state).toEqual(session.state);
 });
 
-test("a file without lines says why, and its name cannot drive the terminal", async () => {
-  const review = drive(implementing(), { opening: { screen: "check", check: CHECK } });
-  await review.press("\r", "\x1b[C");
-  expect([review.pane.title, review.rows]).toEqual([
-    "logo␛[2J␊.png",
-    [expect.stringContaining("No lines to compare: binary.")],
-  ]);
-  expect(review.hints).not.toContain("c comment");
+test("the cursor and an open comment stay on their file while the work goes on", async () => {
+  const review = await real();
+  await review.write("b.txt");
+  await review.press("/b.txt\r", KEY.escape, "c", "Mind this.");
+  await review.write("a.txt");
+  await review.write("stray\x1b[2J\n.txt");
+  await review.press(KEY.save);
+  expect(review.cursorRow.text).toContain("b.txt");
+  expect(textOf(review)).toMatch(/stray␛\[2J␊\.txt.*not in the plan/);
+  expect(textOf(review)).toMatch(/b\.txt.*\n.*Mind this\./);
 });
 
-test("an open check follows the model's work", async () => {
-  const session = implementing();
-  const review = drive(session, { opening: { screen: "check", check: { files: [] }, measure: async () => CHECK } });
-  expect(review.rows).toContain("No file has changed.");
-  session.dispatch({ type: "progressed", step: 1, status: "started" });
-  session.dispatch({ type: "touched", path: "a.txt" });
-  session.dispatch({ type: "progressed", step: 1, status: "blocked", note: "No key." });
-  session.dispatch({ type: "touched", path: "later.txt" });
-  await review.press("");
-  expect(review.rows.join("\n")).toMatch(
-    /┆ ✗ blocked · Model: No key\.\n +┆ +a\.txt +\+1 −1\n2\. Check it\.\n +┆ ○ not reported/,
+test("T runs the commands after a confirmation, and comes back when they pass", async () => {
+  const review = await real();
+  await review.press("T");
+  expect(review.paragraphs).toContain("> sh test.sh");
+  await review.press(KEY.down, KEY.enter);
+  await eventually(() => expect(textOf(review)).toMatch(/✓ sh test\.sh +passed/));
+  await review.write("a.txt");
+  expect(textOf(review)).toMatch(/sh test\.sh +stale/);
+});
+
+test("a failure stays on screen, as text, with its key to send it", async () => {
+  const review = await real("printf 'boom \\033]0;title\\007\\n'; exit 3");
+  await review.press(...RUN);
+  await eventually(() => expect(review.facts).toEqual(["failed", "exit code 3"]));
+  expect(review.rows).toEqual(["boom"]);
+  expect(review.hints).toContain("F send failure");
+});
+
+test("output is live, and Esc ends the command without a result", async () => {
+  const review = await real("echo $$ > pid; echo working; exec sleep 600");
+  onTestFinished(() => review.controller.dispatch({ type: "close" }));
+  await review.press(...RUN);
+  await eventually(() => expect(review.rows).toEqual(["working"]));
+  const pid = Number(readFileSync(join(review.cwd, "pid"), "utf8"));
+  await review.press(KEY.escape);
+  expect(review.notice).toBe("Stopped sh test.sh.");
+  await eventually(() => expect(review.work.verifier.isRunning).toBe(false));
+  expect(() => process.kill(pid, 0)).toThrow();
+  expect(review.work.verdict.commands[0].status).toBe("not_run");
+});
+
+test("nothing is verified while the model works", async () => {
+  const review = await real("touch ran");
+  review.session.runStarted();
+  await review.press("T");
+  expect(review.notice).toContain("still working");
+  expect(existsSync(join(review.cwd, "ran"))).toBe(false);
+});
+
+test("no mix of typing, Enter, Esc, pastes and mouse approves a further part or starts a command", {
+  tags: ["slow"],
+}, async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const printable = fc.integer({ min: 32, max: 126 }).map((code) => String.fromCharCode(code));
+  const paste = fc
+    .constantFrom("T\r", `${KEY.down}\r`, `\x1b[201~${KEY.down}\r`, `\x1b[201~T${KEY.down}`, `\x1b[201~r\r${KEY.down}`)
+    .map(pasted);
+  // The dialog's choices and the footer are in the last rows.
+  const cell = fc.tuple(fc.integer({ min: 0, max: 50 }), fc.integer({ min: 17, max: 23 }));
+  const action = fc.constantFrom("press", "press", "drag", "release", "wheelDown", "wheelUp");
+  const mouse = fc.tuple(action, cell).map(([action, at]) => mouseReport(action, ...at));
+  const likely = fc.constantFrom("T", "r", KEY.enter, KEY.enter, KEY.escape, ..."jl[B ");
+  const event = fc.tuple(fc.oneof(printable, paste, mouse, likely, likely), fc.array(fc.nat(24), { maxLength: 2 }));
+  const reached = { Approve: 0, Run: 0 };
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom("T", "r", "r\r"),
+      fc.array(event, { maxLength: 25, size: "max" }),
+      async (start, events) => {
+        const review = sample(1, onScreen);
+        const before = review.session.records.length;
+        for (const [sent, cuts] of [[start, []], ...events]) {
+          review.wait();
+          const edges = [...new Set([0, ...cuts.filter((cut) => cut < sent.length)])].sort((a, b) => a - b);
+          for (const [index, from] of edges.entries()) review.ink.write(sent.slice(from, edges[index + 1]));
+          vi.advanceTimersByTime(KEY_PAUSE_MS);
+          await new Promise(setImmediate);
+          review.ink.frame();
+          const verb = review.content.choices && review.choices[1];
+          if (verb in reached) reached[verb]++;
+        }
+        review.ink.unmount();
+        const types = review.session.records.slice(before).map(({ type }) => type);
+        expect(types).not.toContain("approved");
+        expect(types).not.toContain("verified");
+      },
+    ),
+    { seed: 23, numRuns: 120 },
   );
-});
-
-test("an open check shows what a shell command changed once the run ends", async () => {
-  const session = implementing();
-  session.runStarted();
-  const review = drive(session, { opening: { screen: "check", check: { files: [] }, measure: async () => CHECK } });
-  await review.press("");
-  expect(review.rows).toContain("No file has changed.");
-  session.runSettled();
-  await review.press("");
-  expect(review.rows).toContain("2 changed");
-});
-
-test("many untouched files do not push the changed ones out of view", () => {
-  const untouched = Array.from({ length: 30 }, (_, n) => ({ path: `${n}.txt`, status: "not_touched" as const }));
-  const review = drive(implementing(), {
-    opening: { screen: "check", check: { files: [...untouched, ...CHECK.files] } },
-  });
-  expect(review.rows.join("\n")).toMatch(/2 changed\n +a\.txt.*30 not touched/s);
-});
-
-test("asking for the remaining steps shows the request first, and backing out leaves no draft", async () => {
-  const session = implementing();
-  session.dispatch({ type: "progressed", step: 1, status: "skipped" });
-  const review = drive(session, { opening: { screen: "check", check: CHECK } });
-  await review.press("r");
-  expect(JSON.stringify(review.content.field)).toContain("Step 2 of the plan is not reported as finished.");
-  await review.press("\x1b", "A");
-  expect([session.round?.drafts, review.outcome]).toEqual([{}, { kind: "amend" }]);
-});
-
-test("the history of an approved plan can be read, but not restored", async () => {
-  const review = drive(implementing(sessionWith("# Plan: first", PLAN)), { opening: { screen: "preview" } });
-  await review.press("h", "j");
-  expect([review.pane.title, review.hints.includes("u restore")]).toEqual(["History", false]);
-  await review.press("\r");
-  expect(review.rows).toContain("# Plan: first");
-});
-
-test("the note survives a cancelled approval, and step 2 shows it with the chosen model", async () => {
-  const session = sessionWith(PLAN);
-  const host = {
-    ...HOST,
-    models: () => ["mock/m1", "mock/m2"],
-    destinations: (model = "mock/m1") => [{ target: "current" as const, label: "Here", model }],
-  };
-  const review = drive(session, { host });
-  await review.press("a", "c", "Only step 1.\r\r\r", "\x1b", "\x1b", "a", "m", "j\r", "\r");
-  expect(review.paragraphs.join(" ")).toMatch(
-    /mock\/m2 gets exactly this text with your note.*Your note: Only step 1\./,
-  );
-  await review.press("c", "m", "\x1b[C", "\r");
-  expect(review.outcome).toMatchObject({ handoff: { model: "mock/m2", note: "Only step 1.", notes: "Only step 1." } });
+  expect(reached.Approve).toBeGreaterThan(100);
+  expect(reached.Run).toBeGreaterThan(100);
 });

@@ -128,14 +128,12 @@ describe("missing and changed files", () => {
   const PLAN = "# T\n\n1. Create `src/new.ts`\n2. Fix `src/gone.ts` and `store.ts:201`\n3. See lib/index.ts";
   const MISSING = "Cited but missing: src/gone.ts, store.ts:201 (the file ends at line 200)";
 
-  it("are listed at both steps of approval, as they are by then", async () => {
+  it("are listed at step 1 of the approval, as they are by then", async () => {
     const { review, root, see, textOf } = await reviewing(PLAN);
     expect(textOf("main")).toContain("1. Create `src/new.ts` ‹new›\n2. Fix `src/gone.ts` ‹missing›");
     utimesSync(join(root, "lib/index.ts"), new Date(), Date.now() / 1000 + 60);
     await review.press("a");
     await see("dialog", `${MISSING}\nChanged since the plan was written: lib/index.ts`);
-    await review.press(KEY.enter);
-    expect(textOf("dialog")).toContain(MISSING);
   });
 
   it("are listed where approval is a series of menus", async () => {
@@ -167,7 +165,7 @@ describe("missing and changed files", () => {
     session.revise(`${PLAN}\n4. Done`, "model");
     await review.press("a");
     expect(textOf("main")).toContain("`src/gone.ts` ‹missing›");
-    expect(textOf("dialog")).toContain("still being checked");
+    expect(textOf("dialog")).toContain("still being looked up");
   });
 });
 

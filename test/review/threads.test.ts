@@ -81,7 +81,7 @@ test("a resolved thread folds to one row that Enter opens, and approval counts o
   await review.press(KEY.enter);
   expect(review.text()).toContain("Because.");
   await review.press("a");
-  expect(review.text()).toContain("1 thread is open.");
+  expect(review.text()).toContain("1 comment got no reply and no change: #2");
 });
 
 test("a long note is folded, leaves the plan 20 rows once it is scrolled, and can be read to its end", async () => {
@@ -96,7 +96,7 @@ test("a long note is folded, leaves the plan 20 rows once it is scrolled, and ca
   expect(review.panes.main.content.rows).toHaveLength(20);
   await review.click("w more");
   await review.press("G");
-  expect(review.text()).toMatch(/Model Many.*The model's note.*FINIS/s);
+  expect(review.text()).toMatch(/Model Many.*What the model said.*FINIS/s);
 });
 
 test("the note follows the model as it writes, wherever the person is reading, and stays text", async () => {
@@ -133,7 +133,8 @@ test("a reply is no longer new once it is answered, or approval starts from it",
   await review.press("c", "Why?", KEY.save);
   expect(review.text()).toMatch(/Why three\?$/m);
   await review.press("]", "a");
-  expect(review.text()).toContain("2 threads are open.");
+  expect(review.content.step).toBe(1);
+  expect(session.round.comments.some(hasNewReply)).toBe(false);
 });
 
 test("the review opens on the whole of a reply that fits, with its passage", async () => {

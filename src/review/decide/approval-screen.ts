@@ -62,7 +62,6 @@ class FirstStep implements Screen {
   handlers(): Handlers {
     const { context, approval } = this;
     const report = !context.session.work && commentOnMissing(context, approval.ticket.revision);
-    const { next, ...moves } = this.dialog.arrowHandlers();
     return {
       confirm: () => this.goOn(),
       ...Object.fromEntries(approval.choices().map((choice) => [choice.command, () => this.change(choice)])),
@@ -72,8 +71,7 @@ class FirstStep implements Screen {
           context.remove(this);
           return report();
         }),
-      next,
-      ...moves,
+      ...this.dialog.arrowHandlers(),
     };
   }
 
@@ -93,7 +91,8 @@ class FirstStep implements Screen {
 
   private heading(step: number): Pick<ScreenView, "title" | "facts"> {
     const title = this.context.session.work ? "Approve more of the plan" : "Approve the plan";
-    return { title, facts: [phrase(`Step ${step} of 2`)] };
+    const revision = step === 2 ? [phrase(`revision ${this.approval.ticket.revision.number}`)] : [];
+    return { title, facts: [phrase(`Step ${step} of 2`), ...revision] };
   }
 
   private change(choice: Choice): void | Promise<void> {

@@ -4,18 +4,16 @@ import { numbersOf } from "../../core/implementation.js";
 import type { Ticket } from "../../core/ledger.js";
 import { approvalNotes, formatComments, formatDrops } from "../../core/messages.js";
 import { plural, titleOf } from "../../core/plan-text.js";
-import { carriedSteps, isFinished } from "../../core/progress.js";
 import { Refusal } from "../../core/refusal.js";
-import type { Scope, ScopeStep } from "../../core/scope.js";
-import { type Round, unsentComments } from "../../core/state.js";
+import { type Round, type Thread, unsentComments } from "../../core/state.js";
 import { span } from "../../text/phrase.js";
-import { readScope, scopeOf } from "../../work/scope/read-scope.js";
 import type { Command } from "../kit/commands.js";
 import type { Destination, Outcome } from "../kit/host.js";
 import { type Paragraph, paragraph, quote, title, warning } from "../kit/paragraphs.js";
 import { warningsOn } from "./approval-warnings.js";
+import { Coverage } from "./coverage.js";
 import type { FlowContext } from "./flow.js";
-import { commandsThrough, endings, partOf, scopeCount, scopeList } from "./scope-words.js";
+import { scopeCount, scopeList } from "./scope-words.js";
 
 export const NOT_APPROVED = "Nothing was approved.";
 
@@ -34,9 +32,7 @@ export interface Choice {
 /** What an approval says and offers, bound to one ticket. The screen and the RPC dialogs only present it. */
 export class Approval {
   destinations: readonly Destination[];
-  /** Set while the scope's paths are looked up in the workspace. Wait for it before `approve`. */
-  reading: Promise<void> | undefined;
-  private scope: Scope;
+  private readonly coverage: Coverage;
   private readonly round: Round;
   private note: string;
   private withComments = true;
@@ -48,20 +44,19 @@ export class Approval {
   constructor(
     private readonly context: FlowContext,
     readonly ticket: Ticket,
-    private through?: number,
+    through?: number,
   ) {
     const { session, host } = context;
     this.round = session.requirePlan().round;
     this.destinations = host.destinations();
     this.note = this.round.drafts[NOTE_FIELD]?.text ?? "";
-    this.verifies = session.work?.verifies || host.verifiesByDefault === true;
-    this.scope = this.read();
-    const { left } = this;
-    if (session.work && left.length === 0) throw new Refusal("No step is left to approve.");
-    if (through !== undefined && !left.some(({ number }) => number === through)) {
-      throw new Refusal(`There is no step ${through} to approve. Steps left: ${numbersOf(left, "–") || "none"}.`);
-    }
-    if (through === left.at(-1)?.number) this.through = undefined;
+    this.verifies = host.verifiesByDefault === true;
+    this.coverage = new Coverage(context, ticket.revision.text, this.notes, through);
+  }
+
+  /** Set while the scope is being read. Wait for it before `approve`. */
+  get reading(): Promise<void> | undefined {
+    return this.coverage.reading;
   }
 
   indexOf(target: HandoffTarget | undefined): number {
@@ -78,7 +73,7 @@ export class Approval {
   /** An RPC client may choose by position, so a new choice goes last. */
   choices(): Choice[] {
     const { host, prompter } = this.context;
-    const { scope, left, commands, withComments, verifies } = this;
+    const { coverage, commands, withComments, verifies } = this;
     const models = host.models?.() ?? [];
     const comments = unsentComments(this.round).length;
     const note = this.note.trim();
@@ -97,18 +92,18 @@ export class Approval {
         change: () => this.chooseModel(models),
       },
       host.followsWork &&
-        left.length > 1 && {
+        coverage.left.length > 1 && {
           command: "extent",
           hint: "how far",
           label: "Choose how far to build",
-          state: `Build ${partOf(scope, left, this.through)}${this.through === undefined ? "" : ", then stop"}`,
-          change: () => this.chooseExtent(),
+          state: `Build ${coverage.part}`,
+          change: () => coverage.chooseExtent(),
         },
       commands.length > 0 && {
         command: "verify",
         hint: "verify",
         label: verifies ? "Verify only when I ask" : "Verify when the model stops",
-        state: `Verify ${verifies ? "when the model stops" : "only when you ask"}: ${commands.join(" · ")}`,
+        state: `Verify ${verifies ? "when the model stops" : "only when you ask"}: ${commands.length > 2 ? plural(commands.length, "command") : commands.join(" · ")}`,
         change: () => {
           this.verifies = !verifies;
         },
@@ -126,7 +121,7 @@ export class Approval {
         command: "outline",
         hint: "list",
         label: "List the steps, files and commands",
-        change: () => prompter.showList("What the approval covers", scopeList(scope)),
+        change: () => prompter.showList("What the approval covers", scopeList(coverage.scope)),
       },
     ];
     return choices.filter((choice) => typeof choice === "object");
@@ -136,11 +131,15 @@ export class Approval {
   summary(moreWarnings: readonly string[]): Paragraph[] {
     const { revision } = this.ticket;
     const warnings = [...warningsOn(this.round, revision), ...moreWarnings];
-    const finished = this.finished();
+    const { scope, finished, left, part } = this.coverage;
+    const progress = [
+      finished.length > 0 && `Steps that stay finished: ${numbersOf(finished, "–")}.`,
+      left.length === 1 && scope.steps.length > 1 && `This approves ${part}.`,
+    ].filter(Boolean);
     return [
       title(titleOf(revision.text)),
-      paragraph(`Revision ${revision.number} · ${scopeCount(this.scope)}`),
-      ...(finished.length > 0 ? [paragraph(`Steps that stay finished: ${numbersOf(finished, "–")}`)] : []),
+      paragraph(`Revision ${revision.number} · ${scopeCount(scope)}`),
+      ...(progress.length > 0 ? [paragraph(progress.join(" "))] : []),
       ...warnings.map(warning),
     ];
   }
@@ -151,18 +150,23 @@ export class Approval {
     return text ? [paragraph("The model is also told:"), paragraph(span("quiet", text))] : [];
   }
 
+  /** Ends step 1. */
+  settle(): void {
+    this.coverage.include(this.notes);
+  }
+
   secondStep({ label, model, consequence }: Destination): Paragraph[] {
-    const { scope, left, through, comments } = this;
-    const part = this.context.host.followsWork ? `Build ${partOf(scope, left, through)}` : "Approve the plan";
+    const { coverage, comments } = this;
+    const question = this.context.host.followsWork ? `Build ${coverage.part}?` : "Approve the plan?";
     const follows = consequence ?? (model && `${label}: ${model} may then change your files.`);
     const lines = [
       follows,
       this.note.trim() && `Your note: ${this.note.trim()}`,
       comments.length > 0 && `With ${plural(comments.length, "comment")}.`,
-      this.isVerifying && "When the model stops, this runs, and a failure goes back up to three times:",
+      this.isVerifying && "Runs when the model stops; a failure goes back up to 3 times:",
     ];
     return [
-      title(`${part}${through === undefined ? "" : ", then stop"}?`),
+      title(question),
       ...lines.flatMap((line) => (line ? paragraph(line) : [])),
       ...(this.isVerifying ? this.commands.map(quote) : []),
     ];
@@ -175,8 +179,8 @@ export class Approval {
       withNotes: this.withComments,
       note: this.note,
       model: this.model,
-      scope: this.scope,
-      through: this.through,
+      scope: this.coverage.scope,
+      through: this.coverage.through,
       verifies: this.isVerifying,
       isPlanKnown: host.isPlanKnown,
       asksForProgress: host.asksForProgress,
@@ -184,50 +188,20 @@ export class Approval {
     return { kind: "approved", handoff, mode };
   }
 
-  private get comments(): ReturnType<typeof unsentComments> {
+  private get comments(): Thread[] {
     return this.withComments ? unsentComments(this.round) : [];
   }
 
   private get commands(): string[] {
-    return this.context.host.followsWork ? commandsThrough(this.scope, this.through) : [];
+    return this.context.host.followsWork ? this.coverage.commands : [];
   }
 
   private get isVerifying(): boolean {
     return this.verifies && this.commands.length > 0;
   }
 
-  private get left(): ScopeStep[] {
-    const finished = new Set(this.finished().map(({ number }) => number));
-    return this.scope.steps.filter(({ number }) => !finished.has(number));
-  }
-
-  private finished(): { number: number }[] {
-    return carriedSteps(this.scope.steps, this.context.session.implementation ?? this.round.carried).filter(isFinished);
-  }
-
-  /** Gives what the text alone says, and replaces it once the workspace has been asked. A further part keeps its scope. */
-  private read(): Scope {
-    const { session, host } = this.context;
-    if (session.work?.scope) return session.work.scope;
-    const { text } = this.ticket.revision;
-    const options = {
-      notes: approvalNotes(this.round, this.comments, this.note),
-      planPath: host.planPath ?? this.round.path,
-    };
-    const reading =
-      host.workspace &&
-      readScope(text, { ...options, workspace: host.workspace }).then((scope) => {
-        if (this.reading !== reading) return;
-        this.scope = scope;
-        this.reading = undefined;
-      });
-    this.reading = reading;
-    return scopeOf(text, options);
-  }
-
-  /** Files that the note or a comment names are in scope too, so it is read again when step 1 ends. */
-  settle(): void {
-    if (this.note.trim() || unsentComments(this.round).length > 0) this.scope = this.read();
+  private get notes(): string {
+    return approvalNotes(this.round, this.comments, this.note);
   }
 
   /** The note is stored as it is typed, so cancelling does not lose it. */
@@ -248,16 +222,5 @@ export class Approval {
     });
     this.model = chosen ?? this.model;
     this.destinations = this.context.host.destinations(this.model);
-  }
-
-  private async chooseExtent(): Promise<void> {
-    const parts = endings(this.scope, this.left);
-    const chosen = await this.context.prompter.choose<string>({
-      title: "How far to build",
-      text: "The model stops there. You review that part, and then approve more.",
-      options: { all: "Everything", ...Object.fromEntries(parts.map(([step, label]) => [`step ${step}`, label])) },
-      startOn: `step ${this.through}`,
-    });
-    if (chosen) this.through = parts.find(([step]) => chosen === `step ${step}`)?.[0];
   }
 }

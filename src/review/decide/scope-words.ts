@@ -1,5 +1,4 @@
 // How the approval presents a scope, and the part of it that is to be built.
-import { isDue, numbersOf } from "../../core/implementation.js";
 import { plural } from "../../core/plan-text.js";
 import { labelOfStep, type Scope, type ScopeStep } from "../../core/scope.js";
 import { oneLine } from "../../work/report/words.js";
@@ -46,22 +45,9 @@ export function endings({ phases }: Scope, left: readonly ScopeStep[]): [number,
   });
 }
 
-/** Such as "all 4 steps" or "steps 1–2 of 4". */
-export function partOf({ steps }: Scope, left: readonly ScopeStep[], through: number | undefined): string {
-  const part = left.filter(({ number }) => isDue({ through }, number));
-  if (part.length === 0 || steps.length === 1) return "the plan";
-  if (part.length === steps.length) return `all ${steps.length} steps`;
-  return `${part.length === 1 ? "step" : "steps"} ${numbersOf(part, "–")} of ${steps.length}`;
-}
-
-export function commandsThrough({ commands }: Scope, through: number | undefined): string[] {
-  const isComplete = through === undefined;
-  const due = commands.filter(({ steps }) => isComplete || steps.length === 0 || steps.some((step) => step <= through));
-  return [...new Set(due.map(({ command }) => command))];
-}
-
-function nameOf(step: ScopeStep): string {
-  return `${labelOfStep(step)}: ${step.title}`;
+/** A title that led into a code block or was a whole sentence loses its last mark. */
+export function nameOf(step: Pick<ScopeStep, "label" | "number" | "title">): string {
+  return `${labelOfStep(step)}: ${step.title.replace(/[.:]$/, "")}`;
 }
 
 function pathOf({ path, kind }: Scope["ruledOut"][number]): string {

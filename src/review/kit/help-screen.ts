@@ -57,10 +57,11 @@ export class HelpScreen implements Screen {
 }
 
 function sectionsOf(screen: Screen, keymap: Keymap): Section[] {
-  const commands = [...new Set([...Object.keys(screen.handlers()), "back", "close"])] as Command[];
+  const all = [...new Set([...Object.keys(screen.handlers()), "back", "close"])] as Command[];
+  const commands = all.filter((command) => screen.help?.[command] !== false);
   const entryOf = (command: Command): Entry => [
     [span("accent", keymap.keys[command].map(keyLabel).join(" "))],
-    screen.help?.[command] ?? COMMANDS[command].about,
+    screen.help?.[command] || COMMANDS[command].about,
   ];
   const isCommon = (command: Command): boolean =>
     command in COMMAND_GROUPS.Reading || command in COMMAND_GROUPS.Everywhere;

@@ -30,8 +30,8 @@ export interface Screen {
   /** Must change nothing: a front end may ask for any number of views between two actions, or for none. */
   view(): ScreenView;
   hints?(): HintWords;
-  /** Words for the list of keys that differ from the key table's. */
-  readonly help?: Partial<Record<Command, string>>;
+  /** Words for the list of keys that differ from the key table's; `false` leaves a command out. */
+  readonly help?: HintWords;
   /** While true, printable keys go to `insert` and never act as commands, and the focus stays here. */
   readonly isTyping?: boolean;
   insert?(text: string, how: "type" | "paste"): void;

@@ -7,7 +7,7 @@ import type { ThreadedPage } from "../comments/new-replies.js";
 import { commentRows, type ThreadRoom } from "../comments/thread-rows.js";
 import type { MarkdownRow } from "../kit/content.js";
 import type { Page, PageRow, PlacedComment } from "../kit/page.js";
-import type { Entry } from "./report.js";
+import { type Entry, SEPARATOR } from "./report.js";
 
 /** Each entry is one block, and its index serves as its line. */
 export interface CheckPage extends Page<MarkdownRow>, ThreadedPage {
@@ -36,7 +36,7 @@ export function createCheckPage(
       return { start: line, end: line, text, blank: isHeading === true, shown: { kind: "plan", text, words: row } };
     };
     const wrapped = (first: Words, rest: string, text: Phrase): Phrase[] =>
-      wrapPhrase(text, room.width - rest.length).map((row, index) => phrase(index === 0 ? first : rest, row));
+      wrapByParts(text, room.width - rest.length).map((row, index) => phrase(index === 0 ? first : rest, row));
     const count = countOf(inDiff.filter(({ comment }) => comment.file?.path === file?.path));
     const inset = lead ? `${margin}  ` : "";
     const rows = [
@@ -77,6 +77,17 @@ export function follow(before: readonly Entry[], after: readonly Entry[], line: 
   const same = lines.get(key) ?? (file ? after.findIndex((entry) => entry.file?.path === file.path) : -1);
   if (same !== -1) return same;
   return lines.get(before.slice(0, line).findLast((entry) => lines.has(entry.key))?.key ?? "") ?? 0;
+}
+
+function wrapByParts(words: Phrase, width: number): Phrase[] {
+  if (!words.includes(SEPARATOR)) return wrapPhrase(words, width);
+  const rows: Phrase[] = [];
+  for (const part of words.filter((each) => each !== SEPARATOR)) {
+    const longer = rows.length > 0 && phrase(rows.at(-1), SEPARATOR, part);
+    if (longer && widthOf(plainOf(longer)) <= width) rows[rows.length - 1] = longer;
+    else rows.push([part]);
+  }
+  return rows.flatMap((row) => wrapPhrase(row, width));
 }
 
 function countOf(threads: readonly PlacedComment[]): Words {

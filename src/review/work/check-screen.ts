@@ -42,6 +42,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     comment: "comment on the file or step at the cursor; on a comment, edit it or answer",
     undo: "bring back a deleted comment",
     nextChange: "go to the next thing that needs attention",
+    select: false,
   };
   private implementation: Implementation;
   private readonly commenting: Commenting<MarkdownRow>;
@@ -148,7 +149,8 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     const isUnverified = commands.some(({ isDue, status }) => isDue && (status === "not_run" || status === "stale"));
     return {
       confirm: this.open,
-      toggle: this.toggle,
+      // Its key never pages here, or paging would accept whatever the cursor landed on.
+      toggle: this.toggle ?? (() => {}),
       ...(reader.row.comment && this.commenting.handlers()),
       ...(unsentOnWork(implementation).length > 0 && { feedback }),
       sendFailure: sendFailures(context, commands.filter(isFailure)),
@@ -174,7 +176,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     return {
       ...this.commenting.hints(),
       confirm: this.folds.toggle ? this.folds.hint : command ? "output" : "open",
-      toggle: manualCheck ? tick : accept,
+      toggle: this.toggle !== undefined && (manualCheck ? tick : accept),
       feedback: unsentOnWork(this.implementation).length > 0 ? "send" : "feedback",
       remaining: laterSteps(this.implementation).length > 0 ? "approve more" : "remaining",
       nextChange: this.stops.length > 1 && "next",
@@ -190,7 +192,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       title: visible(`Check: ${titleOf(approvedRevision(implementation).text)}`),
       facts: [
         ...(this.context.session.isRunning ? [phrase(span("accent", "the model is working"))] : []),
-        phrase(`${plural(changes.length, "file")} changed`),
+        ...(this.work.verdict.limit ? [] : [phrase(`${plural(changes.length, "file")} changed`)]),
       ],
       status: this.newReplies.status ?? (unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined),
       content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
@@ -198,7 +200,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
   }
 
   private get entries(): readonly Entry[] {
-    return this.entriesOf(this.work.verdict);
+    return this.entriesOf(this.work.verdict, this.context);
   }
 
   private get threads(): ReturnType<typeof threadsOf> {

@@ -16,6 +16,7 @@ import { isFailure, sendFailures } from "./verifying.js";
 /** What a verification command printed, or is printing. It opens at the end, where the result usually is. */
 export class OutputScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
+  readonly help = { select: false } as const;
   /** Set while commands run. */
   private running: { readonly stop: AbortController; readonly commands: readonly string[] } | undefined;
   private output = "";

@@ -1,4 +1,5 @@
 // A verdict as the lines of the check's first screen.
+import { numbersOf } from "../../core/implementation.js";
 import { plural } from "../../core/plan-text.js";
 import { padEnd, widthOf } from "../../text/cells.js";
 import { joined, type Phrase, phrase, type Role, type Span, span, type Words } from "../../text/phrase.js";
@@ -13,6 +14,8 @@ import type {
   StepFile,
   Verdict,
 } from "../../work/verdict/verdict.js";
+import { nameOf } from "../decide/scope-words.js";
+import type { ScreenContext } from "../kit/screen.js";
 
 /** One thing to put the cursor on, or a heading. */
 export interface Entry {
@@ -22,7 +25,7 @@ export interface Entry {
   readonly lead?: Words;
   readonly words: Phrase;
   /** Rows under it, such as what the model says of it. */
-  readonly details?: readonly (Words | "")[];
+  readonly details?: readonly Words[];
   readonly isHeading?: boolean;
   readonly needsAttention?: boolean;
   readonly file?: CheckedFile;
@@ -49,13 +52,15 @@ const STEP_LOOKS: Record<CheckedStep["state"], Look> = {
   open: ["○", "quiet"],
   not_due: ["·", "quiet"],
 };
+/** A line that has these breaks only at them, if it can. */
+export const SEPARATOR = span("quiet", " · ");
 const TONES = { good: "good", warning: "warning", plain: "strong" } as const;
 /** A longer name does not push the facts of the others to the right. */
 const MOST_NAME_CELLS = 36;
 
 /** What needs attention comes first. Every file of the verdict is listed, except those that other commits brought. */
-export function entriesOf(verdict: Verdict): Entry[] {
-  const { commands, manualChecks, files, steps, limit, lastLook } = verdict;
+export function entriesOf(verdict: Verdict, context: Pick<ScreenContext, "keyOf">): Entry[] {
+  const { commands, manualChecks, files, steps, limit } = verdict;
   const names = [...files.map(({ path }) => path), ...commands.map(({ command }) => command)];
   const cells = names
     .map((name) => widthOf(visible(name)))
@@ -72,11 +77,7 @@ export function entriesOf(verdict: Verdict): Entry[] {
     : [];
   const isReported = steps.some(({ source }) => source === "model");
   return [
-    {
-      key: "verdict",
-      words: verdictOf(verdict),
-      details: [lastLook && span("accent", "Files changed since your last look.")],
-    },
+    verdictEntry(verdict, context),
     ...section("Verification", "as measured", [
       ...commands.map((command) => commandEntry(command, named)),
       ...manualChecks.map(manualEntry),
@@ -114,9 +115,23 @@ export function entriesOf(verdict: Verdict): Entry[] {
 type Namer = (name: string, indent: number) => string;
 
 /** The names that the one line gives in brackets are listed right under it here. */
-function verdictOf(verdict: Verdict): Phrase {
+function verdictEntry(verdict: Verdict, context: Pick<ScreenContext, "keyOf">): Entry {
   const parts = verdictLine(verdict).parts.map(({ text, tone }) => span(TONES[tone], text.replace(/ \(.*\)$/, "")));
-  return joined(parts, span("quiet", " · "));
+  const later = verdict.steps.filter(({ state }) => state === "not_due");
+  const offer = (fact: string, command: "diff" | "remaining", effect: string): Words => [
+    quiet(`${fact}: `),
+    span("accent", context.keyOf(command)),
+    quiet(` ${effect}.`),
+  ];
+  const waiting = `${later.length === 1 ? "Step" : "Steps"} ${numbersOf(later, "–")} not approved yet`;
+  return {
+    key: "verdict",
+    words: joined(parts, SEPARATOR),
+    details: [
+      verdict.lastLook && offer("Files changed since your last look", "diff", "shows how"),
+      later.length > 0 && offer(waiting, "remaining", "approves more"),
+    ],
+  };
 }
 
 function section(title: string, source: string, entries: readonly Entry[]): Entry[] {
@@ -163,7 +178,7 @@ function manualEntry(manualCheck: ManualCheck): Entry {
 function departureEntry(file: CheckedFile, steps: readonly CheckedStep[], named: Namer): Entry {
   const { path, status, reason, isAccepted, isAlarm, claim } = file;
   const doubted = steps.find(({ doubts }) => doubts.includes(path));
-  const what = doubted ? `not touched, yet ${doubted.label} is said to be done` : (reason ?? STATUS_WORDS[status]);
+  const what = doubted ? `not touched, but ${doubted.label} is called done` : (reason ?? STATUS_WORDS[status]);
   return {
     key: `departure:${path}`,
     file,
@@ -179,10 +194,10 @@ function departureEntry(file: CheckedFile, steps: readonly CheckedStep[], named:
 }
 
 function stepEntries(step: CheckedStep, named: Namer): Entry[] {
-  const { number, label, title, state, source, note, doubts, files } = step;
+  const { number, state, source, note, doubts, files } = step;
   const look: Look = doubts.length > 0 ? ["!", "warning"] : STEP_LOOKS[state];
   const words = doubts.length > 0 ? "doubtful" : source === "plan" ? "ticked in the plan" : state.replace("_", " ");
-  const name = `${label}: ${title}`;
+  const name = nameOf(step);
   const entry: Entry = {
     key: `step:${number}`,
     step,
@@ -221,7 +236,8 @@ function sizeOf(file: CheckedFile, lines: StepFile["lines"]): Words {
     lines?.added && span("added", `+${lines.added}`),
     lines?.removed && span("removed", `−${lines.removed}`),
   ];
-  const kind = (file.change.kind !== "modified" || !lines) && quiet(kindOf(file));
+  const kind =
+    (file.change.kind !== "modified" || !lines) && quiet(file.change.kind === "added" ? "new" : kindOf(file));
   return joined([...counts.map((count) => count || undefined), kind], " ");
 }
 
