@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { hasNewReply } from "../../src/core/threads.js";
 import { V1 } from "../support/plans.js";
 import { drive, sessionWith } from "../support/review.js";
 import { onScreen } from "../support/screen.js";
