@@ -1,84 +1,108 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { KEY, type TerminalProgram } from "../support/terminal.js";
+import { KEY, pasted } from "../support/terminal.js";
+import { until } from "../support/until.js";
 import { PLAN, REVISED } from "../support/world.js";
-import { geminiPlan, pressUntil } from "./programs.js";
+import { approve, EDIT, editAndApprove } from "./person.js";
+import { pressUntil } from "./programs.js";
 import { sceneFor } from "./scene.js";
 
-/** Zellij takes Ctrl+S. */
-const ALT_S = "\x1bs";
-const EDIT = "3. Wave <goodbye> & $(leave).";
-
-async function editAndApprove(review: TerminalProgram) {
-  await review.press("Ge", "Edit the plan");
-  await review.press(`${KEY.end}\r${EDIT}`, EDIT);
-  await review.press(ALT_S, "Saved as revision");
-  await review.press("c", "What should change here?");
-  await review.press("Mind the tone", "Mind the tone");
-  await review.press(ALT_S, "not sent");
-  await review.approve();
-}
-
-describe.each(["claude", "codex", "gemini"])("%s", (name) => {
-  test("a comment, revision 2 with marks, an edit and an approval in a tmux popup all reach the model", async () => {
-    const { program, model, start, inTmux, sayYes, sent } = await sceneFor(name);
-    model.script.push(
-      ...program.proposes(PLAN, "I chose the short way."),
-      ...program.proposes(REVISED, "Comment 1: French it is."),
-    );
-    // Gemini gives its model only the path of an approved plan.
-    if (name === "gemini")
-      model.script.push((sent) => ({ call: { name: "read_file", input: { file_path: geminiPlan(sent) } } }));
-    const agent = await start(inTmux);
-    await agent.seeReady(/I chose the short way.*a approve/);
-    await agent.press("jc", "What should change here?");
-    await agent.press("Say it in French", "Say it in French");
-    await agent.press(KEY.save, "not sent");
-    await agent.press("f", "Anything else");
-    await agent.press(KEY.save);
-    expect(await sent("Say it in French")).toContain("Comment 1, on line 3");
-
-    await agent.seeReady(/revision 2 · ~1.*French it is.*a approve/);
-    await editAndApprove(agent);
-    if (name !== "claude") await sayYes(agent);
-    await sent("Mind the tone");
-    await sent(`${REVISED}\n${EDIT}`);
-    await agent.see("All done.");
-    await agent.seeNo("plan mode on");
-  });
-
+describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("%s", (name) => {
   test("closing the review in a second terminal approves nothing, and the agent says so", async () => {
-    const { program, model, start, waiter } = await sceneFor(name);
+    const { program, model, start, waiter, sent } = await sceneFor(name);
     model.script.push(...program.proposes(PLAN, "Here it is."));
     const review = await waiter();
     const agent = await start();
     await review.seeReady("a approve");
-    await agent.see(/(Waiting for|Executing Hook:) plan-review/);
     const requests = model.requests.length;
     await review.press("q", "Not approved.");
     await agent.see("The plan was NOT approved.");
-    await agent.see({ claude: "plan mode on", codex: program.dialog, gemini: "Type your message" }[name]);
-    expect(model.requests).toHaveLength(requests);
+    const halted = { claude: "plan mode on", codex: program.dialog, gemini: "Type your message" }[name];
+    // The other two cannot end a turn, so their model is asked to.
+    await (halted ? agent.see(halted) : sent("End your turn"));
+    expect(model.requests).toHaveLength(requests + (halted ? 0 : 1));
   });
 
-  test("with nowhere to show the review, the agent's own dialog opens", async () => {
-    const { program, model, start, sayYes } = await sceneFor(name);
+  test("with nowhere to show the review, the agent goes on as it would without it", async () => {
+    const { program, model, start, sayYes, sent } = await sceneFor(name);
     model.script.push(...program.proposes(PLAN, "Here it is."));
     const agent = await start();
-    await sayYes(agent);
-    await agent.see(/plan-review wait.*All done/);
+    await (program.dialog ? sayYes(agent) : sent("The plan is not approved, because the review could not open"));
+    await agent.see("plan-review wait");
+    await agent.see("All done");
   });
 });
 
-test.each(["claude", "codex"])("Esc in %s closes the review", async (name) => {
+test("Enter on Codex's Yes does not implement a plan that was just declined, until it is sent again", async () => {
+  const { program, model, start, inTmux, sent } = await sceneFor("codex");
+  model.script.push(...program.proposes(PLAN, "Here it is."));
+  const agent = await start(inTmux);
+  await agent.seeReady("a approve");
+  await agent.press("q", program.dialog);
+  await pressUntil(agent, KEY.enter, () => !agent.text.includes(program.dialog));
+  await agent.see("held this prompt back");
+  expect(model.requests).toHaveLength(1);
+  await agent.press(pasted("Implement the plan."));
+  await pressUntil(agent, KEY.enter, () => model.requests.length > 1);
+  await sent("Implement the plan.");
+});
+
+test("Claude takes the mode that was chosen, however often Enter is pressed", async () => {
+  const { program, model, project, start, inTmux } = await sceneFor("claude");
+  let proceed: (step: object) => void;
+  const held = new Promise((resolve) => (proceed = resolve));
+  model.script.push(...program.proposes(PLAN, "Here it is."), () => held);
+  const agent = await start(inTmux);
+  await agent.seeReady("a approve");
+  await approve(agent, "Manually approve edits");
+  await until(() => {
+    agent.pty.write(KEY.enter);
+    return model.script.length === 0;
+  });
+  await agent.press("the keys have arrived", /❯.the keys have arrived/);
+  await agent.press("\x15");
+  proceed({ call: program.writes(`${project}/hello.txt`, "hello") });
+  await agent.see("Do you want to create hello.txt?");
+});
+
+const LONG_PLAN = `${PLAN}\n${"\nOne more paragraph on the same step, to make it long.\n".repeat(1000)}\nThe last words.\n`;
+
+test("Codex is given all of a long edited plan", async () => {
+  const { program, model, start, inTmux, sayYes, sent } = await sceneFor("codex");
+  model.script.push(...program.proposes(LONG_PLAN, "Here it is."));
+  const agent = await start(inTmux);
+  await agent.seeReady("a approve");
+  await editAndApprove(agent);
+  await sayYes(agent);
+  expect(await sent("<edited_plan>")).toContain(`<edited_plan>\n${LONG_PLAN}${EDIT}`);
+});
+
+test("Claude, which cuts a long plan and long notes, is told first of all where to read them", async () => {
+  const { program, model, start, inTmux, sent } = await sceneFor("claude");
+  const note = `${"A long note. ".repeat(1000)}Its end.`;
+  model.script.push(...program.proposes(LONG_PLAN, "Here it is."));
+  const agent = await start(inTmux);
+  await agent.seeReady("a approve");
+  await agent.press(`c${pasted(note)}`, "Its end.");
+  await agent.press(KEY.save, "not sent");
+  await approve(agent);
+  const request = await sent("First of all: if this message is cut short");
+  const named = [...request.matchAll(/(?:saved to:|approved plan in) (\/\S+\w)/g)].map(([, path]) =>
+    readFileSync(path, "utf8"),
+  );
+  expect(named).toContain(LONG_PLAN);
+  expect(named).toContainEqual(expect.stringContaining(note));
+});
+
+test.each(["claude", "codex", "opencode", "copilot"])("Esc in %s closes the review", async (name) => {
   const { program, model, start, waiter } = await sceneFor(name);
   model.script.push(...program.proposes(PLAN, "Here it is."));
   const review = await waiter();
   const agent = await start();
   await review.see("a approve");
-  await agent.press(KEY.escape);
-  await review.see("no longer waiting");
+  // Some take a second Esc as the confirmation.
+  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"), 1000);
 });
 
 test("Esc in Gemini closes the review, and a comment is still unsent at its next plan", async () => {
@@ -100,7 +124,8 @@ test("Esc in Gemini closes the review, and a comment is still unsent at its next
 test("Claude's PermissionRequest hook carries an edit and notes too, here in a Zellij pane", async () => {
   const { program, model, home, start, sent } = await sceneFor("claude");
   const settings = join(home, ".claude/settings.json");
-  writeFileSync(settings, readFileSync(settings, "utf8").replace("PreToolUse", "PermissionRequest"));
+  const { PreToolUse: _, ...hooks } = JSON.parse(readFileSync(settings, "utf8")).hooks;
+  writeFileSync(settings, JSON.stringify({ hooks }));
   const config = join(home, "zellij.kdl");
   writeFileSync(config, "show_startup_tips false\nshow_release_notes false\n");
   const layout = join(home, "layout.kdl");

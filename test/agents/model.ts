@@ -9,7 +9,7 @@ export interface Step {
 }
 
 /** One step of the script. It is given every string of the request, joined. */
-export type Script = (sent: string) => Step;
+export type Script = (sent: string) => Step | Promise<Step>;
 
 let lastId = 0;
 
@@ -97,7 +97,7 @@ export async function startModel() {
     const sent = stringsOf(body).join("\n");
     if (isTurn) requests.push(sent);
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of encode((isTurn && script.shift()?.(sent)) || { text: "All done." }))
+    for (const event of encode((isTurn && (await script.shift()?.(sent))) || { text: "All done." }))
       response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     response.end(encode === chat ? "data: [DONE]\n\n" : "");
   });

@@ -22,6 +22,8 @@ export interface Program {
   asksAgain?: boolean;
   /** Moves to another Yes than the selected one. */
   chooseYes?(terminal: TerminalProgram): Promise<void>;
+  /** For an agent that gives its model only the path of an approved plan. */
+  readsPlan?: Script;
   writes(path: string, content: string): Step["call"];
   proposes(plan: string, words: string): Script[];
 }
@@ -29,12 +31,12 @@ export interface Program {
 const REPEAT_MS = 5000;
 
 /** Agents drop a key that comes just after a dialog opens, or after a paste. So it is pressed again until it counts. */
-export async function pressUntil(terminal: TerminalProgram, key: string, isDone: () => boolean) {
+export async function pressUntil(terminal: TerminalProgram, key: string, isDone: () => boolean, repeatMs = REPEAT_MS) {
   let pressed = 0;
   await until(
     () => {
       if (isDone()) return true;
-      if (Date.now() - pressed < REPEAT_MS) return false;
+      if (Date.now() - pressed < repeatMs) return false;
       pressed = Date.now();
       terminal.pty.write(key);
     },
@@ -44,8 +46,8 @@ export async function pressUntil(terminal: TerminalProgram, key: string, isDone:
 
 const found = (pattern: RegExp, sent: string) => pattern.exec(sent)?.[0];
 const claudePlan = (sent: string) => found(/\/\S+\/\.claude\/plans\/[\w-]+\.md/, sent);
-export const copilotPlan = (sent: string) => `${found(/\/\S+\/\.copilot\/session-state\/[\w-]+/, sent)}/plan.md`;
-export const geminiPlan = (sent: string) =>
+const copilotPlan = (sent: string) => `${found(/\/\S+\/\.copilot\/session-state\/[\w-]+/, sent)}/plan.md`;
+const geminiPlan = (sent: string) =>
   `${found(/\/[^\s`]+\/pr-\w+\/home\/\.gemini\/tmp\/[^\s`]+\/plans/, sent)}/greeting.md`;
 
 export const PROGRAMS: Record<string, Program> = {
@@ -99,6 +101,7 @@ export const PROGRAMS: Record<string, Program> = {
       },
     }),
     dialog: "Ready to start implementation?",
+    readsPlan: (sent) => ({ call: { name: "read_file", input: { file_path: geminiPlan(sent) } } }),
     asksAgain: true,
     writes: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
     proposes: (content, text) => [
@@ -189,6 +192,7 @@ trust_level = "trusted"
     }),
     files: (_url, project) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
     dialog: "Accept plan",
+    readsPlan: (sent) => ({ call: { name: "view", input: { path: copilotPlan(sent) } } }),
     // In its autopilot, which is selected, a turn does not end until the model calls a tool for that.
     chooseYes: (terminal) => pressUntil(terminal, KEY.down, () => terminal.text.includes("❯ 2.")),
     asksAgain: true,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { afterAll, expect, onTestFinished, test, vi } from "vitest";
+import { AGENT_NAMES } from "../../src/cli/agents/index.js";
 import { runHook } from "../../src/cli/hook/hook.js";
 import { recallAll } from "../../src/cli/hook/memory.js";
 import { RequestFolder, requestsFolder } from "../../src/cli/hook/requests.js";
@@ -20,7 +21,7 @@ vi.mock("node:timers/promises", async () => {
 afterAll(() => vi.doUnmock("node:timers/promises"));
 
 const RUNS = seeded(300);
-const APPROVAL = /"(permissionDecision|behavior|decision)":"(allow|approve)"|"systemMessage":"You approved/;
+const APPROVAL = /"(permissionDecision|behavior|decision)":"(allow|approve)"|"systemMessage":"You approved|"prompt":/;
 const WORDS = [
   "allow",
   "",
@@ -58,7 +59,7 @@ function inputsLike(events: Json[], folder: string) {
   return fc.oneof({ weight: 8, arbitrary: changed }, cut, fc.uint8Array().map(Buffer.from));
 }
 
-test.each(["claude", "codex", "gemini"] as const)("%s: no event is answered with an approval", async (agent) => {
+test.each(AGENT_NAMES)("%s: no event is answered with an approval", async (agent) => {
   const { world, events, plans } = await recorded(agent);
   world.write("README.md", "# Not a plan");
   const env = { ...world.env, GEMINI_PLANS_DIR: plans };
@@ -81,7 +82,7 @@ test.each(["claude", "codex", "gemini"] as const)("%s: no event is answered with
   await fc.assert(
     fc.asyncProperty(inputsLike(Object.values(events), world.project), async (input) => {
       const { output, exitCode } = await runHook(agent, Readable.from([input]));
-      expect([exitCode, JSON.parse(output)]).toEqual([0, expect.any(Object)]);
+      expect([exitCode, JSON.parse(output.trim().split("\n").at(-1))]).toEqual([0, expect.any(Object)]);
       expect(output).not.toMatch(APPROVAL);
       expect(output).not.toContain("\\u001b");
       expect(output).not.toContain("This is a bug");

@@ -19,12 +19,17 @@ export async function recorded(agent: string) {
   const world = await worldFor();
   const fixture = readFileSync(`${ROOT}/test/fixtures/agents/${agent}.json`, "utf8");
   const { events, transcript }: Json = JSON.parse(fixture.replaceAll("$FOLDER", world.folder));
-  const proposal = events.PreToolUse ?? events.BeforeTool ?? events.Stop;
-  put(proposal.transcript_path, transcript.map((entry: Json) => `${JSON.stringify(entry)}\n`).join(""));
+  const proposal = events.PreToolUse ?? events.BeforeTool ?? events.SubmitPlan ?? events.Stop;
+  const log = proposal.transcript_path ?? events.Stop.transcript_path;
+  if (log) put(log, transcript.map((entry: Json) => `${JSON.stringify(entry)}\n`).join(""));
 
   const plan = "# Plan: add a greeting\n\n1. Write `hello.txt`.\n2. Check it twice.\n";
   const plans = `${world.folder}/home/.gemini/plans`;
-  const planFile = { claude: proposal.tool_input?.planFilePath, gemini: `${plans}/greeting.md` }[agent];
+  const planFile = {
+    claude: proposal.tool_input?.planFilePath,
+    gemini: `${plans}/greeting.md`,
+    copilot: `${dirname(log ?? "")}/plan.md`,
+  }[agent];
   if (planFile) put(planFile, plan);
 
   function hook(event: object | string = proposal, variables: Record<string, string> = {}) {

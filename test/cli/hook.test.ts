@@ -28,6 +28,8 @@ test.each([
   ["claude", "PermissionRequest", (answer: Json) => answer.hookSpecificOutput.decision.message],
   ["codex", "Stop", (answer: Json) => answer.decision === "block" && answer.reason],
   ["gemini", "BeforeTool", (answer: Json) => answer.decision === "deny" && answer.reason],
+  ["opencode", "SubmitPlan", (answer: Json) => !answer.prompt && answer.result],
+  ["copilot", "PreToolUse", (answer: Json) => answer.permissionDecision === "deny" && answer.permissionDecisionReason],
 ])("%s %s: the note is shown, and feedback carries the comment and the edit", async (agent, name, messageOf) => {
   const { events, planFile, plan, hook, waiter } = await recorded(agent);
   const review = await waiter();
