@@ -44,6 +44,7 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
     case "check": {
       const check = new CheckScreen(context, opening.work);
       context.push(check);
+      if (opening.ask === "done") return () => check.done();
       return opening.ask && (() => check.verify());
     }
     case "questions":

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { shortHandoff } from "../../src/pi/handoff/transcript.js";
 import { onHosts } from "../support/on-hosts.js";
 import { expectAppendOnly } from "../support/requests.js";
+import { KEY } from "../support/terminal.js";
 import { until } from "../support/until.js";
 import { proposes } from "../support/world.js";
 
@@ -40,7 +41,7 @@ async function firstPartBuilt(world) {
   return pi;
 }
 
-onHosts((createWorld) => {
+onHosts((createWorld, host) => {
   test("three phases are built in three approvals, across kill -9, a compaction and a fresh session", async () => {
     const world = await createWorld();
     const first = await firstPartBuilt(world);
@@ -115,6 +116,33 @@ onHosts((createWorld) => {
 
     const pi = await world.rpc("--session", world.sessionFiles[1]);
     expect(await pi.command("/plan status")).toContain("2/4 steps");
+  });
+
+  test("in the terminal, a part chosen for a fresh session stays chosen, and /plan done asks", async () => {
+    const world = await createWorld();
+    const pi = await world.tui(["--plan"]);
+    world.reply(proposes(PLAN), { calls: [write("read.txt"), report(1)] });
+    await pi.submit("export");
+    await pi.seeReady("a approve");
+    await pi.press("a", "Step 1 of 2");
+    await pi.press("b", /[Tt]hrough/);
+    await pi.press(KEY.down + KEY.enter, "then stop");
+    await pi.press(KEY.down + KEY.enter);
+    if (!host.isLatest) {
+      await pi.see(/run \/plan execute-fresh \d/);
+      await pi.press(KEY.enter);
+      await pi.seeReady("❯ In a fresh session");
+      await pi.press(KEY.enter);
+    }
+    await pi.seeReady(/Step 2 of 2.*then stop/);
+    await pi.press(KEY.down + KEY.enter, "Done.");
+
+    await pi.see("plan: 1/4 steps");
+    await pi.submit("/plan done");
+    await pi.seeReady("not approved yet");
+    await pi.see("Close it anyway");
+    await pi.press(KEY.down + KEY.enter, "The plan is closed");
+    await pi.seeNo("plan: 1/4 steps");
   });
 
   test("/plan done asks first while something is outstanding", async () => {

@@ -53,12 +53,11 @@ export class FreshSessionHandoff {
     return !this.deps.host.commandContext;
   }
 
-  askForCommand(): void {
+  askForCommand(through: number | undefined): void {
+    const command = through === undefined ? "/plan execute-fresh" : `/plan execute-fresh ${through}`;
     const { ui } = this.deps.host.ctx;
-    if (ui.getEditorText() === "") ui.setEditorText("/plan execute-fresh");
-    this.deps.notices.tell(
-      "Pi opens a fresh session only from a command: run /plan execute-fresh to approve it there.",
-    );
+    if (ui.getEditorText() === "") ui.setEditorText(command);
+    this.deps.notices.tell(`Pi opens a fresh session only from a command: run ${command} to approve it there.`);
   }
 
   async send(handoff: Handoff): Promise<void> {

@@ -42,8 +42,8 @@ export class Handoffs {
   }
 
   /** The person chose a destination that is marked `isDeferred`. */
-  defer(): void {
-    this.deps.freshSession.askForCommand();
+  defer(through: number | undefined): void {
+    this.deps.freshSession.askForCommand(through);
   }
 
   /** Whether this prompt is an approved plan. Pi gives none for a turn that another extension starts. */

@@ -26,7 +26,7 @@ export class Decisions {
       case "approved":
         return this.deps.handoffs.send(outcome.handoff);
       case "deferred":
-        return this.deps.handoffs.defer();
+        return this.deps.handoffs.defer(outcome.through);
       case "feedback":
         return this.deps.runs.send(outcome.message);
       case "finalize":

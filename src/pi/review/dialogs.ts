@@ -9,6 +9,7 @@ import { publishFlow } from "../../review/decide/publish-flow.js";
 import { revisionsToCompare } from "../../review/diff/revision-pair.js";
 import type { Opening, Outcome, ToolChoice } from "../../review/kit/host.js";
 import { type Menu, offeredBy } from "../../review/kit/menu.js";
+import { doneFlow } from "../../review/work/done-flow.js";
 import { verifyFlow } from "../../review/work/verifying.js";
 import { unifiedText } from "../../text/diff/layout.js";
 import { diffTexts } from "../../text/diff/lines.js";
@@ -48,6 +49,7 @@ export async function showDialogs(
       return STAY;
     }
     case "check":
+      if (opening.ask === "done") return doneFlow(flow, opening.work.verdict);
       if (opening.ask && !ctx.hasUI) throw new Refusal("Only a person can start the verification, so nothing was run.");
       if (opening.ask) return verifyFlow(flow, opening.work, signal);
       if (session.handedOff) notices.tell(checkAsText(session.handedOff, opening.work.verdict));

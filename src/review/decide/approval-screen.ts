@@ -109,7 +109,7 @@ class FirstStep implements Screen {
     const { context, approval } = this;
     const destination = approval.destination(this.dialog.index);
     if (destination.isDeferred) {
-      context.finish({ kind: "deferred", target: destination.target });
+      context.finish({ kind: "deferred", target: destination.target, through: approval.coverage.through });
       return;
     }
     approval.settle();

@@ -32,7 +32,7 @@ export interface Choice {
 /** What an approval says and offers, bound to one ticket. The screen and the RPC dialogs only present it. */
 export class Approval {
   destinations: readonly Destination[];
-  private readonly coverage: Coverage;
+  readonly coverage: Coverage;
   private readonly round: Round;
   private note: string;
   private withComments = true;

@@ -91,14 +91,14 @@ export type Opening =
   | ({ screen: "approval" } & ApprovalRequest)
   | ({ screen: "questions" } & Questionnaire)
   /** With `ask`, it opens on the question whether to run the verification. */
-  | { screen: "check"; work: LiveWork; ask?: "verify" }
+  | { screen: "check"; work: LiveWork; ask?: "verify" | "done" }
   | { screen: "tools"; tools: readonly ToolChoice[] };
 
 /** How a review ended. The host acts on it; `notice` is for the person. */
 export type Outcome =
   | { kind: "closed" | "exit"; notice?: string }
   | { kind: "approved"; handoff: Handoff; mode?: string }
-  | { kind: "deferred"; target: HandoffTarget }
+  | { kind: "deferred"; target: HandoffTarget; through?: number }
   | { kind: "feedback"; message: string; text: string }
   | { kind: "finalize" }
   /** From the check: close the approved plan, or go back to planning on it. */

@@ -113,6 +113,10 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     return this.open?.();
   }
 
+  done(): Promise<void> {
+    return runFlow(this.context, (flow) => doneFlow(flow, this.work.verdict));
+  }
+
   verify(): void {
     const { context, work } = this;
     const commands = dueCommands(context.session, work);
@@ -157,7 +161,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       ...(isUnverified && { verify }),
       diff: () => openWorkDiff(context, work),
       remaining: this.goOn,
-      done: () => runFlow(context, (flow) => doneFlow(flow, work.verdict)),
+      done: () => this.done(),
       ...this.commenting.handlers(),
       plan: () => context.push(new PreviewScreen(context, approvedRevision(implementation))),
       verify,
