@@ -84,6 +84,18 @@ onHosts((createWorld) => {
     expectAppendOnly(world.requests);
   });
 
+  test("an edit at the top level, or in a string with a real line break, is applied", async () => {
+    const world = await createWorld();
+    const pi = await world.ready();
+    world.reply(calls("revise_plan", { oldText: "`hello.txt`.", newText: "`hello.txt` in French." }));
+    await pi.turn("in French");
+    expect(await pi.command("/plan show")).toBe(REVISED);
+
+    world.reply(calls("revise_plan", { edits: '[{"oldText": " in French.\n2.", "newText": ".\n2."}]' }));
+    await pi.turn("no, as before");
+    expect(await pi.command("/plan show")).toBe(PLAN);
+  });
+
   test("slips in tool calls are mended or refused, and cost no plan", async () => {
     const world = await createWorld();
     const pi = await world.rpc("--plan");
