@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { SCENES } from "../../src/demo/scenes.js";
 import { SETTING_GROUPS, settingsSchema } from "../../src/io/settings-schema.js";
 import { VERBS, type VerbInfo } from "../../src/pi/commands/verbs.js";
 import { COMMAND_GROUPS, type CommandInfo, FIXED_COMMANDS } from "../../src/review/kit/commands.js";
@@ -43,16 +42,15 @@ const SECTIONS: Record<string, string> = {
           code(JSON.stringify(setting.default)),
           setting.description + (setting.enum ? ` One of ${setting.enum.map(code).join(", ")}.` : ""),
         ]);
-      return `## ${group}\n\n${table(["Key", "Default", "Meaning"], rows)}`;
+      return `### ${group}\n\n${table(["Key", "Default", "Meaning"], rows)}`;
     })
     .join("\n\n"),
-  scenes: `${Object.keys(SCENES).map(code).join(", ")}.`,
   example: `\`\`\`ts\n${readFileSync(new URL("../examples/headless-review.ts", import.meta.url), "utf8")}\`\`\``,
 };
 
 /** The docs that come from the source's tables, as they should be, by path. */
 export function generatedDocs(): Map<URL, string> {
-  const pages = ["keys.md", "settings.md", "command-line.md", "headless.md"].map((name): [URL, string] => {
+  const pages = ["reference.md", "scripting.md"].map((name): [URL, string] => {
     const path = new URL(`../${name}`, import.meta.url);
     const filled = readFileSync(path, "utf8").replace(
       /(<!-- generated: (\w+) -->\n).*?(<!-- end -->)/gs,

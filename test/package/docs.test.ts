@@ -44,6 +44,16 @@ test("every link between pages leads somewhere", () => {
   ).toEqual([]);
 });
 
+test("the manual has at most 10,000 words, without its generated tables", () => {
+  const forContributors = ["architecture.md", "formats.md"];
+  const pages = readdirSync(join(ROOT, "docs")).filter(
+    (name) => name.endsWith(".md") && !forContributors.includes(name),
+  );
+  const text = ["README.md", ...pages.map((name) => `docs/${name}`)].map(page).join("\n");
+  const words = text.replace(/<!-- generated.*?<!-- end -->/gs, "").split(/\s+/);
+  expect(words.filter((word) => /[\p{L}\p{N}]/u.test(word)).length).toBeLessThanOrEqual(10_000);
+});
+
 test("every kind of record is described", () => {
   const types = planEvent.options.map(({ entries }) => entries.type.literal);
   expect(types.filter((type) => !page("docs/formats.md").includes(`\`${type}\``))).toEqual([]);
@@ -51,18 +61,16 @@ test("every kind of record is described", () => {
 
 test("the example settings are valid", async () => {
   const world = await worldFor();
-  for (const key of ["planModel", "keys"]) {
-    const json = example("docs/settings.md", "json", key);
-    world.settings(json);
-    expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({ problems: [], values: JSON.parse(json) });
-  }
+  const json = example("docs/reference.md", "json");
+  world.settings(json);
+  expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({ problems: [], values: JSON.parse(json) });
 });
 
 test("the recipe for other agents goes from feedback to an approved plan", async () => {
   const world = await worldFor();
   const tools = `agent() { printf '%s\\n' "$1" >> prompts; echo "# Try $(wc -l < prompts | tr -d ' ')" > PLAN.md; }
     plan-review() { "${process.execPath}" "${ROOT}/dist/cli.mjs" "$@"; }`;
-  const shell = world.terminal("bash", ["-c", `${tools}\n${example("docs/command-line.md", "sh", "while")}`]);
+  const shell = world.terminal("bash", ["-c", `${tools}\n${example("docs/scripting.md", "sh", "while")}`]);
   await shell.seeReady("# Try 1");
   await shell.press(`fShorter${KEY.save}`);
   await shell.seeReady("revision 2");
