@@ -145,6 +145,24 @@ onHosts((createWorld, host) => {
     await pi.seeNo("plan: 1/4 steps");
   });
 
+  test("/plan verify runs the plan's command only once it is confirmed", async () => {
+    const world = await createWorld();
+    const pi = await world.rpc();
+    world.write("check.sh", "echo ran >> ran.log\n");
+    world.reply(proposes("# Plan: read\n\n1. Read.\n   Files: `read.txt` (new)\n\nVerify: `sh check.sh`"));
+    await pi.turn("/plan read");
+    world.reply({ calls: [write("read.txt"), report(1)] });
+    await pi.implement();
+
+    pi.post("prompt", { message: "/plan verify" });
+    const question = await pi.dialog();
+    expect(question.title).toContain("sh check.sh");
+    expect(world.read("ran.log")).toBeUndefined();
+    pi.reply(question, "Run");
+    await pi.notice(/passed/);
+    expect(world.read("ran.log")).toBe("ran\n");
+  });
+
   test("/plan done asks first while something is outstanding", async () => {
     const world = await createWorld();
     const pi = await firstPartBuilt(world);
