@@ -44,8 +44,8 @@ export async function keys(): Promise<Row[]> {
       ours: medium.scroll,
       baseline: medium.composer,
       unit: "ms",
-      ratio: 3,
-      aim: 2,
+      ratio: 2.5,
+      aim: 1.5,
     },
     {
       measure: "Editor key, 60 KiB, against a composer key",

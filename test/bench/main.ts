@@ -1,4 +1,4 @@
-// `npm run bench [name ...]`: each measure beside its baseline, as Markdown for docs/performance.md.
+// `npm run bench [name ...]`: each measure beside its baseline, and then its method, as Markdown.
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
@@ -11,6 +11,7 @@ import { diffs } from "./diffs.js";
 import { records, saving, unbracketed } from "./editing.js";
 import { bursts, keys } from "./keys.js";
 import { longLine } from "./long-line.js";
+import { METHODS } from "./methods.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
 import { bytes, hooks } from "./sessions.js";
 import { HOST, type Row } from "./support.js";
@@ -54,3 +55,5 @@ for (const [name, measure] of Object.entries({
   if (isWanted(name)) for (const row of await measure()) console.log(line(row));
 }
 if (isWanted("bytes")) console.log(`\n${await bytes()}`);
+console.log();
+for (const [name, method] of Object.entries(METHODS)) if (isWanted(name)) console.log(`- \`${name}\`: ${method}`);
