@@ -14,7 +14,7 @@ import { randomName, Series } from "./series.js";
 import { fromSnapshot, hasSnapshot, noteOriginals } from "./snapshot-v1.js";
 import { Side, UNSEEN } from "./states.js";
 import { Storage } from "./storage.js";
-import { isInWorkingFolder, resolved, takeCheckpoint } from "./take.js";
+import { keepingOf, resolved, takeCheckpoint } from "./take.js";
 import { redo, undo } from "./undo.js";
 
 export interface TakeOptions {
@@ -94,12 +94,12 @@ export class Checkpoints {
     }
   }
 
-  /** Begins a series at a commit, or at the start of a range such as `main...HEAD`. By default that is HEAD. */
-  async ofRevision(range: string | undefined, owner: string): Promise<Range> {
+  /** Checkpoints for a commit, by default HEAD, or for a range such as `main...HEAD`. They join the series of `after`. */
+  async ofRevision(range: string | undefined, owner: string, after?: string): Promise<Range> {
     if (!this.repository)
       throw new Refusal(`${this.givenCwd} is not in a git repository, so there is nothing to compare with.`);
     const ends = await endsOf(this.repository, range);
-    const series = this.seriesOf(this.newName());
+    const series = this.seriesOf(after ?? this.newName());
     const gone = (await goneSince(this.repository, ends)).map((path) => shownPath(series, path));
     const save = (commit: string | undefined): string => {
       const id = `${series.name}.${randomName()}`;
@@ -121,7 +121,7 @@ export class Checkpoints {
     try {
       if (series.hasNote(path)) return;
       const reader = new FileReader(series);
-      await reader.read(path, isInWorkingFolder(series, path));
+      await reader.read(path, keepingOf(series, path));
       series.saveNote({ path, spelling, entry: reader.entries.get(path) ?? null });
     } catch {
       // The disk is full, which the next checkpoint reports.

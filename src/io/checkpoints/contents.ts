@@ -46,7 +46,8 @@ export class Contents {
   /** The bytes that were on disk, or nothing if they cannot be known. */
   async exactBytes(state: State): Promise<Buffer | undefined> {
     const { path, entry, blob, area } = state;
-    if (entry) return this.anyBytes({ path, entry, area });
+    const exact = entry && (await this.anyBytes({ path, entry, area }));
+    if (exact) return exact;
     const stored = await this.anyBytes(state);
     if (!stored || !blob || !area || blob.mode === LINK) return stored;
 
@@ -54,6 +55,7 @@ export class Contents {
     const checkedOut = await this.series
       .gitBytes(area, ["cat-file", "--filters", `--path=${name}`, blob.id])
       .catch(() => undefined);
+    if (entry) return checkedOut && this.series.idOf(checkedOut) === entry.id ? checkedOut : undefined;
     const size = await this.sizeAtStart(area, name, blob.id);
     if (!size) return checkedOut;
     // A clean file can have other line ends than a checkout would give it. Its size tells which.

@@ -10,9 +10,14 @@ export const LARGEST_KEPT = 16 * MIB;
 const MOST_FILES = 10_000;
 const MOST_KEPT_BYTES = 64 * MIB;
 const MOST_HASHED_BYTES = 512 * MIB;
+/** Past this many, files that git will stage anyway are left to it. It writes one pack, which is much faster. */
+export const MOST_LOOSE = 200;
 /** Some file systems count time in steps of two seconds, in which a file can change again unseen. */
 const CLOCK_STEP_MS = 2000;
 const LONGEST_TURN_MS = 8;
+
+/** What is kept of a file: only a name for its state, its bytes, or its bytes unless git's blob will have them. */
+export type Keeping = "identity" | "bytes" | "staged";
 
 /** Reads the files of one checkpoint from disk, within its budget. */
 export class FileReader {
@@ -29,7 +34,7 @@ export class FileReader {
   ) {}
 
   /** Adds a file to the entries, and says whether its bytes were kept. */
-  async read(path: string, mayKeep: boolean): Promise<boolean> {
+  async read(path: string, keeping: Keeping): Promise<boolean> {
     if (this.entries.has(path)) return this.kept.has(path);
     await this.letKeysThrough();
     const location = this.series.onDisk(path);
@@ -40,9 +45,10 @@ export class FileReader {
 
     const { spent } = this;
     const isRead = ++spent.files <= MOST_FILES;
-    const isKept = isRead && mayKeep && stats.size <= LARGEST_KEPT && spent.kept + stats.size <= MOST_KEPT_BYTES;
+    const isKept =
+      isRead && keeping !== "identity" && stats.size <= LARGEST_KEPT && spent.kept + stats.size <= MOST_KEPT_BYTES;
     let id = this.knownId(path, entry);
-    if (isKept) id ??= this.keep(location, stats);
+    if (isKept) id ??= this.keep(location, stats, keeping);
     else if (isRead) id ??= await this.hash(location, stats);
     if (!id) return false;
 
@@ -69,10 +75,12 @@ export class FileReader {
     return changedAt < (this.previous?.takenAt ?? 0) - CLOCK_STEP_MS ? known.id : undefined;
   }
 
-  private keep(location: Buffer, stats: Stats): string | undefined {
+  private keep(location: Buffer, stats: Stats, keeping: Keeping): string | undefined {
     const bytes = bytesOnDisk(location, stats);
     if (!bytes) return undefined;
     const id = this.series.idOf(bytes);
+    // Git may change line ends, so a file with a CR is never left to it.
+    if (keeping === "staged" && this.kept.size >= MOST_LOOSE && !bytes.includes("\r")) return id;
     if (this.series.keepBytes(id, bytes)) this.newIds.push(id);
     return id;
   }

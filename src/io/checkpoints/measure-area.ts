@@ -2,7 +2,7 @@ import { constants, copyFileSync, existsSync, mkdirSync, rmSync, utimesSync } fr
 import { join } from "node:path";
 import { git } from "../git.js";
 import { isRepository, textOrNothing } from "../paths.js";
-import { type FileReader, statsOf } from "./file-reader.js";
+import { type FileReader, MOST_LOOSE, statsOf } from "./file-reader.js";
 import { type Area, below, type Manifest, wayFrom } from "./manifest.js";
 import { randomName, type Series } from "./series.js";
 import { indexFactsOf, ownLfsFolder, type Place, statusOf } from "./status.js";
@@ -20,6 +20,7 @@ export interface Taking {
 /** What a folder without git would have in its `.gitignore`. */
 const USUALLY_IGNORED = ["node_modules/", ".venv/", "__pycache__/", ".DS_Store"];
 const OWN_INDEX = ["core.splitIndex=false", "core.safecrlf=false", "core.fsync=none", "index.skipHash=true"];
+const IN_ONE_PACK = ["core.bigFileThreshold=1", "pack.compression=1"];
 
 /** Writes an area's tree, and finds the repositories inside it. */
 export async function measureArea(taking: Taking, place: Place): Promise<{ area: Area; inner: Place[] }> {
@@ -27,21 +28,23 @@ export async function measureArea(taking: Taking, place: Place): Promise<{ area:
   if (place.kind === "plain") await makeStandIn(series, signal);
   const { own } = series.gitFolders(place);
   const known = previous?.areas.find(({ folder }) => folder === place.folder);
-  const pending = Promise.all([statusOf(series, place, signal), indexFactsOf(series, place, known?.index, signal)]);
-  const [status, index] = await pending;
+  const [status, index] = await Promise.all([
+    statusOf(series, place, signal),
+    indexFactsOf(series, place, known?.index, signal),
+  ]);
   if (!existsSync(series.firstIndex(place))) copyIndex(join(own, "index"), series.firstIndex(place));
 
   const held: string[] = [];
   for (const name of status.present) {
     const path = below(place.folder, name);
     if (wayFrom(home, path) !== undefined) continue;
-    if (await reader.read(path, true)) held.push(name);
+    if (await reader.read(path, "staged")) held.push(name);
     else reader.setAside(path);
   }
   const deleted = [...status.deleted];
   for (const name of index?.overlooked ?? []) {
     const path = below(place.folder, name);
-    await reader.read(path, true);
+    await reader.read(path, "bytes");
     reader.setAside(path);
     if (!reader.entries.get(path)) deleted.push(name);
   }
@@ -62,7 +65,8 @@ export async function measureArea(taking: Taking, place: Place): Promise<{ area:
 /** Stages the files in a copy of the index, so that git applies its filters and line ends as it would for a commit. */
 async function writeTree({ series, signal }: Taking, place: Place, held: string[], deleted: string[]): Promise<string> {
   const index = join(series.folder, `index-${randomName()}.tmp`);
-  const options = { signal, env: { GIT_INDEX_FILE: index }, settings: [...OWN_INDEX, ownLfsFolder(series)] };
+  const settings = [...OWN_INDEX, ownLfsFolder(series), ...(held.length > MOST_LOOSE ? IN_ONE_PACK : [])];
+  const options = { signal, env: { GIT_INDEX_FILE: index }, settings };
   const update = async (names: string[], ...flags: string[]): Promise<void> => {
     const input = `${names.join("\0")}\0`;
     if (names.length > 0) await series.git(place, ["update-index", ...flags, "-z", "--stdin"], { ...options, input });

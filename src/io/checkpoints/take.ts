@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
 import { absolutePath, realPath, textOrNothing } from "../paths.js";
 import { causeOf } from "../text-file.js";
-import { FileReader } from "./file-reader.js";
+import { FileReader, type Keeping } from "./file-reader.js";
 import { type Area, below, blindManifest, isHidden, type Manifest, nameOf, type Start, wayFrom } from "./manifest.js";
 import { measureArea, type Taking } from "./measure-area.js";
 import type { Series } from "./series.js";
@@ -46,7 +46,7 @@ export async function takeCheckpoint(id: string, request: Request): Promise<Mani
     reader.discard();
     if (!previous && notes.size === 0) giveSpaceBack(series);
     const fallback = new FileReader(series, previous);
-    for (const path of watched.keys()) await fallback.read(path, isInWorkingFolder(series, path)).catch(() => {});
+    for (const path of watched.keys()) await fallback.read(path, keepingOf(series, path)).catch(() => {});
     const blind = blindManifest(signal?.aborted ? "it was skipped" : causeOf(error), takenAt);
     const manifest = { ...blind, start: previous?.start ?? blind.start, entries: fallback.entries, watched };
     series.saveManifest(id, manifest);
@@ -61,8 +61,9 @@ export function resolved(series: Series, path: string): [path: string, spelling:
 }
 
 /** Of a file that git does not show, contents are kept only if it is in the working folder. */
-export function isInWorkingFolder(series: Series, path: string): boolean {
-  return wayFrom(series.here, path) !== undefined;
+export function keepingOf(series: Series, path: string, worktree?: string): Keeping {
+  const folders = [series.here, ...(worktree ? [below(worktree, series.here)] : [])];
+  return folders.some((folder) => wayFrom(folder, path) !== undefined) ? "bytes" : "identity";
 }
 
 async function measure(
@@ -79,9 +80,8 @@ async function measure(
   const worktree = previous && (await worktreeInUse(taking, folders, { start, watched: [...watched.keys()], noted }));
 
   // The watched files come first, as the budget may not last.
-  const mayKeep = (path: string): boolean =>
-    isInWorkingFolder(series, path) || (!!worktree && wayFrom(worktree, path) !== undefined);
-  for (const path of watched.keys()) if (mayKeep(path)) await reader.read(path, true);
+  for (const path of watched.keys())
+    if (keepingOf(series, path, worktree) === "bytes") await reader.read(path, "bytes");
 
   const areas = await measureAreas(taking, { folder: "", kind: series.isPlain ? "plain" : "repository" }, folders);
   if (series.here !== "" && isHidden(areas, series.here))
@@ -90,10 +90,11 @@ async function measure(
   if (!series.isPlain && !start.isRevision) areas.push(await measureHooks(taking));
 
   for (const path of ignoredNamesakes(areas, watched)) watched.set(path, path);
-  for (const path of watched.keys()) await reader.read(path, mayKeep(path));
+  for (const path of watched.keys()) await reader.read(path, keepingOf(series, path, worktree));
   // A file that has been committed since is still read, because git may have changed its line ends.
   for (const [path, entry] of previous?.entries ?? [])
-    if (entry && !isHidden(areas, path) && !reader.entries.has(path)) await reader.read(path, !entry.isAside);
+    if (entry && !isHidden(areas, path) && !reader.entries.has(path))
+      await reader.read(path, entry.isAside ? "identity" : "staged");
   return { takenAt, start, areas, entries: reader.entries, watched };
 }
 
@@ -120,7 +121,7 @@ async function measureHooks({ series, reader }: Taking): Promise<Area> {
   const hooks = realPath(join(series.gitFolders({ folder: "", kind: "repository" }).common, "hooks"));
   const folder = series.pathOf(hooks);
   const names = namesIn(hooks).filter((name) => !name.endsWith(".sample"));
-  for (const name of names) await reader.read(below(folder, nameOf(name)), true);
+  for (const name of names) await reader.read(below(folder, nameOf(name)), "bytes");
   return { folder, kind: "hooks", commits: [], ignored: [] };
 }
 
