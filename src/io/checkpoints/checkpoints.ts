@@ -102,7 +102,7 @@ export class Checkpoints {
     const series = this.seriesOf(after ?? this.newName());
     const gone = (await goneSince(this.repository, ends)).map((path) => shownPath(series, path));
     const save = (commit: string | undefined): string => {
-      const id = `${series.name}.${randomName()}`;
+      const id = `${series.name}.${commit?.slice(0, 16) ?? "empty"}`;
       series.saveManifest(id, manifestOfCommit(series, commit));
       return id;
     };
