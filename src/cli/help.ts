@@ -3,7 +3,7 @@ export const HELP = `Review a Markdown plan in the terminal: comment, edit, see 
 Usage
   plan-review FILE [--against OLD] [--note NOTE] [--id NAME] [--json] [--write]
   plan-review FILE --print [--width N] [--against OLD]
-  plan-review check [FILE] [--since REF] [--json]
+  plan-review check [FILE] [--since REF] [--strict] [--verify] [--review] [--json]
   plan-review demo [SCENE]
 
 In another agent (AGENT is claude, codex, gemini, opencode or copilot)
@@ -21,7 +21,10 @@ In another agent (AGENT is claude, codex, gemini, opencode or copilot)
   --write        save your edits to FILE when you approve or send feedback
   --print        print the rendered plan, or the diff, and exit
   --width N      columns for --print, from 20 to 1000
-  --since REF    for check: the commit to compare with, by default HEAD
+  --since REF    for check: a commit or range such as main...HEAD, by default HEAD
+  --strict       for check: fail also if a promised file is not touched
+  --verify       for check: run the plan's verification, and fail if it fails
+  --review       for check: open the screen, and end as a plan's review does
   -h, --help     show this help
   -v, --version  show the version
 

@@ -12,7 +12,9 @@ import { EXIT_CODES } from "./streams/result.js";
 /** Each imports its code when it runs, so that help, a hook and a bad file are answered at once. */
 const SUBCOMMANDS: Record<string, (args: string[]) => Promise<Report>> = {
   async check(args) {
-    const { word, values } = parse("check", args, { since: TEXT, json: FLAG, strict: FLAG, verify: FLAG });
+    const options = { since: TEXT, json: FLAG, strict: FLAG, verify: FLAG, review: FLAG, note: TEXT };
+    const { word, values } = parse("check", args, options);
+    if (values.note !== undefined && !values.review) throw misuse("check takes --note only with --review");
     return (await import("./commands/check.js")).runCheck({ ...values, file: word });
   },
   async demo(args) {

@@ -26,5 +26,6 @@ export function adoptPlan(session: PlanSession, text: string, scope: Scope, base
     threads: earlier && [...earlier.round.comments],
     work: progressOf({ ...earlier, steps, base, last: undefined, verifying: [] }),
   });
-  for (const [field, draft] of Object.entries(earlier?.round.drafts ?? {})) session.dispatch({ type: "drafted", field, draft });
+  for (const [field, draft] of Object.entries(earlier?.round.drafts ?? {}))
+    session.dispatch({ type: "drafted", field, draft });
 }

@@ -1,0 +1,35 @@
+import { unsentOnWork } from "../../core/implementation.js";
+import { visibleWithTabs } from "../../text/visible.js";
+import { verdictLine } from "../../work/report/verdict-line.js";
+import type { Report } from "../streams/report.js";
+import { EXIT_CODES, resultOf } from "../streams/result.js";
+import { showReview } from "../terminal/show-review.js";
+import { Terminal } from "../terminal/terminal.js";
+import type { Subject } from "./check-subject.js";
+
+/** `plan-review check --review`. It ends as a plan's review does, and closing the plan is what approves the work. */
+export async function reviewWork(subject: Subject, json: boolean): Promise<Report> {
+  const { session, work, stored } = subject;
+  const { outcome, notices } = await showReview(new Terminal(), { session, work });
+  const { round, revision } = session.requirePlan();
+  const asPlan = resultOf(outcome, round, revision);
+  const decision = outcome.kind === "done" ? "approved" : asPlan.decision;
+  const words =
+    outcome.kind === "feedback" ? outcome.message : outcome.kind === "done" && verdictLine(work.verdict).text;
+  const output = json ? `${JSON.stringify({ ...asPlan, decision })}\n` : words ? `${words}\n` : "";
+  if (outcome.kind === "done") {
+    await work.close();
+    stored?.discard();
+  }
+  return {
+    // A program gets the exact bytes, but a terminal must not get a file's escapes.
+    output: process.stdout.isTTY ? visibleWithTabs(output) : output,
+    exitCode: EXIT_CODES[decision],
+    notices: decision === "cancelled" ? [...notices, "Cancelled."] : notices,
+    settle(isDelivered) {
+      if (isDelivered && outcome.kind === "feedback") session.messageStarted(outcome.message);
+      const hasUnsent = session.work !== undefined && unsentOnWork(session.work).length > 0;
+      return hasUnsent ? (stored?.unkept() ?? "Unsent work is kept for next time.") : "";
+    },
+  };
+}
