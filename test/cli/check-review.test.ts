@@ -1,0 +1,47 @@
+// @module-tag slow
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { worldFor } from "../support/on-hosts.js";
+import { KEY } from "../support/terminal.js";
+import { shell } from "../support/workspace.js";
+import { CLI } from "./command.js";
+
+test("check --review keeps a comment, sends it, shows the reply, and ends when the plan is closed", async () => {
+  const world = await worldFor();
+  world.write("PLAN.md", "# Greet\n\n1. Edit `a.txt`.\n");
+  shell(world.project, "echo old > a.txt; git init; git add .; git commit -m first; git tag start; echo DEBUG > a.txt");
+  const open = async (options = "") => {
+    const line = `"${process.execPath}" "${CLI}" check PLAN.md --review --since start ${options} > ../out`;
+    const review = world.terminal("/bin/sh", ["-c", line]);
+    await review.seeReady("d diff");
+    return review;
+  };
+  const exitCodeOf = async (review) => (await review.exited).exitCode;
+
+  const first = await open();
+  await first.press("d", "+ DEBUG");
+  await first.press(`/DEBUG${KEY.enter}`, '1 line with "DEBUG"');
+  await first.press(`cRemove this${KEY.save}`, "not sent");
+  await first.kill();
+
+  world.write("PLAN.md", "# Greet\n\n- [x] Edit `a.txt`.\n");
+  const second = await open("--json");
+  await second.press("f", "Remove this");
+  await second.press(KEY.save);
+  expect(await exitCodeOf(second)).toBe(1);
+  expect(JSON.parse(world.read("../out"))).toMatchObject({
+    decision: "changes_requested",
+    comments: [{ number: 1, text: "Remove this", file: { path: "a.txt", startLine: 1 } }],
+  });
+
+  shell(world.project, "echo new > a.txt; git commit -am work; echo 'Comment 1: It is gone now.' > ../reply");
+  const third = await open("--note ../reply");
+  await third.press("d", "It is gone now.");
+  await third.press(KEY.escape, "D done");
+  await third.press("D");
+  await third.seeReady("Close the plan?");
+  await third.press(KEY.enter);
+  expect(await exitCodeOf(third)).toBe(0);
+  expect(existsSync(join(world.project, ".git/plan-review"))).toBe(false);
+});
