@@ -61,16 +61,12 @@ export class Checkpoints {
   private readonly cwd: string;
   private readonly givenCwd: string;
   private readonly home: string;
-  private readonly repository: string | undefined;
-  private readonly storage: Storage;
 
   /** `home` is a private folder of the host's. It lists the projects, and holds the series of those without git. */
   constructor({ cwd, home }: { readonly cwd: string; readonly home: string }) {
     this.givenCwd = cwd;
     this.cwd = realPath(cwd);
     this.home = home;
-    this.repository = repositoryOf(this.cwd);
-    this.storage = new Storage(home, this.repository);
   }
 
   /**
@@ -96,11 +92,12 @@ export class Checkpoints {
 
   /** Checkpoints for a commit, by default HEAD, or for a range such as `main...HEAD`. They join the series of `after`. */
   async ofRevision(range: string | undefined, owner: string, after?: string): Promise<Range> {
-    if (!this.repository)
+    const { repository } = this;
+    if (!repository)
       throw new Refusal(`${this.givenCwd} is not in a git repository, so there is nothing to compare with.`);
-    const ends = await endsOf(this.repository, range);
+    const ends = await endsOf(repository, range);
     const series = this.seriesOf(after ?? this.newName());
-    const gone = (await goneSince(this.repository, ends)).map((path) => shownPath(series, path));
+    const gone = (await goneSince(repository, ends)).map((path) => shownPath(series, path));
     const save = (commit: string | undefined): string => {
       const id = `${series.name}.${commit?.slice(0, 16) ?? "empty"}`;
       series.saveManifest(id, manifestOfCommit(series, commit));
@@ -203,6 +200,15 @@ export class Checkpoints {
   /** Deletes each series that has no owner, or was not used for 30 days, in every project. */
   async sweep(): Promise<void> {
     await this.storage.sweep().catch(() => {});
+  }
+
+  /** Looked up each time, since a session can outlast a `git init`. */
+  private get repository(): string | undefined {
+    return repositoryOf(this.cwd);
+  }
+
+  private get storage(): Storage {
+    return new Storage(this.home, this.repository);
   }
 
   private newName(): string {
