@@ -50,7 +50,6 @@ export interface UndoOptions {
   readonly hunk?: HunkRange;
 }
 
-const GONE = "it was never stored, or has been cleaned up";
 const ONLY_WATCHED = "Only the files that the plan names or the model's tools wrote are compared.";
 
 /**
@@ -86,7 +85,8 @@ export class Checkpoints {
       const manifest = await takeCheckpoint(id, { series, previous, watch: paths, home: this.home, signal });
       return { id: after && manifest === previous ? after : id, blind: manifest.blind };
     } catch (error) {
-      return { id, blind: causeOf(error) };
+      // Not even the cause could be written, so the id carries the system's number for it.
+      return { id: `${id}${(error as NodeJS.ErrnoException).errno ?? ""}`, blind: causeOf(error) };
     }
   }
 
@@ -231,7 +231,7 @@ export class Checkpoints {
   private async pair(series: Series, from: string, to: string): Promise<[Manifest, Manifest]> {
     this.storage.markUsed(series.name);
     const [earlier, later] = [await this.open(series, from), await this.open(series, to)];
-    return [earlier ?? blindManifest(GONE), later ?? blindManifest(GONE)];
+    return [earlier ?? blindManifest(whyMissing(from)), later ?? blindManifest(whyMissing(to))];
   }
 
   private async open(series: Series, id: string): Promise<Manifest | undefined> {
@@ -246,4 +246,9 @@ export class Checkpoints {
 
 function sentence(cause: string): string {
   return cause.endsWith(".") ? cause : `${cause}.`;
+}
+
+function whyMissing(id: string): string {
+  const errno = /\.\w+(-\d+)$/.exec(id)?.[1];
+  return errno ? causeOf({ errno: Number(errno) }) : "it was never stored, or has been cleaned up";
 }

@@ -120,3 +120,11 @@ test("a repository that git distrusts gets git's own remedy", async () => {
   expect(blind).toContain("git config --global --add safe.directory");
   await expect(fresh().ofRevision("HEAD", "check")).rejects.toThrow("git config --global --add safe.directory");
 });
+
+test("when nothing at all can be written, a later process still learns why", async () => {
+  const folder = committedWith({ a: "a" });
+  shell(folder, "touch .git/plan-review");
+  const { blind, changes } = await following(folder);
+  expect(blind).toBe("file already exists");
+  expect((await changes()).limit).toContain("file already exists");
+});
