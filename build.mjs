@@ -1,7 +1,7 @@
 // Builds dist/. A git install runs this without dev dependencies, so it can count on esbuild alone.
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -57,7 +57,7 @@ const oneStartUpChunk = {
   name: "one-start-up-chunk",
   setup(builder) {
     builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
-      kind === "dynamic-import" && resolveDir.startsWith(dirname(EXTENSION))
+      kind === "dynamic-import" && resolveDir.startsWith(resolve("src"))
         ? { path: relative(".", resolve(resolveDir, path)), namespace: "lazy" }
         : undefined,
     );
@@ -88,7 +88,7 @@ for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/start.ts", 
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
-    plugins: [stubs, yogaWithoutFetch, oneStartUpChunk],
+    plugins: [stubs, yogaWithoutFetch, ...(entryPoints.extension ? [oneStartUpChunk] : [])],
   });
 }
 chmodSync("dist/cli.mjs", 0o755);

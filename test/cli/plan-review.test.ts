@@ -49,7 +49,9 @@ test("feedback exits 1, and the next review of that file shows what became of it
   await (await open(world, "review plan.md")).see(/~1.*sent · passage changed/);
 });
 
-test("cancelling exits 3 and writes nothing, and unsent work is there after a restart", async () => {
+test("cancelling exits 3 and writes nothing, and unsent work is there after a restart", {
+  tags: ["slow"],
+}, async () => {
   const world = await withPlan();
   const first = await open(world, "review plan.md --write");
   await first.press(`eMy ${KEY.save}`, "Saved as revision 2");
@@ -66,18 +68,21 @@ test("cancelling exits 3 and writes nothing, and unsent work is there after a re
   ]);
 });
 
-test("a BOM and CRLF change nothing on screen, and --write keeps them", async () => {
+test("a BOM and CRLF change nothing on screen, and --write keeps them", { tags: ["slow"] }, async () => {
   const saved = (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
   const clean = await open(await withPlan(), "review plan.md");
   const world = await withPlan(saved(PLAN));
   const review = await open(world, "review plan.md --write");
-  expect(review.text).toBe(clean.text);
+  await until(
+    () => review.text === clean.text,
+    () => `this screen:\n${clean.text}\nand not:\n${review.text}`,
+  );
   await review.press(`Ge${KEY.end}\r3. Rest.${KEY.save}`, "Saved as revision 2");
   await review.approve();
   expect([(await review.result()).code, world.read("plan.md")]).toEqual([0, saved(`${PLAN}\n3. Rest.`)]);
 });
 
-test("--against marks what changed, also after a restart", async () => {
+test("--against marks what changed, also after a restart", { tags: ["slow"] }, async () => {
   const world = await withPlan(V3);
   world.write("old.md", V2);
   for (const _ of ["first", "again"]) {
@@ -89,7 +94,7 @@ test("--against marks what changed, also after a restart", async () => {
   }
 });
 
-test("an editor in the terminal gets the keyboard, and the review comes back", async () => {
+test("an editor in the terminal gets the keyboard, and the review comes back", { tags: ["slow"] }, async () => {
   const world = await withPlan();
   world.env.EDITOR = `sh -c 'echo TYPE NOW; read line; echo "$line" > "$0"'`;
   const review = await open(world, "review plan.md");
@@ -103,6 +108,7 @@ test("an editor in the terminal gets the keyboard, and the review comes back", a
 
 test.each(["quit", "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])(
   "after %s the terminal is as it was, and the draft is kept",
+  { tags: ["slow"] },
   async (ending) => {
     const world = await withPlan();
     const line = `echo BEFORE; stty -g > before; sh -c 'echo $$ > pid; exec "$0" "$1" plan.md' "${process.execPath}" "${CLI}"; stty -g > after; echo OVER`;
@@ -123,7 +129,7 @@ test.each(["quit", "SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"])(
   },
 );
 
-test("a demo scene is live, and lists the others", async () => {
+test("a demo scene is live, and lists the others", { tags: ["slow"] }, async () => {
   const demo = await open(await worldFor(), "review demo");
   await demo.press("d", "revision 1 → 2");
   await demo.press(KEY.ctrlC);
@@ -180,7 +186,9 @@ test.each([
   expect([code, stdout, stderr.split("\n")]).toEqual([2, "", [expect.stringContaining(message), ""]]);
 });
 
-test("when the file has changed under an unsent edit, the review says where the edit is", async () => {
+test("when the file has changed under an unsent edit, the review says where the edit is", {
+  tags: ["slow"],
+}, async () => {
   const world = await withPlan();
   const first = await open(world, "review plan.md");
   await first.press(`eMy ${KEY.save}q`);

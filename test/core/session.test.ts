@@ -84,7 +84,7 @@ describe("approval", () => {
     expect([session.phase, session.handoff]).toEqual(["ready", undefined]);
   });
 
-  test("no sequence of events opens the gate without a matching approval or an exit", () => {
+  test("no sequence of events opens the gate without a matching approval or an exit", { tags: ["slow"] }, () => {
     const STEPS = [
       "start",
       "resume",

@@ -1,13 +1,14 @@
 // @module-tag slow
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { type Comment, STEP_STATUSES } from "../../src/core/events.js";
+import type { Comment } from "../../src/core/events.js";
 import type { Handoff } from "../../src/core/handoff.js";
 import { approvedRevision } from "../../src/core/implementation.js";
 import { digestOf } from "../../src/core/plan-text.js";
 import { replay } from "../../src/core/records.js";
 import { Refusal } from "../../src/core/refusal.js";
 import { PlanSession } from "../../src/core/session.js";
+import { STEP_STATUSES } from "../../src/core/work-events.js";
 import { KEY_PAUSE_MS } from "../../src/review/controller.js";
 import type { Size } from "../../src/review/kit/snapshot.js";
 import { drive } from "../support/review.js";

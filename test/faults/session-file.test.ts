@@ -40,8 +40,8 @@ test("a record that Pi 0.73 keeps in memory after a failed write is void", () =>
     throw new Error("ENOSPC");
   };
   const store = new SessionStore({ ctx: { sessionManager }, pi: { appendEntry } } as unknown as PiHost);
-  expect(() => store.append({ v: 2, type: "exited" })).toThrow("ENOSPC");
-  expect(recordsIn(store.branch())).toEqual([{ v: 2, type: "void" }]);
+  expect(() => store.append({ v: 3, type: "exited" })).toThrow("ENOSPC");
+  expect(recordsIn(store.branch())).toEqual([{ v: 3, type: "void" }]);
 });
 
 onHosts((createWorld) => {

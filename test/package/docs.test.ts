@@ -66,7 +66,7 @@ test("the example settings are valid", async () => {
   expect(loadSettings(world.agentDir, keyProblems)).toMatchObject({ problems: [], values: JSON.parse(json) });
 });
 
-test("the recipe for other agents goes from feedback to an approved plan", async () => {
+test("the recipe for other agents goes from feedback to an approved plan", { tags: ["slow"] }, async () => {
   const world = await worldFor();
   const tools = `agent() { printf '%s\\n' "$1" >> prompts; echo "# Try $(wc -l < prompts | tr -d ' ')" > PLAN.md; }
     plan-review() { "${process.execPath}" "${ROOT}/dist/cli.mjs" "$@"; }`;

@@ -131,7 +131,9 @@ test("under Caps Lock or a Cyrillic layout a key acts by its place, and types it
   expect(session.round?.comments).toMatchObject([{ text: "сC!" }]);
 });
 
-test("drawing changes no state: the same actions end on the same screen with and without frames between them", async () => {
+test("drawing changes no state: the same actions end on the same screen with and without frames between them", {
+  tags: ["slow"],
+}, async () => {
   const keys = fc.constantFrom(
     ..."jjkgG ]cefdhotmv\t\r/x",
     KEY.pageDown,

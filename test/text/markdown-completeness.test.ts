@@ -69,7 +69,7 @@ describe("everything in a plan is shown, safely, within the width and on its own
   it.each([
     ["rendered", renderedLayout],
     ["as source", sourceLayout],
-  ])("for generated Markdown, %s", (_, layOut) => {
+  ])("for generated Markdown, %s", { tags: ["slow"] }, (_, layOut) => {
     const widths = fc.oneof(fc.integer({ min: 14, max: 30 }), fc.integer({ min: 14, max: 200 }));
     const property = fc.property(markdownPlan, widths, (text, width) => {
       expectFaithful(text, width, layOut(text, width, palette));
