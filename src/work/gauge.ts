@@ -89,7 +89,9 @@ export class Gauge {
       const named = [...(scope?.files ?? []), ...(scope?.ruledOut ?? [])].filter(
         ({ kind }) => kind === "file" || kind === "name",
       );
-      const watch = scope ? named.map(({ path }) => path) : touched;
+      // A promised folder that git ignores is then unknown, and is not called untouched.
+      const folders = scope?.files.filter(({ kind, promisedBy }) => kind === "folder" && promisedBy) ?? [];
+      const watch = scope ? [...named, ...folders].map(({ path }) => path) : touched;
       const { id } = await this.checkpoints.take({ owner, after: last, watch, signal });
       // The person may have left this branch, or closed the plan, in the meantime.
       const isSameWork = session.work?.round.id === work.round.id && session.work.base === base;

@@ -11,7 +11,6 @@ function run(cwd: string, ...args: string[]) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [`${ROOT}/dist/cli.mjs`, "check", ...args], {
     cwd,
     encoding: "utf8",
-    env: { ...process.env, XDG_STATE_HOME: folderWith({}) },
   });
   return { status, stdout, stderr };
 }
@@ -103,4 +102,17 @@ test("the plan's verification runs only with --verify, and what it writes is not
   const passed = run(folder, "PLAN.md", "--verify", "--json");
   expect(passed.status).toBe(0);
   expect(statusOf(passed)).toEqual(["passed"]);
+});
+
+test("what git ignores is unknown if the plan promises it, and left out if it is only cited", () => {
+  const plan = "The key is read from `.env`.\n\n## Steps\n\n1. Edit `config/local.json`.\n";
+  const folder = committedWith({
+    ".gitignore": ".env\nlocal.json\n",
+    ".env": "",
+    "config/local.json": "",
+    "PLAN.md": plan,
+  });
+  expect(JSON.parse(run(folder, "PLAN.md", "--json").stdout).files).toEqual([
+    { path: "config/local.json", status: "unknown", reason: "git ignores it" },
+  ]);
 });

@@ -1,6 +1,7 @@
 // Which work `plan-review check` looks at, and against which plan.
 import { randomUUID } from "node:crypto";
-import { realpathSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createMemoryStore } from "../../core/memory-store.js";
 import { Refusal } from "../../core/refusal.js";
@@ -54,7 +55,10 @@ function approvedPlan({ since }: SubjectArguments): Subject {
 /** A plan that nobody approved here is checked against a commit. Only a review has something to keep for next time. */
 async function planInFile(file: string, { since, verify, review }: SubjectArguments): Promise<Subject> {
   const { text } = await readPlan(file);
-  const [cwd, home] = [process.cwd(), join(stateFolder(), "checkpoints")];
+  const cwd = process.cwd();
+  // In CI or an agent's sandbox, the temporary folder may be the only one that can be written.
+  const home = review ? join(stateFolder(), "checkpoints") : mkdtempSync(join(tmpdir(), "plan-review-"));
+  if (!review) process.once("exit", () => rmSync(home, { recursive: true, force: true }));
   const [planPath, ...others] = file === "-" || file.startsWith("/dev/") ? [] : [resolve(file), realpathSync(file)];
   const owner = review ? historyNamed("check", `${cwd}\0${planPath ?? text}`) : randomUUID();
   const stored = review ? new StoredReview({ history: owner, name: "This work" }) : undefined;

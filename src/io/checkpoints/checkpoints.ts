@@ -17,6 +17,14 @@ import { Storage } from "./storage.js";
 import { keepingOf, resolved, takeCheckpoint } from "./take.js";
 import { redo, undo } from "./undo.js";
 
+export interface CheckpointOptions {
+  readonly cwd: string;
+  /** A private folder of the host's. It lists the projects, and holds the series of those without git. */
+  readonly home: string;
+  /** Other files and folders of the host's, which are neither copied nor compared. */
+  readonly leftOut?: readonly string[];
+}
+
 export interface TakeOptions {
   /** Who needs the series, such as a session's id. */
   readonly owner: string;
@@ -60,9 +68,10 @@ export class Checkpoints {
   private readonly cwd: string;
   private readonly givenCwd: string;
   private readonly home: string;
+  private readonly hostFiles: readonly string[];
 
-  /** `home` is a private folder of the host's. It lists the projects, and holds the series of those without git. */
-  constructor({ cwd, home }: { readonly cwd: string; readonly home: string }) {
+  constructor({ cwd, home, leftOut = [] }: CheckpointOptions) {
+    this.hostFiles = [home, ...leftOut];
     this.givenCwd = cwd;
     this.cwd = realPath(cwd);
     this.home = home;
@@ -82,7 +91,8 @@ export class Checkpoints {
       const previous = after === undefined ? undefined : await this.open(series, after);
       const snapshot = join(this.home, series.name);
       if (existsSync(snapshot)) noteOriginals(series, snapshot, paths);
-      const manifest = await takeCheckpoint(id, { series, previous, watch: paths, home: this.home, signal });
+      const leftOut = this.pathsIn(series, this.hostFiles);
+      const manifest = await takeCheckpoint(id, { series, previous, watch: paths, leftOut, signal });
       return { id: after && manifest === previous ? after : id, blind: manifest.blind };
     } catch (error) {
       // Not even the cause could be written, so the id carries the system's number for it.
@@ -134,7 +144,7 @@ export class Checkpoints {
     const series = this.seriesOf(from);
     try {
       const [earlier, later] = await this.pair(series, from, to);
-      const own = [this.home, ...leftOut].flatMap((path) => resolved(series, this.absolute(path)));
+      const own = this.pathsIn(series, [...this.hostFiles, ...leftOut]);
       const changes = await describe(series, later, await compareManifests(series, earlier, later), own);
       const blind = earlier.blind ?? later.blind;
       const which = earlier.blind ? "before the work" : "after the work";
@@ -226,6 +236,10 @@ export class Checkpoints {
   private absolute(path: string): string {
     const absolute = absolutePath(this.cwd, path);
     return isWithin(absolute, this.givenCwd) ? join(this.cwd, absolute.slice(this.givenCwd.length)) : absolute;
+  }
+
+  private pathsIn(series: Series, paths: readonly string[]): string[] {
+    return paths.flatMap((path) => resolved(series, this.absolute(path)));
   }
 
   private async pair(series: Series, from: string, to: string): Promise<[Manifest, Manifest]> {

@@ -12,8 +12,8 @@ export interface Taking {
   readonly series: Series;
   readonly previous: Manifest | undefined;
   readonly reader: FileReader;
-  /** The host's own folder, as a manifest's path. */
-  readonly home: string;
+  /** The host's own files and folders, which are never copied. */
+  readonly leftOut: readonly string[];
   readonly signal: AbortSignal | undefined;
 }
 
@@ -24,7 +24,7 @@ const IN_ONE_PACK = ["core.bigFileThreshold=1", "pack.compression=1"];
 
 /** Writes an area's tree, and finds the repositories inside it. */
 export async function measureArea(taking: Taking, place: Place): Promise<{ area: Area; inner: Place[] }> {
-  const { series, previous, reader, home, signal } = taking;
+  const { series, previous, reader, leftOut, signal } = taking;
   if (place.kind === "plain") await makeStandIn(series, signal);
   const { own } = series.gitFolders(place);
   const known = previous?.areas.find(({ folder }) => folder === place.folder);
@@ -37,11 +37,13 @@ export async function measureArea(taking: Taking, place: Place): Promise<{ area:
   const held: string[] = [];
   for (const name of status.present) {
     const path = below(place.folder, name);
-    if (wayFrom(home, path) !== undefined) continue;
+    if (leftOut.some((folder) => wayFrom(folder, path) !== undefined)) continue;
     if (await reader.read(path, "staged")) held.push(name);
     else reader.setAside(path);
   }
-  const deleted = [...status.deleted];
+  // Git writes no tree while a conflict is in the index.
+  const unsettled = [...status.conflicted].filter((name) => !held.includes(name));
+  const deleted = [...status.deleted, ...unsettled];
   for (const name of index?.overlooked ?? []) {
     const path = below(place.folder, name);
     await reader.read(path, "bytes");

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin, realPath } from "../paths.js";
 import { statsOf } from "./file-reader.js";
-import { type Area, type IndexFacts, readable, wayFrom } from "./manifest.js";
+import { type Area, below, type IndexFacts, readable, wayFrom } from "./manifest.js";
 import type { Series } from "./series.js";
 
 export type Place = Pick<Area, "folder" | "kind">;
@@ -15,6 +15,7 @@ export interface Status {
   /** Tracked files that differ from the commit, and then untracked ones. */
   readonly present: Set<string>;
   readonly deleted: string[];
+  readonly conflicted: Set<string>;
   /** Untracked repositories. */
   readonly repositories: string[];
   readonly ignored: string[];
@@ -26,11 +27,12 @@ const STATUS = [
   ...["--no-renames", "--ignore-submodules=all"],
 ];
 const UNTRACKED = ["--untracked-files=all", "--ignored=matching"];
+const MOST_SKIPPED = 1000;
 /** A line of `--porcelain=v2` for a changed file, or for one with a conflict: its mode on disk, and its name. */
 const TRACKED = /^(?:1(?: \S+){4} (\d+)(?: \S+){2}|u(?: \S+){5} (\d+)(?: \S+){3}) (.*)/s;
 
 export async function statusOf(series: Series, place: Place, signal?: AbortSignal): Promise<Status> {
-  const status: Status = { present: new Set(), deleted: [], repositories: [], ignored: [] };
+  const status: Status = { present: new Set(), deleted: [], conflicted: new Set(), repositories: [], ignored: [] };
   const run = (...words: string[]): Promise<string> =>
     series.git(place, [...STATUS, ...words], { signal, settings: [ownLfsFolder(series)] });
 
@@ -43,6 +45,7 @@ export async function statusOf(series: Series, place: Place, signal?: AbortSigna
 
   for (const line of output.split("\0")) {
     const [, mode, conflictMode, name] = TRACKED.exec(line) ?? [];
+    if (name && conflictMode) status.conflicted.add(name);
     if (name && (mode ?? conflictMode) === "000000") status.deleted.push(name);
     else if (name) status.present.add(name);
     else if (line.startsWith("! ")) status.ignored.push(line.slice(2));
@@ -67,12 +70,15 @@ export async function indexFactsOf(
 
   const listing = `\0${await series.git(place, ["ls-files", "-z", "-v", "--stage"], { signal })}`;
   const namesOf = (pattern: RegExp): string[] => [...listing.matchAll(pattern)].map(([, name = ""]) => name);
-  // In a sparse checkout the mark means "not checked out", and git takes it off a file that is there.
-  const isSparse = existsSync(join(own, "info", "sparse-checkout"));
+  const assumed = namesOf(/\0h 1[02][^\t]*\t([^\0]*)/g);
+  let skipped = namesOf(/\0[sS] 1[02][^\t]*\t([^\0]*)/g);
+  // In a sparse checkout that mark means "not checked out", and a recent git takes it off a file that is there.
+  if (existsSync(join(own, "info", "sparse-checkout")))
+    skipped = skipped.slice(0, MOST_SKIPPED).filter((name) => statsOf(series.onDisk(below(place.folder, name))));
   return {
     stamp,
     submodules: [...new Set(namesOf(/\0. 160000 [^\t]*\t([^\0]*)/g))],
-    overlooked: namesOf(isSparse ? /\0h 1[02][^\t]*\t([^\0]*)/g : /\0[hsS] 1[02][^\t]*\t([^\0]*)/g),
+    overlooked: [...assumed, ...skipped],
   };
 }
 

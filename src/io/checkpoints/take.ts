@@ -16,7 +16,7 @@ export interface Request {
   readonly previous: Manifest | undefined;
   /** As the plan has them: from the working folder, or absolute. */
   readonly watch: readonly string[];
-  readonly home: string;
+  readonly leftOut: readonly string[];
   readonly signal: AbortSignal | undefined;
 }
 
@@ -28,14 +28,14 @@ const REFLOG_TAIL = 2000;
  * nothing has changed, it saves nothing and returns the previous manifest.
  */
 export async function takeCheckpoint(id: string, request: Request): Promise<Manifest> {
-  const { series, previous, signal } = request;
+  const { series, previous, leftOut, signal } = request;
   const takenAt = Date.now();
   const notes = series.notes();
   const watched = new Map([...(previous?.watched ?? []), ...request.watch.map((path) => resolved(series, path))]);
   for (const { path, spelling } of notes.values()) watched.set(path, spelling);
 
   const reader = new FileReader(series, previous, signal);
-  const taking = { series, previous, reader, signal, home: series.pathOf(realPath(request.home)) };
+  const taking = { series, previous, reader, signal, leftOut };
   try {
     signal?.throwIfAborted();
     const manifest = await measure(taking, takenAt, watched, [...notes.keys()]);

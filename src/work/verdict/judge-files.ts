@@ -38,10 +38,12 @@ export function judgeFiles(
   const promised = placement.untouched.flatMap((promise) => judgePromise(work, measurement, promise) ?? []);
 
   const listed = new Set([...changed, ...promised].map(({ path }) => path));
+  // A file that the plan only mentions is nothing to report, even if it could not be measured.
+  const cited = new Set(measurement.scope.files.map(({ path }) => path));
   const others = [
-    ...changes.unknown.map(
-      ({ path, cause }): CheckedFile => ({ path, status: "unknown", reason: cause, steps: [], isAlarm: true }),
-    ),
+    ...changes.unknown
+      .filter(({ path }) => !cited.has(path))
+      .map(({ path, cause }): CheckedFile => ({ path, status: "unknown", reason: cause, steps: [], isAlarm: true })),
     ...changes.fromOtherCommits.map(
       (change): CheckedFile => ({ path: change.path, status: "other_commits", change, steps: [], isAlarm: false }),
     ),

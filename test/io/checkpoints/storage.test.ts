@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
-import { expect, test, vi } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { Checkpoints } from "../../../src/io/checkpoints/checkpoints.js";
 import { following } from "../../support/checkpoints.js";
 import { committedWith, fingerprintOf, folderWith, shell } from "../../support/workspace.js";
+
+afterEach(() => vi.unstubAllEnvs());
 
 const shelfOf = (folder) => join(folder, ".git/plan-review");
 const seriesOf = (id) => id.split(".")[0];
@@ -127,4 +129,14 @@ test("when nothing at all can be written, a later process still learns why", asy
   const { blind, changes } = await following(folder);
   expect(blind).toBe("file already exists");
   expect((await changes()).limit).toContain("file already exists");
+});
+
+test("the host's own files are not copied, and do not make a new checkpoint", async () => {
+  const cwd = committedWith({ a: "a" });
+  const checkpoints = new Checkpoints({ cwd, home: folderWith({}), leftOut: [join(cwd, "session.jsonl")] });
+  shell(cwd, "echo one > session.jsonl");
+  const { id } = await checkpoints.take({ owner: "first" });
+  shell(cwd, "echo two >> session.jsonl");
+  expect((await checkpoints.take({ owner: "first", after: id })).id).toBe(id);
+  expect(keptIn(shelfOf(cwd))).toEqual([]);
 });
