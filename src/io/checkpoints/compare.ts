@@ -91,7 +91,9 @@ export async function compareManifests(series: Series, earlier: Manifest, later:
 
 /** An area that the earlier checkpoint lacks was, as far as is known, as its commit has it. */
 async function withStandIns(series: Series, earlier: Manifest, later: Manifest): Promise<Area[]> {
-  const areas = [...earlier.areas];
+  // A commit does not say which ignored files were there, so each one that is there now may have been.
+  const isCommit = earlier.start.isRevision && earlier.takenAt === 0;
+  const areas = earlier.areas.map((area) => (isCommit ? { ...area, ignored: later.areas[0]?.ignored ?? [] } : area));
   for (const area of earlier.blind ? [] : later.areas) {
     const { folder, kind } = area;
     if (!area.tree || areas.some((each) => each.folder === folder)) continue;

@@ -257,6 +257,6 @@ test("past the budget a change is still seen, and nothing else is", { tags: ["sl
     f20002: "modified: its earlier contents were not kept",
   };
   expect(await listed()).toEqual(expected);
-  shell(folder, "git add -A; git commit -qm all");
+  shell(folder, "git add -A; git -c gc.auto=0 commit -qm all");
   expect(await listed()).toEqual(expected);
 });
