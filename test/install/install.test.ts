@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { EARLY_PI, LATEST_PI, ROOT } from "../support/hosts.js";
 import { onHosts } from "../support/on-hosts.js";
+import { KEY } from "../support/terminal.js";
 import { PLAN, type World, writes } from "../support/world.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "plan-review-install-"));
@@ -55,15 +56,26 @@ async function expectMainJob(world: World, installedAt: string) {
       expect(existsSync(join(folder, "node_modules", unwanted)), unwanted).toBe(false);
   }
 
-  const pi = await world.reviewing();
+  // The README's steps, with its keys.
+  world.write("verify.sh", "grep hello hello.txt");
+  const pi = await world.reviewing(`${PLAN}\n\nVerify: \`sh verify.sh\``);
   world.reply(writes());
   await pi.approve();
-  await pi.see("Done.");
-  expect(world.read("hello.txt")).toBe("hello\n");
+  await pi.see("sh verify.sh not run");
+  await pi.submit("/plan");
+  await pi.seeReady("T verify");
+  await pi.press("T");
+  await pi.seeReady("❯ Cancel");
+  await pi.press(KEY.down, "❯ Run");
+  await pi.press(KEY.enter);
+  await pi.seeReady(/sh verify\.sh +passed.*D done/);
+  await pi.press("D", "Close the plan?");
+  await pi.press("G", /❯ Close/);
+  await pi.press(KEY.enter, "The plan is closed");
   // Offline, Pi says that it cannot download its own search programs.
+  const expected = /(fd|ripgrep) not found|verify\.sh not run/;
   expect(
-    pi.raw.match(/(warning|error|conflict|issues)[^\r\n]*/gi)?.filter((line) => !/(fd|ripgrep) not found/.test(line)) ??
-      [],
+    pi.raw.match(/(warning|error|conflict|issues)[^\r\n]*/gi)?.filter((line) => !expected.test(line)) ?? [],
   ).toEqual([]);
   expect(
     (await world.exec(world.host.node, [join(installedAt, "dist/cli.mjs"), "-", "--print"], { input: PLAN })).stdout,
@@ -103,8 +115,9 @@ onHosts(
   [EARLY_PI, LATEST_PI],
 );
 
-test("the installed plan-review command runs", () => {
-  expect(run(consumer, "node_modules/.bin/plan-review", "--help")).toContain("Usage");
+test("the installed plan-review command runs, and has the changelog's latest version", () => {
+  const latest = /^## (.+)/m.exec(readFileSync(join(ROOT, "CHANGELOG.md"), "utf8"))?.[1];
+  expect(run(consumer, "node_modules/.bin/plan-review", "--version")).toBe(`${latest}\n`);
 });
 
 test("the controller's example type-checks and runs against the installed package", () => {
