@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { LATEST_PI } from "../support/hosts.js";
 import { agentHook } from "./agent-hook.js";
 import { alignment } from "./alignment.js";
-import { changes } from "./changes.js";
+import { changes, manyChanges } from "./changes.js";
 import { check, checkpoints } from "./checkpoints.js";
 import { command } from "./command.js";
 import { diffs } from "./diffs.js";
@@ -45,6 +45,7 @@ for (const [name, measure] of Object.entries({
   startUp,
   diffs,
   changes,
+  manyChanges,
   alignment,
   hooks,
   workspace,
