@@ -74,12 +74,14 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
 
   protected get page(): DiffPage {
     const { layout, themed } = this.context;
-    const files = this.opened(this.widened(this.files, this.moreContext), this.linesWith(this.search.query));
-    return this.pageOf(files, this.commenting.closed, this.width, this.isSplit, layout, themed, this.folds.unfolded);
+    const { width, isSplit } = this.shape;
+    const all = this.widened(this.files, this.moreContext);
+    const files = this.opened(all, this.found(all, isSplit, this.search.query));
+    return this.pageOf(files, this.commenting.closed, width, isSplit, layout, themed, this.folds.unfolded);
   }
 
   protected linesWith(query: string): readonly number[] {
-    return this.found(this.widened(this.files, this.moreContext), this.isSplit, query);
+    return this.found(this.widened(this.files, this.moreContext), this.shape.isSplit, query);
   }
 
   /** The commands of every diff, for a subclass to put in its own order. */
@@ -88,7 +90,7 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
       nextChange: () => this.reader.goToNextOf(this.page.stops(), 1),
       previousChange: () => this.reader.goToNextOf(this.page.stops(), -1),
       split: () => {
-        this.wantsSplit = !this.isSplit;
+        this.wantsSplit = !this.shape.isSplit;
       },
       confirm: this.open,
     };
@@ -97,7 +99,7 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
   protected words(): HintWords {
     return {
       ...this.commenting.hints(),
-      split: this.isSplit ? "unified" : "side by side",
+      split: this.shape.isSplit ? "unified" : "side by side",
       confirm: this.folds.toggle ? this.folds.hint : "more lines",
     };
   }
@@ -141,13 +143,12 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
     return lines.sort((a, b) => numberOf(a) - numberOf(b));
   }
 
-  private get width(): number {
-    return this.context.roomOf(this).columns - this.context.layout.gutters.diff;
-  }
-
-  private get isSplit(): boolean {
-    const wantsSplit = this.wantsSplit ?? this.context.roomOf(this).columns >= SPLIT_FROM_COLUMNS;
-    return wantsSplit && this.context.layout.diffTextWidth(this.width, MOST_DIGITS, true) !== undefined;
+  private get shape(): { width: number; isSplit: boolean } {
+    const { layout } = this.context;
+    const { columns } = this.context.roomOf(this);
+    const width = columns - layout.gutters.diff;
+    const wantsSplit = this.wantsSplit ?? columns >= SPLIT_FROM_COLUMNS;
+    return { width, isSplit: wantsSplit && layout.diffTextWidth(width, MOST_DIGITS, true) !== undefined };
   }
 
   /** On a gap, this shows lines at both of its edges. Anywhere else, on both sides of the hunk. */

@@ -126,8 +126,8 @@ class ChangesScreen extends DiffScreen {
 
   shown(): void {
     // A reply that has been read must not fold its file under the cursor.
-    const { file } = this;
-    if (file && this.reader.row.comment && !this.chosen.has(foldKeyOf(file.entry))) this.setFolded(file, false);
+    const file = this.reader.row.comment && this.file;
+    if (file && !this.chosen.has(foldKeyOf(file.entry))) this.setFolded(file, false);
     this.newReplies.followCursor();
     this.follower.readOn();
   }
@@ -156,13 +156,14 @@ class ChangesScreen extends DiffScreen {
     // Keys that were typed ahead of a search must not act on the line where it began.
     const file = this.search.isPending ? undefined : this.file;
     const change = file?.entry.change;
-    const isOnGap = reader.row.shown.kind === "gap" && !reader.anchor;
+    const { kind } = reader.row.shown;
+    const isOnGap = kind === "gap" && !reader.anchor;
     const { undo, ...commenting } = this.commenting.handlers();
     const goToStop = (direction: 1 | -1, otherwise: Handlers["nextChange"]) => (): void | Promise<void> => {
       const reply = this.newReplies.next(direction);
       return reply ? reader.goTo(reply) : otherwise ? otherwise() : undefined;
     };
-    const isBetweenLines = isOnGap || (reader.row.shown.kind === "file" && file?.isFolded);
+    const isBetweenLines = isOnGap || (kind === "file" && file?.isFolded);
     return {
       ...(isBetweenLines && { confirm: moves.confirm }),
       ...commenting,
@@ -200,16 +201,17 @@ class ChangesScreen extends DiffScreen {
   }
 
   protected shows(): ScreenView {
-    const { file, workFiles } = this;
+    const { fileIndex, workFiles } = this;
+    const file = workFiles[fileIndex];
     const viewed = this.viewedCount(workFiles);
     return {
       title: file ? oneLine(file.key) : "Changes",
       facts: [
         phrase(this.comparison.isSinceLook ? "since your last look" : "since approval"),
-        ...(file ? [phrase(`file ${this.fileIndex + 1}/${workFiles.length}`)] : []),
+        ...(file ? [phrase(`file ${fileIndex + 1}/${workFiles.length}`)] : []),
         ...(viewed > 0 ? [phrase(`${viewed} viewed`)] : []),
       ],
-      status: this.status(),
+      status: this.status(file),
       content: this.contentWith(file?.diff ? digitsOf(file.diff) : 1),
     };
   }
@@ -238,12 +240,12 @@ class ChangesScreen extends DiffScreen {
     return this.workFiles[this.fileIndex];
   }
 
-  private status(): string | undefined {
+  private status(file: WorkFile | undefined): string | undefined {
     const unsent = unsentOnWork(this.implementation).length;
     if (this.comparison.limit) return oneLine(this.comparison.limit);
     if (this.newReplies.status) return this.newReplies.status;
     if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
-    return this.context.session.isRunning ? "the model is working" : this.file && oneLine(this.file.entry.group);
+    return this.context.session.isRunning ? "the model is working" : file && oneLine(file.entry.group);
   }
 
   private goToFile(index: number): void {

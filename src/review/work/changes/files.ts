@@ -107,8 +107,5 @@ function headingOf({ path, change, checked }: Entry, isViewed: boolean, hiddenCo
 function noticeFor({ change }: Entry, contents: Contents | undefined): string {
   if (!contents) return "Reading…";
   if ("why" in contents) return `No lines to compare: ${contents.why}.`;
-  if (change?.kind === "renamed") return "No line has changed.";
-  return change?.kind === "modified"
-    ? "Only its line ends, its byte order mark or its mode changed."
-    : "An empty file.";
+  return change?.kind === "added" || change?.kind === "deleted" ? "An empty file." : "No line has changed.";
 }

@@ -39,7 +39,7 @@ export async function prepare(
 
 /** Each batch makes a new page, which costs a little for every file. So their number is bounded. */
 const MOST_BATCHES = 50;
-const SMALLEST_BATCH = 8;
+const SMALLEST_BATCH = 32;
 
 /** What the follower needs from the screen that shows its comparison. */
 export interface Showing {
