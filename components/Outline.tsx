@@ -34,5 +34,7 @@ export const Outline = memo(function Outline({ rows, width, hasFocus }: Props): 
 
 function endOf(path: string, width: number): string {
   const cells = widthOf(path);
-  return cells <= width ? path : `…${sliceCells(path, cells - width + 1, cells)}`;
+  if (cells <= width) return path;
+  // Half a folder's name would say little.
+  return `…${sliceCells(path, cells - width + 1, cells).replace(/^[^/]*(?=\/)/, "")}`;
 }

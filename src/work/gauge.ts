@@ -25,6 +25,7 @@ export interface WorkOptions {
   readonly leftOut?: readonly string[];
   /** A checkpoint to check in place of the workspace, such as the end of a range of commits. */
   readonly until?: string;
+  readonly baseName?: string;
 }
 
 type Mark = Omit<Extract<WorkEvent, { type: "checkpointed" }>, "type" | "id">;

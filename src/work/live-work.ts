@@ -9,6 +9,8 @@ export interface Verifying {
 
 /** The work on an approved plan, as the check's screens use it. Whatever the person decides goes to the session. */
 export interface LiveWork {
+  /** The git revision that the work is measured from, if not from an approval. */
+  readonly baseName?: string | undefined;
   /** The latest measurement, judged with the records as they are now. It is the same object until either changes. */
   readonly verdict: Verdict;
   /** Tells of each new measurement. The host makes one whenever the model may have changed files. */

@@ -58,6 +58,10 @@ export class Work implements LiveWork {
     return this.gauge.checkpoints;
   }
 
+  get baseName(): string | undefined {
+    return this.options.baseName;
+  }
+
   get verdict(): Verdict {
     return this.gauge.verdict;
   }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { worldFor } from "../support/on-hosts.js";
 import { KEY } from "../support/terminal.js";
+import { until } from "../support/until.js";
 import { shell } from "../support/workspace.js";
 import { CLI } from "./command.js";
 
@@ -21,6 +22,11 @@ test("check --review keeps a comment, sends it, shows the reply, and ends when t
 
   const first = await open();
   await first.press("d", "+ DEBUG");
+  expect(first.text).toContain("since start");
+  // The terminal answers that its background is white.
+  expect(first.raw).toContain("\x1b]11;?");
+  await first.press("\x1b]11;rgb:ffff/ffff/ffff\x1b\\");
+  await until(() => first.raw.includes("\x1b[48;5;194m"));
   await first.press(`/DEBUG${KEY.enter}`, '1 line with "DEBUG"');
   await first.press(`cRemove this${KEY.save}`, "not sent");
   await first.kill();

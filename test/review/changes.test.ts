@@ -128,7 +128,7 @@ describe("reading", () => {
       { "big.js": `${line}before();${line}` },
     );
     const review = await opened(scene);
-    expect(review.text().replace(/\n +↪ [+-] /g, "")).toMatch(/\[…\d+ characters\].*after\(\);.*\[…\d+ characters\]/);
+    expect(review.text().replace(/\n +↪ [+-] +/g, "")).toMatch(/\[…\d+ characters\].*after\(\);.*\[…\d+ characters\]/);
     expect(review.text() + review.pane.title).not.toContain("\x1b");
   });
 

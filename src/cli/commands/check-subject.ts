@@ -73,6 +73,7 @@ async function planInFile(file: string, { since, verify, review }: SubjectArgume
     throw new Refusal(`--verify runs in the working tree, and "${since}" does not end there.`);
   }
   adoptPlan(session, text, await readScope(text, { workspace: new DiskWorkspace(cwd), planPath, gone }), from);
+  const baseName = since?.split("..")[0] || "the starting commit";
   const leftOut = planPath ? [planPath, ...others] : [];
-  return { session, stored, close, work: new Work({ session, cwd, home, owner, leftOut, until: to }) };
+  return { session, stored, close, work: new Work({ session, cwd, home, owner, leftOut, until: to, baseName }) };
 }

@@ -105,7 +105,8 @@ export class Search<Row> {
     if (edit) edit();
     const match = this.matches.find((each) => lineOfMatch(each) >= this.origin) ?? this.matches[0];
     this.isAwaited = match === undefined;
-    if (match !== undefined) this.reader.goToText(this.positionOf(match), this.query);
+    if (match === undefined) this.reader.goToLine(this.origin);
+    else this.reader.goToText(this.positionOf(match), this.query);
   }
 
   /** Goes to the nearest match in another item than the cursor's, going round at the ends. */

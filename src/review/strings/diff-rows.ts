@@ -22,9 +22,9 @@ export function paintDiffRow(row: DiffRow, width: number, digits: number, palett
   const ownDigits = ("digits" in row && row.digits) || digits;
   const number = (line: number | false): string => (line === false ? "" : String(line + 1)).padStart(ownDigits);
   const paintPart = (part: DiffPart, numbers: string, cells: number): string => {
-    const { line, isFirst, code } = part;
+    const { line, isFirst, code, indent = 0 } = part;
     const gutter = isFirst ? numbers : "↪".padStart(numbers.length);
-    const text = highlight(paintText(part, palette), query, palette.inverse);
+    const text = " ".repeat(indent) + highlight(paintText(part, palette), query, palette.inverse);
     if (line.kind === "same") return `${palette.muted(gutter)}   ${text}`;
     const [color, tint, sign] = [palette[line.kind], palette.tints?.[line.kind], SIGNS[line.kind]];
     if (tint) return tint.line(padEnd(`${color(`${gutter} ${sign}`)} ${text}`, cells));

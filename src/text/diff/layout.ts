@@ -12,6 +12,8 @@ export interface DiffPart {
   readonly words: Phrase;
   /** For source code, the same words in the colours of its syntax. */
   readonly code?: string;
+  /** Cells before the words, so that the rest of a long line of code stands further in than its start. */
+  readonly indent?: number;
   /** False on the rows that continue a long line. */
   readonly isFirst: boolean;
 }
@@ -98,9 +100,17 @@ function gapText({ lines }: TextDiff, from: number, to: number): string {
 function partsOf(line: DiffLine, partner: DiffLine | undefined, { textWidth, highlight }: DiffRoom): DiffPart[] {
   const isCut = highlight !== undefined && line.text.length > LONGEST_CODE_LINE;
   const words = isCut ? excerptOf(line, partner) : wordsOf(line.kind, line.text, partner?.text);
-  const rows = wrapPhrase(words, textWidth, true);
+  const indent = highlight ? Math.min(plainOf(words).search(/\S|$/) + 1, Math.floor(textWidth / 4)) : 0;
+  const [first = [], ...rest] = wrapPhrase(words, textWidth, true);
+  const rows = [first, ...(indent > 0 && rest.length > 0 ? wrapPhrase(rest.flat(), textWidth - indent, true) : rest)];
   const code = highlight && !isCut ? cut(highlight(line), rangesOf(rows.map(plainOf))) : [];
-  return rows.map((row, index) => ({ line, words: row, code: code[index], isFirst: index === 0 }));
+  return rows.map((row, index) => ({
+    line,
+    words: row,
+    code: code[index],
+    indent: index > 0 ? indent : 0,
+    isFirst: index === 0,
+  }));
 }
 
 /** The part of a very long line in which it first differs from its partner. */

@@ -48,7 +48,7 @@ class ChangesScreen extends DiffScreen {
   readonly help = {
     confirm: "show more lines; on a file's heading, fold or unfold it",
     comment: "comment on the line, the selection or the file; in a thread, answer",
-    diff: "the changes since your last look, or all since the approval",
+    diff: "the changes since your last look, or all of them",
     outline: "the list of files",
     externalEditor: "edit the file at this line, in your own editor",
     select: "select lines, to comment on, copy or undo",
@@ -207,7 +207,7 @@ class ChangesScreen extends DiffScreen {
     return {
       title: file ? oneLine(file.key) : "Changes",
       facts: [
-        phrase(this.comparison.isSinceLook ? "since your last look" : "since approval"),
+        phrase(this.comparison.isSinceLook ? "since your last look" : `since ${this.work.baseName ?? "approval"}`),
         ...(file ? [phrase(`file ${fileIndex + 1}/${workFiles.length}`)] : []),
         ...(viewed > 0 ? [phrase(`${viewed} viewed`)] : []),
       ],
@@ -285,7 +285,10 @@ class ChangesScreen extends DiffScreen {
     const undoable = undoableAt(change, diff, line, reader.anchor && this.linesAt(reader.selection));
     const choice = await choose(
       context,
-      undoMenu(undoable, this.comparison.isSinceLook ? "at your last look" : "at the approval"),
+      undoMenu(
+        undoable,
+        `at ${this.comparison.isSinceLook ? "your last look" : (this.work.baseName ?? "the approval")}`,
+      ),
     );
     if (choice === undefined || choice === "keep") return;
     const hunk = hunkOf(

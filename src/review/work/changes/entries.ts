@@ -26,7 +26,7 @@ export function entriesOf(verdict: Verdict, changes: readonly FileChange[], disc
 
   function groupOf(change: FileChange | undefined, checked: CheckedFile | undefined): [rank: number, name: string] {
     if (!change) return [last, "Unchanged, with your comments"];
-    if (!checked?.change) return [last - 2, "Back as at the approval"];
+    if (!checked?.change) return [last - 2, "Changed back"];
     if (checked.status === "other_commits") return [last - 1, "Came with other commits"];
     if (checked.status === "not_in_plan" && !verdict.namesNone) return [-1, "Not in the plan"];
     const [step = 0] = checked.steps;
