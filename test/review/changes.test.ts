@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { widthOf } from "../../src/text/cells.js";
 import { ansiPalette, tintsFor } from "../../src/text/palette.js";
 import { plainOf } from "../../src/text/phrase.js";
 import { seeded } from "../faults/seed.js";
@@ -128,7 +129,9 @@ describe("reading", () => {
       { "big.js": `${line}before();${line}` },
     );
     const review = await opened(scene);
-    expect(review.text().replace(/\n +↪ [+-] +/g, "")).toMatch(/\[…\d+ characters\].*after\(\);.*\[…\d+ characters\]/);
+    expect(review.text().replace(/\n +↪ [+-] {2}/g, "")).toMatch(
+      /\[…\d+ characters\].*after\(\);.*\[…\d+ characters\]/,
+    );
     expect(review.text() + review.pane.title).not.toContain("\x1b");
   });
 
@@ -142,6 +145,37 @@ describe("reading", () => {
     await until(() => review.cursorRow.text.includes('66 + log("DEBUG")'));
     expect(screenRow()).toBe(before);
   });
+});
+
+test("no keys, sizes or edits by the model make a row too wide or raise a bug", { tags: ["slow"] }, async () => {
+  const wide = `\tconst 名前 = "${"👩‍💻 é ".repeat(30)}";\n`;
+  const states = [AFTER, { ...AFTER, "cart.ts": wide + BUILT, "a b/名.md": wide, "x.bin": "\0" }, BEFORE];
+  const keys = [
+    ..."jjjkgG]][VtdvyoqqnN\t\r\r ",
+    KEY.right,
+    KEY.left,
+    "/const\r",
+    "/zz\r",
+    `cwhy${KEY.save}`,
+    "c",
+    KEY.delete,
+  ];
+  const size = fc.record({ columns: fc.integer({ min: 20, max: 200 }), rows: fc.integer({ min: 8, max: 50 }) });
+  const move = fc.oneof({ weight: 12, arbitrary: fc.constantFrom(...keys) }, size, fc.constantFrom(0, 1, 2));
+  const property = fc.asyncProperty(fc.array(move, { minLength: 60, maxLength: 60 }), async (moves) => {
+    const scene = await built();
+    const bugs: unknown[] = [];
+    const review = await opened(scene, { host: { ...HOST, reportBug: (error) => `${bugs.push(error)}` } });
+    for (const each of moves) {
+      if (typeof each === "number") await scene.write(states[each]);
+      else if (typeof each === "object") review.controller.dispatch({ type: "resize", size: each });
+      else await review.press(review.pane.title.startsWith("Check") ? "d" : each);
+      const rows = review.content.kind === "diff" ? review.rows : [];
+      expect(rows.filter((row) => widthOf(row) >= review.pane.room.columns)).toEqual([]);
+      expect(bugs).toEqual([]);
+    }
+  });
+  await fc.assert(property, { ...seeded(4), endOnFailure: true });
 });
 
 test("a viewed mark folds the file and goes on, outlasts a restart, and clears when the file changes", async () => {
