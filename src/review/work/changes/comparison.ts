@@ -22,8 +22,8 @@ export interface Edits {
 const NEARBY_LINES = 60;
 /** What a file's heading and context add to its changed lines. */
 const LINES_AROUND = 6;
-/** Keys are answered in between, while more is read. */
-const TURN_MILLISECONDS = 8;
+/** After comparing so much text, keys are answered before the next file. */
+const CHARACTERS_PER_TURN = 100_000;
 
 /** The files that differ between two checkpoints. Their contents are read when they are asked for. */
 export class Comparison {
@@ -103,12 +103,13 @@ export class Comparison {
     const unread = entries.flatMap(({ path, change }) => (change && !this.contents.has(path) ? change : []));
     await loadLanguages(unread.map(({ path }) => languageOf(path)));
     const texts = await Promise.all(unread.map(textsOf));
-    let turnStart = performance.now();
+    let compared = 0;
     for (const [index, each] of texts.entries()) {
-      if (performance.now() - turnStart > TURN_MILLISECONDS) {
+      if (compared > CHARACTERS_PER_TURN) {
         await setImmediate();
-        turnStart = performance.now();
+        compared = 0;
       }
+      if ("after" in each) compared += each.before.length + each.after.length;
       const { path } = unread[index] as FileChange;
       if (!this.contents.has(path))
         this.contents.set(path, "why" in each ? each : computeDiff(each.before, each.after));
