@@ -51,6 +51,32 @@ onHosts((createWorld, host) => {
     await until(() => pi.text.includes("step 59"));
   });
 
+  test.runIf(host.isLatest)(
+    "after a scroll, Pi selects what is on screen, and its message on top goes away",
+    async () => {
+      const world = await createWorld();
+      const pi = await world.reviewing(LONG);
+      const copied: string[] = [];
+      pi.screen.parser.registerOscHandler(
+        52,
+        (text) => copied.push(Buffer.from(text.slice(2), "base64").toString()) > 0,
+      );
+      for (let line = 3; line <= 40; line++) await pi.press("j", `line ${line}/`);
+      await pi.see("step 37");
+
+      const row = pi.text.split("\n").findIndex((line) => line.includes("step 30")) + 1;
+      await pi.press(`\x1b[<8;1;${row}M\x1b[<40;30;${row}M\x1b[<8;30;${row}m`, "Copied");
+      await until(() => copied.length > 0);
+      expect(copied[0]).toContain("step 30");
+
+      await pi.press("j", "step 38");
+      await pi.seeNo("Copied");
+      await pi.see(/step 29\n.*step 30\n.*step 31\n/);
+      await pi.press("q", "step 59");
+      await pi.seeNo("a approve");
+    },
+  );
+
   test.runIf(host.isLatest)("an external editor finds Pi's own screen behind it, not the review", async () => {
     const world = await createWorld();
     world.env.VISUAL = `sh -c 'echo editing; read line; echo "$line" >> "$1"' sh`;

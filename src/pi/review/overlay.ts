@@ -9,7 +9,7 @@ import type { Outcome } from "../../review/kit/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
 import { editorSetting, type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
-import { replaceCoveredRows, replacePiScreen } from "../host/whole-screen.js";
+import { replaceCoveredRows, replacePiScreen, type ScreenInPlace } from "../host/whole-screen.js";
 import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
@@ -65,6 +65,9 @@ export async function showOverlay(
   }
 }
 
+/** The keys that people hold down to scroll: a letter or Space, Up, Down and the page keys, but not their release. */
+const REPEATING_KEY = /^([a-z ]|\x1b\[(1;1(:[12])?)?[AB]|\x1b\[[56](;1(:[12])?)?~)$/;
+
 /** The bridge: Pi's keys go into Ink's stdin, and Ink's frames come out as this component's lines. */
 class ReviewOverlay implements Component {
   private mounted: MountedReview | undefined;
@@ -75,8 +78,12 @@ class ReviewOverlay implements Component {
   private input = "";
   private readonly resumePiKeys: () => void;
   private readonly restorePiScreen: () => void;
-  /** The review stands in place of Pi's screen, and the overlay is only there to hold the keyboard. */
-  private readonly isInPlace: boolean;
+  /** Where the review stands in place of Pi's screen, the overlay is only there to hold the keyboard. */
+  private readonly inPlace: ScreenInPlace | undefined;
+  private readonly stopListening: () => void;
+  private isPassingInput = false;
+  /** Pi sets this. */
+  focused = false;
 
   constructor(
     private readonly host: PiHost,
@@ -87,7 +94,9 @@ class ReviewOverlay implements Component {
     this.fitTo(tui.terminal.columns);
     this.mounted = mountReview(controller, {
       caretMarker: host.sdk.CURSOR_MARKER,
-      onFrame: () => tui.requestRender(),
+      onFrame: () => {
+        if (!this.isPassingInput) tui.requestRender();
+      },
       onError: (error) =>
         controller.dispatch({
           type: "close",
@@ -101,13 +110,18 @@ class ReviewOverlay implements Component {
       handleMouse: (event: PiMouseEvent) => this.handleMouse(event),
       invalidate() {},
     };
-    const restore = replacePiScreen(tui, screen);
-    this.isInPlace = restore !== undefined;
-    this.restorePiScreen = restore ?? replaceCoveredRows(tui);
+    this.inPlace = replacePiScreen(tui, screen);
+    this.restorePiScreen = this.inPlace?.restore ?? replaceCoveredRows(tui);
+    // Pi draws a frame after each key that it hands on, but not after one that a listener takes.
+    this.stopListening = tui.addInputListener((data) => {
+      if (!this.inPlace || !this.focused || !REPEATING_KEY.test(data)) return undefined;
+      this.handleInput(data);
+      return { consume: true };
+    });
   }
 
   render(width: number): string[] {
-    return this.isInPlace ? [] : this.rows(width);
+    return this.inPlace ? [] : this.rows(width);
   }
 
   handleInput(data: string): void {
@@ -137,6 +151,7 @@ class ReviewOverlay implements Component {
     this.mounted = undefined;
     this.setMouse(MOUSE.off);
     this.resumePiKeys();
+    this.stopListening();
     this.restorePiScreen();
   }
 
@@ -161,7 +176,10 @@ class ReviewOverlay implements Component {
   private passInputOn(): void {
     const { input } = this;
     this.input = "";
+    this.isPassingInput = true;
     this.mounted?.write(input);
+    this.isPassingInput = false;
+    if (!this.inPlace?.paint()) this.tui.requestRender();
   }
 
   private fitTo(columns: number): void {
