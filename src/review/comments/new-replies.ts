@@ -18,7 +18,7 @@ export class NewReplies {
 
   constructor(
     private readonly context: ScreenContext,
-    private readonly reader: Pick<Reader<unknown>, "row" | "cursor">,
+    private readonly reader: Pick<Reader<unknown>, "row" | "cursor" | "goTo" | "goToNextOf">,
     private readonly page: () => ThreadedPage,
   ) {}
 
@@ -29,11 +29,13 @@ export class NewReplies {
     return `${plural(length, `${more}new reply`, `${more}new replies`)}: ${this.context.keyOf("nextChange")} goes there`;
   }
 
-  /** The nearest new reply outside the cursor's thread, going round at the ends. */
-  next(direction: 1 | -1): Position | undefined {
-    const { cursor } = this.reader;
+  /** Goes to the nearest new reply outside the cursor's thread, or else to the nearest of some blocks. */
+  goOn(stops: readonly number[], direction: 1 | -1): void {
+    const { reader } = this;
     const all = direction === 1 ? this.elsewhere() : this.elsewhere().reverse();
-    return all.find((position) => compare(position, cursor) * direction > 0) ?? all[0];
+    const reply = all.find((position) => compare(position, reader.cursor) * direction > 0) ?? all[0];
+    if (reply) reader.goTo(reply);
+    else reader.goToNextOf(stops, direction);
   }
 
   /** Called after each change, while the plan has the focus. */

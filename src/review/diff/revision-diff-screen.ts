@@ -6,7 +6,7 @@ import { type DiffLine, diffTexts, numberOf, type TextDiff } from "../../text/di
 import { runsOf } from "../../text/diff/runs.js";
 import { phrase } from "../../text/phrase.js";
 import type { Passage } from "../comments/commenting.js";
-import { copyMarkdown } from "../comments/copy.js";
+import { copying } from "../comments/copy.js";
 import { openFeedback } from "../comments/feedback-form.js";
 import { changeCount, placeComments } from "../comments/placing.js";
 import type { ScreenView } from "../kit/content.js";
@@ -47,13 +47,7 @@ export class RevisionDiffScreen extends DiffScreen {
       split,
       olderBase: this.rebase(-1),
       newerBase: this.rebase(1),
-      copy:
-        context.host.copy &&
-        (() => {
-          const passage = reader.anchor && this.passageAt(reader.selection);
-          reader.anchor = undefined;
-          return copyMarkdown(context, passage?.revision ?? this.to, passage);
-        }),
+      copy: copying(context, reader, this.to, (lines) => this.passageAt(lines)),
       confirm: hasChanges && confirm,
     };
   }

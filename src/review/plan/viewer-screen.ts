@@ -6,7 +6,7 @@ import type { Alignment } from "../../text/plan/alignment.js";
 import { outlineWithSteps } from "../../text/plan/outline.js";
 import { visible } from "../../text/visible.js";
 import { Commenting, type Passage } from "../comments/commenting.js";
-import { copyMarkdown } from "../comments/copy.js";
+import { copying } from "../comments/copy.js";
 import { createPage, type PlanPage } from "../comments/markdown-page.js";
 import { NewReplies } from "../comments/new-replies.js";
 import { baselineFor, placeComments } from "../comments/placing.js";
@@ -111,12 +111,9 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
   protected commands(): Handlers {
     const { context, reader } = this;
     const { stops } = this.page;
-    const goToStop = (direction: 1 | -1) => (): void => {
-      const reply = this.isReadOnly ? undefined : this.newReplies.next(direction);
-      if (reply) reader.goTo(reply);
-      else reader.goToNextOf(stops, direction);
-    };
-    const copy = context.host.copy && ((): Promise<void> => this.copy());
+    const goToStop = (direction: 1 | -1) => (): void =>
+      this.isReadOnly ? reader.goToNextOf(stops, direction) : this.newReplies.goOn(stops, direction);
+    const copy = copying(context, reader, this.revision, (lines) => this.passageAt(lines));
     return {
       ...this.actions(),
       confirm: this.folds.toggle ?? this.citations.open,
@@ -209,12 +206,6 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
     return removed && this.baseline
       ? { revision: this.baseline, start: removed.start, end: removed.end }
       : { revision: this.revision, start, end };
-  }
-
-  private copy(): Promise<void> {
-    const passage = this.reader.anchor && this.passageAt(this.reader.selection);
-    this.reader.anchor = undefined;
-    return copyMarkdown(this.context, passage?.revision ?? this.revision, passage);
   }
 
   private facts(): Phrase[] {

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { recently } from "../recent.js";
 
 /** Lines count from 0. On the side where a line is absent, its number is that of the line it comes before. */
 export interface DiffLine {
@@ -19,17 +20,8 @@ export interface TextDiff {
 
 const SEARCH_MILLISECONDS = 150;
 const DIFFS_KEPT = 16;
-const recent: { before: string; after: string; diff: TextDiff }[] = [];
 
-/** `computeDiff`, remembering the last few results. */
-export function diffTexts(before: string, after: string): TextDiff {
-  const index = recent.findIndex((entry) => entry.before === before && entry.after === after);
-  const [known] = index === -1 ? [] : recent.splice(index, 1);
-  const entry = known ?? { before, after, diff: computeDiff(before, after) };
-  recent.unshift(entry);
-  recent.splice(DIFFS_KEPT);
-  return entry.diff;
-}
+export const diffTexts = recently(DIFFS_KEPT, computeDiff);
 
 export function computeDiff(before: string, after: string): TextDiff {
   const oldLines = before.split("\n");

@@ -1,4 +1,5 @@
 import type { Token } from "marked";
+import { recently } from "../recent.js";
 import { visibleWithTabs } from "../visible.js";
 import { frontMatterOf } from "./front-matter.js";
 import { withMeantIndentation } from "./indentation.js";
@@ -12,15 +13,8 @@ export interface ParsedPlan {
 }
 
 const PLANS_KEPT = 4;
-const recent = new Map<string, ParsedPlan>();
 
-export function parsePlan(text: string): ParsedPlan {
-  const plan = recent.get(text) ?? parse(text);
-  recent.delete(text);
-  recent.set(text, plan);
-  for (const oldest of recent.keys()) if (recent.size > PLANS_KEPT) recent.delete(oldest);
-  return plan;
-}
+export const parsePlan = recently(PLANS_KEPT, parse);
 
 /** For a text that is drawn once, and must not push a plan out of the cache. */
 export function parse(text: string): ParsedPlan {

@@ -1,4 +1,5 @@
 import { isBorder } from "../markdown/rows.js";
+import { recently } from "../recent.js";
 import { formerly } from "./form.js";
 import { inOrder, pairUp } from "./pairing.js";
 import { type Lines, type Node, nodesIn, type Structure, structureOf } from "./structure.js";
@@ -35,17 +36,11 @@ export interface Followed extends Lines {
 }
 
 const ALIGNMENTS_KEPT = 16;
-const recent: { before: string; after: string; alignment: Alignment }[] = [];
 
-/** Aligns the items of two revisions, and remembers the last few results. */
-export function alignmentOf(before: string, after: string): Alignment {
-  const index = recent.findIndex((entry) => entry.before === before && entry.after === after);
-  const [known] = index === -1 ? [] : recent.splice(index, 1);
-  const entry = known ?? { before, after, alignment: align(structureOf(before), structureOf(after)) };
-  recent.unshift(entry);
-  recent.splice(ALIGNMENTS_KEPT);
-  return entry.alignment;
-}
+/** Aligns the items of two revisions. */
+export const alignmentOf = recently(ALIGNMENTS_KEPT, (before: string, after: string) =>
+  align(structureOf(before), structureOf(after)),
+);
 
 function align(before: Structure, after: Structure): Alignment {
   const [was, is] = [unitsOf(before), unitsOf(after)];

@@ -159,10 +159,6 @@ class ChangesScreen extends DiffScreen {
     const { kind } = reader.row.shown;
     const isOnGap = kind === "gap" && !reader.anchor;
     const { undo, ...commenting } = this.commenting.handlers();
-    const goToStop = (direction: 1 | -1, otherwise: Handlers["nextChange"]) => (): void | Promise<void> => {
-      const reply = this.newReplies.next(direction);
-      return reply ? reader.goTo(reply) : otherwise ? otherwise() : undefined;
-    };
     const isBetweenLines = isOnGap || (kind === "file" && file?.isFolded);
     return {
       ...(isBetweenLines && { confirm: moves.confirm }),
@@ -174,8 +170,8 @@ class ChangesScreen extends DiffScreen {
       search: () => this.search.start(),
       diff: this.follower.switchStart,
       confirm: moves.confirm,
-      nextChange: goToStop(1, moves.nextChange),
-      previousChange: goToStop(-1, moves.previousChange),
+      nextChange: () => this.newReplies.goOn(this.page.stops(), 1),
+      previousChange: () => this.newReplies.goOn(this.page.stops(), -1),
       nextFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex + 1)),
       previousFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex - 1)),
       split: moves.split,
