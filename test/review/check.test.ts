@@ -116,11 +116,11 @@ test("with all steps approved, r shows a request for the open ones, and backing 
 test("comments on a file and a step outlast a restart, go out once, and get their replies", async () => {
   const first = sample();
   const { session } = first;
-  await first.press("]", "c", `Why this?${KEY.save}`, "/Step 2:\r", "c", "Half a thought", KEY.ctrlC);
+  await first.press("]", "c", `Why this?${KEY.save}`, "/Wrap the\r", "c", "Half a thought", KEY.ctrlC);
   session.restore(session.records);
   const second = first.reopen();
   expect(textOf(second)).toMatch(/for the delays\.\n.*Why this\?.*not sent/);
-  await second.press("/Step 2:\r", "c", KEY.save, "f", KEY.save);
+  await second.press("/Wrap the\r", "c", KEY.save, "f", KEY.save);
   expect(second.outcome.message).toMatch(/Comment 1, on package\.json:\n\nWhy this\?.*> 2\. Wrap.*Half a thought/s);
 
   session.messageStarted(second.outcome.message);
@@ -140,6 +140,18 @@ test("the cursor and an open comment stay on their file while the work goes on",
   expect(review.cursorRow.text).toContain("b.txt");
   expect(textOf(review)).toMatch(/stray␛\[2J␊\.txt.*not in the plan/);
   expect(textOf(review)).toMatch(/b\.txt.*\n.*Mind this\./);
+});
+
+test("the verdict stays in view at the start, and as it grows", async () => {
+  const review = await real();
+  review.controller.dispatch({ type: "resize", size: { columns: 40, rows: 16 } });
+  await review.press("jjj");
+  for (const name of ["x.txt", "a.txt"]) await review.write(name);
+  expect(review.content.rows[0].target.at).toEqual({ block: 0, row: 0 });
+
+  const small = sample(1, (session, options) => drive(session, { ...options, size: { columns: 80, rows: 15 } }));
+  expect(small.rows[0]).toMatch(/^Step 1 done/);
+  expect(small.cursorRow.text).toContain("package.json");
 });
 
 test("T runs the commands after a confirmation, and comes back when they pass", async () => {

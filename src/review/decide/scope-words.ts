@@ -46,8 +46,12 @@ export function endings({ phases }: Scope, left: readonly ScopeStep[]): [number,
 }
 
 /** A title that led into a code block or was a whole sentence loses its last mark. */
-export function nameOf(step: Pick<ScopeStep, "label" | "number" | "title">): string {
-  return `${labelOfStep(step)}: ${step.title.replace(/[.:]$/, "")}`;
+export function titleOfStep({ title }: Pick<ScopeStep, "title">): string {
+  return title.replace(/[.:]$/, "");
+}
+
+function nameOf(step: ScopeStep): string {
+  return `${labelOfStep(step)}: ${titleOfStep(step)}`;
 }
 
 function pathOf({ path, kind }: Scope["ruledOut"][number]): string {

@@ -3,7 +3,7 @@ import type { Thread } from "../../core/state.js";
 import type { Blocks, Position } from "../../text/blocks.js";
 import type { WideRow } from "../../text/markdown/drawing.js";
 import type { Followed } from "../../text/plan/alignment.js";
-import { compare, rowsFrom, step, type Viewport } from "../../text/viewport.js";
+import { compare, rowsFrom, START, step, type Viewport } from "../../text/viewport.js";
 import type { CommentRow } from "./content.js";
 
 export interface LineRange {
@@ -76,6 +76,8 @@ export function carriedOver<Row>(
       : { block: removal, row: 0 };
   const [oldRows, newRows] = [alike(before, cursor.block), alike(after, start.block)];
   const row = newRows[Math.floor((oldRows.indexOf(cursor.row) * newRows.length) / oldRows.length)] ?? start.row;
+  // A page that follows live work has its summary at the top, which stays in view as it grows.
+  if (after.follow && compare(top, START) === 0) return { cursor: { ...start, row }, top };
   const screenRow = rowsFrom(before, top, height).findIndex(({ at }) => compare(at, cursor) === 0);
   return { cursor: { ...start, row }, top: step(after, { ...start, row }, screenRow < 0 ? 1 - height : -screenRow) };
 }

@@ -35,13 +35,17 @@ export function createCheckPage(
       const text = plainOf(row);
       return { start: line, end: line, text, blank: isHeading === true, shown: { kind: "plan", text, words: row } };
     };
-    const wrapped = (first: Words, rest: string, text: Phrase): Phrase[] =>
-      wrapByParts(text, room.width - rest.length).map((row, index) => phrase(index === 0 ? first : rest, row));
+    const wrapped = (first: Words, rest: string, text: Phrase): Phrase[] => {
+      const whole = phrase(first, text);
+      if (!/\n/.test(plainOf(whole)) && widthOf(plainOf(whole)) <= room.width) return [whole];
+      return wrapByParts(text, room.width - rest.length).map((row, index) => phrase(index === 0 ? first : rest, row));
+    };
     const count = countOf(inDiff.filter(({ comment }) => comment.file?.path === file?.path));
     const inset = lead ? `${margin}  ` : "";
     const rows = [
       ...(isHeading ? [[]] : []),
-      ...wrapped(lead, margin, phrase(words, count)),
+      // What runs over from a file must not look like the name of another.
+      ...wrapped(lead, file ? `${margin}    ` : margin, phrase(words, count)),
       ...details.flatMap((detail) => (detail ? wrapped(inset, inset, phrase(detail)) : [])),
     ];
     const threads = shown.filter(({ start }) => start === line);

@@ -80,8 +80,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       comments: () => this.threads.shown,
       passageAt: ({ start }) => passageOf(this.implementation, this.entries[start] as Entry),
     });
-    // Moving there at once keeps the cursor on its entry if the next verdict comes before a key does.
-    this.reader.goToLine(this.stops[0] ?? 0);
+    this.openOn(this.stops[0]);
     this.stopFollowing = work.subscribe(() => {
       this.sessionChanged();
       context.redraw();
@@ -120,6 +119,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
   verify(): void {
     const { context, work } = this;
     const commands = dueCommands(context.session, work);
+    this.openOn(this.entries.findIndex(({ command }) => command?.isDue));
     const dialog = confirm(context, {
       title: VERIFY_TITLE,
       kind: "menu",
@@ -201,6 +201,13 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       status: this.newReplies.status ?? (unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined),
       content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
     };
+  }
+
+  /** Goes to the top, and from there to an entry if that leaves the verdict in view. */
+  private openOn(line: number | undefined): void {
+    const { reader } = this;
+    reader.showFrom(0);
+    if (line !== undefined && reader.rowsInView().some(({ start }) => start === line)) reader.point({ line }, false);
   }
 
   private get entries(): readonly Entry[] {

@@ -5,7 +5,7 @@ import { padEnd, widthOf } from "../../text/cells.js";
 import { joined, type Phrase, phrase, type Role, type Span, span, type Words } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
-import { endingOf, kindOf, oneLine, STATUS_WORDS } from "../../work/report/words.js";
+import { endingOf, kindOf, oneLine, STATUS_WORDS, stateOf } from "../../work/report/words.js";
 import type {
   CheckedCommand,
   CheckedFile,
@@ -14,7 +14,7 @@ import type {
   StepFile,
   Verdict,
 } from "../../work/verdict/verdict.js";
-import { nameOf } from "../decide/scope-words.js";
+import { titleOfStep } from "../decide/scope-words.js";
 import type { ScreenContext } from "../kit/screen.js";
 
 /** One thing to put the cursor on, or a heading. */
@@ -54,7 +54,6 @@ const STEP_LOOKS: Record<CheckedStep["state"], Look> = {
 };
 /** A line that has these breaks only at them, if it can. */
 export const SEPARATOR = span("quiet", " · ");
-const TONES = { good: "good", warning: "warning", plain: "strong" } as const;
 /** A longer name does not push the facts of the others to the right. */
 const MOST_NAME_CELLS = 36;
 
@@ -75,6 +74,7 @@ export function entriesOf(verdict: Verdict, context: Pick<ScreenContext, "keyOf"
   const blind: Entry[] = limit
     ? [{ key: "limit", lead: signOf(["?", "warning"]), words: [span("warning", limit)] }]
     : [];
+  const headCells = steps.reduce((most, step) => Math.max(most, headOf(step).length), 0);
   const isReported = steps.some(({ source }) => source === "model");
   return [
     verdictEntry(verdict, context),
@@ -94,7 +94,7 @@ export function entriesOf(verdict: Verdict, context: Pick<ScreenContext, "keyOf"
     ...section(
       "Steps",
       isReported ? "as the model reports; their files as measured" : "judging by their files",
-      steps.flatMap((step) => stepEntries(step, named)),
+      steps.flatMap((step) => stepEntries(step, headCells, named)),
     ),
     ...section(steps.length > 0 ? "Other files" : "Files", "as measured", [
       ...others.map((file) => fileEntry({ file, lines: file.change?.lines }, "other", 2, named)),
@@ -116,7 +116,10 @@ type Namer = (name: string, indent: number) => string;
 
 /** The names that the one line gives in brackets are listed right under it here. */
 function verdictEntry(verdict: Verdict, context: Pick<ScreenContext, "keyOf">): Entry {
-  const parts = verdictLine(verdict).parts.map(({ text, tone }) => span(TONES[tone], text.replace(/ \(.*\)$/, "")));
+  const parts = verdictLine(verdict).parts.map(({ text, tone }) => {
+    const short = text.replace(/ \(.*\)$/, "");
+    return tone === "plain" ? short : span(tone, short);
+  });
   const later = verdict.steps.filter(({ state }) => state === "not_due");
   const offer = (fact: string, command: "diff" | "remaining", effect: string): Words => [
     quiet(`${fact}: `),
@@ -193,18 +196,23 @@ function departureEntry(file: CheckedFile, steps: readonly CheckedStep[], named:
   };
 }
 
-function stepEntries(step: CheckedStep, named: Namer): Entry[] {
-  const { number, state, source, note, doubts, files } = step;
+/** Such as "Step 2 done". */
+function headOf(step: CheckedStep): string {
+  const isTicked = step.source === "plan" && step.doubts.length === 0;
+  return `${step.label} ${isTicked ? "ticked in the plan" : stateOf(step)}`;
+}
+
+function stepEntries(step: CheckedStep, headCells: number, named: Namer): Entry[] {
+  const { number, state, note, doubts, files } = step;
+  const title = titleOfStep(step);
   const look: Look = doubts.length > 0 ? ["!", "warning"] : STEP_LOOKS[state];
-  const words = doubts.length > 0 ? "doubtful" : source === "plan" ? "ticked in the plan" : state.replace("_", " ");
-  const name = nameOf(step);
   const entry: Entry = {
     key: `step:${number}`,
     step,
     needsAttention: state === "blocked",
     lead: signOf(look),
-    words: columns(state === "not_due" ? quiet(name) : name, span(look[1], words)),
-    details: [claimed(note)],
+    words: columns(span(look[1], headOf(step).padEnd(headCells)), state === "not_due" ? quiet(title) : title),
+    details: [!files.some(({ file }) => note && file.claim === note) && claimed(note)],
   };
   const own = files.filter(
     ({ file }) => file.status !== "unknown" && !(file.status === "not_in_plan" && (file.isAlarm || file.isAccepted)),
