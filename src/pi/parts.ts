@@ -103,6 +103,7 @@ export function createParts(host: PiHost) {
     reviewHost: () => ({
       ...reviewHost(host, handoffs, planFiles()),
       isPlanKnown: session.latest !== undefined && modelContext.knows(session.latest),
+      followsWork: settings.values.progress,
       verifiesByDefault: settings.values.verify === "auto",
     }),
   });

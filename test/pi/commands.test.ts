@@ -85,7 +85,14 @@ onHosts((createWorld) => {
     for (const { title, options } of dialogs) expect([title.includes(digest), options[0]]).toEqual([true, "Cancel"]);
     // A client may choose by position, so later choices go after the first release's.
     expect(dialogs.map(({ options }) => options)).toEqual([
-      ["Cancel", "Continue", "Add a note", "Choose another model"],
+      [
+        "Cancel",
+        "Continue",
+        "Add a note",
+        "Choose another model",
+        "Choose how far to build",
+        "List the steps, files and commands",
+      ],
       ["Cancel", "Approve"],
     ]);
     expect(await pi.command("/plan status")).toContain("ready");

@@ -106,7 +106,7 @@ onHosts((createWorld) => {
     pi.post("prompt", { message: "/plan exit" });
     await pi.choose("Save and exit");
     await pi.choose("Have the model bring");
-    expect((await pi.choose()).title).toContain("revision 2");
+    expect((await pi.choose()).title).toContain("Revision 2");
     expect(world.results.slice(1)).toEqual([
       expect.stringContaining("revision 1 only"),
       expect.stringContaining("nothing was written"),

@@ -145,7 +145,7 @@ test("the cursor and an open comment stay on their file while the work goes on",
 test("the verdict stays in view at the start, and as it grows", async () => {
   const review = await real();
   review.controller.dispatch({ type: "resize", size: { columns: 40, rows: 16 } });
-  await review.press("jjj");
+  await review.press("T", KEY.escape);
   for (const name of ["x.txt", "a.txt"]) await review.write(name);
   expect(review.content.rows[0].target.at).toEqual({ block: 0, row: 0 });
 

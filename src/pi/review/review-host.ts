@@ -13,7 +13,6 @@ import type { PiHost } from "../host/pi-host.js";
 export function reviewHost(host: PiHost, handoffs: Handoffs, files: DiskPlanFiles): ReviewHost {
   return {
     hasModel: true,
-    followsWork: true,
     files,
     workspace: new DiskWorkspace(host.ctx.cwd),
     destinations: (model) => handoffs.destinations(model),

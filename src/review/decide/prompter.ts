@@ -20,7 +20,7 @@ export function flowContext(context: ScreenContext): FlowContext {
 }
 
 /** Asks a flow's questions with screens of the review. */
-export class ScreenPrompter implements Prompter {
+class ScreenPrompter implements Prompter {
   constructor(private readonly context: ScreenContext) {}
 
   choose<Option extends string>(menu: Menu<Option>): Promise<Option | undefined> {

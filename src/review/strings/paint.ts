@@ -8,7 +8,7 @@ export function commentColor(palette: Palette): Paint {
   return palette.syntaxKeyword;
 }
 
-export function modelColor(palette: Palette): Paint {
+function modelColor(palette: Palette): Paint {
   return palette.syntaxFunction;
 }
 
