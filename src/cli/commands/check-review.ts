@@ -4,13 +4,13 @@ import { verdictLine } from "../../work/report/verdict-line.js";
 import type { Report } from "../streams/report.js";
 import { EXIT_CODES, resultOf } from "../streams/result.js";
 import { showReview } from "../terminal/show-review.js";
-import { Terminal } from "../terminal/terminal.js";
+import type { Terminal } from "../terminal/terminal.js";
 import type { Subject } from "./check-subject.js";
 
 /** `plan-review check --review`. It ends as a plan's review does, and closing the plan is what approves the work. */
-export async function reviewWork(subject: Subject, json: boolean): Promise<Report> {
+export async function reviewWork(terminal: Terminal, subject: Subject, json: boolean): Promise<Report> {
   const { session, work, stored } = subject;
-  const { outcome, notices } = await showReview(new Terminal(), { session, work });
+  const { outcome, notices } = await showReview(terminal, { session, work });
   const { round, revision } = session.requirePlan();
   const asPlan = resultOf(outcome, round, revision);
   const decision = outcome.kind === "done" ? "approved" : asPlan.decision;

@@ -19,12 +19,14 @@ export interface CheckArguments extends SubjectArguments {
 /** `plan-review check`: holds the changes in the working tree against a plan. */
 export async function runCheck(asked: CheckArguments): Promise<Report> {
   const note = asked.note === undefined ? undefined : await readTextFile(asked.note);
+  // Without a terminal, a review is refused before anything is stored for it.
+  const terminal = asked.review && new (await import("../terminal/terminal.js")).Terminal();
   const subject = await subjectOf(asked);
   const { session, work } = subject;
   if (note) session.modelSaid(note.text);
   await work.refresh();
   if (asked.verify) await verify(work);
-  if (asked.review) return (await import("./check-review.js")).reviewWork(subject, asked.json);
+  if (terminal) return (await import("./check-review.js")).reviewWork(terminal, subject, asked.json);
 
   await subject.close();
   const { verdict } = work;

@@ -86,8 +86,10 @@ export function below(folder: string, name: string): string {
 /** The way from a folder to a path, if the path is inside it. */
 export function wayFrom(folder: string, path: string): string | undefined {
   if (path === folder) return "";
-  if (folder === "") return path.startsWith("../") ? undefined : path;
-  return path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : undefined;
+  if (folder !== "" && !path.startsWith(`${folder}/`)) return undefined;
+  // A folder such as `..` is the start of `../../file` too, which is not inside it.
+  const way = folder === "" ? path : path.slice(folder.length + 1);
+  return way === ".." || way.startsWith("../") ? undefined : way;
 }
 
 export function areaOf(areas: readonly Area[], path: string): Area | undefined {

@@ -102,12 +102,14 @@ async function measure(
 async function measureAreas(taking: Taking, top: Place, worktrees: readonly string[]): Promise<Area[]> {
   const areas: Area[] = [];
   const places = [top];
+  const { series } = taking;
+  const isWorktree = (folder: string): boolean => worktrees.includes(folder) || series.absolute(folder) === series.root;
   for (const place of places) {
     try {
       if (areas.length >= MOST_AREAS) throw new Refusal(`there are more than ${MOST_AREAS} repositories`);
       const { area, inner } = await measureArea(taking, place);
       areas.push(area);
-      places.push(...inner.filter(({ folder }) => !worktrees.includes(folder)));
+      places.push(...inner.filter(({ folder }) => !isWorktree(folder)));
     } catch (error) {
       if (place === top || !(error instanceof Refusal)) throw error;
       areas.push({ ...place, commits: [], ignored: [], lack: error.message });

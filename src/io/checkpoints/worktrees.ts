@@ -33,7 +33,7 @@ export async function worktreeInUse(
   { start, watched, noted }: Evidence,
 ): Promise<string | undefined> {
   const { series, previous } = taking;
-  // Our own worktree may lie inside the main one, whose folder is then `..`, and which no path of ours is in.
+  // One worktree can lie inside another, and sorts after it.
   const worktreeOf = (path: string): string | undefined =>
     folders
       .filter((folder) => wayFrom(folder, path) !== undefined)

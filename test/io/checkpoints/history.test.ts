@@ -99,9 +99,14 @@ describe("a linked worktree", () => {
   test("can be the working folder", async () => {
     const folder = committedWith(FILES);
     shell(folder, "git worktree add trees/task");
-    const { changes } = await following(join(folder, "trees/task"), { watch: ["mine"] });
+    const { changes, fresh, id } = await following(join(folder, "trees/task"), { watch: ["mine"] });
+    await fresh().note(id, join(folderWith({}), "scratch"));
     shell(folder, "echo M > trees/task/mine; echo B > both");
     expect(await changes()).toMatchObject({ files: [{ path: "mine" }], worktree: undefined });
+
+    await fresh().note(id, join(folder, "gone"));
+    shell(folder, "rm gone");
+    expect(pathsOf((await changes()).files)).toEqual(["both", "gone", "mine"]);
   });
 });
 
