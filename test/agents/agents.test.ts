@@ -102,7 +102,7 @@ test.each(["claude", "codex", "opencode", "copilot"])("Esc in %s closes the revi
   const agent = await start();
   await review.see("a approve");
   // Some take a second Esc as the confirmation.
-  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"), 1000);
+  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"), 250);
 });
 
 test("Esc in Gemini closes the review, and a comment is still unsent at its next plan", async () => {

@@ -215,6 +215,15 @@ test("Claude's own dialog is answered only for the text that was just approved w
   expect(await hook(events.PermissionRequest).answer).toEqual({});
 });
 
+test.each([0, 300_000])("Codex's plan is found in a long session, with %d bytes after it", async (after) => {
+  const { proposal, hook } = await recorded("codex");
+  const line = (turn_id: string, size: number) =>
+    `${JSON.stringify({ payload: { turn_id, text: "x".repeat(size) } })}\n`;
+  const path = proposal.transcript_path;
+  put(path, line("earlier", 1000).repeat(500) + read(path) + line(proposal.turn_id, after));
+  expect(await hook().answer).toEqual(steppedAside("plan-review wait"));
+});
+
 test("what is not about a plan gets an empty answer", async () => {
   const codex = await recorded("codex");
   const claude = await recorded("claude");

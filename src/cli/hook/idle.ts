@@ -1,9 +1,10 @@
 // A short cut for the usual event. Whatever it is unsure of goes the long way, so an adapter need not know of it.
-import { existsSync, readFileSync, readSync, writeSync } from "node:fs";
+import { existsSync, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
 import { memoryPath, sessionKey } from "./memory-path.js";
 
 const EVERY_TURN = ["Stop", "AfterAgent", "UserPromptSubmit"];
 const LARGEST_IDLE_EVENT = 1024 * 1024;
+const TAIL = 256 * 1024;
 
 /** Returns whether it has answered. If not, standard input still has the whole event. */
 export function answerIfIdle(agent: string): boolean {
@@ -26,8 +27,16 @@ function isIdle(agent: string, event: Record<string, string>): boolean {
   if (agent !== "codex") return true;
   // Codex has no event for a plan. It shows in the turn's transcript, or in the prompt that starts a cleared context.
   if (name !== "Stop") return !prompt?.includes("approved-plan.md");
-  if (!transcript || !turn) return false;
-  const log = readFileSync(transcript);
-  const start = log.indexOf(turn);
-  return start < 0 || !log.includes('"Plan"', log.lastIndexOf("\n", start) + 1);
+  return Boolean(transcript && turn && !mayHavePlan(transcript, turn));
+}
+
+/** A transcript grows to many megabytes. Its end is enough if that reaches back into an earlier turn. */
+function mayHavePlan(transcript: string, turn: string): boolean {
+  const [log, size] = [openSync(transcript, "r"), statSync(transcript).size];
+  const tail = Buffer.allocUnsafe(Math.min(size, TAIL));
+  readSync(log, tail, { position: size - tail.length });
+  const first = tail.indexOf(`"turn_id":"${turn}"`);
+  const bytes = tail.subarray(0, Math.max(first, 0)).includes('"turn_id"') ? tail : readFileSync(transcript);
+  const start = bytes.indexOf(turn);
+  return start >= 0 && bytes.includes('"Plan"', bytes.lastIndexOf("\n", start) + 1);
 }
