@@ -26,7 +26,7 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("%s", (name)
 
   test("with nowhere to show the review, the agent goes on as it would without it", async () => {
     const { program, model, start, sayYes, sent } = await sceneFor(name);
-    model.script.push(...program.proposes(PLAN, "Here it is."));
+    model.script.push(...program.proposes(PLAN, "Here it is."), () => program.ends?.("All done."));
     const agent = await start();
     await (program.dialog ? sayYes(agent) : sent("The plan is not approved, because the review could not open"));
     await agent.see("plan-review wait");
@@ -95,14 +95,15 @@ test("Claude, which cuts a long plan and long notes, is told first of all where 
   expect(named).toContainEqual(expect.stringContaining(note));
 });
 
-test.each(["claude", "codex", "opencode", "copilot"])("Esc in %s closes the review", async (name) => {
+// Copilot holds an interruption back until the hook has ended.
+test.each(["claude", "codex", "opencode"])("Esc in %s closes the review", async (name) => {
   const { program, model, start, waiter } = await sceneFor(name);
   model.script.push(...program.proposes(PLAN, "Here it is."));
   const review = await waiter();
   const agent = await start();
   await review.see("a approve");
   // Some take a second Esc as the confirmation.
-  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"), 250);
+  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"), 1000);
 });
 
 test("Esc in Gemini closes the review, and a comment is still unsent at its next plan", async () => {

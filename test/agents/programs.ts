@@ -20,8 +20,8 @@ export interface Program {
   dialog?: string;
   /** Whether that dialog follows an approval in the review. */
   asksAgain?: boolean;
-  /** Moves to another Yes than the selected one. */
-  chooseYes?(terminal: TerminalProgram): Promise<void>;
+  /** For an agent whose model ends its work with a call. */
+  ends?(words: string): Step;
   /** For an agent that gives its model only the path of an approved plan. */
   readsPlan?: Script;
   writes(path: string, content: string): Step["call"];
@@ -193,8 +193,7 @@ trust_level = "trusted"
     files: (_url, project) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
     dialog: "Accept plan",
     readsPlan: (sent) => ({ call: { name: "view", input: { path: copilotPlan(sent) } } }),
-    // In its autopilot, which is selected, a turn does not end until the model calls a tool for that.
-    chooseYes: (terminal) => pressUntil(terminal, KEY.down, () => terminal.text.includes("❯ 2.")),
+    ends: (summary) => ({ call: { name: "task_complete", input: { summary } } }),
     asksAgain: true,
     writes: (path, content) => ({
       name: "bash",

@@ -87,7 +87,6 @@ export async function sceneFor(name: string) {
     async sayYes(agent: TerminalProgram) {
       await agent.see(program.dialog);
       const before = model.requests.length;
-      await program.chooseYes?.(agent);
       await pressUntil(agent, KEY.enter, () => model.requests.length > before);
     },
     /** Waits for the first request to the model that has this text. */

@@ -7,6 +7,8 @@ import { PLAN, REVISED } from "../support/world.js";
 import { comment, EDIT, editAndApprove, sendFeedback } from "./person.js";
 import { sceneFor } from "./scene.js";
 
+const REPLY = "Comment 3: That was a typo.";
+
 test.each([
   ["claude", "tmux"],
   ["codex", "tmux"],
@@ -20,15 +22,16 @@ test.each([
     text,
     call: program.writes(join(project, path), content),
   });
+  const { ends = (text: string) => ({ text }) } = program;
   model.script.push(
     ...program.proposes(PLAN, "I chose the short way."),
     ...program.proposes(REVISED, "Comment 1: French it is."),
     ...(program.readsPlan ? [program.readsPlan] : []),
     write("hello.txt", "bonjur"),
     write("stray.txt", "oops"),
-    () => ({ text: "It is built." }),
-    write("hello.txt", "bonjour", "Comment 3: That was a typo."),
-    () => ({ text: "It is mended." }),
+    () => ends("It is built."),
+    write("hello.txt", "bonjour", program.ends ? undefined : REPLY),
+    () => ends(program.ends ? REPLY : "It is mended."),
   );
   const agent = await start(place === "tmux" ? inTmux : (command) => [process.execPath, CLI, "run", ...command]);
 

@@ -4,6 +4,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Json } from "../support/rpc.js";
 import { KEY } from "../support/terminal.js";
+import { until } from "../support/until.js";
 import { run } from "./command.js";
 import { put, recorded } from "./hook-world.js";
 
@@ -127,6 +128,38 @@ test("a part is named to the model, work ahead of it is flagged, and the rest is
   const message = toModel(await answer);
   expect(message).toContain("approved more of the plan");
   expect(message).not.toContain("not approved");
+});
+
+test("the model hears of an undone change, even if the check is only closed", async () => {
+  const { world, review, stop } = await approved();
+  world.write("stray.txt", "oops\n");
+  const answer = stop();
+  await review.seeReady("Check: Greet");
+  await review.press("d", "oops");
+  await review.press("u");
+  await review.seeReady(/Undo .*stray\.txt/);
+  await review.press(KEY.right, "❯ Undo");
+  await review.press(KEY.enter);
+  await until(() => world.read("stray.txt") === undefined);
+  await review.see("Ctrl+Z");
+  await review.press(KEY.ctrlC);
+  expect(toModel(await answer)).toContain("stray.txt");
+  expect(toModel(await stop())).toBeUndefined();
+});
+
+test("after eight messages in a row, the check waits for the next prompt", async () => {
+  const { world, review, stop } = await approved();
+  world.write("hello.txt", "hello\n");
+  for (let round = 1; round <= 8; round++) {
+    const answer = stop();
+    await review.seeReady("Check: Greet");
+    await review.press(`fagain${KEY.save}`);
+    expect(toModel(await answer)).toContain("again");
+    await review.seeNo("Check: Greet");
+  }
+  expect(await stop()).toEqual({ systemMessage: expect.stringContaining("8 times in a row") });
+  void stop();
+  await review.see("Check: Greet");
 });
 
 test("closing the plan in the check ends the following", async () => {

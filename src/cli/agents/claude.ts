@@ -34,15 +34,19 @@ const MESSAGE = v.object({
 
 const AS_BEFORE: Choice = {
   label: "Back to my earlier mode",
-  consequence: "Claude starts at once, in its mode from before planning. By default that is auto, which does not ask.",
+  consequence: "Claude starts in its mode from before planning, by default auto.",
 };
 const MODES: Choice[] = [
-  { mode: "auto", label: "Use auto mode", consequence: "Claude starts at once, and judges for itself when to ask." },
-  { mode: "acceptEdits", label: "Auto-accept edits", consequence: "Claude starts at once, and edits without asking." },
+  { mode: "auto", label: "Use auto mode", consequence: "Claude edits and runs commands, and rarely asks." },
+  {
+    mode: "acceptEdits",
+    label: "Auto-accept edits",
+    consequence: "Claude edits without asking, and asks before most commands.",
+  },
   {
     mode: "default",
     label: "Manually approve edits",
-    consequence: "Claude starts at once, and asks before each edit.",
+    consequence: "Claude asks before each edit.",
   },
 ];
 

@@ -8,8 +8,12 @@ import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } fr
 const TOOL = "exit_plan_mode";
 const RESULT = v.object({ tool_result: v.object({ text_result_for_llm: v.fallback(v.string(), "") }) });
 const ENTRY = v.object({
-  type: v.picklist(["user.message", "assistant.message", "tool.execution_complete"]),
-  data: v.looseObject({ content: v.fallback(v.string(), "") }),
+  type: v.picklist(["user.message", "assistant.message", "tool.execution_start", "tool.execution_complete"]),
+  data: v.looseObject({
+    content: v.fallback(v.string(), ""),
+    toolName: v.optional(v.string()),
+    arguments: v.fallback(v.object({ summary: v.string() }), { summary: "" }),
+  }),
 });
 
 const home = (): string => process.env.COPILOT_HOME || join(homedir(), ".copilot");
@@ -65,9 +69,15 @@ export const agent: Agent = {
   },
 };
 
-/** Autopilot prods the model with empty prompts, which start no turn. */
+/** Autopilot prods the model with empty prompts, which start no turn, and takes its last words as a tool's argument. */
 function saidInTurn(event: HookEvent): string[] {
   const entries = entriesOf(event, ENTRY);
   const start = entries.findLastIndex(({ type, data }) => (type === "user.message" ? data.content : isFeedback(data)));
-  return entries.slice(start + 1).flatMap(({ type, data }) => (type === "assistant.message" && data.content) || []);
+  return entries
+    .slice(start + 1)
+    .map(({ type, data }) => {
+      if (data.toolName === "task_complete") return data.arguments.summary;
+      return type === "assistant.message" ? data.content : "";
+    })
+    .filter(Boolean);
 }

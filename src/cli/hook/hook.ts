@@ -56,6 +56,7 @@ async function replyTo(call: Call): Promise<Reply> {
     case "sequel":
       return passOn(call, reading);
     case "turn_end":
+      call.remember({ decision: undefined });
       return (await import("./turn-end.js")).endTurn(call, reading);
   }
 }
