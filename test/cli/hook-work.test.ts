@@ -3,9 +3,9 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Json } from "../support/rpc.js";
-import { KEY } from "../support/terminal.js";
+import { KEY, type TerminalProgram } from "../support/terminal.js";
 import { until } from "../support/until.js";
-import { run } from "./command.js";
+import { CLI, run } from "./command.js";
 import { put, recorded } from "./hook-world.js";
 
 const PLAN = `# Greet
@@ -18,6 +18,18 @@ const PLAN = `# Greet
 `;
 const toModel = (answer: Json) => answer.hookSpecificOutput?.additionalContext;
 
+const FIRST_STEP_ONLY: [string, string][] = [
+  ["b", "How far"],
+  [KEY.down + KEY.enter, "Build step 1 of 2"],
+];
+
+async function confirmIn(review: TerminalProgram) {
+  await review.press(KEY.enter);
+  await review.seeReady("Step 2 of 2");
+  await review.press(KEY.right, "❯ Approve");
+  await review.press(KEY.enter);
+}
+
 /** `keys` are pressed at step 1 of the approval. */
 async function approved({ settings = {}, keys = [] as [string, string][] } = {}) {
   const { world, proposal, planFile, hook, waiter } = await recorded("claude");
@@ -28,23 +40,17 @@ async function approved({ settings = {}, keys = [] as [string, string][] } = {})
     put(planFile, plan);
     return hook({ ...proposal, tool_input: { ...proposal.tool_input, plan } }).answer;
   };
-  const confirm = async () => {
-    await review.press(KEY.enter);
-    await review.seeReady("Step 2 of 2");
-    await review.press(KEY.right, "❯ Approve");
-    await review.press(KEY.enter);
-  };
   const answer = propose(PLAN);
   await review.seeReady("a approve");
   await review.press("a", "Step 1 of 2");
   for (const [key, expected] of keys) await review.press(key).then(() => review.seeReady(expected));
-  await confirm();
+  await confirmIn(review);
   const { session_id, cwd, transcript_path } = proposal;
   const stop = (last_assistant_message = "Done.") =>
     hook({ hook_event_name: "Stop", session_id, cwd, transcript_path, last_assistant_message }).answer;
   const log = (role: string, content: string) =>
     appendFileSync(transcript_path, `${JSON.stringify({ message: { role, content } })}\n`);
-  return { world, review, approval: await answer, propose, confirm, stop, log };
+  return { world, review, approval: await answer, propose, stop, log };
 }
 
 test("the check opens at the first changes and at the answer to a comment, and otherwise only news is said", async () => {
@@ -113,21 +119,30 @@ test("a failure goes back three times when the person chose that, and then the c
 });
 
 test("a part is named to the model, work ahead of it is flagged, and the rest is approved in the check", async () => {
-  const keys: [string, string][] = [
-    ["b", "How far"],
-    [KEY.down + KEY.enter, "Build step 1 of 2"],
-  ];
-  const { world, review, approval, confirm, stop } = await approved({ keys });
+  const { world, review, approval, stop } = await approved({ keys: FIRST_STEP_ONLY });
   expect(toModel(approval)).toContain("Step 2 is not approved yet");
   world.write("hello.txt", "bonjour\n");
   world.write("bye.txt", "bye\n");
   const answer = stop();
   await review.seeReady(/ahead.*bye\.txt/i);
   await review.press("r", "Step 1 of 2");
-  await confirm();
+  await confirmIn(review);
   const message = toModel(await answer);
   expect(message).toContain("approved more of the plan");
   expect(message).not.toContain("not approved");
+});
+
+test("a further part can be approved in `check --review` too, which prints the approval", async () => {
+  const { world, stop } = await approved({ keys: FIRST_STEP_ONLY, settings: { autoReview: false } });
+  world.write("bye.txt", "bye\n");
+  expect((await stop()).systemMessage).toContain("ahead");
+  const check = world.terminal(process.execPath, [CLI, "check", "--review"]);
+  await check.seeReady("Check: Greet");
+  await check.press("r", "Step 1 of 2");
+  await confirmIn(check);
+  await check.see("Finish every step");
+  await check.exited;
+  expect((await run(world, ["check"])).stdout).not.toMatch(/ahead/i);
 });
 
 test("the model hears of an undone change, even if the check is only closed", async () => {
@@ -138,7 +153,7 @@ test("the model hears of an undone change, even if the check is only closed", as
   await review.press("d", "oops");
   await review.press("u");
   await review.seeReady(/Undo .*stray\.txt/);
-  await review.press(KEY.right, "❯ Undo");
+  await review.press(KEY.up, "❯ Delete the file");
   await review.press(KEY.enter);
   await until(() => world.read("stray.txt") === undefined);
   await review.see("Ctrl+Z");
