@@ -31,18 +31,6 @@ export function areAllLater(work: Pick<Implementation, "steps" | "through">, num
   return work.steps.every((step) => !numbers.includes(step.number) || !isFinished(step));
 }
 
-/** Such as "1, 2, 4-9". With a dash of the person's, two steps are a range too: "1–2". */
-export function numbersOf(steps: readonly { number: number }[], dash: "-" | "–" = "-"): string {
-  const runs: number[][] = [];
-  for (const { number } of steps) {
-    const run = runs.at(-1);
-    if (run?.at(-1) === number - 1) run.push(number);
-    else runs.push([number]);
-  }
-  const shortest = dash === "-" ? 3 : 2;
-  return runs.map((run) => (run.length >= shortest ? `${run[0]}${dash}${run.at(-1)}` : run.join(", "))).join(", ");
-}
-
 export function hasReports({ steps }: Progress): boolean {
   return steps.some(({ status, isTicked }) => status !== undefined && !isTicked);
 }
@@ -52,11 +40,17 @@ export function areStepsFinished({ steps }: Progress): boolean {
   return steps.length > 0 && steps.every(isFinished);
 }
 
-/** Such as "2/6 steps" or "2/3 steps · 1 skipped". */
-export function stepCount({ steps }: Progress): string {
-  const count = (wanted: string): number => steps.filter(({ status }) => status === wanted).length;
-  const skipped = count("skipped") > 0 ? ` · ${count("skipped")} skipped` : "";
-  return `${count("done")}/${steps.length} steps${skipped}`;
+/** Such as "2/6 steps" or "2/3 steps · 1 doubtful · 1 skipped". */
+export function stepCount({ steps, accepted }: Progress): string {
+  const done = steps.filter(({ status }) => status === "done");
+  const doubtful = done.filter(({ doubts }) => doubts?.some((path) => !accepted.includes(path))).length;
+  const skipped = steps.filter(({ status }) => status === "skipped").length;
+  const parts = [
+    `${done.length}/${steps.length} steps`,
+    doubtful && `${doubtful} doubtful`,
+    skipped && `${skipped} skipped`,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** The unsent comments and answers that are about the work and not about the plan. */
@@ -128,6 +122,14 @@ export function updateImplementation(work: Implementation, event: PlanEvent): Im
     }
     case "amended":
       return work;
+    case "checkpointed":
+      // The model's next turn starts from what the person left.
+      if (event.by !== "person" || event.id === (work.lastTurn?.checkpoint ?? work.base)) break;
+      return {
+        ...work,
+        ...progressAfter(work, event),
+        lastTurn: { line: work.lastTurn?.line ?? "", checkpoint: event.id },
+      };
   }
   if (isWorkEvent(event)) {
     const changed = progressAfter(work, event);

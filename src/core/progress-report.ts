@@ -3,6 +3,7 @@ import { isDue } from "./implementation.js";
 import { wellFormed } from "./plan-text.js";
 import { Refusal } from "./refusal.js";
 import type { Implementation } from "./state.js";
+import { capitalized, nameOfSteps, stepsNamed } from "./step-names.js";
 import { STEP_STATUSES } from "./work-events.js";
 import { formatSteps } from "./work-messages.js";
 
@@ -31,7 +32,7 @@ export function readReport(
   }
   if (!isDue(work, step.number)) {
     throw new Refusal(
-      `Step ${step.number} is not approved yet. Stop after step ${work.through}, and wait for the user.`,
+      `${capitalized(stepsNamed([step]))} is not approved yet. Stop after ${nameOfSteps(work, work.through)}, and wait for the user.`,
     );
   }
   const word = `${input.status}`.trim().toLowerCase().replace(/[ -]/g, "_");

@@ -65,6 +65,10 @@ export function progressAfter(before: Progress, event: ProgressEvent): Partial<P
       const reported = { ...step, status: event.status, note: event.note, isTicked: undefined };
       return { steps: before.steps.with(index, reported), asked: [] };
     }
+    case "doubted":
+      return {
+        steps: before.steps.map((step) => (step.number === event.step ? { ...step, doubts: event.paths } : step)),
+      };
     case "touched":
       return withTouched(before, event.path);
     case "flagged":

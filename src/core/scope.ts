@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as v from "valibot";
 
 const text = v.string();
@@ -79,6 +80,20 @@ export const EMPTY_SCOPE: Scope = {
   commands: [],
   manualChecks: [],
 };
+
+/**
+ * A further part keeps the scope of the first, and adds what its own note says. What an earlier note ruled out ends with
+ * that approval. A file that it allowed stays, since it may have been changed.
+ */
+export function scopeOfFurtherPart(scope: Scope, earlierNotes: string, note: Scope): Scope {
+  const isFromNote = ({ line, path }: ScopePaths): boolean => line === 0 && earlierNotes.includes(posix.basename(path));
+  const known = new Set(scope.files.map(({ path }) => path));
+  return {
+    ...scope,
+    files: [...scope.files, ...note.files.filter(({ path }) => !known.has(path))],
+    ruledOut: [...scope.ruledOut.filter((ruling) => !isFromNote(ruling)), ...note.ruledOut],
+  };
+}
 
 /** Such as "Step 2" or "Phase 2". */
 export function labelOfStep({ label, number }: Pick<ScopeStep, "label" | "number">): string {

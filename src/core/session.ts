@@ -207,9 +207,9 @@ export class PlanSession extends Ledger {
     if (pendingApproval && message.includes(pendingApproval.token)) {
       const handoff = this.heldHandoff;
       this.heldHandoff = undefined;
-      if (handoff?.target !== "current") throw new Refusal("That approval is no longer held, so writes stay blocked.");
-      if (!carries(message, handoff))
-        throw new Refusal("The approved plan was rewritten on its way, so writes stay blocked.");
+      const effect = this.work ? "that part is not approved" : "writes stay blocked";
+      if (handoff?.target !== "current") throw new Refusal(`That approval is no longer held, so ${effect}.`);
+      if (!carries(message, handoff)) throw new Refusal(`The approved plan was rewritten on its way, so ${effect}.`);
       this.apply({ type: "accepted", token: handoff.token });
       return;
     }

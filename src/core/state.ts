@@ -63,7 +63,7 @@ export interface Implementation extends Progress {
   readonly isRepairing: boolean;
   /** The approval of a further part, until its message starts. */
   readonly pending?: Approval;
-  /** The verdict and the workspace when the model last stopped. */
+  /** The verdict when the model last stopped, and the workspace that its next turn starts from. */
   readonly lastTurn?: { readonly line: string; readonly checkpoint: string };
   /** Whether the person has called the work done. */
   readonly isClosed: boolean;

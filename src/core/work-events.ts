@@ -23,6 +23,8 @@ const stepProgress = v.object({
   isTicked: v.optional(v.boolean()),
   /** It was finished before the first checkpoint, so its files need not change. */
   isBeforeBase: v.optional(v.boolean()),
+  /** The promised files that were unchanged at the last measurement, although it is said to be done. */
+  doubts: v.optional(names),
   /** The files of the edit and write calls while it was `started`. They stand in where there is no checkpoint. */
   files: names,
   /** When it was worked on. `isGuessed` if the model reported only its end. */
@@ -85,6 +87,7 @@ export const workEvents = [
     step: v.optional(count),
   }),
   v.object({ type: v.literal("progressed"), step: count, status: stepStatus, note: v.optional(text) }),
+  v.object({ type: v.literal("doubted"), step: count, paths: names }),
   v.object({ type: v.literal("touched"), path: text }),
   v.object({ type: v.literal("flagged"), departures: names }),
   v.object({ type: v.literal("explained"), path: text, text }),

@@ -1,8 +1,9 @@
 // What the model is told about an approved plan.
-import { approvedRevision, isDue, laterSteps, numbersOf, openSteps } from "./implementation.js";
+import { approvedRevision, isDue, laterSteps, openSteps } from "./implementation.js";
 import { formatComments, paragraphs } from "./messages.js";
 import { isFinished } from "./progress.js";
 import type { Implementation, Thread } from "./state.js";
+import { capitalized, stepsNamed } from "./step-names.js";
 import type { StepProgress } from "./work-events.js";
 
 export const WORK_FEEDBACK = "Feedback on your implementation of the plan.";
@@ -46,9 +47,17 @@ export function assignment(work: Implementation, asksForProgress: boolean): stri
     task,
     scope?.commands.length && RUN_AS_WRITTEN,
     notes && NOTES_WIN,
-    asksForProgress && steps.length > 0 && REPORT_PROGRESS,
+    asksForProgress && steps.length > 0 && reportProgress(work),
   ];
   return sentences.filter(Boolean).join(" ");
+}
+
+/** A plan that calls its steps something else may have numbered items within them. */
+function reportProgress({ steps }: Implementation): string {
+  const hasOwnWord = steps.some(({ label }) => label);
+  return hasOwnWord
+    ? `${REPORT_PROGRESS} Report only the entries of the list above, by their first number.`
+    : REPORT_PROGRESS;
 }
 
 /** Empty when the whole plan is approved. */
@@ -67,7 +76,7 @@ export function approvedPlanReminder(work: Implementation, asksForProgress: bool
     notesAndSteps(work),
     notApproved(work),
     work.notes && NOTES_WIN,
-    asksForProgress && openSteps(work).length > 0 ? REPORT_PROGRESS : "",
+    asksForProgress && openSteps(work).length > 0 ? reportProgress(work) : "",
   );
 }
 
@@ -131,12 +140,4 @@ function notesAndSteps(work: Implementation): string {
     work.notes && `Notes that come with the approval:\n\n${work.notes}`,
     work.steps.length > 0 ? `The plan's steps:\n${formatSteps(work)}` : "",
   );
-}
-
-function stepsNamed(steps: readonly StepProgress[]): string {
-  return `${steps.length === 1 ? "step" : "steps"} ${numbersOf(steps)}`;
-}
-
-function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -35,7 +35,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.registerFlag("plan", { description: "Start in Plan Mode", type: "boolean", default: false });
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
-    getArgumentCompletions: (typed) => completeVerb(typed, situationOf(session)),
+    getArgumentCompletions: (typed) => completeVerb(typed, situationOf(session), settings.values),
     handler(input, ctx) {
       host.commandContext = ctx;
       return command.run(input);
@@ -154,6 +154,8 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.on("agent_start", () => {
     settledFallback.cancel();
     compactions.markEnded();
+    // A retry starts the agent again within the same run.
+    if (!runs.isRunning) work.runStarted();
     session.runStarted();
     runs.markStarted();
     runEnd.runStarted();

@@ -32,9 +32,11 @@ type Mark = Omit<Extract<WorkEvent, { type: "checkpointed" }>, "type" | "id">;
 
 const MOST_CACHED = 200;
 
-/** Takes checkpoints, one at a time, and measures the work between them. All that it holds is a cache. */
+/** Takes checkpoints, one at a time, and measures the work between them. */
 export class Gauge {
   readonly checkpoints: Checkpoints;
+  /** Set while a verification command of ours runs. */
+  isVerifying = false;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly compared = new Map<string, FileChanges>();
   private measured: { readonly work: Implementation; readonly measurement: Measurement } | undefined;
@@ -103,6 +105,21 @@ export class Gauge {
     return taken;
   }
 
+  /** Measures the workspace as it is now. */
+  async refresh(mark: Mark = {}, signal?: AbortSignal): Promise<Verdict> {
+    // A checkpoint in the middle of a verification would blame its files on the model.
+    if (!this.isVerifying) await this.mark(mark, signal);
+    return this.measure();
+  }
+
+  /** The paths that changed between the start of the model's turn and the newest checkpoint. */
+  async changedThisTurn(): Promise<string[]> {
+    const { base, last = base, lastTurn } = this.work;
+    const since = lastTurn?.checkpoint ?? base;
+    if (since === undefined || last === undefined || since === last) return [];
+    return (await this.compare(since, last)).files.map(({ path }) => path);
+  }
+
   /** Measures up to the newest checkpoint. */
   async measure(): Promise<Verdict> {
     const { work } = this;
@@ -114,6 +131,7 @@ export class Gauge {
     const { work: now } = this.options.session;
     if (now && (now.last !== work.last || now.runs !== work.runs)) return this.measure();
     this.measured = { work, measurement };
+    if (now && now.scope === work.scope) this.storeDoubts();
     for (const listener of [...this.listeners]) listener();
     return this.verdict;
   }
@@ -129,6 +147,15 @@ export class Gauge {
     if (this.compared.size >= MOST_CACHED) this.compared.clear();
     if (changes.limit === undefined) this.compared.set(key, changes);
     return changes;
+  }
+
+  /** A count of the steps is made from the records alone. */
+  private storeDoubts(): void {
+    const { steps } = this.work;
+    for (const [index, { number, doubts }] of this.verdict.steps.entries()) {
+      if (doubts.join() === (steps[index]?.doubts ?? []).join()) continue;
+      this.options.session.dispatch({ type: "doubted", step: number, paths: [...doubts] });
+    }
   }
 
   /** Version 2 of the records stored only the steps. Its approval covered no commands. */

@@ -19,25 +19,32 @@ export interface ModelRun {
 
 /** Runs the approved commands, and records those that the model runs, each between two checkpoints. */
 export class Verifier {
-  isRunning = false;
-
   constructor(private readonly deps: { readonly session: PlanSession; readonly gauge: Gauge; readonly cwd: string }) {}
 
   isApproved(command: string): boolean {
     return this.deps.session.work?.scope?.commands.some((each) => each.command === command.trim()) === true;
   }
 
-  async run(commands: readonly string[], { signal, onOutput }: Verifying = {}): Promise<void> {
-    const { gauge } = this.deps;
-    if (this.isRunning) throw new Refusal("A verification command is still running.");
+  /** Whether every command got a result. None goes on under a model that is at work again, or into Plan Mode. */
+  async run(commands: readonly string[], { signal: given, onOutput }: Verifying = {}): Promise<boolean> {
+    const { session, gauge } = this.deps;
+    if (gauge.isVerifying) throw new Refusal("A verification command is still running.");
     const unknown = commands.find((command) => !this.isApproved(command));
     if (unknown !== undefined) throw new Refusal(`The approval does not cover this command: ${unknown}`);
-    this.isRunning = true;
+
+    const overtaken = new AbortController();
+    const signal = AbortSignal.any([overtaken.signal, ...(given ? [given] : [])]);
+    const watch = (): void => {
+      if (session.isRunning || !session.work) overtaken.abort();
+    };
+    const stopWatching = session.subscribe(watch);
+    watch();
+    gauge.isVerifying = true;
     try {
-      await gauge.mark({}, signal);
+      await gauge.mark({}, given);
       const cwd = (await gauge.measure()).worktree ?? this.deps.cwd;
       for (const command of commands) {
-        if (signal?.aborted) break;
+        if (signal.aborted) break;
         onOutput?.(command, "");
         const { ending, exitCode, output } = await runCommand(command, {
           cwd,
@@ -45,10 +52,12 @@ export class Verifier {
           onOutput: (text) => onOutput?.(command, text),
         });
         await this.record(ending === "aborted" ? undefined : { command, exitCode, output, by: "review" });
-        if (this.deps.session.work) await gauge.measure();
+        if (session.work) await gauge.measure();
       }
+      return !signal.aborted;
     } finally {
-      this.isRunning = false;
+      gauge.isVerifying = false;
+      stopWatching();
     }
   }
 

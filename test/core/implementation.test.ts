@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { NOTE_FIELD } from "../../src/core/drafts.js";
-import { numbersOf, stepCount } from "../../src/core/implementation.js";
+import { stepCount } from "../../src/core/implementation.js";
 import { inheritanceOf } from "../../src/core/inheritance.js";
 import { digestOf } from "../../src/core/plan-text.js";
 import { readReport } from "../../src/core/progress-report.js";
 import { replay } from "../../src/core/records.js";
+import { numbersOf } from "../../src/core/step-names.js";
 import { ROOT } from "../support/hosts.js";
 import { sessionWith } from "../support/review.js";
 

@@ -10,6 +10,8 @@ test.each([
   ["amend leave the example alone", "building", "amend", "leave the example alone"],
   ["continue in French", "reviewing", "continue", "in French"],
   ["implement through step 2", "building", "implement", "2"],
+  ["implement phase 2", "building", "implement", "phase 2"],
+  ["implement the rest", "building", "implement", ""],
   ["diff 1 3", "reviewing", "diff", "1 3"],
 ])("/plan %s is the verb while %s", (line, situation, verb, argument) => {
   expect(parseCommand(line, situation)).toMatchObject({ kind: "verb", verb, argument });
@@ -24,6 +26,7 @@ test.each([
   ["continue the migration", "idle"],
   ["diff view is slow", "reviewing"],
   ["implement 2 retries", "reviewing"],
+  ["implement phase 2", "idle"],
   ["check the login", "building"],
 ])("/plan %s is a task while %s", (line, situation) => {
   expect(parseCommand(line, situation)).toEqual({ kind: "task", text: line });
@@ -34,7 +37,7 @@ test.each(["save drafts", "save src/state.ts", "save button breaks README.md", "
   (line) => expect(parseCommand(line, "reviewing").kind).toBe("unclear"),
 );
 
-const offered = (typed, situation) => completeVerb(typed, situation)?.map(({ value }) => value);
+const offered = (typed, situation) => completeVerb(typed, situation, { progress: true })?.map(({ value }) => value);
 
 test("completion offers only what applies now", () => {
   expect(offered("", "idle")).toEqual(["last", "open", "status", "settings", "help"]);
@@ -46,9 +49,13 @@ test("completion offers only what applies now", () => {
 test.each(["idle", "exploring", "reviewing", "pending", "building", "closed"])(
   "help while %s is short, fits 80 columns and has no jargon",
   (situation) => {
-    const lines = helpText(situation).split("\n");
+    const lines = helpText(situation, { progress: true }).split("\n");
     expect(lines.length).toBeLessThanOrEqual(10);
     expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(78);
     expect(lines.join()).not.toMatch(/handoff|round|publish|preview/);
   },
 );
+
+test("with progress off, help offers nothing that follows the work", () => {
+  expect(helpText("building", { progress: false })).not.toMatch(/check|verify|implement/);
+});

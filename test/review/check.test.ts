@@ -180,8 +180,7 @@ test("output is live, and Esc ends the command without a result", async () => {
   const pid = Number(readFileSync(join(review.cwd, "pid"), "utf8"));
   await review.press(KEY.escape);
   expect(review.notice).toBe("Stopped sh test.sh.");
-  await eventually(() => expect(review.work.verifier.isRunning).toBe(false));
-  expect(() => process.kill(pid, 0)).toThrow();
+  await eventually(() => expect(() => process.kill(pid, 0)).toThrow());
   expect(review.work.verdict.commands[0].status).toBe("not_run");
 });
 

@@ -39,16 +39,16 @@ export async function building(plan: string, files: Record<string, string>, choi
     },
     /** As the model's edit tool would. Gives the refusal, or the line that is added to the result. */
     async edit(path: string, text: string) {
-      const work = fresh();
-      const refusal = work.refusalOfWrite(join(cwd, path));
+      const { supervisor } = fresh();
+      const refusal = supervisor.refusalOfWrite(join(cwd, path));
       if (refusal) return refusal;
-      await work.beforeWrite(join(cwd, path));
+      await supervisor.beforeWrite(join(cwd, path));
       write(path, text);
-      work.afterWrite(join(cwd, path));
-      return work.departureAt(join(cwd, path));
+      supervisor.afterWrite(join(cwd, path));
+      return supervisor.departureAt(join(cwd, path));
     },
     report: async (step: number, status: string, note?: string) =>
-      fresh().report(readReport({ step, status, note }, session.work)),
+      fresh().supervisor.report(readReport({ step, status, note }, session.work)),
     async verdict() {
       const work = fresh();
       await work.refresh();

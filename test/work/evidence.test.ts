@@ -107,3 +107,54 @@ test("a changed recipe file counts for the runner that reads it", async () => {
   const changes = ["Makefile", "justfile"].map((path) => ({ path, kind: "modified" }));
   expect(await changedScripts("make test", changes)).toEqual(["Makefile"]);
 });
+
+test("the loop does not answer in the person's place, and goes on once they have", async () => {
+  const job = await building(PLAN, FILES, { verifies: true });
+  await job.report(1, "started");
+  job.write("a.txt", "bad\n");
+  const asked = await job.fresh().endTurn({ lastWords: "Should it be good or great?" });
+  expect(asked.verdict.commands[0].status).toBe("not_run");
+  await job.report(1, "blocked");
+  job.write("a.txt", "worse\n");
+  expect((await job.fresh().endTurn()).repair).toBeUndefined();
+  await job.report(1, "done");
+  expect((await job.fresh().endTurn({ lastWords: "Done. Shall I commit?" })).repair).toBeDefined();
+  expect((await job.fresh().endTurn({ lastWords: "May I change the test?" })).repair).toBeUndefined();
+});
+
+test("after Esc, a turn that changes nothing does not start the commands again", async () => {
+  const job = await building(PLAN, FILES, { verifies: true });
+  job.write("a.txt", "bad\n");
+  await job.report(1, "done");
+  const stop = new AbortController();
+  await job.fresh().endTurn({ verifying: { signal: stop.signal, onOutput: () => stop.abort() } });
+  expect((await job.fresh().endTurn()).verdict.commands[0].status).toBe("not_run");
+});
+
+test("once all has passed, the loop runs again only for work on the plan", async () => {
+  const job = await building(PLAN, FILES, { verifies: true });
+  const statusAfter = async (path: string) => {
+    job.write(path, `good ${job.records.length}\n`);
+    return (await job.fresh().endTurn()).verdict.commands[0].status;
+  };
+  expect(await statusAfter("a.txt")).toBe("passed");
+  expect(await statusAfter("other-job.txt")).toBe("stale");
+  expect(await statusAfter("a.txt")).toBe("passed");
+});
+
+test.each([
+  ["the model starts again", (session) => session.runStarted()],
+  ["the plan is amended", (session) => session.dispatch({ type: "amended" })],
+])("a command ends without a result when %s", async (_, overtake) => {
+  const job = await building(PLAN, { ...FILES, "check.sh": "echo started; sleep 600" });
+  await job.fresh().verify([CHECK], { onOutput: (_, output) => output && overtake(job.session) });
+  expect(job.session.implementation.runs).toEqual([]);
+});
+
+test("the last report names the commands to run, unless they have passed", async () => {
+  const job = await building(PLAN, FILES);
+  job.write("a.txt", "good\n");
+  expect(await job.report(1, "done")).toContain("run the plan's verification (`sh check.sh`).");
+  await job.fresh().verify([CHECK]);
+  expect(await job.report(1, "done")).toBe("Step 1 is done. No step is open, and the verification passed.");
+});

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { NOTE_FIELD } from "../../src/core/drafts.js";
 import { continuationOf } from "../../src/core/inheritance.js";
+import { stepsNamed } from "../../src/core/step-names.js";
+import { Coverage } from "../../src/review/decide/coverage.js";
 import { sessionWith } from "../support/review.js";
 import { building } from "../support/work.js";
 
@@ -23,7 +25,7 @@ test("the model gets the whole plan, and is told where to stop, again with its l
   expect(job.message).toMatch(/Finish step 1, .* and then stop\. Steps 2, 3 are not approved yet: do not start them\./);
   await job.edit("a.txt", "A\n");
   expect(await job.report(1, "done")).toBe(
-    "Step 1 is done. The approved part is finished: run its verification, and stop. Steps 2, 3 are not approved yet: do not start them.",
+    "Step 1 is done. The approved part is finished: run its verification (`test -s a.txt`), and stop. Steps 2, 3 are not approved yet: do not start them.",
   );
 });
 
@@ -110,4 +112,38 @@ test("the model hears of an undone change with the next message, unless it was b
   await job.fresh().redo();
   expect(job.session.composeFeedback("Go on.")).not.toContain("a.txt");
   expect((await job.statuses())["a.txt"]).toBe("changed");
+});
+
+test("a plan whose phases hold steps of their own is spoken of in phases", async () => {
+  const phase = (number: number, file: string) => `## Phase ${number}: Work\n\n1. Edit \`${file}\`.\n2. Look.`;
+  const job = await building(`# Plan\n\n${phase(1, "a.txt")}\n\n${phase(2, "b.txt")}`, FILES, { through: 1 });
+  expect(job.message).toMatch(/Finish phase 1, .* Phase 2 is not approved yet/);
+  expect(await job.edit("b.txt", "")).toMatch(/belongs to phase 2, .* Stop after phase 1\./);
+  await job.edit("a.txt", "A\n");
+  expect(await job.report(1, "done")).toMatch(/^Phase 1 is done/);
+  expect(await job.line()).toMatch(/^Phase 1 done/);
+});
+
+test.each([
+  [[undefined, undefined], "steps 1–2"],
+  [["Task 1", "Task 2"], "tasks 1–2"],
+  [["1.1", "1.2", "2.1"], "1.1–2.1"],
+  [["Schritt 1"], "Schritt 1"],
+])("steps labelled %j are called %s", (labels, name) => {
+  const steps = labels.map((label, index) => ({ number: index + 1, label }));
+  expect(stepsNamed(steps, "–")).toBe(name);
+});
+
+test("a further part's note can allow a file, and an earlier note no longer rules one out", async () => {
+  const session = sessionWith(`${PLAN}\n\nDo not touch \`config.json\`.`);
+  const scopeWith = (note: string) => new Coverage({ session, host: {} }, session.latest.text, note).scope;
+  const note = "Do not touch `c.txt`.";
+  const scope = scopeWith(note);
+  expect(scope.ruledOut.map(({ path }) => path)).toEqual(["config.json", "c.txt"]);
+  const choice = { target: "current", withNotes: true, scope, note, through: 1 } as const;
+  session.messageStarted(session.approve(session.openApproval(), choice).message);
+
+  const next = scopeWith("Also update `docs/notes.md`.");
+  expect(next.ruledOut.map(({ path }) => path)).toEqual(["config.json"]);
+  expect(next.files.map(({ path }) => path)).toEqual(["a.txt", "b.txt", "c.txt", "docs/notes.md"]);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { stepCount } from "../../src/core/implementation.js";
 import { building } from "../support/work.js";
 
 const PLAN = `# Plan: greet
@@ -40,8 +41,10 @@ test("a step that is reported done with a promised file unchanged is doubtful, a
   expect(await job.report(1, "done", "It already did that.")).toBe("Step 1 is done. Open steps: 2.");
   expect(await job.line()).toBe("Step 1 doubtful (b.txt unchanged) · step 2 open · not verified");
   expect((await job.verdict()).files.find(({ path }) => path === "b.txt").claim).toBe("It already did that.");
+  expect(stepCount(job.session.work)).toBe("1/2 steps · 1 doubtful");
 
   job.session.dispatch({ type: "departure_accepted", path: "b.txt", isAccepted: true });
+  expect(stepCount(job.session.work)).toBe("1/2 steps");
   expect(await job.line()).toMatch(/^Step 1 done · step 2 open/);
 });
 
@@ -136,4 +139,31 @@ test("the line at the end of a turn comes again only with news", async () => {
   job.write("a.txt", "A\n");
   expect(await job.fresh().endTurn()).toMatchObject({ line: expect.stringContaining("not touched"), hasChanges: true });
   expect(await job.fresh().endTurn()).toMatchObject({ line: undefined, hasChanges: false });
+});
+
+test("the model is not asked to correct what the person changed or undid between its turns", async () => {
+  const job = await building(PLAN, FILES);
+  for (const path of ["a.txt", "b.txt"]) job.write(path, "new\n");
+  await job.report(1, "done");
+  const { from, to } = (await job.fresh().endTurn()).verdict;
+  await job.fresh().undo({ from, to, path: "b.txt" });
+  job.write("mine.txt", "");
+  await job.fresh().begin();
+  job.write("its.txt", "");
+  expect(await job.report(2, "started")).toMatch(/\nPlan check: its\.txt is not in the plan\. Correct/);
+  expect(await job.statuses()).toMatchObject({ "mine.txt": "not_in_plan", "b.txt": "not_touched" });
+});
+
+test("a model that stops to ask, or is stopped, raises no warning of what is only not done yet", async () => {
+  const job = await building(`${PLAN}\n\nVerify: \`sh check.sh\``, FILES);
+  const asks = { lastWords: "**Which name?**\n- The first\n- The last" };
+  expect((await job.fresh().endTurn(asks)).summary).toMatchObject({
+    text: "No file changed · not verified",
+    needsAttention: false,
+  });
+  await job.report(1, "started");
+  expect((await job.fresh().endTurn({ isAborted: true })).summary.needsAttention).toBe(false);
+  expect((await job.fresh().endTurn({ lastWords: "Done." })).summary.needsAttention).toBe(true);
+  job.write("config.json", "[]");
+  expect((await job.fresh().endTurn(asks)).summary.text).toContain("ruled out");
 });

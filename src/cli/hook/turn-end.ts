@@ -1,6 +1,6 @@
 // The end of a turn while a plan is being built: measure the work, then open the check, say a line, or send the model back.
 import { undoNews, WORK_FEEDBACK } from "../../core/work-messages.js";
-import type { TurnResult } from "../../work/work.js";
+import type { TurnResult } from "../../work/turn-end.js";
 import type { TurnEnd } from "../agents/agent.js";
 import { noteFrom } from "../agents/reading.js";
 import { commandSettings } from "../terminal/command-settings.js";
@@ -57,7 +57,15 @@ async function measure(call: Call, turn: TurnEnd, maySend: boolean): Promise<Tur
     if (!session.work) return undefined;
     const lastWords = noteFrom(turn.said(memory.following?.awaits === "answer" ? WORK_FEEDBACK : undefined));
     session.modelSaid(lastWords);
-    return workOf(session, memory).endTurn({ lastWords, isAborted: !maySend, signal, verifying: { signal } });
+    const isOnPlan = memory.following?.awaits !== undefined;
+    return workOf(session, memory).endTurn({
+      lastWords,
+      isAborted: turn.isAborted,
+      mayVerify: maySend,
+      isOnPlan,
+      signal,
+      verifying: { signal },
+    });
   });
   for (const name of ENDING_SIGNALS) process.off(name, abort);
   return signal.aborted ? undefined : result;

@@ -4,6 +4,7 @@ import { assess } from "../../core/publication.js";
 import { messageOf } from "../../core/refusal.js";
 import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
+import { nameOfSteps } from "../../core/step-names.js";
 import type { DiskPlanFiles } from "../../io/plan-files.js";
 import type { SandboxProbe } from "../../io/sandbox/probe.js";
 import type { Settings } from "../../io/settings-schema.js";
@@ -29,7 +30,7 @@ export function infoVerbs(deps: Deps): Record<"status" | "settings" | "help", ()
       if (!session.isGateShut) settings.reload();
       notices.tell(settingsText(settings));
     },
-    help: () => notices.tell(helpText(situationOf(session))),
+    help: () => notices.tell(helpText(situationOf(session), settings.values)),
   };
 }
 
@@ -62,7 +63,7 @@ function workLine(
   const { session, revision, steps, through, isClosed } = implementation;
   const subject = isShown ? "It" : `Revision ${revision} of "${titleOf(approvedRevision(implementation).text)}"`;
   if (session) return `${subject} is being built in ${session}`;
-  const part = through === undefined ? "" : ` through step ${through}`;
+  const part = through === undefined ? "" : ` through ${nameOfSteps(implementation, through)}`;
   const fate = isClosed ? ", and is closed" : isRetained ? ", and is retained" : "";
   return `${subject} was approved${part}${fate}.${progress && steps.length > 0 ? ` Progress: ${progressOf(implementation)}.` : ""}`;
 }

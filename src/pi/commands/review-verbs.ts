@@ -37,14 +37,27 @@ export function reviewVerbs(
     }
     return review.open({ screen: "approval", target, through, work: tracker.current && (await tracker.check()) });
   }
+  /** The step that `2` or `phase 2` ends with. */
+  async function lastStep(argument: string): Promise<number | undefined> {
+    if (argument === "") return undefined;
+    if (!settings.values.progress)
+      throw new Refusal('The setting "progress" is off, so a plan is approved only as a whole.');
+    if (/^\d+$/.test(argument)) return Number(argument);
+    const { readSteps } = await import("../../work/scope/steps.js");
+    const { steps, phases } = readSteps(session.requirePlan().revision.text);
+    const isMeant = (label = ""): boolean => label.toLowerCase() === argument.toLowerCase().replace(/\s+/g, " ");
+    const last = steps.findLast(({ label, phase = -1 }) => isMeant(label) || isMeant(phases[phase]?.label));
+    if (!last) throw new Refusal("Give the number of the last step to build, as in /plan implement 2.");
+    return last.number;
+  }
 
   return {
     review: () => decide({ screen: "review" }),
     preview: () => read({ screen: "preview" }),
     show: () => read({ screen: "preview" }),
     diff: ({ argument }) => read({ screen: "diff", ...revisionNumbers(argument) }),
-    implement: ({ argument }) => approve("current", stepNumber(argument)),
-    "execute-fresh": ({ argument }) => approve("fresh", stepNumber(argument)),
+    implement: async ({ argument }) => approve("current", await lastStep(argument)),
+    "execute-fresh": async ({ argument }) => approve("fresh", await lastStep(argument)),
     retry() {
       const approval = session.pendingApproval;
       if (!approval) throw new Refusal("No approval is waiting to start.");
@@ -57,11 +70,6 @@ export function reviewVerbs(
         tools: toolChoices(host.pi.getAllTools(), settings.values, session.state.chosenTools),
       }),
   };
-}
-
-function stepNumber(argument: string): number | undefined {
-  if (!/^\d*$/.test(argument)) throw new Refusal("Give the number of the last step to build, as in /plan implement 2.");
-  return argument === "" ? undefined : Number(argument);
 }
 
 function revisionNumbers(argument: string): { from?: number; to?: number } {

@@ -1,4 +1,5 @@
 import type { InputEventResult } from "@mariozechner/pi-coding-agent";
+import { hasReports, laterSteps, openSteps, stepCount } from "../../core/implementation.js";
 import type { Basics } from "../host/basics.js";
 import type { PlanMode } from "../mode/plan-mode.js";
 
@@ -24,7 +25,17 @@ export class Start {
   }
 
   async withTask(task: string): Promise<void> {
+    const { session, notices } = this.deps;
+    const { work } = session;
+    const isHalfBuilt =
+      work !== undefined && laterSteps(work).length + (hasReports(work) ? openSteps(work).length : 0) > 0;
     await this.enter({ isNewRound: true });
+    if (isHalfBuilt) {
+      notices.tell(
+        `A new plan will replace the one that is being built (${stepCount(work)}). Until then, /plan --exit goes back.`,
+        "warning",
+      );
+    }
     // Only an RPC client can attach images to a command, and Pi drops them without telling us that there were any.
     if (this.deps.host.mode === "rpc" && !this.hasWarnedOfImages) {
       this.hasWarnedOfImages = true;

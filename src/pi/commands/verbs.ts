@@ -98,8 +98,12 @@ function verbWithWords(text: string, situation: Situation): ParsedCommand | unde
       return /^\d+(\s+\d+)?$/.test(rest) ? meant(verb, rest) : undefined;
     case "implement":
     case "execute-fresh": {
-      const step = /^(?:(?:through|up to) +)?(?:step +)?(\d+)$/.exec(rest)?.[1];
-      return step === undefined ? undefined : meant(verb, step);
+      const step = /^(?:(?:through|up to) +)?(?:step +)?(\d+)$/i.exec(rest)?.[1];
+      if (step !== undefined) return meant(verb, step);
+      if (!hasPlan || situation === "closed") return undefined;
+      if (/^(it|all|everything|the (rest|plan))$/i.test(rest)) return meant(verb, "");
+      const part = /^(?:(?:through|up to) +)?((?:phase|task|stage|part|milestone) +\w{1,3})$/i.exec(rest)?.[1];
+      return part === undefined ? undefined : meant(verb, part);
     }
     case "amend":
       return situation === "building" ? meant(verb, rest) : undefined;

@@ -1,5 +1,6 @@
 import { areStepsFinished, hasReports, laterSteps, openSteps, stepCount } from "../../core/implementation.js";
 import type { Implementation, Phase } from "../../core/state.js";
+import { nameOfSteps, stepsNamed } from "../../core/step-names.js";
 import type { Basics } from "../host/basics.js";
 import type { Mode } from "../host/versions.js";
 
@@ -76,16 +77,28 @@ export class Footer {
     const work = this.deps.work();
     // A plan that the first release handed off was not followed.
     if (!work?.scope && !work?.base) return undefined;
-    if (this.hasMovedOn && isOver(work)) return undefined;
-    if (areStepsFinished(work)) return `plan: ${progressOf(work)} · /plan to review it`;
-    if (laterSteps(work).length === 0) return `plan: ${progressOf(work)}`;
-    const isPartBuilt = openSteps(work).length === 0;
-    return `plan: ${progressOf(work)} · ${isPartBuilt ? "part ready to review: /plan" : `approved through step ${work.through}`}`;
+    this.hasMovedOn &&= isOver(work);
+    if (this.hasMovedOn) return undefined;
+    return [`plan: ${progressOf(work)}`, this.nextOn(work)].filter(Boolean).join(" · ");
+  }
+
+  private nextOn(work: Implementation): string | undefined {
+    const isBuilt = isUnreported(work)
+      ? !this.deps.session.isRunning
+      : work.steps.length > 0 && openSteps(work).length === 0;
+    if (laterSteps(work).length === 0) return isBuilt ? "/plan to review it" : undefined;
+    if (isBuilt) return isUnreported(work) ? "/plan to review the part" : "part ready to review: /plan";
+    return `approved through ${nameOfSteps(work, work.through)}`;
   }
 }
 
+/** Files have changed, and the model has reported on no step. It may never do so. */
+function isUnreported(work: Implementation): boolean {
+  return work.steps.length > 0 && !hasReports(work) && work.last !== undefined && work.last !== work.base;
+}
+
 function isOver(work: Implementation): boolean {
-  return work.steps.length === 0 || areStepsFinished(work);
+  return work.steps.length === 0 || areStepsFinished(work) || (isUnreported(work) && laterSteps(work).length === 0);
 }
 
 /** Programs read the phase's own name, and people plain words. */
@@ -99,5 +112,5 @@ export function progressOf(implementation: Implementation): string {
   if (steps.length === 0) return "approved";
   if (!hasReports(implementation)) return `${stepCount(implementation)} reported`;
   const blocked = steps.find(({ status }) => status === "blocked");
-  return `${stepCount(implementation)}${blocked ? ` · step ${blocked.number} blocked` : ""}`;
+  return `${stepCount(implementation)}${blocked ? ` · ${stepsNamed([blocked])} blocked` : ""}`;
 }

@@ -1,4 +1,4 @@
-import type { TurnResult } from "../../work/work.js";
+import type { TurnResult } from "../../work/turn-end.js";
 import { type AssistantMessage, textBlocksOf } from "../conversation/messages.js";
 import type { Basics } from "../host/basics.js";
 import type { Patience } from "./patience.js";
@@ -15,7 +15,6 @@ interface Deps extends Basics<"host" | "session" | "notices" | "runs"> {
 /** Gives the verdict when a run ends, and sends a failed verification back if the approval says so. */
 export class RunEnd {
   private last: AssistantMessage | undefined;
-  private stopVerifying: (() => void) | undefined;
 
   constructor(private readonly deps: Deps) {}
 
@@ -23,10 +22,8 @@ export class RunEnd {
     this.last = message;
   }
 
-  /** A command must not go on under a model that is at work again. */
   runStarted(): void {
     this.last = undefined;
-    this.stopVerifying?.();
   }
 
   runSettled(): void {
@@ -39,17 +36,14 @@ export class RunEnd {
 
     tracker.inTurn(async (work) => {
       if (!tracker.current) return;
-      const interrupted = new AbortController();
-      this.stopVerifying = () => interrupted.abort();
       const result = await patience.waitFor(MEASURING, ({ signal, show }) =>
         work.endTurn({
           lastWords: last ? textBlocksOf(last).join("\n") : "",
-          isAborted: !host.ctx.hasUI || session.isRunning || !last || ["aborted", "error"].includes(last.stopReason),
+          isAborted: !last || ["aborted", "error"].includes(last.stopReason),
+          mayVerify: host.ctx.hasUI && !session.isRunning,
+          isOnPlan,
           signal,
-          verifying: {
-            signal: AbortSignal.any([signal, interrupted.signal]),
-            onOutput: (command, output) => show(this.live(command, output)),
-          },
+          verifying: { signal, onOutput: (command, output) => show(this.live(command, output)) },
         }),
       );
       if (!host.isLive || !tracker.current) return;

@@ -5,7 +5,7 @@ import { fileChangedBy } from "../host/file-paths.js";
 import type { Patience } from "./patience.js";
 import { either, MEASURING, type WorkTracker } from "./tracker.js";
 
-const READING_TOOLS = ["read", "grep", "find", "ls"];
+const READING_TOOLS = ["read", "grep", "find", "ls", "plan_progress"];
 
 interface Deps extends Basics<"host" | "notices"> {
   readonly tracker: WorkTracker;
@@ -26,12 +26,14 @@ export class WorkCalls {
     let reason: string | undefined;
     await this.patiently(async (work, signal) => {
       const command = verificationIn(call, work);
+      const path = await fileChangedBy(host.sdk, host.ctx, call);
+      reason = path && work.supervisor.refusalOfWrite(path);
+      // A refused call has no result, which would close its batch.
+      if (reason) return;
       const mayChangeFiles = !command && !READING_TOOLS.includes(call.toolName);
       this.batch = { isOpen: true, mayChangeFiles: mayChangeFiles || (this.batch.isOpen && this.batch.mayChangeFiles) };
       if (command) return work.verifier.modelWillRun(signal);
-      const path = await fileChangedBy(host.sdk, host.ctx, call);
-      reason = path && work.refusalOfWrite(path);
-      if (path && !reason) await work.beforeWrite(path);
+      if (path) await work.supervisor.beforeWrite(path);
     });
     return reason ? { block: true, reason } : undefined;
   }
@@ -50,8 +52,8 @@ export class WorkCalls {
         await work.verifier.modelRan(run, signal);
       }
       const path = !result.isError && (await fileChangedBy(host.sdk, host.ctx, result));
-      if (path) work.afterWrite(path);
-      if (path && tracker.isOnPlan) line = await work.departureAt(path, signal);
+      if (path) work.supervisor.afterWrite(path);
+      if (path && tracker.isOnPlan) line = await work.supervisor.departureAt(path, signal);
       if (work.isWatched && !READING_TOOLS.includes(result.toolName)) await work.refresh(signal);
     });
     // Pi 1.10 drops a result's structured content unless it is handed back too.

@@ -68,7 +68,11 @@ export class WorkTracker {
     const ready = this.ready();
     this.pending = this.deps.notices.attempt(async () => {
       const work = await ready;
-      if (this.deps.host.isLive) await task(work);
+      if (!this.deps.host.isLive) return;
+      await task(work).catch((error) => {
+        // The person went back to planning, or to another branch, in the meantime.
+        if (!(error instanceof Refusal) || this.deps.session.work) throw error;
+      });
     });
   }
 
@@ -82,6 +86,12 @@ export class WorkTracker {
       if (base && source) await work.checkpoints.release(base, source);
       await this.tidy(work);
     });
+  }
+
+  /** Sets apart what the person changed since the model last stopped. */
+  runStarted(): void {
+    if (!this.current?.base) return;
+    this.inTurn((work) => this.deps.patience.waitFor(MEASURING, ({ signal }) => work.begin(signal)));
   }
 
   /** Claims the checkpoints that this branch needs, as after a fork, and gives up those that a crash left behind. */
@@ -98,7 +108,7 @@ export class WorkTracker {
   async report(report: ProgressReport, signal?: AbortSignal): Promise<string> {
     this.isRunOnPlan = true;
     const work = await this.ready();
-    return this.deps.patience.waitFor(MEASURING, (wait) => work.report(report, either(wait.signal, signal)));
+    return this.deps.patience.waitFor(MEASURING, (wait) => work.supervisor.report(report, either(wait.signal, signal)));
   }
 
   /** Measures the workspace now, after the line about the last run, so that they appear in order. */

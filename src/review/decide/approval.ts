@@ -1,11 +1,11 @@
 import { NOTE_FIELD } from "../../core/drafts.js";
 import type { HandoffTarget } from "../../core/events.js";
-import { numbersOf } from "../../core/implementation.js";
 import type { Ticket } from "../../core/ledger.js";
 import { approvalNotes, formatComments, formatDrops } from "../../core/messages.js";
 import { plural, titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import { type Round, type Thread, unsentComments } from "../../core/state.js";
+import { nameOfSteps, numbersOf } from "../../core/step-names.js";
 import { span } from "../../text/phrase.js";
 import type { Command } from "../kit/commands.js";
 import type { Destination, Outcome } from "../kit/host.js";
@@ -132,8 +132,11 @@ export class Approval {
     const { revision } = this.ticket;
     const warnings = [...warningsOn(this.round, revision), ...moreWarnings];
     const { scope, finished, left, part } = this.coverage;
+    const { isPlanning, implementation } = this.context.session;
+    const earlier = isPlanning ? implementation : undefined;
     const progress = [
       finished.length > 0 && `Steps that stay finished: ${numbersOf(finished, "–")}.`,
+      earlier?.through !== undefined && `Your last approval went through ${nameOfSteps(earlier, earlier.through)}.`,
       left.length === 1 && scope.steps.length > 1 && `This approves ${part}.`,
     ].filter(Boolean);
     return [

@@ -1,7 +1,8 @@
-import { isDue, numbersOf } from "../../core/implementation.js";
+import { isDue } from "../../core/implementation.js";
 import { carriedSteps, isFinished } from "../../core/progress.js";
 import { Refusal } from "../../core/refusal.js";
-import type { Scope, ScopeStep } from "../../core/scope.js";
+import { type Scope, type ScopeStep, scopeOfFurtherPart } from "../../core/scope.js";
+import { numbersOf, stepsNamed } from "../../core/step-names.js";
 import { readScope, scopeOf } from "../../work/scope/read-scope.js";
 import type { FlowContext } from "./flow.js";
 import { endings } from "./scope-words.js";
@@ -48,7 +49,7 @@ export class Coverage {
     if (part.length === 0 || length === 1) return "the plan";
     if (part.length === length) return length === 2 ? "both steps" : `all ${length} steps`;
     const stop = this.through === undefined ? "" : ", then stop";
-    return `${part.length === 1 ? "step" : "steps"} ${numbersOf(part, "–")} of ${length}${stop}`;
+    return `${stepsNamed(part, "–")} of ${length}${stop}`;
   }
 
   get commands(): string[] {
@@ -76,19 +77,23 @@ export class Coverage {
     if (chosen) this.through = parts.find(([step]) => chosen === `step ${step}`)?.[0];
   }
 
-  /** A further part keeps the scope of the first. */
   private read(): Scope {
     const { session, host } = this.context;
-    if (session.work?.scope) return session.work.scope;
+    const { scope: first, notes = "" } = session.work ?? {};
+    // Of a further part only the note is read.
+    const plan = first ? "" : this.plan;
+    const whole = (scope: Scope): Scope => (first ? scopeOfFurtherPart(first, notes, scope) : scope);
     const options = { notes: this.notes, planPath: host.planPath ?? session.round?.path };
+    const { workspace } = host;
     const reading =
-      host.workspace &&
-      readScope(this.plan, { ...options, workspace: host.workspace }).then((scope) => {
-        if (this.reading !== reading) return;
-        this.scope = scope;
-        this.reading = undefined;
-      });
+      workspace && (plan || this.notes)
+        ? readScope(plan, { ...options, workspace }).then((scope) => {
+            if (this.reading !== reading) return;
+            this.scope = whole(scope);
+            this.reading = undefined;
+          })
+        : undefined;
     this.reading = reading;
-    return scopeOf(this.plan, options);
+    return whole(scopeOf(plan, options));
   }
 }

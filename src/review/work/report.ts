@@ -1,6 +1,7 @@
 // A verdict as the lines of the check's first screen.
-import { numbersOf } from "../../core/implementation.js";
+
 import { plural } from "../../core/plan-text.js";
+import { capitalized, stepsNamed } from "../../core/step-names.js";
 import { padEnd, widthOf } from "../../text/cells.js";
 import { joined, type Phrase, phrase, type Role, type Span, span, type Words } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
@@ -126,7 +127,7 @@ function verdictEntry(verdict: Verdict, context: Pick<ScreenContext, "keyOf">): 
     span("accent", context.keyOf(command)),
     quiet(` ${effect}.`),
   ];
-  const waiting = `${later.length === 1 ? "Step" : "Steps"} ${numbersOf(later, "–")} not approved yet`;
+  const waiting = `${capitalized(stepsNamed(later, "–"))} not approved yet`;
   return {
     key: "verdict",
     words: joined(parts, SEPARATOR),

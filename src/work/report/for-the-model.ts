@@ -1,11 +1,12 @@
 // What the model is told of our measurements.
-import { laterSteps, numbersOf, openSteps } from "../../core/implementation.js";
+import { laterSteps, openSteps } from "../../core/implementation.js";
 import { paragraphs } from "../../core/messages.js";
 import { wellFormed } from "../../core/plan-text.js";
 import type { ProgressReport } from "../../core/progress-report.js";
 import type { Implementation } from "../../core/state.js";
+import { capitalized, nameOfSteps, numbersOf, stepsNamed } from "../../core/step-names.js";
 import { notApproved, undoNews } from "../../core/work-messages.js";
-import type { CheckedCommand, CheckedFile } from "../verdict/verdict.js";
+import type { CheckedCommand, CheckedFile, Verdict } from "../verdict/verdict.js";
 import { endingOf, oneLine } from "./words.js";
 
 /** A failure is usually explained at the end of the output, and its first error at the start. */
@@ -26,34 +27,47 @@ export function failureMessage(failed: readonly CheckedCommand[], work: Implemen
 }
 
 /** The result of a report on a step. */
-export function reportReply({ step, status }: ProgressReport, work: Implementation): string {
+export function reportReply({ step, status }: ProgressReport, work: Implementation, verdict: Verdict): string {
   const open = openSteps(work);
-  const end =
-    laterSteps(work).length > 0
-      ? `The approved part is finished: run its verification, and stop. ${notApproved(work)}`
-      : "No step is open: run the plan's verification.";
-  return `Step ${step} is ${status}. ${open.length > 0 ? `Open steps: ${numbersOf(open)}.` : end}`;
+  const next = open.length > 0 ? `Open steps: ${numbersOf(open)}.` : lastRequest(work, verdict);
+  return `${capitalized(nameOfSteps(work, step))} is ${status}. ${next}`;
+}
+
+/** A command that has passed is not asked for again. The plan may describe checks that we could not read as commands. */
+function lastRequest(work: Implementation, { commands }: Verdict): string {
+  const due = commands.filter(({ isDue }) => isDue);
+  const left = due.flatMap(({ command, status }) => (status === "passed" ? [] : `\`${command}\``));
+  const hasPassed = due.length > 0 && left.length === 0;
+  const which = left.length > 0 ? ` (${left.join(", ")})` : "";
+  if (laterSteps(work).length === 0) {
+    return hasPassed
+      ? "No step is open, and the verification passed."
+      : `No step is open: run the plan's verification${which}.`;
+  }
+  const request = hasPassed ? "stop" : `run its verification${which}, and stop`;
+  return `The approved part is finished: ${request}. ${notApproved(work)}`;
 }
 
 /** One line that asks for a reason or a correction. */
 export function departureLine(files: readonly CheckedFile[], work: Implementation): string {
-  const facts = [...new Set(files.map(factOf))].map((fact) => {
-    const paths = files.filter((file) => factOf(file) === fact).map(({ path }) => oneLine(path));
+  const facts = [...new Set(files.map((file) => factOf(file, work)))].map((fact) => {
+    const paths = files.filter((file) => factOf(file, work) === fact).map(({ path }) => oneLine(path));
     const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
     return `${paths.slice(0, MOST_NAMED).join(", ")}${more} ${paths.length === 1 ? "is" : "are"} ${fact}.`;
   });
-  const where = work.steps.length > 0 ? "in the note of your next plan_progress" : "in your reply";
+  const where = openSteps(work).length > 0 ? "in the note of your next plan_progress" : "in your reply";
   return `Plan check: ${facts.join(" ")} Correct that, or name the file and give your reason ${where}.`;
 }
 
 export function laterFileRefusal(path: string, steps: readonly number[], work: Implementation): string {
-  return `Nothing was changed: ${oneLine(path)} belongs to step ${steps[0]}, which is not approved yet. Stop after step ${work.through}. If the approved steps cannot be done without this file, say so to the user.`;
+  return `Nothing was changed: ${oneLine(path)} belongs to ${nameOfSteps(work, steps[0])}, which is not approved yet. Stop after ${nameOfSteps(work, work.through)}. If the approved steps cannot be done without this file, say so to the user.`;
 }
 
-function factOf({ status, isRuledOut, steps }: CheckedFile): string {
-  if (status === "ahead") return `for step ${steps[0]}, which is not approved yet`;
+function factOf({ status, isRuledOut, steps }: CheckedFile, work: Implementation): string {
+  if (status === "ahead") return `for ${nameOfSteps(work, steps[0])}, which is not approved yet`;
   if (status === "not_in_plan") return isRuledOut ? "ruled out by the plan" : "not in the plan";
-  return `unchanged, although ${steps.length > 0 ? `named by step ${steps.join(" and ")}` : "named by the plan"}`;
+  const done = work.steps.filter(({ number, status }) => status === "done" && steps.includes(number));
+  return `unchanged, although named by ${done.length > 0 ? stepsNamed(done) : "the plan"}`;
 }
 
 function fenced(output: string): string {

@@ -1,6 +1,7 @@
-import { numbersOf, unsentOnWork } from "../../core/implementation.js";
+import { unsentOnWork } from "../../core/implementation.js";
 import { plural } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
+import { capitalized, stepsNamed } from "../../core/step-names.js";
 import { resultOf } from "../verdict/judge-commands.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, Verdict } from "../verdict/verdict.js";
 import { endingOf, NAMES_NONE, oneLine, STATUS_WORDS, someOf } from "./words.js";
@@ -19,14 +20,21 @@ export interface VerdictLine {
 
 const LONGEST_COMMAND = 40;
 
-/** Such as "Steps 1–2 done · npm test failed · 1 file not in the plan (notes.txt)". */
-export function verdictLine(verdict: Verdict): VerdictLine {
-  const steps = stepParts(verdict.steps);
-  const all = [...(steps.length > 0 ? steps : changeParts(verdict)), ...commandParts(verdict), ...fileParts(verdict)];
+/**
+ * Such as "Steps 1–2 done · npm test failed · 1 file not in the plan (notes.txt)". While the work `isUnderWay`, as when
+ * the model has stopped to ask, what is merely not done yet is no cause for a warning.
+ */
+export function verdictLine(verdict: Verdict, { isUnderWay = false } = {}): VerdictLine {
+  const shown = isUnderWay ? soFar(verdict) : verdict;
+  const steps = stepParts(shown.steps, isUnderWay ? "plain" : "warning");
+  const [first, ...rest] = [
+    ...(steps.length > 0 ? steps : changeParts(shown)),
+    ...commandParts(shown),
+    ...fileParts(shown),
+  ];
   // A command keeps its case.
-  const parts = all.map((part, index) =>
-    index === 0 ? { ...part, text: part.text.replace(/^(step|no |the )/, capital) } : part,
-  );
+  const isCommand = steps.length === 0 && !/^(no |the )/.test(first?.text ?? "");
+  const parts = first ? [isCommand ? first : { ...first, text: capitalized(first.text) }, ...rest] : [];
   return {
     parts,
     text: parts.map(({ text }) => text).join(" · "),
@@ -48,7 +56,16 @@ export function outstanding(verdict: Verdict, work: Implementation): string[] {
   ];
 }
 
-function stepParts(steps: readonly CheckedStep[]): VerdictPart[] {
+function soFar(verdict: Verdict): Verdict {
+  return {
+    ...verdict,
+    files: verdict.files.filter(({ status }) => status !== "not_touched"),
+    commands: verdict.commands.filter(({ status }) => status === "failed"),
+    manualChecks: [],
+  };
+}
+
+function stepParts(steps: readonly CheckedStep[], openTone: VerdictPart["tone"] = "warning"): VerdictPart[] {
   const group = (words: string, tone: VerdictPart["tone"], test: (step: CheckedStep) => boolean): VerdictPart[] => {
     const some = steps.filter(test);
     return some.length > 0 ? [{ text: `${named(some)} ${words}`, tone }] : [];
@@ -63,7 +80,7 @@ function stepParts(steps: readonly CheckedStep[]): VerdictPart[] {
     ...group("skipped", "warning", ({ state }) => state === "skipped"),
     ...group("blocked", "warning", ({ state }) => state === "blocked"),
     // Without reports, a step that names no file can never be seen to be done.
-    ...group("open", "warning", (step) => isOpen(step) && step.source === "model" && !step.isOptional),
+    ...group("open", openTone, (step) => isOpen(step) && step.source === "model" && !step.isOptional),
   ];
 }
 
@@ -125,14 +142,10 @@ function part(text: string | false | undefined, tone: VerdictPart["tone"]): Verd
 }
 
 function named(steps: readonly CheckedStep[]): string {
-  return `${steps.length === 1 ? "step" : "steps"} ${numbersOf(steps, "–")}`;
+  return stepsNamed(steps, "–");
 }
 
 function short(command: string): string {
   const letters = [...oneLine(command)];
   return letters.length > LONGEST_COMMAND ? `${letters.slice(0, LONGEST_COMMAND - 1).join("")}…` : letters.join("");
-}
-
-function capital(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
 }
