@@ -3,6 +3,7 @@ import type { Approval, PlanEvent } from "./events.js";
 import { carriedSteps, isFinished, progressAfter, progressOf, withoutCheckpoints } from "./progress.js";
 import { Refusal } from "./refusal.js";
 import { isRoundEvent, updateRound } from "./round.js";
+import { isFromNotes } from "./scope.js";
 import { type Implementation, type Revision, type Round, revisionOf, type Thread, unsentComments } from "./state.js";
 import { isWorkEvent, type Progress, type StepProgress } from "./work-events.js";
 
@@ -69,8 +70,11 @@ export function newImplementation(
   // The note belongs to this approval alone.
   const { [NOTE_FIELD]: _note, ...drafts } = round.drafts;
   const { comments } = updateRound(round, { type: "feedback_sent", comments: sends, answers: sends });
+  // A later approval, as of an amendment, has a scope without this note. Its files must not become alarms then.
+  const allowed = scope?.files.flatMap((file) => (!file.promisedBy && isFromNotes(file, notes) ? file.path : [])) ?? [];
   return {
     ...progressOf(before),
+    accepted: [...new Set([...(before?.accepted ?? []), ...allowed])],
     steps: carriedSteps(scope?.steps ?? approval.steps ?? [], before),
     round: { ...round, comments, drafts, carried: undefined },
     revision: round.revisions.findLast((revision) => revision.digest === digest)?.number ?? 0,

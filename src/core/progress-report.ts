@@ -3,9 +3,9 @@ import { isDue } from "./implementation.js";
 import { wellFormed } from "./plan-text.js";
 import { Refusal } from "./refusal.js";
 import type { Implementation } from "./state.js";
-import { capitalized, nameOfSteps, stepsNamed } from "./step-names.js";
+import { capitalized, stepsNamed } from "./step-names.js";
 import { STEP_STATUSES } from "./work-events.js";
-import { formatSteps } from "./work-messages.js";
+import { formatSteps, stopAtPart } from "./work-messages.js";
 
 export type ProgressReport = Omit<EventOf<"progressed">, "type">;
 
@@ -31,9 +31,7 @@ export function readReport(
     throw new Refusal(`The plan has no step ${which}. Its steps are:\n${formatSteps(work)}`);
   }
   if (!isDue(work, step.number)) {
-    throw new Refusal(
-      `${capitalized(stepsNamed([step]))} is not approved yet. Stop after ${nameOfSteps(work, work.through)}, and wait for the user.`,
-    );
+    throw new Refusal(`${capitalized(stepsNamed([step]))} is not approved yet. ${stopAtPart(work)}`);
   }
   const word = `${input.status}`.trim().toLowerCase().replace(/[ -]/g, "_");
   const status = STEP_STATUSES.find((each) => each === (SYNONYMS.get(word) ?? word));

@@ -81,17 +81,21 @@ export const EMPTY_SCOPE: Scope = {
   manualChecks: [],
 };
 
+/** What a note names has no line of the plan, so it stands at the first. */
+export function isFromNotes({ line, path }: ScopePaths, notes: string): boolean {
+  return line === 0 && notes.includes(posix.basename(path));
+}
+
 /**
  * A further part keeps the scope of the first, and adds what its own note says. What an earlier note ruled out ends with
  * that approval. A file that it allowed stays, since it may have been changed.
  */
 export function scopeOfFurtherPart(scope: Scope, earlierNotes: string, note: Scope): Scope {
-  const isFromNote = ({ line, path }: ScopePaths): boolean => line === 0 && earlierNotes.includes(posix.basename(path));
   const known = new Set(scope.files.map(({ path }) => path));
   return {
     ...scope,
     files: [...scope.files, ...note.files.filter(({ path }) => !known.has(path))],
-    ruledOut: [...scope.ruledOut.filter((ruling) => !isFromNote(ruling)), ...note.ruledOut],
+    ruledOut: [...scope.ruledOut.filter((ruling) => !isFromNotes(ruling, earlierNotes)), ...note.ruledOut],
   };
 }
 

@@ -165,6 +165,7 @@ export class PlanSession extends Ledger {
       throw new Refusal(`Every step through ${through} is finished, so there is nothing to approve.`);
     }
     const includesPlan = !(this.work && target === "current" && choice.isPlanKnown);
+    const after = this.work?.through;
     this.heldHandoff = undefined;
     this.apply({ type: "approved", approval });
     try {
@@ -181,7 +182,7 @@ export class PlanSession extends Ledger {
       note,
       model,
       includesPlan,
-      message: handoffMessage(work, { token: approval.token, asksForProgress, includesPlan }),
+      message: handoffMessage(work, { token: approval.token, asksForProgress, includesPlan, after }),
     };
     return this.heldHandoff;
   }

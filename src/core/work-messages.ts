@@ -3,7 +3,7 @@ import { approvedRevision, isDue, laterSteps, openSteps } from "./implementation
 import { formatComments, paragraphs } from "./messages.js";
 import { isFinished } from "./progress.js";
 import type { Implementation, Thread } from "./state.js";
-import { capitalized, stepsNamed } from "./step-names.js";
+import { capitalized, nameOfSteps, stepsNamed } from "./step-names.js";
 import type { StepProgress } from "./work-events.js";
 
 export const WORK_FEEDBACK = "Feedback on your implementation of the plan.";
@@ -21,14 +21,21 @@ export interface Delivery {
   readonly asksForProgress: boolean;
   /** False for a further part of a plan that the model still has. */
   readonly includesPlan: boolean;
+  /** The last step of the part before, if this is a further one. */
+  readonly after?: number;
 }
 
-export function handoffMessage(work: Implementation, { token, asksForProgress, includesPlan }: Delivery): string {
+export function handoffMessage(work: Implementation, delivery: Delivery): string {
+  const { token, asksForProgress, includesPlan, after = -1 } = delivery;
+  const unreported = openSteps(work).filter(({ number }) => number <= after);
   const isPart = laterSteps(work).length > 0;
   return paragraphs(
     includesPlan ? `Implement ${isPart ? "a part of " : ""}the plan.` : "Go on with the approved plan.",
     includesPlan ? planBlock(work) : "",
     notesAndSteps(work),
+    unreported.length > 0
+      ? `Approved earlier, and not reported as finished: ${stepsNamed(unreported)}. Do not redo what is built.`
+      : "",
     assignment(work, asksForProgress),
     `Handoff token: ${token} (for the review tool, like any sha256 above; nothing to act on)`,
   );
@@ -58,6 +65,11 @@ function reportProgress({ steps }: Implementation): string {
   return hasOwnWord
     ? `${REPORT_PROGRESS} Report only the entries of the list above, by their first number.`
     : REPORT_PROGRESS;
+}
+
+/** For a model that has tried to go further, perhaps because the person said so in the chat. */
+export function stopAtPart(work: Pick<Implementation, "steps" | "through">): string {
+  return `Stop after ${nameOfSteps(work, work.through)}. To go further, ask the user to approve more with /plan implement.`;
 }
 
 /** Empty when the whole plan is approved. */

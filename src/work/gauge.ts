@@ -40,9 +40,7 @@ export class Gauge {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly compared = new Map<string, FileChanges>();
   private measured: { readonly work: Implementation; readonly measurement: Measurement } | undefined;
-  private judged:
-    | { readonly work: Implementation; readonly measurement: Measurement; readonly verdict: Verdict }
-    | undefined;
+  private judged: { readonly from: Parameters<typeof judge>; readonly verdict: Verdict } | undefined;
   private readonly listeners = new Set<() => void>();
 
   constructor(private readonly options: WorkOptions) {
@@ -59,11 +57,11 @@ export class Gauge {
     if (!this.measured) throw new Error("The work has not been measured yet.");
     const { measurement } = this.measured;
     // A screen may draw once more after the plan was closed or replaced.
-    const { work: now } = this.options.session;
+    const { work: now, isRunning } = this.options.session;
     const work = now && now.scope === this.measured.work.scope ? now : this.measured.work;
-    if (this.judged?.work !== work || this.judged.measurement !== measurement) {
-      this.judged = { work, measurement, verdict: judge(work, measurement) };
-    }
+    const from: Parameters<typeof judge> = [work, measurement, isRunning];
+    if (!this.judged?.from.every((input, index) => input === from[index]))
+      this.judged = { from, verdict: judge(...from) };
     return this.judged.verdict;
   }
 

@@ -60,7 +60,7 @@ onHosts((createWorld, host) => {
     expect(world.read("write.txt")).toBeUndefined();
 
     world.reply({ calls: [write("write.txt"), report(3), write("docs.txt")] });
-    await pi.implement("implement 3");
+    await pi.implement("implement phase 2");
     expect(shortHandoff(world.sent().findLast((text) => text.includes("token")))).toBe("Go on with the approved plan.");
     expect(world.read("write.txt")).toBe("write.txt\n");
     expect(world.read("docs.txt")).toBeUndefined();

@@ -3,6 +3,7 @@ import { NOTE_FIELD } from "../../src/core/drafts.js";
 import { continuationOf } from "../../src/core/inheritance.js";
 import { stepsNamed } from "../../src/core/step-names.js";
 import { Coverage } from "../../src/review/decide/coverage.js";
+import { scopeOf } from "../../src/work/scope/read-scope.js";
 import { sessionWith } from "../support/review.js";
 import { building } from "../support/work.js";
 
@@ -146,4 +147,18 @@ test("a further part's note can allow a file, and an earlier note no longer rule
   const next = scopeWith("Also update `docs/notes.md`.");
   expect(next.ruledOut.map(({ path }) => path)).toEqual(["config.json"]);
   expect(next.files.map(({ path }) => path)).toEqual(["a.txt", "b.txt", "c.txt", "docs/notes.md"]);
+});
+
+test("a file that a note allowed raises no alarm after an amendment", async () => {
+  const note = "Also update `NEWS.md`.";
+  const job = await building(PLAN, FILES, { through: 1, note, scope: scopeOf(PLAN, { notes: note }) });
+  for (const path of ["a.txt", "NEWS.md"]) job.write(path, "new\n");
+  job.session.dispatch({ type: "amended" });
+  await job.approve();
+  expect((await job.verdict()).files[0]).toMatchObject({ path: "NEWS.md", isAlarm: false });
+});
+
+test("a model that never reported the first part is told not to build it again", async () => {
+  const job = await building(PLAN, FILES, { through: 1 });
+  expect(await job.approve({ through: 2 })).toContain("not reported as finished: step 1. Do not redo what is built.");
 });

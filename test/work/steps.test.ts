@@ -167,3 +167,14 @@ test("a model that stops to ask, or is stopped, raises no warning of what is onl
   job.write("config.json", "[]");
   expect((await job.fresh().endTurn(asks)).summary.text).toContain("ruled out");
 });
+
+test("a promised file is no departure while a model that has reported nothing is still at work", async () => {
+  const job = await building(PLAN, FILES);
+  const work = job.fresh();
+  const alarms = () => work.verdict.files.filter(({ isAlarm }) => isAlarm);
+  job.session.runStarted();
+  await work.refresh();
+  expect(alarms()).toEqual([]);
+  job.session.runSettled();
+  expect(alarms()).toHaveLength(3);
+});

@@ -63,7 +63,9 @@ export function reviewVerbs(
       if (!approval) throw new Refusal("No approval is waiting to start.");
       return approve(approval.target, approval.through);
     },
-    exit: ({ isFlag }) => (isFlag || !session.isPlanning ? planMode.exit() : review.open({ screen: "exit" })),
+    // Going back to the approved plan loses nothing.
+    exit: ({ isFlag }) =>
+      isFlag || !session.isPlanning || session.handedOff ? planMode.exit() : review.open({ screen: "exit" }),
     tools: () =>
       review.open({
         screen: "tools",

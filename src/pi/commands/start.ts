@@ -32,7 +32,7 @@ export class Start {
     await this.enter({ isNewRound: true });
     if (isHalfBuilt) {
       notices.tell(
-        `A new plan will replace the one that is being built (${stepCount(work)}). Until then, /plan --exit goes back.`,
+        `A new plan will replace the one that is being built (${stepCount(work)}). Until then, /plan exit goes back.`,
         "warning",
       );
     }

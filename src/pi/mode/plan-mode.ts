@@ -79,7 +79,11 @@ export class PlanMode {
       ? `Plan Mode is off, and the approved revision ${implementation.revision} stands.${amendment}`
       : `Plan Mode is off, and nothing was implemented.${latest ? ` /plan brings revision ${latest.number} back.` : ""}`;
     const wasRetained = stage.phase === "implementing" && stage.implementation.retained;
-    const result = wasShut ? kept : wasRetained ? "The approved plan is no longer retained." : "Plan Mode is off.";
+    const result = wasShut
+      ? kept
+      : wasRetained
+        ? "The model will not be reminded of the approved plan again. /plan done closes it."
+        : "Plan Mode is off.";
     this.deps.notices.tell(notice ? `${notice} ${result}` : result);
   }
 

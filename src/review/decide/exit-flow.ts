@@ -11,7 +11,9 @@ export async function exitFlow(context: FlowContext, { startOnContinue = false }
       : "Unsent work is kept for next time.";
     const choice = await prompter.choose({
       title: host.hasModel ? "Leave Plan Mode?" : "Leave the review?",
-      text: `${latest ? `Revision ${latest.number} is not approved.` : "There is no plan yet."} ${kept}`,
+      text: latest
+        ? `Revision ${latest.number} is not approved. ${kept}`
+        : "There is no plan yet. Nothing is implemented.",
       options: {
         exit: "Exit without saving",
         publish: latest !== undefined && host.files !== undefined && "Save and exit",

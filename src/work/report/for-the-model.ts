@@ -5,7 +5,7 @@ import { wellFormed } from "../../core/plan-text.js";
 import type { ProgressReport } from "../../core/progress-report.js";
 import type { Implementation } from "../../core/state.js";
 import { capitalized, nameOfSteps, numbersOf, stepsNamed } from "../../core/step-names.js";
-import { notApproved, undoNews } from "../../core/work-messages.js";
+import { notApproved, stopAtPart, undoNews } from "../../core/work-messages.js";
 import type { CheckedCommand, CheckedFile, Verdict } from "../verdict/verdict.js";
 import { endingOf, oneLine } from "./words.js";
 
@@ -60,7 +60,7 @@ export function departureLine(files: readonly CheckedFile[], work: Implementatio
 }
 
 export function laterFileRefusal(path: string, steps: readonly number[], work: Implementation): string {
-  return `Nothing was changed: ${oneLine(path)} belongs to ${nameOfSteps(work, steps[0])}, which is not approved yet. Stop after ${nameOfSteps(work, work.through)}. If the approved steps cannot be done without this file, say so to the user.`;
+  return `Nothing was changed: ${oneLine(path)} belongs to ${nameOfSteps(work, steps[0])}, which is not approved yet. ${stopAtPart(work)}`;
 }
 
 function factOf({ status, isRuledOut, steps }: CheckedFile, work: Implementation): string {

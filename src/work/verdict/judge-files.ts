@@ -13,6 +13,7 @@ export function judgeFiles(
   work: Implementation,
   measurement: Measurement,
   during: readonly StepChanges[],
+  isModelWorking: boolean,
 ): CheckedFile[] {
   const { changes, placement } = measurement;
   const isByVerification = verificationWrites(measurement, work.verifying);
@@ -35,7 +36,9 @@ export function judgeFiles(
       isAlarm: false,
     };
   });
-  const promised = placement.untouched.flatMap((promise) => judgePromise(work, measurement, promise) ?? []);
+  const promised = placement.untouched.flatMap(
+    (promise) => judgePromise(work, measurement, promise, isModelWorking) ?? [],
+  );
 
   const listed = new Set([...changed, ...promised].map(({ path }) => path));
   // A file that the plan only mentions is nothing to report, even if it could not be measured.
@@ -85,6 +88,7 @@ function judgePromise(
   work: Implementation,
   { changes }: Measurement,
   { path, steps, line }: Untouched,
+  isModelWorking: boolean,
 ): CheckedFile | undefined {
   const file = { path, steps, line };
   const isForWholePlan = steps.length === 0;
@@ -105,6 +109,8 @@ function judgePromise(
   if (unknown) return { ...file, status: "unknown", reason: unknown.cause, isAlarm: true };
 
   // A step that is open or skipped is reported as such, which says all there is to say about its files.
-  const isSaidDone = isForWholePlan ? openSteps(work).length === 0 : stillOwing.some(({ status }) => status === "done");
-  return { ...file, status: "not_touched", isAlarm: isSaidDone || !hasReports(work) };
+  const areAllFinished = work.steps.length > 0 && openSteps(work).length === 0;
+  const isSaidDone = isForWholePlan ? areAllFinished : stillOwing.some(({ status }) => status === "done");
+  // A model that reports nothing says that it is done by stopping.
+  return { ...file, status: "not_touched", isAlarm: isSaidDone || (!hasReports(work) && !isModelWorking) };
 }

@@ -7,10 +7,10 @@ import { changesIn, type Measurement } from "./measurement.js";
 import type { Verdict } from "./verdict.js";
 
 /** Holds a measurement against the scope and the records. It reads nothing else. */
-export function judge(work: Implementation, measurement: Measurement): Verdict {
+export function judge(work: Implementation, measurement: Measurement, isModelWorking = false): Verdict {
   const { from, to, scope, changes, placement } = measurement;
   const during = changesBySteps(work, measurement);
-  const files = judgeFiles(work, measurement, during);
+  const files = judgeFiles(work, measurement, during, isModelWorking);
   return {
     from,
     to,
