@@ -201,7 +201,7 @@ Finish every step, then run the plan's verification, and report every departure 
     await pi.notice("Step 1 blocked · steps 2–3 open");
     world.reply({ calls: [1, 2, 3].map((step) => report(step, "completed")) });
     await pi.turn("go on");
-    expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 3/3 steps · /plan to review it" });
+    expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 3/3 steps · 2 doubtful · /plan to review it" });
   });
 
   test("the model is told when an amendment follows a new round, and the other way round", async () => {
