@@ -38,6 +38,10 @@ export function stepsOf(text: string): readonly Step[] {
   return steps;
 }
 
+/** A todo in the front matter that was given up. It is no step, and promises nothing. */
+export const isCancelled = ({ content }: Node): boolean =>
+  content.kind === "paragraph" && /status: ["']?cancel/.test(content.aside ?? "");
+
 /** Items that are numbered straight through are the steps, and their phases only group them. */
 function throughPhases(structure: Structure, nodes: readonly Node[]): Step[] {
   const outer = toSteps(structure, nodes);
@@ -61,7 +65,7 @@ const ascends = (numbers: readonly number[]): boolean =>
   numbers.every((number, index) => number > (numbers[index - 1] ?? -1));
 
 function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
-  const todos = roots.filter(({ start, entry }) => start < bodyStart && entry);
+  const todos = roots.filter((node) => node.start < bodyStart && node.entry && !isCancelled(node));
   if (todos.length > 0) return todos;
 
   // A title such as "Phase 2: Implementation plan" is neither a step nor a section of steps.

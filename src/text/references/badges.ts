@@ -23,7 +23,8 @@ export function badgesFor(findingOf: FindingOf, palette: Palette): Annotate {
     let done = 0;
     for (const mention of mentionsIn(source)) {
       const finding = findingOf(mention);
-      if (!finding) continue;
+      // The plan's own "(new)" needs no badge beside it.
+      if (!finding || (finding.kind === "new" && source.startsWith(" (new)", mention.to))) continue;
       // A link's target is drawn as it was written.
       const drawn = text.includes(mention.path) ? mention.path : encodeURI(mention.path);
       const start = indexOfPath(text, drawn, done);

@@ -4,8 +4,8 @@ import { plainText } from "../../text/markdown/inline.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import { proseOf } from "../../text/plan/structure.js";
 import type { Passage } from "./passages.js";
-import { purposeOf, startsWithProgram } from "./purpose.js";
-import { BY_HAND, CHANGE, CHECKING_STEP, pattern, wordOf } from "./vocabulary.js";
+import { purposeOf, startsWithProgram, startsWithTool } from "./purpose.js";
+import { anyOf, BY_HAND, CHANGE, CHECKING_STEP, pattern, wordOf } from "./vocabulary.js";
 
 /** Something that may be a command, with the plan's words before it and on what it should do. */
 interface Candidate {
@@ -15,20 +15,33 @@ interface Candidate {
 }
 
 const SPAN = /(?<!`)(`{1,3})([^`]{1,2000})\1/g;
-const SHELL = /^(?:(?:ba|z)?sh|shell|console|shell-session|terminal|)$/i;
+const SHELL = /^(?:(?:ba|z)?sh|shell|console|shell-session|terminal|powershell|pwsh|cmd|text|)$/i;
 const RUN = wordOf(
-  "run re-?run execute verify confirm check ensure validate test_with ausführen lancer ejecutar запуст\\p{L}+",
+  "run re-?run execute make_sure build_and_test verify confirm check ensure validate test_with ausführen lancer ejecutar запуст\\p{L}+",
   "运行 执行 验证 実行 실행",
 );
 const SAYS_RUN = pattern(String.raw`(?:^\P{L}*|[.,;:—–] |[。，]|\b(?:and|then) )${RUN}[^.]*$|^\P{L}*$`);
-const SAYS_CHANGE = pattern(`${CHANGE}(?! sure)(?!.*${RUN})|\\b(?:contents?|example|usage|readme|mention|suggest)\\b`);
-const PASSES = pattern(wordOf("pass(?:es|ing)? green succeeds? clean", "通过 成功 통과"));
-const FAILS = pattern(
-  String.raw`^\P{L}*(?:expect\p{L}*\W+)?(?:(?:\p{L}+ )?fail(?:s|ing|ure)?\b(?<!(?:no|zero|without|0) \p{L}+)|red\b)|\b(?:it|they|tests?|to|should|must|will|which) (?:still |now )?(?:fails?|(?:go(?:es)?|be|is) red)\b|失败|失敗|실패`,
+/** The command is what the work writes down somewhere, or belongs to what comes after the work. */
+const IS_SUBJECT = pattern(
+  String.raw`${CHANGE}(?! sure)(?!.*${RUN})|\b(?:contents?|example|usage|readme|deploy(?:ment)?)\b|\bin (?:the )?(?:\w+file|ci|hook|workflow)\b|^[\w./-]+[./]\S+$`,
 );
+const PASSES = pattern(
+  wordOf("pass(?:es|ing)? green succeeds? clean exits?_(?:with_)?(?:code_)?0", "(?<!不)通过 成功 통과"),
+);
+/** Failing is what the run does, and not what a test is about, as in "failed uploads are retried". */
+const FAILS = pattern(
+  anyOf(
+    String.raw`\b(?:fail(?:s|ed|ing|ures?)?|red)(?:\W*$|[,.:;)]|_[(—–-]|_(?:with|because|since|first|on|before|as|until|for|at|and|now|here)\b)
+    ^\W*(?:expected\W+)?fail\b ^\W*expected\W+(?:\w+_)?\w*error\b not_pass fehlschl échou fall(?:ar|e)\b falh[ae] упа[дс]
+    (?:预期|期望|应|确认|会).{0,6}(?:失败|不通过) ^\P{L}*失败 失敗 실패`,
+  ),
+);
+const FAILURE_IS_BAD =
+  /\b(?:no|zero|without|0|if|any|whatever|and fix|never)\b[^,;.]*\b(?:fail|error)|(?:not|n't) fail|[无没不].{0,3}失败/i;
 const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
-const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip)|n['’]t)(?: \w+)? $/i;
+const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
+const NOT_NEEDED = /^(?:is |are )?not (?:needed|required|run)/i;
 /** The words around a command are read this far, which keeps the cost linear. */
 const REACH = 300;
 const MOST_MANUAL_CHECKS = 50;
@@ -41,24 +54,26 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
   for (const [index, passage] of passages.entries()) {
     if (passage.part === "background" || passage.part === "aside" || passage.part === "ruledOut") continue;
     const next = passages[index + 1];
-    const expected = next && /^(?:expect|预期|期望)/i.test(next.label ?? "") ? next.text : "";
+    const expected =
+      next && /^(?:expect|预期|期望)/i.test(next.label ?? "")
+        ? `Expected: ${next.text.replace(/^\W*expected\W+/i, "")}`
+        : "";
     const leads = [passages[index - 1], passages[index - 2]].flatMap((each) => each?.text || []);
     const candidates = passage.code
-      ? inBlock(passage.code, leads[0] ?? "")
-      : inProse(passage.checks === "given" ? withBackticks(passage.text) : passage.text);
+      ? inBlock(passage.code, leads[0]?.replace(/[`*]/g, "") ?? "")
+      : inProse(passage.checks ? withBackticks(passage.text) : passage.text);
     const steps = passage.steps.slice(-1);
-    const offered = candidates.filter((each) => isOffered(each, passage));
+    const offered = candidates.filter((each) => isOffered(each, passage, expected));
     for (const { command, lead, outcome } of offered) {
       const result = `${outcome} ${expected}`.trim();
-      const parent = passage.checks === "given" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
-      const saysFail = (words: string): boolean =>
-        FAILS.test(words) && !PASSES.test(words) && !/\b(?:if|any)\b/i.test(words);
+      // "Run:" may stand under a title such as "See the test fail".
+      const parent = passage.label === "Run" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
       if (saysFail(result) || (!PASSES.test(result) && (saysFail(lead) || saysFail(parent)))) continue;
       const known = commands.get(command) ?? { command, steps: [] };
       if (known.steps.at(-1) !== steps[0]) known.steps.push(...steps);
       const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));
       if (EXITS_OTHERWISE.test(result) || (isSearch && FINDS_NOTHING.test(result)))
-        known.expects = plain(result).replace(/^[\s:—–→-]+/, "");
+        known.expects = plain(result).replace(/^(?:[\s:—–→-]|Expected:)+/, "");
       commands.set(command, known);
     }
     if (offered.length === 0 && isManual(passage, next)) manualChecks.push({ text: plain(passage.text), steps });
@@ -66,40 +81,42 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
   return { commands: [...commands.values()], manualChecks: manualChecks.slice(0, MOST_MANUAL_CHECKS) };
 }
 
-function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage): boolean {
-  if (checks === "manual" || BY_HAND.test(lead) || DO_NOT.test(lead)) return false;
-  const isGiven = checks === "given" && !/\p{L}/u.test(lead.replace(/\b(?:and|then|run)\b/gi, ""));
+const saysFail = (words: string): boolean => FAILS.test(words) && !FAILURE_IS_BAD.test(words);
+
+function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage, expected: string): boolean {
+  if (checks === "manual" || BY_HAND.test(lead) || DO_NOT.test(lead) || NOT_NEEDED.test(outcome)) return false;
+  const isGiven = checks === "given" && (code || !/\p{L}/u.test(lead.replace(/\b(?:and|then|run)\b/gi, "")));
   if (!startsWithProgram(command) && !(isGiven && /^[\w./-]+$/.test(command) && outcome === "")) return false;
   const purpose = purposeOf(command);
   if (purpose === "never" || purpose === "prepares") return false;
-  if (isGiven || (checks === "given" && code)) return true;
+  if (isGiven) return true;
   // A request needs a server that someone has started.
   if (/\b(?:curl|wget|http)\b/.test(command) && purpose !== "checks") return false;
+  const passes = PASSES.test(`${outcome} ${expected}`) || (PASSES.test(lead) && !IS_SUBJECT.test(lead));
   if (checks === "given" || checks === "section") {
-    if (purpose === "checks") return true;
-    return (
-      code !== undefined ||
-      (SAYS_RUN.test(lead) &&
-        (purpose === "looks" || /^\S*[./]|^\S+ \S*[-./:]|^(?:make|just|npm|pnpm|yarn) /.test(command)))
-    );
+    if (purpose === "unknown") return passes && startsWithTool(command);
+    return purpose === "checks" || code !== undefined || SAYS_RUN.test(lead) || FINDS_NOTHING.test(outcome);
   }
   if (purpose !== "checks") return false;
-  if (code || checks === "tests") return !SAYS_CHANGE.test(lead);
-  if (PASSES.test(lead) && !SAYS_CHANGE.test(lead)) return true;
-  return PASSES.test(outcome) || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== ""));
+  if (code) return startsWithTool(command) && !IS_SUBJECT.test(lead);
+  if (passes) return true;
+  return (
+    !IS_SUBJECT.test(lead) && (checks === "tests" || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== "")))
+  );
 }
 
 function isManual({ checks, node, text, label }: Passage, next: Passage | undefined): boolean {
   if (!checks || (checks === "tests" && !BY_HAND.test(text))) return false;
   const leadsMore =
     node.content.kind === "heading" || next?.code !== undefined || (/[:：*]$/.test(text) && node.children.length > 0);
-  if (CHECKING_STEP.test(text.replace(/[*:.]/g, ""))) return false;
+  if (/^\W*(?:do not|don.t|never) /i.test(text) || CHECKING_STEP.test(text.replace(/[*:.]/g, ""))) return false;
   const isOnlyCode = !/\p{L}/u.test(text.replace(SPAN, ""));
   return !leadsMore && !isOnlyCode && !/^(?:expect|run)/i.test(label ?? "") && !/^(?:none|n\/a)\W*$/i.test(text);
 }
 
 /** "Verify: npm test" gives a command, and "Verify: make sure that it builds" does not. */
-function withBackticks(text: string): string {
+function withBackticks(written: string): string {
+  const text = written.replace(/^Run: (?!.*`)/, "");
   const isCommand = /^(?:npm|pnpm|yarn|bun|npx|cargo|go|make|pytest|uv|\.\/\S+)(?: [ -_a-~]*[^.`])?$/.test(text);
   return isCommand && !PASSES.test(text) && !/ (?:sure|to|the|and) /.test(text) ? `\`${text}\`` : text;
 }
@@ -125,7 +142,7 @@ function inBlock({ info, lines }: NonNullable<Passage["code"]>, lead: string): C
     .join("\n")
     .replace(/ ?\\\n|(?<=&&|\|)\n/g, " ");
   // A script, or a block with a heredoc or a loop, cannot be taken apart line by line.
-  if (!SHELL.test(info) || /^#!|<<-? ?['"]?\w|^(?:done|fi|esac|\})$/m.test(source)) return [];
+  if (!SHELL.test(info) || /^#!|^set -\w*e|<<-? ?['"]?\w|^(?:done|fi|esac|\})$/m.test(source)) return [];
   const hasPrompts = /^\$ /m.test(source);
   const candidates: Candidate[] = [];
   let setUp: string[] = [];
@@ -146,7 +163,8 @@ function inBlock({ info, lines }: NonNullable<Passage["code"]>, lead: string): C
     const below = /^# ?(?:expect|should|→|=>)/i.test(all[index + 1] ?? "") ? all[index + 1] : "";
     const outcome = (line.slice(end).trim() || below || comment).replace(/^# ?/, "");
     const prefix = command.startsWith("cd ") ? setUp.filter((each) => !each.startsWith("cd ")) : setUp;
-    if (startsWithProgram(command)) candidates.push({ command: [...prefix, command].join(" && "), lead, outcome });
+    if (startsWithProgram(command) && !/ (?:should|must) /.test(command))
+      candidates.push({ command: [...prefix, command].join(" && "), lead, outcome });
     comment = "";
   }
   return candidates;

@@ -51,9 +51,9 @@ const PACKAGE_AFTER = pattern(`^ ?${PACKAGE}`);
 
 /** What may stand before a name, in a section on what is left out, if all of the file is meant. */
 const WHOLE_FILE =
-  /^\P{L}*(?:(?:any |no )?(?:changes?|edits?) (?:to|in) |\p{L}+ing |(?:any|every)thing (?:in|under) )?(?:the )?$/iu;
+  /^\P{L}*(?:(?:any |no )?(?:changes?|edits?) (?:to|in) |(?:chang|modify|touch|edit)ing |(?:any|every)thing (?:in|under) )?(?:the )?$/iu;
 /** A preposition, or a script in which these rules know none. */
-const LEADS_TO_PLACE = /\b(?:in|to|into|from|and) (?:the )?$|[^ -~] ?$/i;
+const LEADS_TO_PLACE = /\b(?:in|to|into|from|and) (?:the )?(?:\w+ )?$|[^ -~] ?$/i;
 
 type Reading = Omit<Claim, "path" | "name" | "certainty" | "passage">;
 
@@ -87,7 +87,7 @@ function isEntry({ gap, isInBrackets }: Placed, previous: Claim | undefined): bo
 
 function asEntry(each: Placed, passage: Passage): Reading {
   const { before, after, gap, remark, certainty } = each;
-  const usual = passage.part === "looseList" ? "mayChange" : "changed";
+  const usual = passage.part === "looseList" ? "named" : "changed";
   const marked = roleBetween(before, after) === "ruledOut" ? "ruledOut" : roleOfRemark(remark.trim());
   const isMarkedNew = remark.split(" — ").some((cell) => isNewLabel(cell.trim()));
   return {
@@ -102,10 +102,13 @@ function asEntry(each: Placed, passage: Passage): Reading {
 function asLeftOut(each: Placed, _passage: Passage, previous: Claim | undefined): Reading {
   const { before, after, gap } = each;
   const opens = previous ? continues(each) && previous.isSubject : WHOLE_FILE.test(gap);
-  return { role: "ruledOut", isSubject: !IN_PART.test(after) && (opens || roleBetween(before, after) === "ruledOut") };
+  return {
+    role: "ruledOut",
+    isSubject: !IN_PART.test(after) && !/^['’]s/.test(after) && (opens || roleBetween(before, after) === "ruledOut"),
+  };
 }
 
-function inSentence(each: Placed, { node, text }: Passage, previous: Claim | undefined): Reading {
+function inSentence(each: Placed, { node, text, part }: Passage, previous: Claim | undefined): Reading {
   const { path, before, after, gap, remark } = each;
   const said = roleBetween(before, after);
   const isPackage = PACKAGE_BEFORE.test(before) || PACKAGE_AFTER.test(after);
@@ -123,9 +126,15 @@ function inSentence(each: Placed, { node, text }: Passage, previous: Claim | und
   // In "create `a.ts` in `lib/`", the folder only says where.
   if (path.endsWith("/") && previous?.isNew && /^ (?:in|under|inside) $/.test(gap)) return { role: "cited" };
 
+  // "We added `a.ts` in March" is history.
+  if (part === "background" && /ed (?:the )?$/.test(before)) return { role: "cited" };
+
   const facts = { isNew, isPackage, isEvery: EVERY.test(before) };
   const isHeading = node.content.kind === "heading" && node.index > 0;
   if (!previous && (isHeading || OPENING.test(gap))) {
+    // A step that opens with a file's fault goes on to mend it.
+    if (part === "work" && said === "cited" && /^ (?:currently|does(?: not|n['’]t))/.test(after))
+      return { role: "mayChange" };
     const marked = /^ ?[(（:：—–-]/.test(remark) ? roleOfRemark(remark.trim()) : undefined;
     const role = marked ?? (isHeading && said === "named" ? "changed" : said);
     // Outside the steps, "`a.ts` holds the parser" only describes.

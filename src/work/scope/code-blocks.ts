@@ -79,7 +79,7 @@ function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
       return [];
     }
     const unmarked = hasMarks || name.endsWith("/") ? "cited" : passage.part === "list" ? "changed" : "mayChange";
-    const role = roleOfRemark(remark) ?? (isNew ? "changed" : unmarked);
+    const role = passage.part === "ruledOut" ? "ruledOut" : (roleOfRemark(remark) ?? (isNew ? "changed" : unmarked));
     return spelledOut(path).map((each): Claim => ({ ...each, passage, role, isNew, isSubject: true, isInTree: true }));
   });
 }

@@ -25,15 +25,20 @@ export function filesOf(
   const listed = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
   const stepsWithLists = new Set(listed.flatMap(({ passage }) => passage.steps));
   const listedPaths = new Set(resolved.flatMap(({ isListed, paths }) => (isListed ? paths.path : [])));
+  const uncertain = new Set(
+    resolved.flatMap(({ isListed, role, paths }) => (isListed && role === "mayChange" ? paths.path : [])),
+  );
   const strengthOf = (claim: Resolved): Strength => {
-    const { isListed, isSubject, role, passage, paths } = claim;
-    const strength = strengthAlone(claim, hasSteps);
+    const { isListed, isSubject, isNew, role, passage, paths } = claim;
+    const alone = strengthAlone(claim, hasSteps);
+    // A step that only names a file does not outweigh a list that calls its change uncertain.
+    const strength = alone && role === "named" && uncertain.has(paths.path) ? "allowed" : alone;
     if (listed.length === 0 || isListed || !strength) return strength;
     if (passage.steps.some((step) => stepsWithLists.has(step))) return undefined;
     // The steps still say when a listed file changes.
     if (listedPaths.has(paths.path)) return strength;
     // To call a file "not in the plan" when a step says "update `a.ts`" would be untrue.
-    return isSubject && role === "changed" && passage.part !== "background" ? "allowed" : undefined;
+    return (isSubject || isNew) && role === "changed" && passage.part !== "background" ? "allowed" : undefined;
   };
 
   const counted = resolved.filter(strengthOf);
@@ -45,9 +50,11 @@ export function filesOf(
     return paths.kind === "folder" && holders.has(paths.path) && !isMeantWhole;
   };
   const named = new Set([...holders, ...counted.map(({ paths }) => paths.path)]);
-  // A section on what is left out also names the files of which only a part is.
+  // A section on what is left out also names the files of which only a part is, and a word such as
+  // `config` may name a folder only by chance.
   const ruledOut = resolved.filter(
-    ({ role, isSubject, paths }) => role === "ruledOut" && (isSubject || !named.has(paths.path)),
+    ({ role, isSubject, path, paths }) =>
+      role === "ruledOut" && ((isSubject && (paths.kind !== "folder" || path.includes("/"))) || !named.has(paths.path)),
   );
   // Steps that list their files leave nothing to guess.
   const onSymbols = others.filter(
@@ -73,7 +80,7 @@ function strengthAlone(claim: Claim & Partial<Resolved>, hasSteps: boolean): Str
   if (!isWork && !isChange) return !passage.checks && (isSubject || !hasSteps) ? "allowed" : undefined;
 
   if (role === "mayChange" || passage.isOptional) return "allowed";
-  if (isListed) return "promised";
+  if (isListed) return isChange ? "promised" : "allowed";
   if (paths?.kind === "folder" || paths?.kind === "pattern") return "allowed";
   const mayBeOutput = DATA_FILE.test(claim.path) && !(isSubject && (isNew || isChange));
   if (isAbsent && (claim.certainty !== "sure" || mayBeOutput)) return "allowed";

@@ -14,15 +14,21 @@ export interface Name {
 
 const SPAN = /(?<!`)(`{1,3})([^`]{1,500})\1/g;
 const GLOB_IN_PROSE = /(?<![\w*/.{-])[\w.-]+\/[\w./-]*(?:\*|\{[\w.,-]+\})[\w./*{},-]*(?<![.,])/g;
-/** Such as `VERSION`, `Pipfile`, `go.work` and `SearchPanel`, which count only if the workspace or the work has them. */
+/**
+ * Such as `VERSION`, `Pipfile`, `go.work` and `SearchPanel`, which count only if the workspace or the work has them.
+ * Any other word in capitals is emphasis, as in "NEVER edit".
+ */
 const WORD_IN_PROSE =
-  /(?<![\w./-])(?:[A-Z]{5,}|[A-Z][a-z]+file|[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+|\.?[\w-]+\.[a-z]{2,})(?![\w/-]|\.\w)/g;
+  /(?<![\w./-])(?:README|CHANGELOG|VERSION|NOTICE|AUTHORS|OWNERS|MANIFEST|WORKSPACE|CONTRIBUTING|[A-Z][a-z]+file|[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+|\.?[\w-]+\.[a-z]{2,})(?![\w/-]|\.\w)/g;
 /** As in `src/main/.../Order.java`. */
 const ELIDED = /(?<=^|\/)(?:\.{3}|…)(?=\/)/;
+const WINDOWS_PATH = /(?<=`)(?:[A-Za-z]:|[\w.-]+)(?:\\[\w.*-]+)+(?<=\.\w+)(?=`)/g;
 const MOST_ALTERNATIVES = 64;
 
 /** The names in inline Markdown, in order. The arguments of a command are none. */
-export function namesIn(text: string): Name[] {
+export function namesIn(source: string): Name[] {
+  // The length stays, and with it every position.
+  const text = source.replace(WINDOWS_PATH, (path) => path.replace(/^(\w):/, "/$1").replaceAll("\\", "/"));
   const names: Name[] = [];
   const isTaken = new Uint8Array(text.length);
   const take = (from: number, to: number, found: readonly Omit<Name, "from" | "to">[]): void => {

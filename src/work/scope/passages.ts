@@ -1,5 +1,6 @@
 import type { Scope } from "../../core/scope.js";
 import { sourceCells } from "../../text/markdown/table.js";
+import { isCancelled } from "../../text/plan/steps.js";
 import { type Node, proseOf, structureOf } from "../../text/plan/structure.js";
 import { announcesNewFiles } from "../../text/references/creation.js";
 import * as words from "./vocabulary.js";
@@ -27,7 +28,6 @@ export interface Passage extends Setting {
 
 const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)[*_]* ?[:：][*_]*\s*/u;
 const NAMES_FILE = /\w\.[a-z]\w*\b(?!\/)/;
-const CANCELLED = /status: ["']?cancel/;
 /** Such as "[P] [US1]", before a task. */
 const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;
 /** A short step may have its labels on its own line, after the sentence. */
@@ -57,7 +57,7 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
       const around = led ?? (endsList ? asProse(outer) : outer);
       const start = starts.get(node.start);
       const setting = { ...around, ...start, ...(node.entry?.box.endsWith("*") && { isOptional: true }) };
-      if (node.content.kind === "paragraph" && CANCELLED.test(node.content.aside ?? "")) continue;
+      if (isCancelled(node)) continue;
       if (code) passages.push({ ...setting, node, text: "", code });
       else if (node.content.kind === "tableHead") passages.push(...rowsOf(node, setting, starts));
       else {
@@ -111,12 +111,14 @@ function under(written: string, outer: Setting, isLabel: boolean): Setting {
   const changes: { -readonly [Key in keyof Setting]?: Setting[Key] } = {};
   const part = partUnder(bare, outer) ?? (bare === title ? undefined : partUnder(title, outer));
   if (part) changes.part = part;
-  if (words.OPTIONAL_TITLE.test(title)) changes.isOptional = true;
+  if (words.OPTIONAL_TITLE.test(title) || (part === "list" && words.MAY_CHANGE_LIST.test(title)))
+    changes.isOptional = true;
   if ((part ?? outer.part) === "list" && announcesNewFiles(title)) changes.isNew = true;
 
   if (words.BY_HAND.test(title) && (outer.checks || words.VERIFY_TITLE.test(bare) || words.TESTS_TITLE.test(bare))) {
     changes.checks = "manual";
   } else if (isLabel && words.VERIFY_LABEL.test(bare)) changes.checks = "given";
+  else if (isLabel && words.RUN_LABEL.test(bare)) changes.checks = "section";
   else if (words.VERIFY_TITLE.test(bare) && (outer.part !== "work" || bare.length < 24)) changes.checks = "section";
   else if (words.TESTS_TITLE.test(bare) && !outer.checks && outer.part !== "list") changes.checks = "tests";
   return Object.keys(changes).length > 0 ? { ...outer, ...changes } : outer;
@@ -148,7 +150,9 @@ function rowsOf(head: Node, setting: Setting, starts: ReadonlyMap<number, Partia
   const titles = table.token.header.map(({ text }) => text);
   const column = titles.findIndex((title) => words.FILE_COLUMN.test(title));
   const isList =
-    column !== -1 && setting.part !== "ruledOut" && titles.some((title) => words.CHANGE_COLUMN.test(title));
+    column !== -1 &&
+    !["ruledOut", "aside"].includes(setting.part) &&
+    [...titles, (head.parent && proseOf(head.parent)) ?? ""].some((title) => words.CHANGE_COLUMN.test(title));
   return head.children.map((node, index) => {
     const cells = sourceCells(table, index);
     const text = [...cells.splice(Math.max(0, column), 1), ...cells].join(" — ");

@@ -3,98 +3,138 @@ import { judgeCommand } from "../../gate/judge/judge.js";
 import { anyOf } from "./vocabulary.js";
 
 /**
- * `checks` is a known way to test, lint or build. `looks` only reads, as `grep` does. `prepares` sets a check up, and
- * `runs` is any other program. `never` serves, watches, publishes, commits, deletes, or cannot run as it is written.
+ * `checks` is a known way to test, lint or build. `looks` only reads, as `grep` does, and `prepares` sets a check up.
+ * `never` serves, watches, publishes, commits, deletes, or cannot run as it is written. No list of those is complete,
+ * so an `unknown` command is offered only where the plan vouches for it.
  */
-export type Purpose = "never" | "checks" | "runs" | "looks" | "prepares";
+export type Purpose = "never" | "unknown" | "checks" | "looks" | "prepares";
 
-const STRONGEST_FIRST: readonly Purpose[] = ["never", "checks", "runs", "looks", "prepares"];
+const WORST_FIRST: readonly Purpose[] = ["never", "unknown", "checks", "looks", "prepares"];
 const oneOf = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`, "i");
 
+const TOOLS = `pytest unittest tox nox mypy pyright ruff flake8 pylint tsc vitest jest mocha eslint biome oxlint stylelint
+  shellcheck rspec rubocop phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild ninja bats
+  actionlint hadolint markdownlint yamllint credo dialyzer detekt ktlint typos`;
 const CHECKS = oneOf(
-  `tests? specs? checks? lint verify validate typecheck types tsc build compile vet clippy analy[sz]e e2e ci coverage smoke assemble\\w*
-  pytest unittest tox nox mypy pyright ruff flake8 pylint vitest jest mocha eslint biome oxlint stylelint shellcheck rspec rubocop
-  phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild bats actionlint hadolint markdownlint yamllint`,
+  `${TOOLS} (?:run)?tests? specs? checks? lint verify validate typecheck types build compile(?:all)? assemble vet clippy
+  analy[sz]e audit e2e unit integration ci coverage smoke bench docs?`,
 );
 const ACTS = oneOf(
-  `deploy publish release ship push commit upload migrate seed reset drop(?:db)? upgrade downgrade destroy delete rm rmdir prune purge clean apply rollback kill pkill
-  watch\\w* nodemon sudo ssh scp rsync open xdg login restart
-  psql mysql mongosh redis kubectl aws gcloud az gh heroku fly vercel netlify wrangler systemctl`,
+  String.raw`deploy (?:un)?publish release ship push commit upload submit migrate seed backfill update upgrade downgrade apply rollback
+  reset drop(?:db)? destroy delete remove rm rmdir rmtree rimraf prune purge wipe nuke flush (?:dist)?clean(?:up)? uninstall
+  p?kill restart sudo ssh scp rsync open login watch\w* nodemon entr ptw bacon`,
 );
-const SERVES = oneOf("dev serve server runserver start preview storybook up uvicorn gunicorn http studio");
+const SERVES = oneOf(
+  "dev serve server runserver start run preview storybook studio up http uvicorn gunicorn puma worker sidekiq",
+);
+/** Whatever these are told to do reaches a database, a cloud or the history. */
+const REACHES_OUT = oneOf(
+  "psql mysql sqlite3 mongosh redis-cli kubectl aws gcloud gsutil az gh glab hg svn jj heroku fly vercel netlify wrangler eas fastlane goreleaser ansible-playbook systemctl",
+);
 const PREPARES = oneOf("cd export source \\. echo sleep install sync fmt format fix generate codegen gen tidy restore");
+/** Each operand of these is a target of its own. */
+const BUILDERS = "make just task rake mvnw? gradlew? sbt turbo nx";
+const TAKES_TARGETS = oneOf(String.raw`${BUILDERS} xtask \S+\.sh`);
 /** These run what follows them, or only say where it runs. */
 const RUNNERS = oneOf(
-  `npx bunx uvx npm pnpm yarn bun deno uv poetry pipenv pdm hatch bundle composer cargo go dotnet swift flutter dart mix zig nx turbo
-  make just task rake mvnw? gradlew? sbt bazel cmake docker compose python[\\d.]* node tsx ruby php bash sh env time timeout run exec`,
+  String.raw`${BUILDERS} npx bunx uvx npm pnpm yarn bun deno uv poetry pipenv pdm hatch bundle composer cargo go dotnet swift
+  flutter dart mix zig bazel cmake docker compose python[\d.]* node tsx ruby php bash sh env time timeout run exec`,
 );
-/** Each operand of these is a target of its own. */
-const TAKES_TARGETS = oneOf("make just rake mvnw? gradlew?");
-const TAKES_VALUE = /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile)|-[CFfpw]|-pl|workspace)$/;
-const NEVER_ENDS = /^--(?:watch(?:All)?(?:=true)?|ui|follow|serve|interactive|reload|looponfail|push)$/;
+const TAKES_VALUE = /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile)|-[CFfp]|-pl|workspace)$/;
+const ONLY_CHECKS = /^--?(?:check(?:-\w+)?|test|noEmit|dry-run|verify-no-changes|set-exit-if-changed|help|version)$/;
+const NEVER_WITH =
+  /^--(?:watch(?:All)?(?:=true)?|continuous|looponfail|hot|reload|ui|follow|serve|port|interactive|inspect(?:-brk)?|push|update-?[sS]napshots?)$/;
+/** A short option means that only to some programs. */
+const NEVER_AS = [
+  /^(?:tail|journalctl|pytest|.*\blogs)\b.* -[fF]/,
+  /(?:\b(?:tsc|mocha|rollup|sass|webpack|vitest)| --) (?:.* )?-[wu]\b/,
+  /gradlew? (?:.* )?-t\b|^sbt ["']?~|playwright .*--debug/,
+  /^docker run .*-(?:[pd]|it) |^php -S|^(?:ba)?sh$|\b(?:vite|rails s|jekyll s)$/,
+];
+/** The project's own program, with nothing to do that would end. */
 const STARTS_APP =
-  /(?:\b(?:cargo|go|dotnet|flutter|swift|make|just) run(?: \.)?|\b(?:vite|rails s|(?:node|python3?|tsx) \S*(?:app|main|index)\.(?:py|[jt]s)))$|\b(?:flask|streamlit) run\b|^docker run .*-[pd] /;
+  /\b(?:cargo|go|dotnet|flutter|swift|make|just) run(?: (?:-\S+|(?<= -\S+ )\S+|\S*[./]\S*))*$|\b(?:app|main|index)(?:\.(?:py|[jt]s))?$|\b(?:flask|streamlit) run\b/;
 const PLACEHOLDER =
-  /<[\p{L}][^<>]*>|(?:^|[\s=])(?:\.\.\.|…)(?:\s|$)|path\/to\/|\byour[-_]|\bYOUR_|(?<![$%])\{\{?[a-z_-]+\}|\s\[[a-z -]+\](?:\s|$)|\b[xX]{3,}\b/u;
+  /<\p{L}[^<>]*>|(?<!\/)\.\.\.(?:\s|$)|\/\.\.\.\/|…|path\/to\/|\byour[-_]|\b[xX]{3,}\b|Xxx|(?<![$%])\{\{?[\w-]+\}|\s\[[\w -]+\](?:\s|$)/u;
+/** A variable has a `$` before it or an `=` after it. */
+const PLACEHOLDER_IN_CAPITALS = /(?<![$\w{])(?:YOUR_\w+|REPLACE_\w+|(?:[A-Z]+_)?(?:NAME|FILE|PATH|ID))(?![\w=.])/;
 
 export function purposeOf(command: string): Purpose {
-  if (command.length > 2000 || PLACEHOLDER.test(command.replace(/'[^']*'|"[^"<]*<[^>]*"/g, ""))) return "never";
+  if (command.length > 2000) return "never";
   const script = parse(command);
   if (script.errors?.length) return "never";
   const purposes: Purpose[] = [];
   const visit = (node: SyntaxNode): void => {
-    if (node.type === "Statement" && node.background) purposes.push("never");
+    if (node.type === "While" || (node.type === "Statement" && node.background)) purposes.push("never");
     if (node.type === "Command") purposes.push(purposeOfOne(node, command.slice(node.pos, node.end)));
     forEachChild(node, visit);
   };
   visit(script);
-  return STRONGEST_FIRST.find((purpose) => purposes.includes(purpose)) ?? "never";
+  // What a search looks for, or a program in quotes, may have any sign in it.
+  const purpose = worstOf(purposes) ?? "never";
+  const unquoted = command.replace(purpose === "looks" ? /'[^']*'|"[^"]*"/g : /'[^'<]*'|"[^"<]*"/g, "");
+  return PLACEHOLDER.test(unquoted) || (purpose !== "looks" && PLACEHOLDER_IN_CAPITALS.test(unquoted))
+    ? "never"
+    : purpose;
 }
+
+const worstOf = (purposes: readonly (Purpose | undefined)[]): Purpose | undefined =>
+  WORST_FIRST.find((purpose) => purposes.includes(purpose));
+
+const programOf = (command: string): string => command.replace(/^(?:\(|! |\w+=\S* )+/, "").split(" ", 1)[0] ?? "";
+const IS_TOOL = oneOf(`make ${TOOLS}`);
 
 /** Whether the first word is surely a program, and not the name of a function or a word of prose. */
 export function startsWithProgram(command: string): boolean {
-  const [first = ""] = command.replace(/^(?:! |\w+=\S* )+/, "").split(" ");
-  if (/^\.{1,2}\/|^(?:bin|scripts)\/\S+(?:\.sh|(?<!\.\w+))$/.test(first)) return true;
-  if (!command.includes(" "))
-    return /^(?:make|pytest|tox|tsc|mypy|jest|vitest|rspec|phpunit|ctest|rubocop|pyright)$/.test(first);
-  return RUNNERS.test(first) || /^[a-z][\w./-]*$/.test(first);
+  const first = programOf(command);
+  if (/^\.{1,2}\/|(?:^|\/)(?:bin|scripts)\/\S+(?:\.sh|(?<!\.\w+))$/.test(first)) return true;
+  return command.includes(" ") ? /^(?:[a-z][\w./-]*|R|Rscript)$/.test(first) : IS_TOOL.test(first);
+}
+
+/** Whether it is a developer's tool or a script, and not the program that the plan builds or a line of prose. */
+export function startsWithTool(command: string): boolean {
+  const first = programOf(command);
+  return first === "cd" || first.includes("/") || RUNNERS.test(first) || IS_TOOL.test(first.replace(/-lint$/, ""));
 }
 
 function purposeOfOne({ name, args }: Command, text: string): Purpose {
   if (!name) return "prepares";
   const words = [name, ...args].map((word) => (word.type === "Word" ? word.value : word.text));
-  if (words.some((word) => NEVER_ENDS.test(word)) || /^(?:tail .*-[fF]|(?:npx )?tsc .*-w)\b/.test(text)) return "never";
-  if (STARTS_APP.test(text)) return "never";
-  if (/^(?:docker (?:compose )?build|(?:ba)?sh -n)\b/.test(text)) return "checks";
-  if (name.value === "pre-commit") return words[1] === "run" ? "checks" : "never";
+  if (words.some((word) => NEVER_WITH.test(word)) || NEVER_AS.some((form) => form.test(text))) return "never";
+  if (/^(?:docker (?:compose )?(?:build|config)|(?:ba)?sh -n|node --check|gofmt -[ld]|pre-commit run)\b/.test(text))
+    return "checks";
   const { kind } = judgeCommand(text);
   if (kind === "read-only") return PREPARES.test(name.value) ? "prepares" : "looks";
 
-  const operands = words.filter(
-    (word, at) => !/^-|=|^\d+s?$/.test(word) && !TAKES_VALUE.test(word) && !TAKES_VALUE.test(words[at - 1] ?? ""),
-  );
-  const named = operands.map((word) => word.slice(word.lastIndexOf("/") + 1)).filter((word) => !RUNNERS.test(word));
-  const hasTargets = TAKES_TARGETS.test(name.value.replace(/^.*\//, ""));
-  const said = (
-    hasTargets ? named.filter((word) => word !== "clean" || named.length === 1) : named.slice(0, 3)
-  ).flatMap((word) => purposeOfWord(word) ?? []);
-  const purpose = hasTargets ? STRONGEST_FIRST.find((each) => said.includes(each)) : said[0];
-  if (kind === "writes")
-    return purpose === "prepares" || (purpose === "checks" && !/^(?:git|gh|mv|cp)$/.test(name.value))
-      ? "prepares"
-      : "never";
+  const operands = words
+    .filter(
+      (word, at) =>
+        !/^-|^\w+=|^\d+s?$/.test(word) && ![word, words[at - 1]].some((each) => TAKES_VALUE.test(each ?? "")),
+    )
+    .map((word) => word.slice(word.lastIndexOf("/") + 1));
+  const named = operands.filter((word) => !RUNNERS.test(word));
+  if (REACHES_OUT.test(named[0] ?? "")) return "never";
+  // What follows a test runner, as in `cargo test delete`, only selects tests.
+  const hasTargets = operands.slice(0, 2).some((word) => TAKES_TARGETS.test(word));
+  const said = named.filter((word) => !hasTargets || word !== "clean" || named.length === 1).map(purposeOfWord);
+  const purpose = hasTargets ? worstOf(said) : said.slice(0, 3).find(Boolean);
   if (purpose === "never") return purpose;
-  if (words.some((word) => /^--?(?:check|test|noEmit|dry-run|verify-no-changes)$/.test(word))) return "checks";
-  return purpose ?? (hasTargets && named.length === 0 ? "checks" : "runs");
+  if (words.some((word) => ONLY_CHECKS.test(word)) && !/^(?:git|mv|cp)$/.test(name.value)) return "checks";
+  if (kind === "writes") return purpose && (startsWithTool(text) || /install/.test(text)) ? "prepares" : "never";
+  if (purpose) return purpose;
+  if (STARTS_APP.test(text)) return "never";
+  return hasTargets && named.length === 0 ? "checks" : "unknown";
 }
 
 /** A script is named by several words: `test:watch` never ends, `test:server` does, and `lint:fix` is no check. */
 function purposeOfWord(word: string): Purpose | undefined {
-  const parts = word.split(/[:_.-]|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
+  // To a build, "release" is only a variant.
+  const parts = word.replace(/(?<=[a-z])Release/, "").split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/);
   const has = (form: RegExp): boolean => parts.some((part) => form.test(part));
-  const isTestFile = /\.\w+$/.test(word) && parts.some((part) => /^(?:tests?|spec|check|verify)$/.test(part));
-  if (has(ACTS) && !isTestFile) return "never";
-  if (has(PREPARES) && !parts.includes("check") && !isTestFile) return "prepares";
+  if (/^test_.*\.py$|[._](?:test|spec)\.(?!sh)\w+$/.test(word)) return "checks";
+  if (has(ACTS)) return "never";
+  if (has(PREPARES) && !has(/^check$/i)) return "prepares";
   if (has(CHECKS)) return "checks";
-  return has(SERVES) ? "never" : undefined;
+  // `run-all` and `run.sh` may do anything, unlike `bootRun` and `spring-boot:run`.
+  return has(SERVES) && !/^run\b(?!:)/.test(word) ? "never" : undefined;
 }

@@ -56,6 +56,7 @@ export function resolve(
   return { resolved: withLongForms(resolved), others };
 }
 
+const isBanned = ({ role, isSubject }: Claim): boolean => role === "ruledOut" && isSubject === true;
 const bareOf = ({ path }: Claim): string => path.replace(/^(?:\.\.\/)+|\/$/g, "");
 
 /** Whether the name is a whole path, and not only the end of one. */
@@ -72,7 +73,7 @@ function whatExists(claim: Claim, location: Location | undefined): Paths | undef
   switch (location?.kind) {
     case "folder":
       // A word such as `test` is the name of a folder only by chance.
-      return isOneWord && !isListed ? undefined : { kind: "folder", path: location.path };
+      return isOneWord && !isListed && !isBanned(claim) ? undefined : { kind: "folder", path: location.path };
     case "several":
       if (isFolder) return { kind: "pattern", path: `**/${path}/**` };
       return /^[a-z-]+$/.test(path) ? undefined : { kind: "name", path };
@@ -92,7 +93,7 @@ function whatWouldExist(claim: Claim, location: Location | undefined): Paths | u
   const { certainty, isListed, isNew, isSubject } = claim;
   const isAnchored = location?.hasFirstFolder === true;
   const hasShape = /\/|^\.|\.[a-z]{1,4}$/.test(claim.path);
-  const isVouchedFor = isListed ? isNew || hasShape : isNew && isSubject && hasShape;
+  const isVouchedFor = isListed ? isNew || hasShape : (isNew || isBanned(claim)) && isSubject && hasShape;
   const isPath = certainty === "sure" || (certainty === "likely" && isAnchored) || isVouchedFor;
   if (!isPath || (claim.path.startsWith("/") && !location?.path)) return undefined;
   const path = location?.path ?? bareOf(claim);

@@ -1,4 +1,4 @@
-import { anyOf, CHANGE, pattern, wordOf } from "./vocabulary.js";
+import { anyOf, CHANGE, DO_NOT_CHANGE, NOT, pattern, TOUCH, wordOf } from "./vocabulary.js";
 
 /**
  * What a sentence says of a name in it. `changed` has a verb for that, and `named` says nothing that these rules know.
@@ -12,23 +12,29 @@ export const NAME = "\ufffc";
 const TO_OBJECT = String.raw`(?: (?!${anyOf("in to into for of on at from with inside within across under throughout outside but except and")} )[\p{L}'’-]+){0,3}?[\s:：(（]*`;
 const CLAUSE_START = String.raw`(?:^\P{L}*|[,:(—–] ?|\b(?:and|then|first|also|to|by) )`;
 
-const TOUCH = String.raw`(?:touch|chang|modif|edit|alter|updat|delet|remov|rewrit|renam|creat)\p{L}*`;
+const ANY_CHANGE = String.raw`(?:${TOUCH}|(?:updat|delet|remov|rewrit|renam|creat)\p{L}*)`;
+const WITHIN = "(?:to|in|under|inside|for)";
+/** A ban that stands before the name. */
 const DENIED = pattern(
-  anyOf(
-    String.raw`(?:\bnot|n['’]t|\bnever|\bwithout|\bavoid|\bno_need_to)_(?:\p{L}+_or_)?${TOUCH}(?:_(?:anything|files?|any_files?)_(?:in|under))?${TO_OBJECT.replaceAll(" ", "_")}$
-    \b(?:no|nothing)_(?:\p{L}+_)?(?:changes?|edits?|modifications?)(?:_are)?(?:_needed|_required)?_(?:to|in|under|for)(?:_the)?_$
-    \b(?:touch|change)_nothing_(?:in|under)_$ (?:不要|不|无需|不得|禁止|勿)(?:修改|改动|改|动|触碰)_?$`,
-  ),
+  [
+    String.raw`${NOT} (?:${anyOf("be need to make any code further are")} |\p{L}+ or ){0,3}${ANY_CHANGE}(?: (?:are|is|needed|required))*(?:(?: any\p{L}*)?(?: files?)? ${WITHIN})?${TO_OBJECT}$`,
+    `(?:${NOT} add anything|(?:touch|change) nothing) ${WITHIN} $`,
+    `(?:hands off|(?:stay|keep) (?:out of|away from))${TO_OBJECT}$`,
+    String.raw`${DO_NOT_CHANGE}[\s:：]*$`,
+  ].join("|"),
 );
-/** "No change in behaviour" and "does not change the order" are not said of the file. */
+/** A ban that follows the name. "No change in behaviour" and "does not change the order" are not said of the file. */
 const STAYS = pattern(
   String.raw`^[\s:：(（,—–-]*(?:is [^,]{1,40} and )?(?:${anyOf(
-    "itself file folder which is are stays? remains? will must should be left kept needs? requires? completely all 保持",
-  )} ?){0,4}${anyOf(
-    String.raw`unchanged untouched unmodified as[-_](?:it_|they_)?(?:is|are)\b alone the_same\b(?!_\p{L}) off[-_]limits out_of_scope no_(?:code_)?(?:changes?|edits?)\b
-    (?:do(?:es)?_?)?(?:not|n['’]t|never)_(?:be_|need_(?:to_|any_)?)?${TOUCH} 不变 不改 不动 无需(?:修改|改动) 不需要?(?:修改|改动) は変更しない 変更なし 변경_없`,
-  )}(?![a-z]| (?:the|an?|its|any|how|what) | (?:in|to|of) (?!this (?:plan|change|pr)))`,
+    "itself file folder which is are stays? remains? will must should be left kept needs? requires? completely exactly all bleibt 保持 均 都 は を [는은]",
+  )} ?){0,4}(?:${DO_NOT_CHANGE}|${anyOf(
+    String.raw`unchanged untouched unmodified intact frozen as[-_](?:it_|they_)?(?:is|are)\b alone the_same\b(?!_\p{L}) off[-_]limits out_of_scope
+    no_(?:code_)?(?:changes?|edits?)\b (?:do(?:es)?_?|wo)?(?:not|n['’]t|never)_(?:to_)?(?:be_|need_(?:to_|any_)?)?${ANY_CHANGE} (?<=is_)read-only`,
+  )}(?![a-z]| (?:the|an?|its|any|how|what) | (?:in|to|of) (?!this (?:plan|change|pr))))`,
 );
+/** As in "nothing under `lib/` changes". */
+const NOTHING_IN = pattern(String.raw`(?:^|[,:] )\W*(?:nothing|no \p{L}+) ${WITHIN} $`);
+const IS_TOUCHED = pattern(`^ (?:(?:is|are|may|will|should|must|be|needs?|to) )*${TOUCH}`);
 /** The file is spared only in part, only for now, or only from edits by hand. */
 export const IN_PART = pattern(
   wordOf(
@@ -38,28 +44,30 @@ export const IN_PART = pattern(
 );
 
 const READS = anyOf(
-  "read re-?read see skim open study find locate confirm consult inspect review examine look_(?:at|in|through) refer_to search grep scan lint run re-?run execute compare",
+  "read re-?read see skim open study find locate confirm consult inspect review examine audit investigate explore browse",
+  "familiari[sz]e rely look_(?:at|in|through) refer_to search grep scan lint vet run re-?run execute compare",
+  "lies lesen lire leer ler прочит\\p{L}+",
   String.raw`(?:verify|check)(?=_that\b) (?:verify|check|ensure|make_sure)(?=_(?:whether|if|no|nothing|there)\b)`,
 );
 /** The name is a model or a tool for the work, or a condition. After an article, such a word is a noun. */
 const MODEL = String.raw`(?<!\b(?:the|an?|its|their|all|each|every) )\b${anyOf(
   String.raw`like as_(?:\p{L}+_)?(?:in|for) same_as similar(?:ly)?_to analogous_to (?:modell?|pattern)ed_(?:on|after) consistent_with inspired_by based_on
   according_to per cf\. unlike follow(?:s|ing)? mirror(?:s|ing)? match(?:es|ing)? imitat\p{L}+ reus(?:e|es|ing)
-  us(?:e|es|ing) call(?:s|ing)? via next_to beside alongside against if when whether (?:tests?|coverage)_(?:for|of)
+  us(?:e|es|ing) call(?:s|ing)? via next_to beside alongside sibling_of wraps against if when whether (?:tests?|coverage)_(?:for|of)
   extends implements returns? throws? check copy imports? (?:wie|comme|como)(?:_in|_dans|_en|_em)?`,
 )}${TO_OBJECT}$`;
 /** The name is where a model is found. */
 const PLACE_OF_MODEL = anyOf(
   String.raw`\b(?:patterns?|conventions?|approach|same_\p{L}+|the_way)_(?:\p{L}+_){0,2}(?:in|of|from|as)_(?:the_)?$
-  \bin_the_(?:style|manner)_of_$ \b(?:the|same)_way_$ \bmodel_\p{L}+_(?:on|after)_$ как_в_$
+  \bin_the_(?:style|manner)_of_$ \b(?:the|same)_way_$ \b(?:model|base)_\S+_(?:on|after)_$ как_в_$ ^\W*(?:pattern|template|model):_$
   \b(?:defined|described|documented|declared|done|used|found|shown|specified|listed|provided|already_\p{L}+)_(?:in|by|at)_$
   \b(?:follow|mirror|reus|imitat|copy)\p{L}*_(?:(?!to_|and_)[^\s,]+_){1,5}(?:in|of|at)_$
-  (?:参考|参照|仿照|类似|复用|阅读|查看|详?见|运行|执行|搜索|基于|沿用)[^，,${NAME}]{0,6}$`,
+  (?:参考|按照|参照|仿照|类似|复用|阅读|查看|详?见|运行|执行|搜索|基于|沿用)[^，,${NAME}]{0,6}$`,
 );
 const CITED = pattern(`${MODEL}|${PLACE_OF_MODEL}`);
 /** The name starts a clause that gives a reason or a consequence. */
 const EXPLAINS = /\b(?:which|that|because|since|so|while|as|how|what) $/i;
-const READ = pattern(`${CLAUSE_START}${READS}\\b(?!.*(?:${CHANGE}|\\bfrom\\b.* in $))[^,]*$`);
+const READ = pattern(`${CLAUSE_START}${READS}(?![a-zа-я])(?!.*(?:${CHANGE}|\\bfrom\\b.* in $))[^,]*$`);
 /** "Run the migrations at start-up in `main.go`" changes the file, as "Search for callers in `src/`" does not. */
 const READ_OR_BUILT = pattern(`${CLAUSE_START}(?:run|execute|compare|scan)\\b.* (?:in|to) $`);
 const TAKEN_FROM = pattern(String.raw`\bfrom(?: the)?(?: existing)? $`);
@@ -71,17 +79,17 @@ const TAKES_AWAY = pattern(
 const DESCRIBED = pattern(
   `^(?:'s|,? which|,)? ?${wordOf(
     String.raw`already currently today does has have contains? defines? handles? provides? shows? exists? is_(?:present|missing|the|an?|where) as_(?:an?|the)_(?:\p{L}+_)?(?:model|template|reference|guide|example) for_reference`,
-    "已经 已有 目前 を参考 を参照 と同様 참고",
+    "已经 已有 目前 を参考 を読 を参照 と同様 참고",
   )}`,
 );
 const HEDGED = pattern(
   wordOf(
-    String.raw`^\W*if optionally if_(?:needed|necessary|required|desired|applicable|any|time|useful) as_needed maybe possibly perhaps might may_need consider e\.g\. ensure make_sure`,
+    String.raw`^\W*if optionally if_(?:needed|necessary|required|desired|applicable|any|time|useful) as_needed time_permitting maybe possibly perhaps might may_(?:also_)?(?:need|want) consider e\.g\. ensure make_sure`,
     "可选 如有?需要? 必要时 必要なら",
   ),
 );
 const OPTIONAL_REMARK =
-  /^\W*(?:optional(?:ly|\W*$|[,:)]| [—-])|(?:only )?if (?:\S+ ){0,3}(?:needed|necessary|required)|only if|as needed|maybe|possibly|可选)|\b(?:optional|if (?:needed|necessary))\)?\.?$/i;
+  /^\W*(?:no .* needed|optional(?:ly|\W*$|[,:)]| [—-])|(?:only )?if (?:\S+ ){0,3}(?:needed|necessary|required)|only if|as needed|maybe|possibly|可选)|\b(?:optional|if (?:needed|necessary))\)?\.?$/i;
 const CHANGES = pattern(CHANGE);
 const CHANGES_IT = pattern(`${CHANGE}${TO_OBJECT}$`);
 const CHANGES_AFTER = pattern(
@@ -90,13 +98,14 @@ const CHANGES_AFTER = pattern(
 
 const EXCEPTED = /\b(?:except(?: for)?|excluding|but not|other than|apart from) $/i;
 const NEGATED = /\b(?:not|no|nothing|never)\b|n['’]t/i;
-const DENIED_IN_PART = pattern(String.raw`(?:\bnot|n['’]t|\bnever|\bwithout) ${TOUCH}[^,]*$`);
+const DENIED_IN_PART = pattern(String.raw`(?:\bnot|n['’]t|\bnever|\bwithout) ${ANY_CHANGE}[^,]*$`);
 const CALLS = /\b(?:call|invoke|trigger|render)\b/i;
 const MADE_AT_RUN_TIME = /\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)\b[^,]{0,30}$/i;
 const AT_PLACE = /\b(?:in|to|into) $/i;
 
 /** `before` and `after` are the rest of the name's sentence, with `NAME` for every other name. */
 export function roleBetween(before: string, after: string): Role {
+  if (NOTHING_IN.test(before) && IS_TOUCHED.test(after)) return IN_PART.test(after) ? "cited" : "ruledOut";
   if (DENIED.test(before) || STAYS.test(after)) return sparesWhole(before, after) ? "ruledOut" : "cited";
   if (EXCEPTED.test(before)) return NEGATED.test(before.replace(EXCEPTED, "")) ? "named" : "ruledOut";
   if (CITED.test(before) || DENIED_IN_PART.test(before)) return "cited";
@@ -126,7 +135,7 @@ const READ_ONLY_REMARK = /^\W*(?:read[- ]only|(?:for )?reference|reused?\W*$|pat
 /** What a remark in a list, a table or a tree says of its file. Of a table's cells, the first to say anything counts. */
 export function roleOfRemark(remark: string): Role | undefined {
   const cells = remark.split(/ ?— /).filter(Boolean);
-  if (cells.some((cell) => OPTIONAL_REMARK.test(cell))) return "mayChange";
+  if (cells.some((cell) => OPTIONAL_REMARK.test(cell) && !STAYS.test(cell))) return "mayChange";
   for (const cell of cells) {
     const denial = STAYS.find(cell) ?? /^(?:none|keep)$/i.exec(cell)?.[0];
     if (denial) return IN_PART.test(cell) || CHANGES.test(cell.slice(denial.length)) ? "mayChange" : "ruledOut";

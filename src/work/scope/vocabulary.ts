@@ -41,9 +41,21 @@ const AFFECTED = wordOf(
   "涉及 影响 清单 対象 대상",
 );
 
+export const NOT = String.raw`(?:\b(?:not|never|no|without|avoid|zero|nothing)|n['’]t)`;
+export const TOUCH = String.raw`(?:touch|chang|modif|edit|alter)\p{L}*`;
+/** "Do not change", in the languages that say it before the name or after it. */
+export const DO_NOT_CHANGE = anyOf(
+  String.raw`nicht_(?:ver|ge)?(?:änder|anfass|angefasst)\p{L}* unverändert ne_pas_(?:modifier|toucher(?:_à)?) inchangée?s?
+  n(?:o|ão)_(?:modifi|toc|alter|cambi)ar sin_cambios не_(?:трога|меня|изменя)\p{L}+
+  (?:不要?|无需|不需要?|不得|不做|不会|禁止|勿)(?:修改|改动|改|动|变|触碰|碰) (?:変更し|触ら)ない 変更なし (?:수정|변경)하지_않 변경_없`,
+);
 const NO_CHANGE = anyOf(
-  String.raw`(?:not|n['’]t|never)_(?:to_)?(?:be_|being_)?(?:touch|chang|modif|edit)\p{L}* unchanged untouched
-  no_(?:changes?|edits?)(?:_(?:needed|required))? (?:leave|left)_alone off[-_]limits 不修改 不改 不变 不涉及 无需修改 変更しない`,
+  `${NOT}_(?:to_)?(?:be_|being_)?${TOUCH}(?:_(?:needed|required))? unchanged untouched (?:leave|left)_alone
+  off[-_]limits hands_off ${DO_NOT_CHANGE.replaceAll(" ", "_")} 不涉及`,
+);
+const LEFT_OUT = anyOf(
+  `out[-_]of[-_]scope non-?goals? not_in_scope ^left_out not_doing ^excluded ^(?:forbidden|protected|frozen)(?:_(?:files|paths|areas))?$
+  nicht_im_umfang hors_(?:du_)?périmètre fuera_de(?:l)?_alcance fora_do_escopo 非目标 不在范围 范围外 ^不做 対象外 범위_외`,
 );
 
 const opensWith = (spaced: string, unspaced: string): ReturnType<typeof pattern> =>
@@ -54,7 +66,7 @@ export const TITLES = [
   [
     "ruledOut",
     pattern(
-      `^(?:${anyOf("files? code what things we is are that stays? remains? will do(?:es)? must to explicitly intentionally 文件")} ?){0,4}${NO_CHANGE}[^,.]{0,16}$|${anyOf("out[-_]of[-_]scope non-?goals? not_in_scope ^left_out not_doing ^excluded 非目标 不在范围 范围外 対象外")}`,
+      `^(?:${anyOf("the these following files? paths? code what things we is are that stays? remains? will do(?:es)? must should to explicitly intentionally 文件")} ?){0,6}${NO_CHANGE}[^,.]{0,16}$|${LEFT_OUT}`,
     ),
   ],
   [
@@ -91,6 +103,8 @@ export const TITLES = [
 export const LOOSE_LIST = pattern(
   wordOf("key critical relevant related important main core supporting", "关键 相关 核心"),
 );
+/** Such a list is complete, but promises nothing. */
+export const MAY_CHANGE_LIST = pattern(wordOf("allowed permitted may might to_check to_review", "允许 可能"));
 /** "Create 3 files" is a step, and "Files to create" a list. */
 export const NAMES_FILES_FIRST = pattern(`^(?:\\S+ )?${FILES}|^(?:\\p{L}+ed|new|list of|summary of)\\b|^[^a-z]{1,12}$`);
 export const FILE_COLUMN = pattern(`${FILES}|${wordOf("paths? location", "路径")}`);
@@ -101,7 +115,9 @@ export const CHANGE_LABEL = pattern(`^(?!changes)(?:${CHANGE}|tests?)$`);
 const VERIFY = `verif(?:y|ication) validat(?:e|ion) checks? acceptance vérification verificación verificação prüfung проверка`;
 const VERIFY_UNSPACED = "验证 验收 驗證 検証 動作確認 검증";
 /** The label of a line that gives commands. */
-export const VERIFY_LABEL = pattern(`^(?:${wordOf(`${VERIFY} run`, `${VERIFY_UNSPACED} 运行`)})(?: with| commands?)?$`);
+export const VERIFY_LABEL = pattern(`^(?:${wordOf(VERIFY, VERIFY_UNSPACED)})(?: with| commands?)?$`);
+/** What such a line gives may be any part of the work. */
+export const RUN_LABEL = pattern("^(?:run|运行)$");
 export const VERIFY_TITLE = pattern(
   `^(?:\\S+ ){0,2}${wordOf(`${VERIFY} success_criteria definition_of_done done_when (?:completion|final)_checklist exit_criteria quality_gates? qa`)}|${anyOf(VERIFY_UNSPACED)}`,
 );
@@ -120,7 +136,7 @@ export const BY_HAND = pattern(
 /** Said of a whole step or section. "Add an optional argument" is not. */
 export const OPTIONAL_TITLE = pattern(
   String.raw`(?:^\P{L}*|[(（[]|[,:—–-] (?=\S+$))${wordOf(
-    `optional(?:ly)? stretch nice[-_]to[-_]have deferred if_time if_(?:needed|necessary) opcional optionnel facultatif опционально необязательно`,
+    `optional(?:ly)? bonus stretch nice[-_]to[-_]have deferred if_time if_(?:needed|necessary) opcional optionnel facultatif опционально необязательно`,
     "可选 任意 선택",
   )}`,
 );

@@ -36,7 +36,9 @@ export function placeFiles(scope: Scope, changes: readonly ChangedFile[]): Placi
     const entries = from ? [...planned(path), ...planned(from)] : planned(path);
     for (const entry of entries) touched.add(entry);
     const ruling = ruledOut(path)[0] ?? (from ? ruledOut(from)[0] : undefined);
-    if (ruling) return { path, place: "ruled_out", reason: "ruled out by the plan", steps: [], line: ruling.line };
+    // The plan's own boxes get ticked, wherever it lies.
+    if (ruling && path !== scope.planPath)
+      return { path, place: "ruled_out", reason: "ruled out by the plan", steps: [], line: ruling.line };
     return entries[0] && { path, place: "planned", steps: stepsOf(entries), line: entries[0].line };
   });
 

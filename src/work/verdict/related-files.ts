@@ -20,6 +20,7 @@ interface Subject {
   readonly steps: readonly number[];
 }
 
+/** By a manifest's name or ending. */
 const MANIFESTS = new Map(
   Object.entries({
     "package.json": "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb",
@@ -35,19 +36,27 @@ const MANIFESTS = new Map(
     Podfile: "Podfile.lock",
     "Package.swift": "Package.resolved",
     "flake.nix": "flake.lock",
+    "requirements.in": "requirements.txt",
+    "Chart.yaml": "Chart.lock",
+    ".csproj": "packages.lock.json",
+    ".gradle": "gradle.lockfile",
+    ".kts": "gradle.lockfile",
+    ".tf": ".terraform.lock.hcl",
   }).map(([manifest, locks]) => [manifest, locks.split(" ")]),
 );
 const LOCK_FILES = new Set([...MANIFESTS.values()].flat());
 const GENERATED_PATH =
-  /(?:^|\/)_*generated_*\/|[._](?:pb|pb2|pb2_grpc|g|gen|generated|freezed)\.\w+$|\.tsbuildinfo$|(?:^|\/)next-env\.d\.ts$/;
+  /(?:^|\/)_*generated_*\/|zz_generated|[._](?:pb|pb2|pb2_grpc|g|gen|generated|freezed|Designer)\.\w+$|\.tsbuildinfo$|(?:^|\/)next-env\.d\.ts$/;
 const GENERATED_HEADER =
   /^\W*(?:.*@generated|.*\bgenerated\b.*\bdo not (?:edit|modify)|(?:this (?:file|code) (?:is|was|has been) |code )?(?:auto(?:matically)?[- ]?generated|generated (?:by|from|with)))/im;
 const PLANNING_FOLDER = /(?:^|\/)(?:\.(?:cursor|claude|pi)\/plans|\.kiro\/specs|\.specify|openspec\/changes)\//;
 const PLANNING_DOCUMENT = /^(?:plan|tasks|todo|progress|spec|research|design|requirements|data-model|quickstart)\.md$/i;
-const TEST_FOLDER = /(?:^|\/)(?:_*(?:tests?|snapshots)_*|specs?|e2e)\//i;
-const TEST_AFFIX = /^test_|[._-](?:tests?|spec)(?=\.)|(?<=[a-z])(?:Tests?|Spec)(?=\.)/;
+const TEST_FOLDER = /(?:^|[/.])(?:_*(?:tests?|snapshots)_*|testdata|specs?|e2e)\//i;
+/** Such a folder stands in the one that it tests. */
+const TEST_SUBFOLDERS = /(?:(?:__\w+__|testdata|snapshots)\/)+$/;
+const TEST_AFFIX = /^test_|^tests?(?=\.)|[._-](?:tests?|spec|cy)(?=\.)|(?<=[a-z])(?:Tests?|Spec|IT)(?=\.)/;
 /** Many folders have a file of such a name, so it goes by its folder's name. */
-const COMMON_NAME = /^(?:index|mod|init|page|route)$/;
+const COMMON_NAME = /^(?:index|mod|init|page|route|)$/;
 const DEFINITION =
   /^(?:(?:export|default|pub|public|internal|final|abstract|async|data|sealed|static) )*(?:class|function|def|fn|func(?: \([^)]*\))?|interface|type|struct|enum|trait|const|object) (\w+)/gm;
 const IMPORT = /(?:(?:from |require\(|import\()["'][^"'\n]*\/|^from [\w.]*\.)([\w-]+)(?:\.\w+)?["' ]/gm;
@@ -98,7 +107,7 @@ function planningRule({ planPath }: Scope): Rule {
 function lockRule(changes: readonly ChangedFile[], planned: readonly Subject[]): Rule {
   const locks = new Map<string, Relation>();
   for (const { path, steps = [] } of [...changes, ...planned] as (ChangedFile & Partial<Subject>)[]) {
-    for (const lock of MANIFESTS.get(nameOf(path)) ?? []) {
+    for (const lock of MANIFESTS.get(nameOf(path)) ?? MANIFESTS.get(path.slice(path.lastIndexOf("."))) ?? []) {
       const folders = path.split("/").map((_, count, parts) => [...parts.slice(0, count), lock].join("/"));
       for (const each of folders) locks.set(each, { reason: `lock file of ${path}`, steps });
     }
@@ -121,8 +130,8 @@ function testRule(subjects: readonly Subject[]): Rule {
     if (!isTest(path)) return undefined;
     const parts = nameOf(path).replace(TEST_AFFIX, "").split(".");
     // A test that stands beside its subject is not the test of a namesake elsewhere.
-    const home =
-      TEST_FOLDER.test(path) && !path.includes("__") ? undefined : folderOf(path).replace(/(?:__\w+__\/)+$/, "");
+    const folder = folderOf(path).replace(TEST_SUBFOLDERS, "");
+    const home = TEST_FOLDER.test(folder) || parts[0] === "" ? undefined : folder;
     const fits = (subject: Subject): boolean => !home || !subject.path.includes("/") || folderOf(subject.path) === home;
     let subject: Subject | undefined;
     // `user.service.spec.ts` is tried as `user.service`, and then as `user`.
