@@ -125,6 +125,12 @@ describe("the check", () => {
     expect(existsSync(join(root, "ran"))).toBe(true);
   });
 
+  it("puts no mark beside the plan's own (new)", async () => {
+    const text = "Files: `y.ts` (new)";
+    const annotate = badgesFor((await check(text, repositoryWith(FILES))).findingOf, plainPalette);
+    expect(annotate(text, text)).toBe(text);
+  });
+
   it("puts its marks after the paths, in prose, links and tables", async () => {
     const text = "Not `src/store.tsx`, store.ts:7 or [it](lib/x.ts). Create **y.ts**\n\n| a |\n|-|\n| README.md z.ts |";
     const checked = await check(text, repositoryWith(FILES));

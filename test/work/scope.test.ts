@@ -27,6 +27,23 @@ describe("the steps", () => {
     expect(phases.map(({ label, title }) => `${label} ${title}`)).toEqual(["Phase 1 Parser", "Phase 2 Docs"]);
   });
 
+  it("stay the items where a phase without any has no number left", () => {
+    const { steps } = readSteps("## Phase 1: Wait\n## Phase 2: Ask\n## Phase 3: A\n1. a\n2. b\n## Phase 4: B\n3. c");
+    expect(steps.map(({ title }) => title)).toEqual(["Wait", "a", "b", "c"]);
+  });
+
+  it("leave out a cancelled todo, and its files", () => {
+    const todo = (content, status) => `  - id: t\n    content: ${content}\n    status: ${status}\n`;
+    const scope = scopeOf(`---\ntodos:\n${todo("Edit src/a.ts", "cancelled")}${todo("Edit src/b.ts", "pending")}---\n`);
+    expect(scope.steps.map(({ title }) => title)).toEqual(["Edit src/b.ts"]);
+    expect(scope.files.map(({ path }) => path)).toEqual(["src/b.ts"]);
+  });
+
+  it("leave the files to the other sections if they name none", () => {
+    const { files } = scopeOf("## Design\nThe timer goes with `src/app.ts`.\n## Steps\n1. Wait.\n2. Fade.");
+    expect(files.map(({ path }) => path)).toEqual(["src/app.ts"]);
+  });
+
   it("are the phases, under the plan's own word, where the numbers start again", () => {
     const { steps, phases } = readSteps("## Phase 1: Parser\n1. a\n2. b\n## Phase 2: Docs\n1. c");
     expect(steps.map(({ number, label }) => [number, label])).toEqual([
@@ -219,4 +236,21 @@ describe("a file that follows from planned work", () => {
     expect(placeFiles(scope, [{ path: "other.ts" }]).namesNone).toBe(true);
     expect(placeFiles(scope, [{ path: "other.ts" }, { path: "pkg/tax_test.go" }]).namesNone).toBe(false);
   });
+});
+
+it.each([
+  ["Shop/Cart.cs", "Shop.Tests/CartTests.cs"],
+  ["src/lexer.rs", "src/lexer/tests.rs"],
+  ["pkg/render.go", "pkg/testdata/render.golden"],
+  ["shop/cart.py", "tests/__snapshots__/test_cart.ambr"],
+  ["App/App.csproj", "App/packages.lock.json"],
+  ["infra/versions.tf", "infra/.terraform.lock.hcl"],
+])("a change to %s brings %s with it", async (named, follower) => {
+  const { placed } = await checked(`1. Edit \`${named}\`.`, files(named), files(named, follower));
+  expect(placed.map(({ place }) => place)).toEqual(["planned", "related"]);
+});
+
+it("a ban under the heading of checks is no manual check", () => {
+  const { manualChecks } = scopeOf("## Verification\n- Open the page.\n\nDo not touch `package.json`.");
+  expect(manualChecks.map(({ text }) => text)).toEqual(["Open the page."]);
 });

@@ -49,11 +49,13 @@ function throughPhases(structure: Structure, nodes: readonly Node[]): Step[] {
     stepsAmong(children).filter((node) => (node.label?.path.length ?? 1) === 1),
   );
   if (groups.filter(({ length }) => length > 0).length < 2) return outer;
+  const taken = new Set(groups.flat().map(numberOf));
   const steps: Step[] = [];
   for (const [index, phase] of outer.entries()) {
     const group = groups[index] ?? [];
     // A phase without items, such as a last one for checks, is a step if a number is free for it.
-    if (group.length === 0) steps.push({ ...phase, number: (steps.at(-1)?.number ?? -1) + 1 });
+    const number = (steps.at(-1)?.number ?? -1) + 1;
+    if (group.length === 0 && !taken.has(number)) steps.push({ ...phase, number });
     for (const [at, step] of toSteps(structure, group).entries())
       steps.push({ ...step, number: numberOf(group[at] as Node), phase });
   }

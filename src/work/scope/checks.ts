@@ -68,7 +68,7 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
       const result = `${outcome} ${expected}`.trim();
       // "Run:" may stand under a title such as "See the test fail".
       const parent = passage.label === "Run" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
-      if (saysFail(result) || (!PASSES.test(result) && (saysFail(lead) || saysFail(parent)))) continue;
+      if (saysFail(result) || (!PASSES.test(result.slice(0, 30)) && (saysFail(lead) || saysFail(parent)))) continue;
       const known = commands.get(command) ?? { command, steps: [] };
       if (known.steps.at(-1) !== steps[0]) known.steps.push(...steps);
       const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));

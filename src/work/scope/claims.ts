@@ -143,7 +143,9 @@ function inSentence(each: Placed, { node, text, part }: Passage, previous: Claim
   const isSubject = isObjectOfChange(before);
   // A second name that no preposition leads to is seldom the place of the work.
   const isInPassing = !isSubject && before.includes(NAME) && !LEADS_TO_PLACE.test(before);
-  return { ...facts, role: isInPassing && said !== "cited" ? "mayChange" : said, isSubject };
+  // The first sentence says what to do, and a later one without a verb of change explains it.
+  const isRemark = said === "named" && SENTENCE_END.test(text.slice(0, Math.min(each.from, REACH)));
+  return { ...facts, role: (isInPassing && said !== "cited") || isRemark ? "mayChange" : said, isSubject };
 }
 
 function placed(text: string): Placed[] {

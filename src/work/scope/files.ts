@@ -10,10 +10,10 @@ const DATA_FILE =
   /\.(?:jsonl?|ya?ml|toml|ini|txt|xml|html|lock|log|csv|db|sqlite|env|conf|cfg)$|(?:^|\/)\.[^/]+$|^(?:dist|build|out|tmp)\//;
 const SYMBOL = /^[@\p{L}_$][\p{L}\d_$./:#-]{1,80}$/u;
 
-/** Weighs all that a plan says of its files. `hasSteps` says whether its body has steps, which then hold the work. */
+/** Weighs all that a plan says of its files. `stepsAreInBody` is false where they are only in the front matter. */
 export function filesOf(
   claims: readonly Claim[],
-  hasSteps: boolean,
+  stepsAreInBody: boolean,
   around: Surroundings,
 ): Pick<Scope, "files" | "ruledOut" | "symbols"> {
   const { resolved, others } = resolve(
@@ -21,6 +21,8 @@ export function filesOf(
     around,
   );
 
+  // Steps that name no file leave that to the sections around them.
+  const hasSteps = stepsAreInBody && resolved.some(({ passage }) => passage.steps.length > 0);
   // A list of the new files alone leaves the changed ones to the steps.
   const listed = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
   const stepsWithLists = new Set(listed.flatMap(({ passage }) => passage.steps));

@@ -100,13 +100,18 @@ function prosePassages(node: Node, setting: Setting, isStep: boolean): { passage
   const leads =
     isHeading || /[:：][*_]*$|^(?:\*\*)?[^*]+\*\*$/.test(prose) || (!node.entry && node.children.length > 0);
   if (isStep || isPlanTitle || !leads) return { passages };
-  return { passages, inner: under(prose, setting, false) };
+  const inner = under(prose, setting, false);
+  return { passages: isHeading && inner.part === "background" ? [] : passages, inner };
 }
 
 /** The setting under a title, or after a label. It is the same object if the words say nothing. */
 function under(written: string, outer: Setting, isLabel: boolean): Setting {
   const title = written.slice(0, 100).replace(/^[^\p{L}`]+|[\s*_:：]+$/gu, "");
-  if (title.includes("`")) return outer;
+  // A title with code in it is a sentence, and tells only whether it looks back.
+  if (title.includes("`"))
+    return outer.part === "other" && partUnder(title, outer) === "background"
+      ? { ...outer, part: "background" }
+      : outer;
   const bare = title.replace(/ ?[(（].*/, "");
   const changes: { -readonly [Key in keyof Setting]?: Setting[Key] } = {};
   const part = partUnder(bare, outer) ?? (bare === title ? undefined : partUnder(title, outer));

@@ -14,7 +14,7 @@ const oneOf = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`, "i");
 
 const TOOLS = `pytest unittest tox nox mypy pyright ruff flake8 pylint tsc vitest jest mocha eslint biome oxlint stylelint
   shellcheck rspec rubocop phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild ninja bats
-  actionlint hadolint markdownlint yamllint credo dialyzer detekt ktlint typos`;
+  actionlint hadolint markdownlint yamllint credo dialyzer detekt ktlint typos govulncheck bandit knip tflint luacheck eunit`;
 const CHECKS = oneOf(
   `${TOOLS} (?:run)?tests? specs? checks? lint verify validate typecheck types build compile(?:all)? assemble vet clippy
   analy[sz]e audit e2e unit integration ci coverage smoke bench docs?`,
@@ -40,8 +40,9 @@ const RUNNERS = oneOf(
   String.raw`${BUILDERS} npx bunx uvx npm pnpm yarn bun deno uv poetry pipenv pdm hatch bundle composer cargo go dotnet swift
   flutter dart mix zig bazel cmake docker compose python[\d.]* node tsx ruby php bash sh env time timeout run exec`,
 );
-const TAKES_VALUE = /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile)|-[CFfp]|-pl|workspace)$/;
-const ONLY_CHECKS = /^--?(?:check(?:-\w+)?|test|noEmit|dry-run|verify-no-changes|set-exit-if-changed|help|version)$/;
+const TAKES_VALUE =
+  /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile|features)|-[CFfp]|-pl|workspace)$/;
+const ONLY_CHECKS = /^--?(?:check(?:-\w+)?|test|noEmit|dry-run|verify-no-changes|set-exit-if-changed|build)$/;
 const NEVER_WITH =
   /^--(?:watch(?:All)?(?:=true)?|continuous|looponfail|hot|reload|ui|follow|serve|port|interactive|inspect(?:-brk)?|push|update-?[sS]napshots?)$/;
 /** A short option means that only to some programs. */
@@ -49,15 +50,15 @@ const NEVER_AS = [
   /^(?:tail|journalctl|pytest|.*\blogs)\b.* -[fF]/,
   /(?:\b(?:tsc|mocha|rollup|sass|webpack|vitest)| --) (?:.* )?-[wu]\b/,
   /gradlew? (?:.* )?-t\b|^sbt ["']?~|playwright .*--debug/,
-  /^docker run .*-(?:[pd]|it) |^php -S|^(?:ba)?sh$|\b(?:vite|rails s|jekyll s)$/,
+  /^docker run .*-(?:[pd]|it) |^php -S|^helm (?!lint|template)|^(?:ba)?sh$|\b(?:vite|rails s|jekyll s)$/,
 ];
-/** The project's own program, with nothing to do that would end. */
+/** The project's own program, with no arguments that would give it a job that ends. */
 const STARTS_APP =
-  /\b(?:cargo|go|dotnet|flutter|swift|make|just) run(?: (?:-\S+|(?<= -\S+ )\S+|\S*[./]\S*))*$|\b(?:app|main|index)(?:\.(?:py|[jt]s))?$|\b(?:flask|streamlit) run\b/;
+  /\b(?:cargo|dotnet|flutter|swift|make|just|flask|streamlit) run\b(?!.* -- )|\bgo run \S+$|\b(?:app|main|index)(?:\.(?:py|[jt]s))?$/;
 const PLACEHOLDER =
-  /<\p{L}[^<>]*>|(?<!\/)\.\.\.(?:\s|$)|\/\.\.\.\/|…|path\/to\/|\byour[-_]|\b[xX]{3,}\b|Xxx|(?<![$%])\{\{?[\w-]+\}|\s\[[\w -]+\](?:\s|$)/u;
+  /<\p{L}[^<>]*>|(?<!\/)\.\.\.(?:\s|$)|\/\.\.\.\/|…|path\/to\/|\b(?:your[-_]|YOUR_|Your[A-Z])|\b[xX]{3,}\b|Xxx|(?<![$%])\{\{?[\w-]+\}|\s\[[\w -]+\](?:\s|$)/u;
 /** A variable has a `$` before it or an `=` after it. */
-const PLACEHOLDER_IN_CAPITALS = /(?<![$\w{])(?:YOUR_\w+|REPLACE_\w+|(?:[A-Z]+_)?(?:NAME|FILE|PATH|ID))(?![\w=.])/;
+const PLACEHOLDER_IN_CAPITALS = /(?<![$\w{])(?:REPLACE_\w+|(?:[A-Z]+_)?(?:NAME|FILE|PATH|ID))(?![\w=.])/;
 
 export function purposeOf(command: string): Purpose {
   if (command.length > 2000) return "never";
@@ -101,7 +102,11 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
   if (!name) return "prepares";
   const words = [name, ...args].map((word) => (word.type === "Word" ? word.value : word.text));
   if (words.some((word) => NEVER_WITH.test(word)) || NEVER_AS.some((form) => form.test(text))) return "never";
-  if (/^(?:docker (?:compose )?(?:build|config)|(?:ba)?sh -n|node --check|gofmt -[ld]|pre-commit run)\b/.test(text))
+  if (
+    /^(?:docker(?:[ -]compose(?: -f \S+)?)? (?:build|config)|(?:ba)?sh -n|node --check|gofmt -[ld]|pre-commit run)\b/.test(
+      text,
+    )
+  )
     return "checks";
   const { kind } = judgeCommand(text);
   if (kind === "read-only") return PREPARES.test(name.value) ? "prepares" : "looks";
@@ -113,26 +118,33 @@ function purposeOfOne({ name, args }: Command, text: string): Purpose {
     )
     .map((word) => word.slice(word.lastIndexOf("/") + 1));
   const named = operands.filter((word) => !RUNNERS.test(word));
-  if (REACHES_OUT.test(named[0] ?? "")) return "never";
+  if (REACHES_OUT.test(named[0] ?? "") || named.includes("watch")) return "never";
   // What follows a test runner, as in `cargo test delete`, only selects tests.
   const hasTargets = operands.slice(0, 2).some((word) => TAKES_TARGETS.test(word));
   const said = named.filter((word) => !hasTargets || word !== "clean" || named.length === 1).map(purposeOfWord);
   const purpose = hasTargets ? worstOf(said) : said.slice(0, 3).find(Boolean);
   if (purpose === "never") return purpose;
-  if (words.some((word) => ONLY_CHECKS.test(word)) && !/^(?:git|mv|cp)$/.test(name.value)) return "checks";
-  if (kind === "writes") return purpose && (startsWithTool(text) || /install/.test(text)) ? "prepares" : "never";
-  if (purpose) return purpose;
+  if (
+    (words.some((word) => ONLY_CHECKS.test(word)) || / --(?:help|version)$/.test(text)) &&
+    !/^(?:git|mv|cp)$/.test(name.value)
+  )
+    return "checks";
+  // To another program, "sync" or "restore" may mean anything.
+  const mayPrepare = startsWithTool(text) || /^(?:pip3?|export|source|\.) /.test(text);
+  if (kind === "writes" || purpose === "prepares") return purpose && mayPrepare ? "prepares" : "never";
+  // In `del /q build`, the word is only an argument of a program that these rules do not know.
+  if (purpose) return startsWithTool(text) || said[0] || said[1] ? purpose : "unknown";
   if (STARTS_APP.test(text)) return "never";
-  return hasTargets && named.length === 0 ? "checks" : "unknown";
+  return (hasTargets && named.length === 0) || /^(?:\w*sh |\.\/)tests?\//.test(text) ? "checks" : "unknown";
 }
 
-/** A script is named by several words: `test:watch` never ends, `test:server` does, and `lint:fix` is no check. */
+/** A script is named by several words: `docs:serve` never ends, `test:server` does, and `lint:fix` is no check. */
 function purposeOfWord(word: string): Purpose | undefined {
   // To a build, "release" is only a variant.
   const parts = word.replace(/(?<=[a-z])Release/, "").split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/);
   const has = (form: RegExp): boolean => parts.some((part) => form.test(part));
   if (/^test_.*\.py$|[._](?:test|spec)\.(?!sh)\w+$/.test(word)) return "checks";
-  if (has(ACTS)) return "never";
+  if (has(ACTS) || (/[:-](?:dev|serve|start|preview|ui|up)$/.test(word) && !/^build/.test(word))) return "never";
   if (has(PREPARES) && !has(/^check$/i)) return "prepares";
   if (has(CHECKS)) return "checks";
   // `run-all` and `run.sh` may do anything, unlike `bootRun` and `spring-boot:run`.

@@ -68,14 +68,14 @@ const CITED = pattern(`${MODEL}|${PLACE_OF_MODEL}`);
 /** The name starts a clause that gives a reason or a consequence. */
 const EXPLAINS = /\b(?:which|that|because|since|so|while|as|how|what) $/i;
 const READ = pattern(`${CLAUSE_START}${READS}(?![a-zа-я])(?!.*(?:${CHANGE}|\\bfrom\\b.* in $))[^,]*$`);
-/** "Run the migrations at start-up in `main.go`" changes the file, as "Search for callers in `src/`" does not. */
-const READ_OR_BUILT = pattern(`${CLAUSE_START}(?:run|execute|compare|scan)\\b.* (?:in|to) $`);
+/** "From" gives a source, unless the sentence takes something out of the file or has it act. */
 const TAKEN_FROM = pattern(String.raw`\bfrom(?: the)?(?: existing)? $`);
 const TAKES_AWAY = pattern(
   wordOf(
-    String.raw`(?:re)?mov\p{L}+ delet\p{L}+ drop\p{L}* extract\p{L}* strip split (?:re-)?exports? expose (?:call|invoke|use)_(?:it|them) return emit`,
+    String.raw`(?:re)?mov\p{L}+ delet\p{L}+ drop\p{L}* extract\p{L}* strip split (?:re-)?exports? expose call invoke use_(?:it|them) return emit`,
   ),
 );
+/** The sentence goes on to say what the file is like. */
 const DESCRIBED = pattern(
   `^(?:'s|,? which|,)? ?${wordOf(
     String.raw`already currently today does has have contains? defines? handles? provides? shows? exists? is_(?:present|missing|the|an?|where) as_(?:an?|the)_(?:\p{L}+_)?(?:model|template|reference|guide|example) for_reference`,
@@ -99,9 +99,7 @@ const CHANGES_AFTER = pattern(
 const EXCEPTED = /\b(?:except(?: for)?|excluding|but not|other than|apart from) $/i;
 const NEGATED = /\b(?:not|no|nothing|never)\b|n['’]t/i;
 const DENIED_IN_PART = pattern(String.raw`(?:\bnot|n['’]t|\bnever|\bwithout) ${ANY_CHANGE}[^,]*$`);
-const CALLS = /\b(?:call|invoke|trigger|render)\b/i;
 const MADE_AT_RUN_TIME = /\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)\b[^,]{0,30}$/i;
-const AT_PLACE = /\b(?:in|to|into) $/i;
 
 /** `before` and `after` are the rest of the name's sentence, with `NAME` for every other name. */
 export function roleBetween(before: string, after: string): Role {
@@ -110,9 +108,9 @@ export function roleBetween(before: string, after: string): Role {
   if (EXCEPTED.test(before)) return NEGATED.test(before.replace(EXCEPTED, "")) ? "named" : "ruledOut";
   if (CITED.test(before) || DENIED_IN_PART.test(before)) return "cited";
   if (EXPLAINS.test(before) && !CHANGES.test(before.slice(-30)) && !CHANGES.test(after.slice(0, 30))) return "cited";
-  if (DESCRIBED.test(after) && !CHANGES_IT.test(before) && !AT_PLACE.test(before)) return "cited";
-  if (TAKEN_FROM.test(before) && !TAKES_AWAY.test(before)) return CALLS.test(before) ? "mayChange" : "cited";
-  if (READ.test(before) && !CHANGES.test(after)) return READ_OR_BUILT.test(before) ? "mayChange" : "cited";
+  if (DESCRIBED.test(after) && !CHANGES_IT.test(before)) return "cited";
+  if (TAKEN_FROM.test(before) && !TAKES_AWAY.test(before)) return "cited";
+  if (READ.test(before) && !CHANGES.test(after)) return "cited";
   if (MADE_AT_RUN_TIME.test(before)) return "mayChange";
   if (HEDGED.test(before) || HEDGED.test(after) || OPTIONAL_REMARK.test(after)) return "mayChange";
   const isChanged =

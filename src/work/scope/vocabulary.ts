@@ -47,7 +47,7 @@ export const TOUCH = String.raw`(?:touch|chang|modif|edit|alter)\p{L}*`;
 export const DO_NOT_CHANGE = anyOf(
   String.raw`nicht_(?:ver|ge)?(?:änder|anfass|angefasst)\p{L}* unverändert ne_pas_(?:modifier|toucher(?:_à)?) inchangée?s?
   n(?:o|ão)_(?:modifi|toc|alter|cambi)ar sin_cambios не_(?:трога|меня|изменя)\p{L}+
-  (?:不要?|无需|不需要?|不得|不做|不会|禁止|勿)(?:修改|改动|改|动|变|触碰|碰) (?:変更し|触ら)ない 変更なし (?:수정|변경)하지_않 변경_없`,
+  (?:不要?|无需|不需要?|不[得做会能可]|不允许|禁止|严禁|勿|别)(?:修改|改动|改|动|变|触碰|碰) (?:変更し|触ら)ない 変更なし (?:수정|변경)하지_않 변경_없`,
 );
 const NO_CHANGE = anyOf(
   `${NOT}_(?:to_)?(?:be_|being_)?${TOUCH}(?:_(?:needed|required))? unchanged untouched (?:leave|left)_alone
