@@ -296,6 +296,7 @@ it.each([
   ["## Verification\n- Run `./ask.sh` and type a name\n- `node diff.js` exits 0", ["node diff.js"]],
   ["1. a\n   Verify: `python diff.py golden`, `npx rimraf dist`\n2. b", ["python diff.py golden"]],
   ["## Verification\n```powershell\ndotnet test\n```", ["dotnet test"]],
+  ["## Phase 1: Parser\n1. a\n2. b\n## Phase 2: Verification\n3. Types: `make types`", ["make types"]],
   ["1. Write the test and watch it fail: `npm test -- a`\n2. Fix it; `npm test` passes.", ["npm test"]],
   ["1. Run `pytest -k a`. It should fail.\n2. Fix it.\n3. Run `pytest -k a` again.", ["pytest -k a"]],
   ["1. Run `pytest -k a` (expected to fail).\n2. Fix it.", []],

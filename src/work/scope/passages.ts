@@ -39,8 +39,8 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
   const inPhases = phases.map((): number[] => []);
   for (const { number, phase = -1 } of steps) inPhases[phase]?.push(number);
   for (const [index, { line }] of phases.entries()) starts.set(line, { steps: inPhases[index] ?? [] });
-  for (const { line, number, title, isOptional } of steps) {
-    const checks = words.CHECKING_STEP.test(title) ? "section" : undefined;
+  for (const { line, number, title, isOptional, phase = -1 } of steps) {
+    const checks = [title, phases[phase]?.title ?? ""].some(words.CHECKING_STEP.test) ? "section" : undefined;
     starts.set(line, { part: "work", steps: [number], isOptional, checks });
   }
 
