@@ -58,6 +58,7 @@ const SENTENCES = {
     "Добавить проверку в §.",
   ],
   planned: [
+    "Edit everything in `lib/`.\n3. Go on.\n   Files: `src/a.ts`",
     "Bonus: tidy §.",
     "You may also want to tidy §.",
     "§ currently leaks rows. Close them.",

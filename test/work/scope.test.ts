@@ -254,3 +254,8 @@ it("a ban under the heading of checks is no manual check", () => {
   const { manualChecks } = scopeOf("## Verification\n- Open the page.\n\nDo not touch `package.json`.");
   expect(manualChecks.map(({ text }) => text)).toEqual(["Open the page."]);
 });
+
+it("a file such as .env is the subject of no test", async () => {
+  const { departures } = await checked("1. Edit `.env`.", files(".env"), files("test.py", "test/cli/a.test.ts"));
+  expect(departures).toEqual(["test.py", "test/cli/a.test.ts"]);
+});

@@ -43,7 +43,7 @@ const REST_OF_SERIES = pattern(String.raw`^(?:(?:[\s,，、/&]|${AND})*${NAME})+
 /** A box, a number or a verb may stand before the name that an entry is about. */
 const OPENING = pattern(String.raw`^\P{L}*(?:(?:${CHANGE}|tests?|files?|in)\P{L}*){0,2}$`);
 const EVERY = pattern(
-  `${wordOf("each every all across throughout jede[rn]? chaque cada tou(?:s|tes)", "每个 所有 各 全部")}[^,${NAME}]{0,30}$`,
+  `${wordOf("each every(?:thing)? all across throughout jede[rn]? chaque cada tou(?:s|tes)", "每个 所有 各 全部")}[^,${NAME}]{0,30}$`,
 );
 const PACKAGE = wordOf("package crate module library workspace app service folder directory", "包 模块 目录");
 const PACKAGE_BEFORE = pattern(`${PACKAGE} ?$`);

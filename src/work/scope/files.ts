@@ -31,7 +31,7 @@ export function filesOf(
     resolved.flatMap(({ isListed, role, paths }) => (isListed && role === "mayChange" ? paths.path : [])),
   );
   const strengthOf = (claim: Resolved): Strength => {
-    const { isListed, isSubject, isNew, role, passage, paths } = claim;
+    const { isListed, isSubject, isNew, isEvery, role, passage, paths } = claim;
     const alone = strengthAlone(claim, hasSteps);
     // A step that only names a file does not outweigh a list that calls its change uncertain.
     const strength = alone && role === "named" && uncertain.has(paths.path) ? "allowed" : alone;
@@ -40,7 +40,7 @@ export function filesOf(
     // The steps still say when a listed file changes.
     if (listedPaths.has(paths.path)) return strength;
     // To call a file "not in the plan" when a step says "update `a.ts`" would be untrue.
-    return (isSubject || isNew) && role === "changed" && passage.part !== "background" ? "allowed" : undefined;
+    return (isSubject || isNew || isEvery) && role === "changed" && passage.part !== "background" ? "allowed" : undefined;
   };
 
   const counted = resolved.filter(strengthOf);

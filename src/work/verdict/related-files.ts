@@ -118,6 +118,8 @@ function lockRule(changes: readonly ChangedFile[], planned: readonly Subject[]):
 function testRule(subjects: readonly Subject[]): Rule {
   const byKey = new Map<string, Subject[]>();
   for (const subject of subjects) {
+    // `.env` has no name before its ending, and would fit any test.
+    if (nameOf(subject.path).startsWith(".")) continue;
     const key = keyOfFile(
       subject.path,
       nameOf(subject.path)
