@@ -17,6 +17,8 @@ async function standingOf(words: string) {
 
 const SENTENCES = {
   promised: [
+    "Do not touch `lib/y.ts`, but edit §.",
+    "Do not forget to update §.",
     "Call the validator from §.",
     "Edit `lib\\x.ts`.",
     "Edit `C:\\work\\shop\\lib\\x.ts`.",
@@ -79,6 +81,8 @@ const SENTENCES = {
     "Add a header to all `*.ts` files.",
   ],
   not_in_plan: [
+    "No new dependencies in §.",
+    "Do not add a cache to §.",
     "Audit § for other callers.",
     "Base `lib/z.ts` on §.",
     "Lies zuerst §.",
@@ -124,6 +128,8 @@ const SENTENCES = {
     "§ を参考にする。",
   ],
   ruled_out: [
+    "Do it without modifying lib/x.ts.",
+    "Go on.\n\n## Out of scope\n- Upgrading §",
     "NEVER edit §.",
     "DO NOT MODIFY §.",
     "Hands off §.",

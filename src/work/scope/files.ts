@@ -40,7 +40,9 @@ export function filesOf(
     // The steps still say when a listed file changes.
     if (listedPaths.has(paths.path)) return strength;
     // To call a file "not in the plan" when a step says "update `a.ts`" would be untrue.
-    return (isSubject || isNew || isEvery) && role === "changed" && passage.part !== "background" ? "allowed" : undefined;
+    return (isSubject || isNew || isEvery) && role === "changed" && passage.part !== "background"
+      ? "allowed"
+      : undefined;
   };
 
   const counted = resolved.filter(strengthOf);

@@ -98,7 +98,9 @@ const CHANGES_AFTER = pattern(
 
 const EXCEPTED = /\b(?:except(?: for)?|excluding|but not|other than|apart from) $/i;
 const NEGATED = /\b(?:not|no|nothing|never)\b|n['’]t/i;
-const DENIED_IN_PART = pattern(String.raw`(?:\bnot|n['’]t|\bnever|\bwithout) ${ANY_CHANGE}[^,]*$`);
+const DENIED_IN_PART = pattern(
+  String.raw`(?:(?:\bnot|n['’]t|\bnever|\bwithout) (?:add|${ANY_CHANGE})|\bno new )[^,]*$`,
+);
 const MADE_AT_RUN_TIME = /\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)\b[^,]{0,30}$/i;
 
 /** `before` and `after` are the rest of the name's sentence, with `NAME` for every other name. */
