@@ -1,6 +1,6 @@
 // @module-tag slow
 // What the hooks do after an approval, with Claude's recorded events and a real repository.
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Json } from "../support/rpc.js";
 import { KEY, type TerminalProgram } from "../support/terminal.js";
@@ -210,4 +210,12 @@ test("an amendment keeps the work, and another plan ends it without losing an un
   void propose("# Another task\n\nTidy up.\n");
   await review.see(/Another task.*revision 1.*unsent-\S+\.md/);
   expect(readFileSync(/\/\S+unsent-\S+\.md/.exec(review.text)[0], "utf8")).toContain("Why this?");
+});
+
+test("a first turn that could not be measured says so, once", async () => {
+  const { world, stop } = await approved();
+  rmSync(`${world.project}/.git/plan-review`, { recursive: true });
+  world.write("stray.txt", "oops\n");
+  expect((await stop()).systemMessage).toContain("There is no checkpoint");
+  expect(await stop()).toEqual({});
 });

@@ -77,7 +77,8 @@ async function nextStep(
   maySend: boolean,
 ): Promise<Step> {
   const { awaits } = call.memory.following ?? {};
-  if (awaits === "changes" && !hasChanges && !repair) return { awaits };
+  // Silence would say that nothing has changed, even if we could not look.
+  if (awaits === "changes" && !hasChanges && !repair) return { awaits, line: result.verdict.limit && result.line };
   const line = joined(result.line, result.loop);
   const later = awaits && "turn";
   if (repair) return { awaits: later, message: paragraphs(repair) };

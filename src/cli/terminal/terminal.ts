@@ -46,7 +46,7 @@ export class Terminal {
     try {
       this.descriptors = { input: openInput(), output: openOutput() };
     } catch {
-      throw new Refusal("The review needs a terminal, and there is none. --print works without one.");
+      throw new Refusal("The review needs a terminal, and there is none. --print and a plain check work without one.");
     }
     this.output = new WriteStream(openOutput()).on("error", () => this.onGone());
     process.on("SIGWINCH", () => this.refresh());
