@@ -179,6 +179,21 @@ onHosts((createWorld, host) => {
     expect(pi.statuses).toEqual({});
   });
 
+  test("a plan that was amended after it was saved leads back to its session", async () => {
+    const world = await createWorld();
+    const first = await firstPartBuilt(world);
+    await first.command("/plan save PLAN.md");
+    world.reply(proposes(PLAN.replace("Describe it", "Describe it well")));
+    await first.turn("/plan amend say more");
+    await first.implement("implement 3");
+    await first.kill();
+
+    const pi = await world.rpc();
+    pi.post("prompt", { message: "/plan open PLAN.md" });
+    await pi.choose("Continue the work in its session (revision 2, 2/4 steps)");
+    await until(() => progress(pi)?.includes("approved through step 3"));
+  });
+
   test("a saved plan goes on the next day, with its steps and changes, after a new approval", async () => {
     const world = await createWorld();
     const first = await firstPartBuilt(world);

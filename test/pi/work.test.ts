@@ -239,6 +239,7 @@ Finish every step, then run the plan's verification, and report every departure 
     const world = await createWorld();
     world.settings({ progress: false });
     const pi = await planned(world);
+    expect(await pi.command("/plan implement 1")).toContain("approved only as a whole");
     await pi.implement();
     expect(JSON.stringify(world.requests)).not.toContain("plan_progress");
     expect(await state(pi)).toEqual([expect.stringContaining('"progress" is off'), undefined]);
@@ -333,7 +334,7 @@ Finish every step, then run the plan's verification, and report every departure 
       /line 1 of stray\.txt, in the diff of the work:\n> \+stray\n\nRemove it\.\n\nSteps 2, 3 of the plan are not/,
     );
     await pi.submit("/plan check");
-    await pi.seeReady(/Remove it\..*It is a sample\..*D done/);
+    await pi.seeReady(/stray\.txt .* 1 comment · new reply.*D done/);
     await pi.press("D", /Close the plan\?.*1 file not in the plan/);
     await pi.press(KEY.down + KEY.enter, "The plan is closed.");
     await pi.seeNo("1/3 steps\n");

@@ -109,7 +109,11 @@ export class OpenVerb {
 
 function offerOf(earlier: EarlierWork): string {
   if (earlier.kind === "reviewing") return `Continue the review in its session (${stateOf(earlier.round)})`;
-  return earlier.work.steps.length > 0 ? `Continue the work (${stepCount(earlier.work)})` : "Continue the work";
+  const { work } = earlier;
+  const steps = work.steps.length > 0 ? [stepCount(work)] : [];
+  if (earlier.kind === "revised")
+    return `Continue the work in its session (${[`revision ${work.revision}`, ...steps].join(", ")})`;
+  return steps.length > 0 ? `Continue the work (${steps})` : "Continue the work";
 }
 
 function stateOf(round: Round): string {

@@ -12,6 +12,8 @@ const OLDEST_MS = 30 * 24 * 60 * 60 * 1000;
 
 export type EarlierWork =
   | { readonly kind: "building"; readonly work: Implementation }
+  /** The plan was revised after it was saved, and only that session has the approved text. */
+  | { readonly kind: "revised"; readonly work: Implementation; readonly file: string }
   | { readonly kind: "reviewing"; readonly round: Round; readonly file: string };
 
 /** The latest unfinished work on the text with this digest, in the current session or else in an earlier one. */
@@ -24,6 +26,9 @@ export async function earlierWorkOn(
     const { implementation: work, round } = stage;
     if (work && !work.session && approvedRevision(work).digest === digest) {
       return work.isClosed ? undefined : { kind: "building", work };
+    }
+    if (file && work && !work.session && work.round.revisions.some((revision) => revision.digest === digest)) {
+      return work.isClosed ? undefined : { kind: "revised", work, file };
     }
     if (file && round && hasReviewOf(round, digest)) return { kind: "reviewing", round, file };
   }

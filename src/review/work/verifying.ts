@@ -14,6 +14,9 @@ export const VERIFY_TEXT = "These run in your project, with your permissions:";
 /** Throws unless there is something to run now. */
 export function dueCommands(session: PlanSession, { verdict }: LiveWork): string[] {
   if (session.isRunning) throw new Refusal("The model is still working. Verify once it has finished.");
+  if (session.work && !session.work.scope) {
+    throw new Refusal("This plan was approved with an earlier release, whose approvals cover no commands.");
+  }
   const due = verdict.commands.filter(({ isDue }) => isDue).map(({ command }) => command);
   if (due.length === 0) throw new Refusal("The plan names no command that verifies the approved steps.");
   return due;
