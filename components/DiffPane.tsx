@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { usePalette } from "../hooks/use-palette.js";
 import type { CommentRow, DiffContent } from "../src/review/kit/content.js";
 import { paintDiffRow } from "../src/review/strings/diff-rows.js";
@@ -14,9 +14,16 @@ interface Props extends PassagesProps {
 export function DiffPane({ content, ...props }: Props): ReactNode {
   const palette = usePalette();
   const width = props.width - PANES.gutters.diff;
-  const paintRow = (row: DiffRow | CommentRow): string =>
-    row.kind === "comment"
-      ? paintComment(row, palette)
-      : paintDiffRow(row, width, content.digits, palette, content.query);
+  const { digits, query } = content;
+  // Scrolling brings in one row, and painting code is too costly to do again for the others.
+  const paintRow = useMemo(() => {
+    const painted = new WeakMap<DiffRow, string>();
+    return (row: DiffRow | CommentRow): string => {
+      if (row.kind === "comment") return paintComment(row, palette);
+      const text = painted.get(row) ?? paintDiffRow(row, width, digits, palette, query);
+      painted.set(row, text);
+      return text;
+    };
+  }, [width, digits, palette, query]);
   return <Passages content={content} paintRow={paintRow} {...props} />;
 }

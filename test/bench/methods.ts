@@ -18,7 +18,8 @@ export const METHODS: Record<string, string> = {
     "From starting `pi --mode rpc` to its first answer. Median of 41, taking turns, after one run that lets Pi store the compiled code.",
   diffs: "In the benchmark's own process. Median of 21, or of 3 for the reversed text.",
   changes:
-    "In the benchmark's own process, on a real repository at 120×40. Wall time from `d` in the check to the frame, and CPU time for 300 scroll keys through code not yet coloured. Median of five or seven, taking turns.",
+    "Wall time from `d` in the check to Pi's write of the frame, and scroll keys as in `keys`, through code not yet coloured. Median of three processes, taking turns.",
+  manyChanges: "CPU time and heap of the controller alone, on a real repository. Median of three, taking turns.",
   alignment:
     "CPU time for parsing and aligning two revisions, in the benchmark's own process. One item in 50 moves, and one in 20 is reworded. Median of 11, taking turns.",
   hooks:
