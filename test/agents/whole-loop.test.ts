@@ -62,4 +62,5 @@ test.each([
   await agent.seeReady("Close it anyway");
   await agent.press(KEY.down + KEY.enter, "Plan closed");
   expect(model.script).toEqual([]);
+  if (name === "opencode") await agent.see("Build · m mock");
 });
