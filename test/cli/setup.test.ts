@@ -50,6 +50,15 @@ test("setup with no name asks about each agent that is installed, and changes no
   expect(existsSync(join(world.env.HOME, FILES.copilot))).toBe(false);
 });
 
+test.each([
+  ["claude", '{"disableAllHooks": true}', '"disableAllHooks" is true'],
+  ["gemini", '{"hooksConfig": {"enabled": false}}', '"hooksConfig.enabled" is false'],
+])("setup %s and doctor name a setting that turns all hooks off", async (agent, content, setting) => {
+  const { world, setup } = await withSettings(agent, content);
+  expect((await setup()).stdout).toContain(`But no hook runs while ${setting}`);
+  expect((await run(world, ["doctor"])).stdout).toContain(`✗ no hook runs while ${setting}`);
+});
+
 test("someone else's file of our plugin's name is left alone", async () => {
   const { setup, read } = await withSettings("opencode", "// mine");
   expect((await setup()).stderr).toContain("plan-review did not write it");

@@ -25,7 +25,11 @@ export interface Agent {
 
 /** Hooks to add to settings that other tools use too, or the content of a file of our own. */
 export type Installation =
-  { readonly hooks: readonly InstalledHook[]; readonly allowsComments?: boolean } | { readonly content: string };
+  | { readonly hooks: readonly InstalledHook[]; readonly allowsComments?: boolean; readonly offSwitch?: Setting }
+  | { readonly content: string };
+
+/** A path of keys with dots between them, and its value. */
+export type Setting = readonly [string, boolean];
 
 export interface InstalledHook {
   readonly event: string;

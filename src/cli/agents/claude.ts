@@ -61,7 +61,10 @@ export const agent: Agent = {
   installation({ line }) {
     // With `exec` the hook is Claude's own child, and so can tell when Claude has gone.
     const hook = { type: "command", command: `exec ${line}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE };
-    return { hooks: [...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })), { event: "Stop", hook }] };
+    return {
+      hooks: [...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })), { event: "Stop", hook }],
+      offSwitch: ["disableAllHooks", true],
+    };
   },
 
   async read(event) {

@@ -27,7 +27,11 @@ export const agent: Agent = {
   installation({ line }) {
     const hook = { name: "plan-review", type: "command", command: line, timeout: TIMEOUT_SECONDS * 1000 };
     const onTool = TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook }));
-    return { hooks: [...onTool, { event: "AfterAgent", hook }], allowsComments: true };
+    return {
+      hooks: [...onTool, { event: "AfterAgent", hook }],
+      allowsComments: true,
+      offSwitch: ["hooksConfig.enabled", false],
+    };
   },
 
   async read(event) {

@@ -19,6 +19,7 @@ async function lineFor(name: AgentName): Promise<string> {
     current: `✓ hooks in ${file}`,
     outdated: `✗ its hooks are out of date. Run: plan-review setup ${name}`,
     missing: isInstalled ? `✗ no hooks. Run: plan-review setup ${name}` : "– not installed",
+    off: `✗ ${problem}`,
     unreadable: `✗ cannot read ${file}: ${problem}`,
   }[hooks];
   return `${title.padEnd(14)}${state}`;

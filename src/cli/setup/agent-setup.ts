@@ -40,6 +40,13 @@ export class AgentSetup {
       : text === installation.content;
   }
 
+  /** Names the setting that keeps every hook from running, if there is one. */
+  get switchedOff(): string | undefined {
+    const setting = "hooks" in this.installation ? this.installation.offSwitch : undefined;
+    if (!setting || !this.settingsOf(new SettingsFile(this.path).text).has(setting)) return undefined;
+    return `no hook runs while "${setting[0]}" is ${setting[1]} in ${this.path}`;
+  }
+
   install(): void {
     const file = new SettingsFile(this.path);
     const before = this.hasOurs ? this.withoutHooks(file) : file.text;

@@ -7,7 +7,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser/lib/esm/main.js";
-import { type InstalledHook, STATUS_MESSAGE } from "../agents/agent.js";
+import { type InstalledHook, type Setting, STATUS_MESSAGE } from "../agents/agent.js";
 import { isOurScript, scriptOf } from "./hook-command.js";
 import { added, hasComment, without } from "./json-edits.js";
 
@@ -38,6 +38,10 @@ export class HookSettings {
     const present = this.ours().map(({ event, group }) => JSON.stringify([event, getNodeValue(group)]));
     const wanted = hooks.map((each) => JSON.stringify([each.event, groupOf(each)]));
     return isDeepStrictEqual(present.sort(), wanted.sort());
+  }
+
+  has([path, value]: Setting): boolean {
+    return findNodeAtLocation(this.root, path.split("."))?.value === value;
   }
 
   add(hooks: readonly InstalledHook[]): void {

@@ -60,10 +60,11 @@ async function change(name: AgentName, removes: boolean): Promise<string> {
       setup.remove();
       return `Removed plan-review's hooks from ${path}`;
     }
-    if (setup.isCurrent) return `${path} already has the hooks.\n${agent.expect}`;
+    const expect = setup.switchedOff ? `But ${setup.switchedOff}` : agent.expect;
+    if (setup.isCurrent) return `${path} already has the hooks.\n${expect}`;
     setup.install();
     const undo = `Restart ${agent.title} to load them. To undo this: plan-review setup ${name} --remove`;
-    return `${hasOurs ? "Updated the hooks in" : "Added the hooks to"} ${path}\n${undo}\n${agent.expect}`;
+    return `${hasOurs ? "Updated the hooks in" : "Added the hooks to"} ${path}\n${undo}\n${expect}`;
   } catch (error) {
     throw new Refusal(`${path} was left as it is: ${causeOf(error).replace(/\.$/, "")}.`);
   }

@@ -9,8 +9,8 @@ export interface Status {
   readonly title: string;
   readonly isInstalled: boolean;
   readonly file: string;
-  readonly hooks: "current" | "outdated" | "missing" | "unreadable";
-  /** Why the file is unreadable. */
+  readonly hooks: "current" | "outdated" | "missing" | "unreadable" | "off";
+  /** Why the file is unreadable, or the hooks are off. */
   readonly problem?: string;
 }
 
@@ -19,6 +19,7 @@ export async function statusOf(name: AgentName): Promise<Status> {
   const file = setup.path;
   const agent = { name, title: setup.agent.title, isInstalled: isOnPath(name) || existsSync(homeOf(file)), file };
   try {
+    if (setup.isCurrent && setup.switchedOff) return { ...agent, hooks: "off", problem: setup.switchedOff };
     return { ...agent, hooks: setup.isCurrent ? "current" : setup.hasOurs ? "outdated" : "missing" };
   } catch (error) {
     return { ...agent, hooks: "unreadable", problem: causeOf(error) };
