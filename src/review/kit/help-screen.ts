@@ -4,8 +4,8 @@ import { COMMAND_GROUPS, COMMANDS, type Command } from "./commands.js";
 import type { ScreenView } from "./content.js";
 import { type Keymap, keyLabel } from "./keymap.js";
 import { memo } from "./memo.js";
-import { oneBlock, Pager } from "./pager.js";
-import type { Handlers, HintWords, Screen, ScreenContext } from "./screen.js";
+import { PagedScreen } from "./paged-screen.js";
+import type { Screen, ScreenContext } from "./screen.js";
 
 const KEY_COLUMN = 18;
 
@@ -21,38 +21,24 @@ const MOUSE: readonly Entry[] = [
   [[span("accent", "drag")], "select lines"],
 ];
 
-export class HelpScreen implements Screen {
+export class HelpScreen extends PagedScreen<Phrase> {
   readonly place = "dialog";
+  protected readonly closedBy = "help";
   private readonly layOut = memo(helpRows);
-  private readonly pager = new Pager(
-    () => oneBlock(this.layOut(this.sections, this.context.roomOf(this).columns)),
-    () => this.context.roomOf(this).rows,
-  );
-
   private readonly sections: readonly Section[];
 
   /** Lists the keys of one screen, with those that apply only at some places in it. */
-  constructor(
-    private readonly context: ScreenContext,
-    screen: Screen,
-  ) {
+  constructor(context: ScreenContext, screen: Screen) {
+    super(context);
     this.sections = sectionsOf(screen, context.keymap);
-  }
-
-  wheel(rows: number): void {
-    this.pager.scroll(rows);
-  }
-
-  handlers(): Handlers {
-    return { ...this.pager.handlers(), help: () => this.context.remove(this) };
-  }
-
-  hints(): HintWords {
-    return { pageDown: this.pager.hasMore && "more", help: false };
   }
 
   view(): ScreenView {
     return { title: "Keys", facts: [phrase(this.pager.place)], content: { kind: "help", rows: this.pager.rows() } };
+  }
+
+  protected rowsAt(width: number): Phrase[] {
+    return this.layOut(this.sections, width);
   }
 }
 

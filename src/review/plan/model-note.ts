@@ -4,9 +4,9 @@ import { wrap } from "../../text/cells.js";
 import { phrase } from "../../text/phrase.js";
 import type { MarkdownRow, NoteBand, ScreenView } from "../kit/content.js";
 import { memo } from "../kit/memo.js";
-import { oneBlock, Pager } from "../kit/pager.js";
+import { PagedScreen } from "../kit/paged-screen.js";
 import type { Reader } from "../kit/reader.js";
-import type { Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
+import type { Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
 
 const PREVIEW_ROWS = 4;
@@ -85,29 +85,16 @@ export class ModelNote {
 }
 
 /** All that the model said about a revision, the latest first. */
-class NoteScreen implements Screen {
+class NoteScreen extends PagedScreen<string> {
   readonly place = "second";
+  protected readonly closedBy = "note";
   private readonly rowsOf = memo((text: string, width: number, themed: Themed) => themed.prose(text, width));
-  private readonly pager = new Pager(
-    () => oneBlock(this.rowsOf(this.text, this.context.roomOf(this).columns, this.context.themed)),
-    () => this.context.roomOf(this).rows,
-  );
 
   constructor(
-    private readonly context: ScreenContext,
+    context: ScreenContext,
     private readonly note: () => Note | undefined,
-  ) {}
-
-  wheel(rows: number): void {
-    this.pager.scroll(rows);
-  }
-
-  handlers(): Handlers {
-    return { ...this.pager.handlers(), note: () => this.context.remove(this) };
-  }
-
-  hints(): HintWords {
-    return { pageDown: this.pager.hasMore && "more", note: false };
+  ) {
+    super(context);
   }
 
   view(): ScreenView {
@@ -118,6 +105,10 @@ class NoteScreen implements Screen {
       facts: [...(about ? [phrase(about)] : []), phrase(this.pager.place)],
       content: { kind: "prose", rows: this.pager.rows() },
     };
+  }
+
+  protected rowsAt(width: number): readonly string[] {
+    return this.rowsOf(this.text, width, this.context.themed);
   }
 
   private get text(): string {
