@@ -7,6 +7,26 @@ export const PLAN_FIELD = "plan";
 /** The note that goes with an approval. Both of its steps show it, so the draft itself is what is sent. */
 export const NOTE_FIELD = "approval-note";
 
+const [COMMENT_FIELD, ANSWER_FIELD] = ["comment:", "answer:"];
+
+export function draftFieldOf(commentId: string): string {
+  return COMMENT_FIELD + commentId;
+}
+
+export function commentIdOf(field: string): string {
+  return field.slice(COMMENT_FIELD.length);
+}
+
+export function answerFieldOf(commentId: string): string {
+  return ANSWER_FIELD + commentId;
+}
+
+/** How many comments and answers are half typed. They are kept, but no message takes them along. */
+export function unfinishedComments({ drafts }: Round): number {
+  return Object.keys(drafts).filter((field) => field.startsWith(COMMENT_FIELD) || field.startsWith(ANSWER_FIELD))
+    .length;
+}
+
 /** A draft is stored again and again while it is typed, so only its change is stored where there is an earlier text. */
 export function shortened(event: EventOf<"drafted">, round: Round | undefined): EventOf<"drafted" | "typed"> {
   const { field, draft } = event;

@@ -1,5 +1,12 @@
 /** A file's text on both sides of a change, or why it has no lines to compare. A side that is absent is empty. */
-export type FileTexts = { readonly before: string; readonly after: string } | { readonly why: string };
+export type FileTexts =
+  | {
+      readonly before: string;
+      readonly after: string;
+      /** What else changed, which the texts do not show, such as "now executable". */
+      readonly also?: string;
+    }
+  | { readonly why: string };
 
 export interface LineCounts {
   readonly added: number;

@@ -16,8 +16,15 @@ export function isWholeFile({ isDiff, quote }: FilePassage): boolean {
   return isDiff === true && quote === "";
 }
 
+/** Removed lines have no number in the file, so they are named by the line that follows them. */
+export function linesInFile(file: FilePassage): string {
+  const quoted = file.quote.split("\n");
+  const isRemoved = file.isDiff && quoted.every((line) => line.startsWith("-"));
+  return isRemoved ? `the removed ${quoted.length > 1 ? "lines" : "line"} before ${lineRange(file)}` : lineRange(file);
+}
+
 export function placeInFile(file: FilePassage): string {
-  return isWholeFile(file) ? file.path : `${lineRange(file)} of ${file.path}`;
+  return isWholeFile(file) ? file.path : `${linesInFile(file)} of ${file.path}`;
 }
 
 /** Each thread whole, under its quoted passage, so that a model that has lost the conversation can follow it. */

@@ -191,7 +191,73 @@ test("a viewed mark folds the file and goes on, outlasts a restart, and clears w
   expect(review.facts).toContain("1 viewed");
 });
 
+describe("what no line shows", () => {
+  test("a new mode, other line ends, a BOM and a last line break are named, also beside changed lines", async () => {
+    const scene = await built({}, { ...BEFORE, "run.sh": "a\n", "last.txt": "a\nb", "cut.txt": "a\n" });
+    shell(scene.cwd, "chmod +x run.sh tax.ts");
+    const cart = `\ufeff${BUILT.replaceAll("\n", "\r\n")}`;
+    await scene.write({ "cart.ts": cart, "tax.ts": "other\n", "last.txt": "a\nb\n", "cut.txt": "a" });
+    const text = (await opened(scene, { size: { columns: 100, rows: 90 } })).text();
+    expect(text).toMatch(/cart\.ts .*line ends LF → CRLF, BOM added/);
+    expect(text).toMatch(/tax\.ts .*now executable/);
+    expect(text).toMatch(/run\.sh[ ─]*\nNo lines to compare: now executable/);
+    expect(text).toMatch(/b\n.*\+ \(the line break at the end of the file\)/);
+    expect(text).toMatch(/a\n.*- \(the line break at the end of the file\)/);
+  });
+
+  test("line ends that git converts are no change", async () => {
+    const crlf = (text) => text.replaceAll("\n", "\r\n");
+    const before = { ".gitattributes": "*.ts text eol=crlf\n", "cart.ts": crlf(CART) };
+    const text = (await opened(await built({ "cart.ts": crlf(BUILT) }, before))).text();
+    expect(text).toContain("round(10)");
+    expect(text).not.toContain("line ends");
+  });
+});
+
 describe("threads", () => {
+  test.each([
+    ["an added line", "debug", /log\("DEBUG"\);\n.*Why\?/, "on line 61 of cart.ts"],
+    ["a removed line", "line10 = 10", /- const line10 = 10;\n.*Why\?/, "on the removed line before line 10 of cart.ts"],
+  ])("a comment on %s stays there if the lines move while it is typed", async (_, words, placed, told) => {
+    const scene = await built();
+    const review = await opened(scene);
+    await review.find(words);
+    await review.press("c", "Why?");
+    await scene.write({ "cart.ts": numbered(3, "top") + BUILT });
+    await until(() => JSON.stringify(review.panes.main.content.rows).includes("top3"));
+    await review.press(KEY.save);
+    expect(review.text()).toMatch(placed);
+    await review.press("f", KEY.save);
+    expect(review.outcome.message).toContain(told);
+  });
+
+  test("a half-typed comment is counted, is said to be left out, and is named before the plan closes", async () => {
+    const review = await opened(await built({ "cart.ts": BUILT }));
+    await review.find("debug");
+    await review.press("c", "Why is", KEY.escape);
+    expect(review.pane.status).toBe("1 unfinished comment");
+    await review.press("f");
+    expect(review.paragraphs[0]).toContain("Left out: 1 unfinished comment");
+    await review.press("And", KEY.escape, "q", "D");
+    expect(review.paragraphs.join("\n")).toMatch(/1 unfinished comment\n.*feedback not sent/);
+  });
+
+  test("once the repair has been seen, the check no longer calls it new, and names viewed files", async () => {
+    const scene = await built();
+    const review = await opened(scene);
+    await review.press("q");
+    await scene.write({ "cart.ts": CART.replace("= 10", "= 11") });
+    expect(review.text()).toContain("since your last look");
+    await review.press("d");
+    await review.sees("= 11");
+    await review.press("V", "q");
+    expect(review.text()).not.toContain("since your last look");
+    expect(review.text()).toMatch(/cart\.ts .*viewed/);
+    await review.press("d");
+    await review.sees("taxRate");
+    expect(review.hints).toContain("d only new");
+  });
+
   test("after a repair the diff shows only that, with the reply under the comment", async () => {
     const scene = await built();
     const first = await opened(scene);
@@ -237,6 +303,33 @@ describe("threads", () => {
 });
 
 describe("undo", () => {
+  test("added, renamed and deleted files go back, the feedback shows that, and a restart can bring each again", async () => {
+    const scene = await built({ "stray.txt": "stray\n" });
+    shell(scene.cwd, "mv cart.ts basket.ts; rm tax.ts");
+    await scene.work.refresh();
+    const status = () => shell(scene.cwd, "git status --short");
+    const before = status();
+    const review = await opened(scene);
+    for (const path of ["stray.txt", "basket.ts", "tax.ts"]) {
+      await review.find(path);
+      await review.press("u", KEY.enter);
+      await review.sees(`Undone in ${path}`);
+    }
+    expect(status()).toBe("");
+    await review.press("f");
+    expect(review.paragraphs.join(" ")).toContain("I undid your change to stray.txt.");
+    await review.press(KEY.save);
+    expect(review.outcome.message).toContain("I undid your change to stray.txt.");
+
+    const again = await opened(await scene.restarted());
+    expect(again.hints).toContain("Ctrl+Z bring back");
+    for (const path of ["tax.ts", "basket.ts", "stray.txt"]) {
+      await again.press(KEY.undo);
+      await again.sees(`${path} is back`);
+    }
+    expect(status()).toBe(before);
+  });
+
   test("it asks, takes back only the change at the cursor, and can be undone after a restart", async () => {
     const scene = await built();
     const review = await opened(scene);

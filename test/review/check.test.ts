@@ -12,6 +12,7 @@ import { Work } from "../../src/work/work.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
 import { onScreen } from "../support/screen.js";
 import { KEY, pasted } from "../support/terminal.js";
+import { building } from "../support/work.js";
 import { committedWith, folderWith } from "../support/workspace.js";
 
 const host = { ...HOST, followsWork: true };
@@ -52,6 +53,17 @@ test("it opens on the failure, under the verdict, with claims and measurements a
     /Departures from the plan +as measured\n! package\.json.*not in the plan\n +The model says: I used a library.*Steps +as the model reports/s,
   );
   expect(textOf(review)).toMatch(/test\/retry\.test\.js.*related: test of src\/retry\.js/);
+});
+
+test("steps stand under their phases, which the cursor passes over", async () => {
+  const plan = "# P\n\n## Phase 1: Base\n\n1. Parse.\n2. Print.\n\n## Phase 2: Docs\n\n3. Explain.";
+  const job = await building(plan, { "a.txt": "a" });
+  const work = job.fresh();
+  await work.refresh();
+  const review = drive(job.session, { host, opening: { screen: "check", work } });
+  expect(textOf(review)).toMatch(/\nPhase 1: Base\n.*Parse\n.*Print\nPhase 2: Docs\n.*Explain/);
+  await review.press("G", "k");
+  expect(review.cursorRow.text).toContain("Print");
 });
 
 test("Space accepts a departure and ticks a manual check, and takes either back", async () => {

@@ -2,13 +2,18 @@ import { existsSync } from "node:fs";
 import type { FileTexts } from "../../core/file-changes.js";
 import { formatBytes } from "../../core/plan-text.js";
 import { bytesOnDisk, entryOf, LARGEST_KEPT, statsOf } from "./file-reader.js";
-import { type Area, LINK, REPOSITORY, readable, wayFrom } from "./manifest.js";
+import { type Area, EXECUTABLE, FILE, LINK, REPOSITORY, readable, wayFrom } from "./manifest.js";
 import type { Series } from "./series.js";
 import { modeOf, type State } from "./states.js";
 
 /** A larger file is not compared line by line. */
 const LARGEST_COMPARED = 4 * 1024 * 1024;
 const NOTHING = Buffer.alloc(0);
+const MODE_WORDS: Record<string, string> = {
+  [FILE]: "now a plain file",
+  [EXECUTABLE]: "now executable",
+  [LINK]: "now a link",
+};
 
 /** Reads the bytes and texts of states. */
 export class Contents {
@@ -30,8 +35,15 @@ export class Contents {
 
     const [oldText, newText] = [textOf(old), textOf(now)];
     if (oldText === undefined || newText === undefined) return { why: "binary" };
-    if (oldText !== newText || !before || before.path !== after?.path) return { before: oldText, after: newText };
-    return { why: modeOf(before) === modeOf(after) ? "only its line ends or BOM changed" : "only its mode changed" };
+    if (!before || !after) return { before: oldText, after: newText };
+    const unseen = [
+      modeOf(before) !== modeOf(after) && MODE_WORDS[modeOf(after) ?? ""],
+      lineEndsOf(old) !== lineEndsOf(now) && (await this.changeOfLineEnds(before, after)),
+      hasBom(old) !== hasBom(now) && `BOM ${hasBom(now) ? "added" : "removed"}`,
+    ];
+    const also = unseen.filter(Boolean).join(", ") || undefined;
+    if (oldText !== newText || before.path !== after.path) return { before: oldText, after: newText, also };
+    return { why: also ?? "only its line ends or encoding changed" };
   }
 
   /** The file's bytes, or git's version of them, which may have other line ends. */
@@ -94,6 +106,13 @@ export class Contents {
     return (await batch.read).get(id);
   }
 
+  /** Git may store a file with other line ends than it has, so only the exact bytes can tell. */
+  private async changeOfLineEnds(before: State, after: State): Promise<string | undefined> {
+    const bytes = await Promise.all([this.exactBytes(before), this.exactBytes(after)]);
+    const [was, is] = bytes.map((each) => each && lineEndsOf(each));
+    return was && is && was !== is ? `line ends ${was} → ${is}` : undefined;
+  }
+
   private async readBlobs(area: Area, ids: readonly string[]): Promise<Map<string, Buffer>> {
     const sizes = await this.series.git(area, ["cat-file", "--batch-check"], { input: `${ids.join("\n")}\n` });
     const wanted = [...sizes.matchAll(/^(\w+) blob (\d+)\n/gm)].filter(([, , size]) => Number(size) <= LARGEST_KEPT);
@@ -114,6 +133,15 @@ export class Contents {
 export function textOf(bytes: Buffer): string | undefined {
   // The decoder drops a BOM. Bytes that are not UTF-8 are shown as marks, and undoing goes by the bytes.
   return bytes.includes(0) ? undefined : new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+}
+
+function lineEndsOf(bytes: Buffer): string | undefined {
+  if (!bytes.includes("\r\n")) return bytes.includes("\n") ? "LF" : undefined;
+  return /(?<!\r)\n/.test(bytes.toString("latin1")) ? "mixed" : "CRLF";
+}
+
+function hasBom(bytes: Buffer): boolean {
+  return bytes.toString("utf8", 0, 3) === "\ufeff";
 }
 
 function sizeOf(state: State | undefined): number {

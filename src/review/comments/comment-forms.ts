@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { answerFieldOf, draftFieldOf } from "../../core/drafts.js";
 import type { FilePassage } from "../../core/events.js";
 import { lineRange, passageOf, placeInFile } from "../../core/messages.js";
 import type { PlanSession } from "../../core/session.js";
@@ -9,7 +10,6 @@ import { visible } from "../../text/visible.js";
 import type { FormOptions } from "../kit/form-screen.js";
 import type { LineRange } from "../kit/page.js";
 import { paragraph, quote, title } from "../kit/paragraphs.js";
-import { answerFieldOf, draftFieldOf } from "./placing.js";
 import { SPEAKERS } from "./thread-rows.js";
 
 /** Some lines of a revision. */

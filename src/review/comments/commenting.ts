@@ -1,3 +1,4 @@
+import { answerFieldOf, draftFieldOf } from "../../core/drafts.js";
 import { revisionOf, type Thread } from "../../core/state.js";
 import { FormScreen } from "../kit/form-screen.js";
 import { memo } from "../kit/memo.js";
@@ -6,7 +7,6 @@ import type { Reader } from "../kit/reader.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import type { Selection } from "../kit/selection.js";
 import { answerForm, commentForm, type Passage } from "./comment-forms.js";
-import { answerFieldOf, draftFieldOf } from "./placing.js";
 
 export type { Passage };
 

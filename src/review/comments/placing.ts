@@ -1,3 +1,4 @@
+import { answerFieldOf, commentIdOf, draftFieldOf } from "../../core/drafts.js";
 import type { Comment } from "../../core/events.js";
 import { type Revision, type Round, revisionOf, type Thread } from "../../core/state.js";
 import type { TextDiff } from "../../text/diff/lines.js";
@@ -5,16 +6,6 @@ import { type Phrase, phrase, type Span, span } from "../../text/phrase.js";
 import type { Followed } from "../../text/plan/alignment.js";
 import type { PlacedComment } from "../kit/page.js";
 import { followFrom } from "./following.js";
-
-const COMMENT_FIELD = "comment:";
-
-export function draftFieldOf(commentId: string): string {
-  return COMMENT_FIELD + commentId;
-}
-
-export function answerFieldOf(commentId: string): string {
-  return `answer:${commentId}`;
-}
 
 /** How each status of a comment's passage is shown. Only a change suggests that the comment was acted on. */
 export const FATES: Record<Followed["status"], Span> = {
@@ -39,7 +30,7 @@ export function changeCount({ added, removed }: Pick<TextDiff, "added" | "remove
 /** Finds where each comment belongs in a revision. A half-typed comment takes the place of its saved form. */
 export function placeComments(round: Round, revision: Revision, baseline?: Revision): PlacedComment[] {
   const unfinished = Object.entries(round.drafts).flatMap(([field, { lines, ...draft }]) =>
-    lines ? { ...draft, ...lines, id: field.slice(COMMENT_FIELD.length), heading: "", sent: false } : [],
+    lines ? { ...draft, ...lines, id: commentIdOf(field), heading: "", sent: false } : [],
   );
   const saved: Comment[] = round.comments.filter(({ id }) => !round.drafts[draftFieldOf(id)]);
   const placed = [...saved, ...unfinished].flatMap((comment): PlacedComment[] => {

@@ -7,7 +7,8 @@ import type { ThreadedPage } from "../comments/new-replies.js";
 import { commentRows, type ThreadRoom } from "../comments/thread-rows.js";
 import type { MarkdownRow } from "../kit/content.js";
 import type { Page, PageRow, PlacedComment } from "../kit/page.js";
-import { type Entry, SEPARATOR } from "./report.js";
+import type { Entry } from "./entry.js";
+import { SEPARATOR } from "./report.js";
 
 /** Each entry is one block, and its index serves as its line. */
 export interface CheckPage extends Page<MarkdownRow>, ThreadedPage {
@@ -29,11 +30,11 @@ export function createCheckPage(
   room: Omit<ThreadRoom, "indent">,
 ): CheckPage {
   function layOut(line: number): PageRow<MarkdownRow>[] {
-    const { lead, words, details = [], isHeading, file } = entries[line] as Entry;
+    const { lead, words, details = [], heading, file, step } = entries[line] as Entry;
     const margin = " ".repeat(widthOf(plainOf(phrase(lead))));
     const rowOf = (row: Phrase): PageRow<MarkdownRow> => {
       const text = plainOf(row);
-      return { start: line, end: line, text, blank: isHeading === true, shown: { kind: "plan", text, words: row } };
+      return { start: line, end: line, text, blank: heading !== undefined, shown: { kind: "plan", text, words: row } };
     };
     const wrapped = (first: Words, rest: string, text: Phrase): Phrase[] => {
       const whole = phrase(first, text);
@@ -43,9 +44,9 @@ export function createCheckPage(
     const count = countOf(inDiff.filter(({ comment }) => comment.file?.path === file?.path));
     const inset = lead ? `${margin}  ` : "";
     const rows = [
-      ...(isHeading ? [[]] : []),
-      // What runs over from a file must not look like the name of another.
-      ...wrapped(lead, file ? `${margin}    ` : margin, phrase(words, count)),
+      ...(heading === "section" ? [[]] : []),
+      // What runs over from a file or a step must not look like the name of a file.
+      ...wrapped(lead, file || step ? `${margin}    ` : margin, phrase(words, count)),
       ...details.flatMap((detail) => (detail ? wrapped(inset, inset, phrase(detail)) : [])),
     ];
     const threads = shown.filter(({ start }) => start === line);

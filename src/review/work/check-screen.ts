@@ -23,12 +23,14 @@ import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
 import { PreviewScreen } from "../plan/preview-screen.js";
-import { openWorkDiff } from "./changes/changes-screen.js";
+import { openWorkDiff } from "./changes/open-changes.js";
 import { type CheckPage, createCheckPage, follow } from "./check-page.js";
 import { passageOf, threadsOf } from "./check-threads.js";
 import { doneFlow } from "./done-flow.js";
+import type { Entry } from "./entry.js";
 import { OutputScreen } from "./output-screen.js";
-import { type Entry, entriesOf } from "./report.js";
+import { entriesOf } from "./report.js";
+import { unsentStatus } from "./unsent.js";
 import { dueCommands, isFailure, sendFailures, VERIFY_TEXT, VERIFY_TITLE } from "./verifying.js";
 
 /** The check's first screen: the verdict on the work, and the ways to act on it. */
@@ -190,7 +192,6 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
 
   protected shows(): ScreenView {
     const { implementation } = this;
-    const unsent = unsentOnWork(implementation).length;
     const changes = this.work.verdict.files.filter(({ change, status }) => change && status !== "other_commits");
     return {
       title: visible(`Check: ${titleOf(approvedRevision(implementation).text)}`),
@@ -198,7 +199,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
         ...(this.context.session.isRunning ? [phrase(span("accent", "the model is working"))] : []),
         ...(this.work.verdict.limit ? [] : [phrase(`${plural(changes.length, "file")} changed`)]),
       ],
-      status: this.newReplies.status ?? (unsent > 0 ? `${plural(unsent, "comment")} not sent yet` : undefined),
+      status: this.newReplies.status ?? unsentStatus(implementation),
       content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
     };
   }
@@ -211,7 +212,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
   }
 
   private get entries(): readonly Entry[] {
-    return this.entriesOf(this.work.verdict, this.context);
+    return this.entriesOf(this.work.verdict, this.implementation, this.context);
   }
 
   private get threads(): ReturnType<typeof threadsOf> {

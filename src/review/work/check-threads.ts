@@ -5,7 +5,7 @@ import type { Passage } from "../comments/commenting.js";
 import { placeComments } from "../comments/placing.js";
 import type { PlacedComment } from "../kit/page.js";
 import type { CheckThreads } from "./check-page.js";
-import type { Entry } from "./report.js";
+import type { Entry } from "./entry.js";
 
 /** A thread stands under its file or its step. One whose file is no longer listed stands under the verdict. */
 export function threadsOf(work: Implementation, entries: readonly Entry[]): CheckThreads {

@@ -67,7 +67,7 @@ export function rowsOf(diff: TextDiff, block: Block, room: DiffRoom): DiffRow[] 
   if (block.kind === "gap") return [{ kind: "gap", text: truncate(gapText(diff, block.from, block.to), width) }];
   if (block.kind !== "lines") return wrap(block.text, width).map((text) => ({ kind: "notice", text }));
   const parts = (line: DiffLine | undefined): DiffPart[] =>
-    line ? partsOf(line, block.run?.partners.get(line), room) : [];
+    line ? partsOf(line, block.run?.partners.get(line), room, noteOn(diff, line)) : [];
   if (!room.isSplit) return parts(block.left ?? block.right).map((part) => ({ kind: "line", part, digits }));
   const [left, right] = [parts(block.left), parts(block.right)];
   return Array.from({ length: Math.max(left.length, right.length) }, (_, row) => ({
@@ -97,7 +97,28 @@ function gapText({ lines }: TextDiff, from: number, to: number): string {
   return declaration ? `${count} · ${visible(declaration.text.slice(0, 200))}` : count;
 }
 
-function partsOf(line: DiffLine, partner: DiffLine | undefined, { textWidth, highlight }: DiffRoom): DiffPart[] {
+/** What follows a text's last line break is no line, so a change to it needs words. */
+function noteOn({ lines }: TextDiff, line: DiffLine): string | undefined {
+  if (line.kind === "same" || line.text !== "") return undefined;
+  const otherSide = line.kind === "added" ? "removed" : "added";
+  return lines.findLast(({ kind }) => kind !== otherSide) === line
+    ? "(the line break at the end of the file)"
+    : undefined;
+}
+
+function partsOf(
+  line: DiffLine,
+  partner: DiffLine | undefined,
+  { textWidth, highlight }: DiffRoom,
+  note?: string,
+): DiffPart[] {
+  if (highlight && note) {
+    return wrapPhrase([{ role: "quiet", text: note }], textWidth).map((words, row) => ({
+      line,
+      words,
+      isFirst: row === 0,
+    }));
+  }
   const isCut = highlight !== undefined && line.text.length > LONGEST_CODE_LINE;
   const words = isCut ? excerptOf(line, partner) : wordsOf(line.kind, line.text, partner?.text);
   const indent = highlight ? Math.min(plainOf(words).search(/\S|$/) + 1, Math.floor(textWidth / 4)) : 0;

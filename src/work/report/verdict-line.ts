@@ -1,3 +1,4 @@
+import { FEEDBACK_FIELD, unfinishedComments } from "../../core/drafts.js";
 import { unsentOnWork } from "../../core/implementation.js";
 import { plural } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
@@ -46,6 +47,7 @@ export function verdictLine(verdict: Verdict, { isUnderWay = false } = {}): Verd
 export function outstanding(verdict: Verdict, work: Implementation): string[] {
   const failed = verdict.commands.filter(({ run, expects }) => run && resultOf(run, expects) === "failed");
   const unsent = unsentOnWork(work).length;
+  const unfinished = unfinishedComments(work.round);
   const warnings = [...stepParts(verdict.steps), ...fileParts(verdict)].filter(({ tone }) => tone === "warning");
   const later = verdict.steps.filter(({ state }) => state === "not_due");
   return [
@@ -53,6 +55,8 @@ export function outstanding(verdict: Verdict, work: Implementation): string[] {
     ...warnings.map(({ text }) => text),
     ...(later.length > 0 ? [`${named(later)} not approved yet`] : []),
     ...(unsent > 0 ? [`${plural(unsent, "comment")} not sent`] : []),
+    ...(unfinished > 0 ? [plural(unfinished, "unfinished comment")] : []),
+    ...(work.round.drafts[FEEDBACK_FIELD] ? ["feedback not sent"] : []),
   ];
 }
 

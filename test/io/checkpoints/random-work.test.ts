@@ -62,7 +62,7 @@ test("any two checkpoints differ as copies of the folder do", { timeout: 300_000
         expect(change.kind).toBe(change.from ? "renamed" : !before ? "added" : after ? "modified" : "deleted");
         const isModeOnly = change.kind === "modified" && before.text === after.text;
         const texts = { before: before?.text ?? "", after: after?.text ?? "" };
-        expect(await change.read()).toEqual(isModeOnly ? { why: "only its mode changed" } : texts);
+        expect(await change.read()).toMatchObject(isModeOnly ? { why: expect.stringMatching(/^now /) } : texts);
       }
     }
   });

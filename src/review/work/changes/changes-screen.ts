@@ -1,8 +1,8 @@
+import type { FilePassage } from "../../../core/events.js";
 import { approvedRevision, unsentOnWork } from "../../../core/implementation.js";
 import { plural } from "../../../core/plan-text.js";
 import { Refusal } from "../../../core/refusal.js";
 import type { Implementation } from "../../../core/state.js";
-import { NO_APPROVED_PLAN } from "../../../core/transition.js";
 import { digitsOf } from "../../../text/diff/layout.js";
 import { phrase } from "../../../text/phrase.js";
 import type { LiveWork } from "../../../work/live-work.js";
@@ -13,38 +13,21 @@ import { type DiffFile, HEADING, indexOf, pageLine, spotOf } from "../../diff/di
 import { DiffScreen } from "../../diff/diff-screen.js";
 import type { ScreenView } from "../../kit/content.js";
 import { memo } from "../../kit/memo.js";
-import { choose } from "../../kit/menu-screen.js";
 import { OutlineScreen } from "../../kit/outline-screen.js";
 import type { LineRange } from "../../kit/page.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../../kit/screen.js";
+import { unsentStatus } from "../unsent.js";
 import { codeThreads, passageOf } from "./code-threads.js";
 import type { Comparison } from "./comparison.js";
 import { versionOf } from "./entries.js";
 import { filesOf, foldKeyOf, type Marks, oneLine, sectionsOf, type WorkFile } from "./files.js";
-import { Follower, prepare, type Showing } from "./follower.js";
-import { hunkOf, undoableAt, undoMenu } from "./undo.js";
+import { Follower, type Showing } from "./follower.js";
+import { askToUndo, undoableAt } from "./undo.js";
 
 const NOTHING: readonly DiffFile[] = [{ key: "", notice: "No file has changed.", comments: [] }];
 
-/** Opens on what has changed since the person last looked, unless that leaves out the file that they asked for. */
-export async function openWorkDiff(context: ScreenContext, work: LiveWork, path?: string): Promise<void> {
-  const implementation = context.session.work;
-  if (!implementation) throw new Refusal(NO_APPROVED_PLAN);
-  const ready = async (): Promise<Comparison> => {
-    const { lastLook, to } = work.verdict;
-    const news = lastLook ? (await work.compare(lastLook, to)).files : [];
-    const isNews = news.some((change) => path === undefined || change.path === path);
-    return prepare(work, implementation, { since: isNews ? lastLook : undefined, path });
-  };
-  const comparison = await context.unlessFocusMoves(ready());
-  if (!comparison) return;
-  const screen = new ChangesScreen(context, work, implementation, comparison);
-  context.push(screen);
-  screen.startAt(path);
-}
-
 /** The work as one diff, file after file. It follows the model, and keeps the cursor on its line. */
-class ChangesScreen extends DiffScreen {
+export class ChangesScreen extends DiffScreen {
   readonly help = {
     confirm: "show more lines; on a file's heading, fold or unfold it",
     comment: "comment on the line, the selection or the file; in a thread, answer",
@@ -56,6 +39,7 @@ class ChangesScreen extends DiffScreen {
     undo: "bring back a change that you undid, or a deleted comment",
   };
   private chosen: Marks["chosen"] = new Map();
+  private typedOn: FilePassage | undefined;
   private readonly follower: Follower;
   private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
   private readonly fileList = new OutlineScreen(this.context, {
@@ -89,6 +73,7 @@ class ChangesScreen extends DiffScreen {
     super(context, true);
     const showing: Showing = {
       implementation: () => this.implementation,
+      typedOn: () => this.typedOn,
       cursor: () => this.fileIndex,
       keepingPlaces: (change) => this.keepingPlaces(change),
       unread: () => {
@@ -193,6 +178,7 @@ class ChangesScreen extends DiffScreen {
       diff: this.comparison.isSinceLook ? "all" : "only new",
       outline: (!this.outline || context.placeOf(this.fileList) !== "outline") && "files",
       externalEditor: "edit",
+      undo: "bring back",
     };
   }
 
@@ -215,8 +201,8 @@ class ChangesScreen extends DiffScreen {
   protected passageAt(range: LineRange): Passage {
     const { key, entry } = this.workFiles[spotOf(range.start).file] as WorkFile;
     const line = entry.checked?.line ?? 0;
-    const file = passageOf(key, this.linesAt(range), this.comparison.to);
-    return { revision: approvedRevision(this.implementation), start: line, end: line, file };
+    this.typedOn = passageOf(key, this.linesAt(range), this.comparison.to);
+    return { revision: approvedRevision(this.implementation), start: line, end: line, file: this.typedOn };
   }
 
   private get comparison(): Comparison {
@@ -237,11 +223,10 @@ class ChangesScreen extends DiffScreen {
   }
 
   private status(file: WorkFile | undefined): string | undefined {
-    const unsent = unsentOnWork(this.implementation).length;
     if (this.comparison.limit) return oneLine(this.comparison.limit);
     if (this.newReplies.status) return this.newReplies.status;
-    if (unsent > 0) return `${plural(unsent, "comment")} not sent yet`;
-    return this.context.session.isRunning ? "the model is working" : file && oneLine(file.entry.group);
+    const usual = this.context.session.isRunning ? "the model is working" : file && oneLine(file.entry.group);
+    return unsentStatus(this.implementation) ?? usual;
   }
 
   private goToFile(index: number): void {
@@ -279,18 +264,7 @@ class ChangesScreen extends DiffScreen {
     const isOneFile = spotOf(reader.selection.start).file === spotOf(reader.selection.end).file;
     if (!isOneFile) throw new Refusal("Undo takes one file at a time.");
     const undoable = undoableAt(change, diff, line, reader.anchor && this.linesAt(reader.selection));
-    const choice = await choose(
-      context,
-      undoMenu(
-        undoable,
-        `at ${this.comparison.isSinceLook ? "your last look" : (this.work.baseName ?? "the approval")}`,
-      ),
-    );
-    if (choice === undefined || choice === "keep") return;
-    const hunk = hunkOf(
-      { lines: undoable.lines, line: undoable.loneLine ? [undoable.loneLine] : [], file: [] }[choice],
-    );
-    await this.work.undo({ from: comparison.from, to: comparison.to, path: change.path, hunk });
+    if (!(await askToUndo(context, this.work, comparison, undoable))) return;
     reader.anchor = undefined;
     this.commenting.forgetDeletion();
     await this.follower.update();

@@ -1,15 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 import type { FilePassage } from "../../../core/events.js";
-import type { FileChange } from "../../../core/file-changes.js";
+import type { FileChange, FileTexts } from "../../../core/file-changes.js";
 import { messageOf } from "../../../core/refusal.js";
+import type { Implementation } from "../../../core/state.js";
 import { computeDiff, type TextDiff } from "../../../text/diff/lines.js";
 import { loadLanguages } from "../../../text/markdown/libraries.js";
 import { languageOf } from "../../../text/references/source-file.js";
 import type { LiveWork } from "../../../work/live-work.js";
+import type { Verdict } from "../../../work/verdict/verdict.js";
 import { type Entry, entriesOf } from "./entries.js";
 
 /** A file's diff, or why it has none. */
-export type Contents = TextDiff | { readonly why: string };
+export type Contents = (TextDiff & { readonly also?: string }) | { readonly why: string };
 
 /** What has happened to a commented file since the comment. */
 export interface Edits {
@@ -24,6 +26,11 @@ const NEARBY_LINES = 60;
 const LINES_AROUND = 6;
 /** After comparing so much text, keys are answered before the next file. */
 const CHARACTERS_PER_TURN = 100_000;
+
+/** Whether files changed after the newest look. If none did, `lastLook` can be the look before it. */
+export function hasUnseen({ lastLook }: Verdict, { looks }: Implementation): boolean {
+  return lastLook !== undefined && lastLook === looks[0];
+}
 
 /** The files that differ between two checkpoints. Their contents are read when they are asked for. */
 export class Comparison {
@@ -58,7 +65,7 @@ export class Comparison {
       const { path, checkpoint = to } = passage;
       if (checkpoint === to || edits.has(keyOfPassage(passage))) continue;
       const change = (await work.compare(checkpoint, to)).files.find((each) => (each.from ?? each.path) === path);
-      const diff = change && (await contentsOf(change));
+      const diff = change && contentsOf(await textsOf(change));
       if (change)
         edits.set(keyOfPassage(passage), { path: change.path, diff: diff && "lines" in diff ? diff : undefined });
     }
@@ -111,8 +118,7 @@ export class Comparison {
       }
       if ("after" in each) compared += each.before.length + each.after.length;
       const { path } = unread[index] as FileChange;
-      if (!this.contents.has(path))
-        this.contents.set(path, "why" in each ? each : computeDiff(each.before, each.after));
+      if (!this.contents.has(path)) this.contents.set(path, contentsOf(each));
     }
   }
 }
@@ -122,11 +128,10 @@ function keyOfPassage({ checkpoint, path }: FilePassage): string {
 }
 
 /** One file that cannot be read must not hide the others. */
-function textsOf(change: FileChange): ReturnType<FileChange["read"]> {
+function textsOf(change: FileChange): Promise<FileTexts> {
   return change.read().catch((error: unknown) => ({ why: messageOf(error) }));
 }
 
-async function contentsOf(change: FileChange): Promise<Contents> {
-  const texts = await textsOf(change);
-  return "why" in texts ? texts : computeDiff(texts.before, texts.after);
+function contentsOf(texts: FileTexts): Contents {
+  return "why" in texts ? texts : { ...computeDiff(texts.before, texts.after), also: texts.also };
 }

@@ -54,7 +54,7 @@ export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Mar
       diff,
       language: languageOf(path),
       group: group === comparison.entries[index - 1]?.group ? undefined : phrase(oneLine(group)),
-      heading: () => headingOf(entry, isViewed, isFolded ? open.length : 0),
+      heading: () => headingOf(entry, contents, isViewed, isFolded ? open.length : 0),
       notice: diff || !change ? undefined : noticeFor(entry, contents),
       isFolded,
       isViewed,
@@ -80,7 +80,7 @@ export function sectionsOf(files: readonly WorkFile[]): Section[] {
       changes: 0,
       comments: comments.filter(({ thread }) => !thread?.isResolved).length,
       get facts() {
-        return isViewed ? phrase(span("good", "✓")) : change?.lines ? changeCount(change.lines) : [];
+        return isViewed ? phrase(span("good", "✓")) : (countOf(change) ?? []);
       },
     },
   ]);
@@ -90,18 +90,29 @@ export function oneLine(text: string): string {
   return visible(text).replaceAll("\n", "␊");
 }
 
-function headingOf({ path, change, checked }: Entry, isViewed: boolean, hiddenComments: number): Phrase {
+function headingOf(
+  { path, change, checked }: Entry,
+  contents: Contents | undefined,
+  isViewed: boolean,
+  hiddenComments: number,
+): Phrase {
   const facts = [
-    change?.lines && changeCount(change.lines),
+    countOf(change),
     change?.kind === "added" && span("quiet", "new"),
     change?.kind === "deleted" && span("quiet", "deleted"),
     change?.from && span("quiet", `was ${oneLine(change.from)}`),
+    contents && "also" in contents && contents.also && span("changed", contents.also),
     checked?.status === "ahead" && span("warning", "not approved yet"),
     checked?.reason && span(checked.isAlarm ? "warning" : "quiet", oneLine(checked.reason)),
     hiddenComments > 0 && span("quiet", plural(hiddenComments, "comment")),
     isViewed && span("good", "✓ viewed"),
   ];
   return phrase(span("strong", oneLine(path)), facts.some(Boolean) && "  ", joined(facts, span("quiet", " · ")));
+}
+
+function countOf(change: Entry["change"]): Phrase | undefined {
+  const lines = change?.lines;
+  return lines && lines.added + lines.removed > 0 ? changeCount(lines) : undefined;
 }
 
 function noticeFor({ change }: Entry, contents: Contents | undefined): string {

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import type { FilePassage } from "../../../core/events.js";
 import type { Implementation } from "../../../core/state.js";
 import { hasNewReply } from "../../../core/threads.js";
 import type { LiveWork } from "../../../work/live-work.js";
@@ -11,14 +12,14 @@ import { type Entry, isNoise } from "./entries.js";
 export async function prepare(
   work: LiveWork,
   implementation: Implementation,
-  { since, path, earlier }: { since?: string; path?: string; earlier?: Comparison },
+  { since, path, earlier, typedOn }: { since?: string; path?: string; earlier?: Comparison; typedOn?: FilePassage },
 ): Promise<Comparison> {
   const threads = codeThreads(implementation);
   const open = threads.filter(({ thread }) => !thread?.isResolved);
   const isNews = ({ thread }: (typeof open)[number]): boolean => thread !== undefined && hasNewReply(thread);
   const comparison = await Comparison.of(work, {
     since,
-    passages: threads.map(({ file }) => file),
+    passages: [...threads.map(({ file }) => file), ...(typedOn ? [typedOn] : [])],
     listed: (since ? open.filter((each) => isNews(each) || each.state !== "sent") : open).map(({ file }) => file),
   });
   if (earlier) comparison.inherit(earlier);
@@ -44,6 +45,8 @@ const SMALLEST_BATCH = 32;
 /** What the follower needs from the screen that shows its comparison. */
 export interface Showing {
   implementation(): Implementation;
+  /** The passage of the newest comment, which may not be stored yet. */
+  typedOn(): FilePassage | undefined;
   /** The index of the cursor's file. */
   cursor(): number;
   /** Called after each step forward. Gives the indexes of the files that have yet to be read. */
@@ -91,17 +94,20 @@ export class Follower {
   async update(): Promise<void> {
     const { screen, since } = this;
     const update = ++this.updates;
+    const typedOn = screen.typedOn();
     const pathAtCursor = (): string | undefined => this.comparison.entries[screen.cursor()]?.path;
     const next = await prepare(this.work, screen.implementation(), {
       since,
       earlier: this.comparison,
       path: pathAtCursor(),
+      typedOn,
     });
     if (this.isStopped) return;
     // The cursor may have moved to another file in the meantime.
     const path = pathAtCursor();
     await next.read(next.entries.filter((entry) => entry.path === path));
     if (update !== this.updates || this.isStopped) return;
+    if (screen.typedOn() !== typedOn) return this.update();
     screen.keepingPlaces(() => {
       this.comparison = next;
     });

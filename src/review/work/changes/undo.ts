@@ -6,8 +6,13 @@ import { SIGNS } from "../../../text/diff/layout.js";
 import { type DiffLine, numberOf, type TextDiff } from "../../../text/diff/lines.js";
 import { runsOf } from "../../../text/diff/runs.js";
 import { visible } from "../../../text/visible.js";
+import type { LiveWork } from "../../../work/live-work.js";
+import { oneLine } from "../../../work/report/words.js";
 import { HEADING, indexOf } from "../../diff/diff-file.js";
 import type { Menu } from "../../kit/menu.js";
+import { choose } from "../../kit/menu-screen.js";
+import type { ScreenContext } from "../../kit/screen.js";
+import type { Comparison } from "./comparison.js";
 
 const QUOTED_LINES = 4;
 const QUOTED_CELLS = 68;
@@ -38,7 +43,7 @@ function changesAmong(diff: TextDiff, selected: readonly DiffLine[]): DiffLine[]
 }
 
 /** Takes consecutive lines of a diff. */
-export function hunkOf(lines: readonly DiffLine[]): HunkRange | undefined {
+function hunkOf(lines: readonly DiffLine[]): HunkRange | undefined {
   const [first] = lines;
   if (!first) return undefined;
   return {
@@ -73,25 +78,39 @@ export function undoableAt(
   return { change, lines: change.kind === "added" ? [] : changeAt(diff, line), loneLine: loneLineAt(diff, line) };
 }
 
+/** Asks how much to undo, and undoes that. False if the person keeps the change. */
+export async function askToUndo(
+  context: ScreenContext,
+  work: LiveWork,
+  { from, to, isSinceLook }: Comparison,
+  undoable: Undoable,
+): Promise<boolean> {
+  const { change, lines, loneLine } = undoable;
+  const start = isSinceLook ? "your last look" : (work.baseName ?? "the approval");
+  const choice = await choose(context, undoMenu(undoable, `at ${start}`));
+  if (choice === undefined || choice === "keep") return false;
+  const hunk = hunkOf({ lines, line: loneLine ? [loneLine] : [], file: [] }[choice]);
+  await work.undo({ from, to, path: change.path, hunk });
+  return true;
+}
+
 /** `then` is the start of the comparison, as in "at the approval". */
-export function undoMenu(
-  { change, lines, loneLine }: Undoable,
-  then: string,
-): Menu<"lines" | "line" | "file" | "keep"> {
+function undoMenu({ change, lines, loneLine }: Undoable, then: string): Menu<"lines" | "line" | "file" | "keep"> {
   const changed = lines.filter(({ kind }) => kind !== "same");
   const quoted = changed
     .slice(0, QUOTED_LINES)
     .map(({ kind, text }) => truncate(visible(`${SIGNS[kind]} ${text.slice(0, 200).trim()}`), QUOTED_CELLS));
   const more = changed.length > quoted.length ? [`and ${plural(changed.length - quoted.length, "more line")}`] : [];
+  const path = oneLine(change.path);
   const wholeFile = {
     added: `Delete the file, which was not there ${then}`,
     deleted: `Bring the file back as it was ${then}`,
-    renamed: `Put the whole file back as ${change.from}, as it was ${then}`,
+    renamed: `Put the whole file back as ${oneLine(change.from ?? "")}, as it was ${then}`,
     modified: `Put the whole file back as it was ${then}`,
   };
   return {
     title: "Undo",
-    text: lines[0] ? [`${change.path}, line ${lines[0].newLine + 1}`, ...quoted, ...more].join("\n") : change.path,
+    text: lines[0] ? [`${path}, line ${lines[0].newLine + 1}`, ...quoted, ...more].join("\n") : path,
     options: {
       lines: changed.length > 0 && "Undo this change",
       line: loneLine !== undefined && `Remove only line ${loneLine.newLine + 1}`,
