@@ -135,6 +135,15 @@ describe("reading", () => {
     expect(review.text() + review.pane.title).not.toContain("\x1b");
   });
 
+  test("a diff that opens before anything has changed starts at the first file that does", async () => {
+    const scene = await built({});
+    const review = await opened(scene);
+    expect(review.hints).toEqual(["/ search", "? help", "Esc back"]);
+    await scene.write(AFTER);
+    await review.sees("taxRate");
+    expect(review.facts).toContain("file 1/3");
+  });
+
   test("the cursor stays on its line while the model adds lines and files above it", async () => {
     const scene = await built();
     const review = await opened(scene, { size: { columns: 80, rows: 24 } });

@@ -196,6 +196,14 @@ test("output is live, and Esc ends the command without a result", async () => {
   expect(review.work.verdict.commands[0].status).toBe("not_run");
 });
 
+test("while the model works, the footer offers nothing that must wait, and closing says so", async () => {
+  const review = sample(1);
+  review.session.runStarted();
+  expect(review.hints.join()).not.toMatch(/verify|approve/);
+  await review.press("D");
+  expect(review.paragraphs.join()).toContain("the model is still working");
+});
+
 test("nothing is verified while the model works", async () => {
   const review = await real("touch ran");
   review.session.runStarted();

@@ -6,14 +6,15 @@ interface Spot {
   readonly line: number;
 }
 
-/** Where a line of some files is once they have changed. If its file is gone, the next file stands in. */
+/** Where a line of some files is once they have changed. If its file is gone, the next or else the previous one stands in. */
 export function followSpot(before: readonly DiffFile[], after: readonly DiffFile[], { file, line }: Spot): Spot {
   const indexes = new Map(after.map(({ key }, index) => [key, index]));
   const old = before[file];
   const index = old && indexes.get(old.key);
   if (index === undefined) {
-    const next = before.slice(file).find(({ key }) => indexes.has(key));
-    return { file: (next && indexes.get(next.key)) ?? after.length - 1, line: HEADING };
+    const isLeft = ({ key }: DiffFile): boolean => indexes.has(key);
+    const near = before.slice(file).find(isLeft) ?? before.findLast(isLeft);
+    return { file: (near && indexes.get(near.key)) ?? 0, line: HEADING };
   }
   const [was, is] = [old?.diff, after[index]?.diff];
   if (line < 0 || !was || !is) return { file: index, line: HEADING };

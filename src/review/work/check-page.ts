@@ -23,6 +23,8 @@ export interface CheckThreads {
   readonly inDiff: readonly PlacedComment[];
 }
 
+const NARROWEST_COLUMN = 40;
+
 export function createCheckPage(
   entries: readonly Entry[],
   shown: CheckThreads["shown"],
@@ -30,7 +32,7 @@ export function createCheckPage(
   room: Omit<ThreadRoom, "indent">,
 ): CheckPage {
   function layOut(line: number): PageRow<MarkdownRow>[] {
-    const { lead, words, details = [], heading, file, step } = entries[line] as Entry;
+    const { lead, head, words, details = [], heading, file } = entries[line] as Entry;
     const margin = " ".repeat(widthOf(plainOf(phrase(lead))));
     const rowOf = (row: Phrase): PageRow<MarkdownRow> => {
       const text = plainOf(row);
@@ -43,10 +45,13 @@ export function createCheckPage(
     };
     const count = countOf(inDiff.filter(({ comment }) => comment.file?.path === file?.path));
     const inset = lead ? `${margin}  ` : "";
+    const column = " ".repeat(widthOf(plainOf(phrase(lead, head))));
+    const hasColumn = head !== undefined && room.width - column.length >= NARROWEST_COLUMN;
+    // What runs over from a file or a step must not look like the name of a file.
+    const hanging = file || head ? `${margin}    ` : margin;
     const rows = [
       ...(heading === "section" ? [[]] : []),
-      // What runs over from a file or a step must not look like the name of a file.
-      ...wrapped(lead, file || step ? `${margin}    ` : margin, phrase(words, count)),
+      ...(hasColumn ? wrapped(phrase(lead, head), column, words) : wrapped(lead, hanging, phrase(head, words, count))),
       ...details.flatMap((detail) => (detail ? wrapped(inset, inset, phrase(detail)) : [])),
     ];
     const threads = shown.filter(({ start }) => start === line);

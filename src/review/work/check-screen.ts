@@ -186,6 +186,8 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       feedback: unsentOnWork(this.implementation).length > 0 ? "send" : "feedback",
       remaining: laterSteps(this.implementation).length > 0 ? "approve more" : "remaining",
       nextChange: this.stops.length > 1 && "next",
+      // They wait for the model, and say so if pressed.
+      ...(this.context.session.isRunning && { verify: false, remaining: false }),
       back: "close",
     };
   }
@@ -266,7 +268,11 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
 
 function entriesWith(entries: readonly Entry[], query: string): number[] {
   const wanted = query.toLowerCase();
-  return entries.flatMap(({ words, details }, line) =>
-    plainOf(phrase(words, details)).toLowerCase().includes(wanted) ? line : [],
+  return entries.flatMap(({ head, words, details }, line) =>
+    plainOf(phrase(head, words, details))
+      .toLowerCase()
+      .includes(wanted)
+      ? line
+      : [],
   );
 }

@@ -5,7 +5,10 @@ import type { Outcome } from "../kit/host.js";
 
 /** Asks before closing the plan, because closing deletes its checkpoints and cannot be undone. */
 export async function doneFlow({ session, prompter }: FlowContext, verdict: Verdict): Promise<Outcome> {
-  const left = session.work ? outstanding(verdict, session.work) : [];
+  const left = [
+    ...(session.isRunning ? ["the model is still working"] : []),
+    ...(session.work ? outstanding(verdict, session.work) : []),
+  ];
   const choice = await prompter.choose({
     title: "Close the plan?",
     text: lines(

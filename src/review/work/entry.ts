@@ -9,6 +9,8 @@ export interface Entry {
   readonly key: string;
   /** The indent and a sign. Further rows start where it ends. */
   readonly lead?: Words;
+  /** A column before the words. Where there is room, their further rows start after it. */
+  readonly head?: Words;
   readonly words: Phrase;
   /** Rows under it, such as what the model says of it. */
   readonly details?: readonly Words[];

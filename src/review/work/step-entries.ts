@@ -43,7 +43,8 @@ function entriesOfStep(step: CheckedStep, headCells: number, style: Style): Entr
     step,
     needsAttention: state === "blocked",
     lead: signOf(look),
-    words: columns(span(look[1], headOf(step).padEnd(headCells)), state === "not_due" ? quiet(title) : title),
+    head: span(look[1], `${headOf(step).padEnd(headCells)}  `),
+    words: phrase(state === "not_due" ? quiet(title) : title),
     details: [!files.some(({ file }) => note && file.claim === note) && claimed(note)],
   };
   const own = files.filter(

@@ -155,11 +155,11 @@ export class ChangesScreen extends DiffScreen {
       search: () => this.search.start(),
       diff: this.follower.switchStart,
       confirm: moves.confirm,
-      nextChange: () => this.newReplies.goOn(this.page.stops(), 1),
-      previousChange: () => this.newReplies.goOn(this.page.stops(), -1),
+      nextChange: file && (() => this.newReplies.goOn(this.page.stops(), 1)),
+      previousChange: file && (() => this.newReplies.goOn(this.page.stops(), -1)),
       nextFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex + 1)),
       previousFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex - 1)),
-      split: moves.split,
+      split: file && moves.split,
       outline: file && (() => context.push(this.fileList)),
       externalEditor: change && change.kind !== "deleted" && context.host.editFile && (() => this.edit(file)),
       copy: file && context.host.copy && (() => this.copy(file)),
@@ -179,6 +179,7 @@ export class ChangesScreen extends DiffScreen {
       outline: (!this.outline || context.placeOf(this.fileList) !== "outline") && "files",
       externalEditor: "edit",
       undo: "bring back",
+      undoChange: !context.session.isRunning && "undo",
     };
   }
 
