@@ -23,6 +23,8 @@ export interface WorkOptions {
   readonly owner: string;
   /** The absolute paths of the host's own files, which are never part of the work. */
   readonly leftOut?: readonly string[];
+  /** What the host runs before each of the model's commands, such as a line that picks a toolchain. Ours need it too. */
+  readonly commandPrefix?: string;
   /** A checkpoint to check in place of the workspace, such as the end of a range of commits. */
   readonly until?: string;
   readonly baseName?: string;

@@ -1,8 +1,7 @@
 import { Refusal } from "../core/refusal.js";
-import type { PlanSession } from "../core/session.js";
 import type { Run } from "../core/work-events.js";
 import { runCommand } from "../io/run-command.js";
-import type { Gauge } from "./gauge.js";
+import type { Gauge, WorkOptions } from "./gauge.js";
 import type { Verifying } from "./live-work.js";
 
 /** Of a command that the model ran, the host has kept the output already. */
@@ -19,7 +18,9 @@ export interface ModelRun {
 
 /** Runs the approved commands, and records those that the model runs, each between two checkpoints. */
 export class Verifier {
-  constructor(private readonly deps: { readonly session: PlanSession; readonly gauge: Gauge; readonly cwd: string }) {}
+  constructor(
+    private readonly deps: Pick<WorkOptions, "session" | "cwd" | "commandPrefix"> & { readonly gauge: Gauge },
+  ) {}
 
   isApproved(command: string): boolean {
     return this.deps.session.work?.scope?.commands.some((each) => each.command === command.trim()) === true;
@@ -27,7 +28,7 @@ export class Verifier {
 
   /** Whether every command got a result. None goes on under a model that is at work again, or into Plan Mode. */
   async run(commands: readonly string[], { signal: given, onOutput }: Verifying = {}): Promise<boolean> {
-    const { session, gauge } = this.deps;
+    const { session, gauge, commandPrefix } = this.deps;
     if (gauge.isVerifying) throw new Refusal("A verification command is still running.");
     const unknown = commands.find((command) => !this.isApproved(command));
     if (unknown !== undefined) throw new Refusal(`The approval does not cover this command: ${unknown}`);
@@ -46,11 +47,14 @@ export class Verifier {
       for (const command of commands) {
         if (signal.aborted) break;
         onOutput?.(command, "");
-        const { ending, exitCode, output } = await runCommand(command, {
-          cwd,
-          signal,
-          onOutput: (text) => onOutput?.(command, text),
-        });
+        const { ending, exitCode, output } = await runCommand(
+          commandPrefix ? `${commandPrefix}\n${command}` : command,
+          {
+            cwd,
+            signal,
+            onOutput: (text) => onOutput?.(command, text),
+          },
+        );
         await this.record(ending === "aborted" ? undefined : { command, exitCode, output, by: "review" });
         if (session.work) await gauge.measure();
       }

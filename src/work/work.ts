@@ -20,7 +20,7 @@ export class Work implements LiveWork {
     this.session = options.session;
     this.gauge = new Gauge(options);
     this.supervisor = new Supervisor(this.session, this.gauge);
-    this.verifier = new Verifier({ session: options.session, gauge: this.gauge, cwd: options.cwd });
+    this.verifier = new Verifier({ ...options, gauge: this.gauge });
   }
 
   get checkpoints(): Checkpoints {

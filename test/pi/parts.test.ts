@@ -145,10 +145,11 @@ onHosts((createWorld, host) => {
     await pi.seeNo("plan: 1/4 steps");
   });
 
-  test("/plan verify runs the plan's command only once it is confirmed", async () => {
+  test("/plan verify runs the plan's command only once it is confirmed, after Pi's shell prefix", async () => {
     const world = await createWorld();
+    world.piSettings({ shellCommandPrefix: "export WORD=ran" });
     const pi = await world.rpc();
-    world.write("check.sh", "echo ran >> ran.log\n");
+    world.write("check.sh", "echo $WORD >> ran.log\n");
     world.reply(proposes("# Plan: read\n\n1. Read.\n   Files: `read.txt` (new)\n\nVerify: `sh check.sh`"));
     await pi.turn("/plan read");
     world.reply({ calls: [write("read.txt"), report(1)] });

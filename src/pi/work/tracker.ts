@@ -9,6 +9,7 @@ import type { Implementation } from "../../core/state.js";
 import { NO_APPROVED_PLAN } from "../../core/transition.js";
 import type { Work } from "../../work/work.js";
 import type { Basics } from "../host/basics.js";
+import { bashOptions } from "../host/versions.js";
 import { recordsIn, type SessionStore } from "../session/store.js";
 import type { Patience } from "./patience.js";
 
@@ -143,7 +144,9 @@ export class WorkTracker {
     const owner = file ?? sessionManager.getSessionId();
     // Pi's own files are inside the workspace when that is the home folder, or under --session.
     const leftOut = [join(host.sdk.getAgentDir(), "sessions"), ...(file ? [file] : [])];
-    return new (await import("../../work/work.js")).Work({ session, cwd, home: this.home, owner, leftOut });
+    const { commandPrefix } = bashOptions(host.sdk, host.ctx);
+    const { Work } = await import("../../work/work.js");
+    return new Work({ session, cwd, home: this.home, owner, leftOut, commandPrefix });
   }
 
   private async tidy(work: Work): Promise<void> {
