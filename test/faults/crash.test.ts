@@ -108,7 +108,7 @@ onHosts((createWorld) => {
     await expectImplements(world, pi, REVISED, "retry");
     expect(pi.footer).toBe("plan: 1/2 steps");
 
-    await pi.command("/plan done");
+    await pi.command("/plan --done");
     expect(await crash()).toBeUndefined();
     expect(await pi.command("/plan check")).toContain("was closed");
     expect(await pi.command("/plan show")).toBe(REVISED);
