@@ -11,6 +11,7 @@ import type { LiveWork } from "../../work/live-work.js";
 import { Commenting } from "../comments/commenting.js";
 import { openFeedback } from "../comments/feedback-form.js";
 import { NewReplies } from "../comments/new-replies.js";
+import { unsentStatus } from "../comments/unsent.js";
 import { openApproval } from "../decide/approval-screen.js";
 import { confirm } from "../decide/confirm-screen.js";
 import { runFlow } from "../decide/prompter.js";
@@ -30,7 +31,6 @@ import { doneFlow } from "./done-flow.js";
 import type { Entry } from "./entry.js";
 import { OutputScreen } from "./output-screen.js";
 import { entriesOf } from "./report.js";
-import { unsentStatus } from "./unsent.js";
 import { dueCommands, isFailure, sendFailures, VERIFY_TEXT, VERIFY_TITLE } from "./verifying.js";
 
 /** The check's first screen: the verdict on the work, and the ways to act on it. */
