@@ -110,7 +110,7 @@ onHosts((createWorld) => {
 
     await pi.command("/plan --done");
     expect(await crash()).toBeUndefined();
-    expect(await pi.command("/plan check")).toContain("was closed");
+    expect(await pi.command("/plan check")).toContain("is closed");
     expect(await pi.command("/plan show")).toBe(REVISED);
   });
 
