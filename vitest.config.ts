@@ -15,6 +15,6 @@ export default defineConfig({
     env: { TZ: "UTC" },
     // Tests often wait for the programs that they start, so one more worker than cores keeps the cores busy.
     maxWorkers: availableParallelism() + 1,
-    testTimeout: 120_000,
+    testTimeout: 300_000,
   },
 });

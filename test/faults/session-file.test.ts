@@ -213,7 +213,7 @@ onHosts((createWorld) => {
 
     pi.post("prompt", { message: "/plan implement" });
     await pi.choose("Save and exit");
-    await pi.choose("Create");
+    await pi.choose("Save and exit");
     await pi.notice("nothing was implemented");
     const files = readdirSync(world.folder, { recursive: true, encoding: "utf8" });
     expect(files.filter((name) => name.endsWith(".jsonl"))).toEqual([]);

@@ -48,7 +48,7 @@ onHosts((createWorld) => {
     }
     expect(world.read("hello.txt")).toBeUndefined();
     pi.post("prompt", { message: "/plan implement" });
-    expect((await pi.choose()).title).toMatch(/moved on/);
+    expect((await pi.choose()).title).toContain("revision 2");
   });
 
   test("leaving while Pi waits to retry does not let the planning run go on with the gate open", async () => {

@@ -69,7 +69,7 @@ onHosts((createWorld, host) => {
     await pi.see("/plan check");
     expect(world.read("hello.txt")).toBe("hello\n");
     await pi.submit("/plan check");
-    await pi.seeReady(/stray\.txt +\+1 added +not in the plan/);
+    await pi.seeReady(/stray\.txt +\+1 new +not in the plan/);
     await pi.press("T");
     await pi.seeReady("❯ Cancel");
     expect(world.read("../verified.txt")).toBeUndefined();

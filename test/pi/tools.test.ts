@@ -101,7 +101,7 @@ onHosts((createWorld) => {
     world.reply(asks("tone", "place"));
     await pi.submit("/plan greet");
     await pi.seeReady("Which tone?");
-    await pi.press(`nbe brief${KEY.save}`, "Note: be brief");
+    await pi.press(`cbe brief${KEY.save}`, "Note: be brief");
     await pi.press(KEY.enter, "Which place?");
     await pi.press(KEY.down + KEY.enter, "Send the answers");
     await pi.press(KEY.enter, "tone: First (be brief) place: Second");
@@ -128,7 +128,7 @@ onHosts((createWorld) => {
     await pi.seeReady("Which size?");
     expect(JSON.parse(world.results[0]).answers).toMatchObject([{ answer: "Second" }, { answer: "First" }]);
 
-    await pi.press(`nkeep it small${KEY.save}`, "Note: keep it small");
+    await pi.press(`ckeep it small${KEY.save}`, "Note: keep it small");
     await pi.press("l", "questions wait");
     await pi.press(KEY.escape, "Not sent: keep it small");
     await pi.seeNo("questions wait");
