@@ -1,5 +1,7 @@
 // The end of the model's turn: the verdict, and the closed loop of verifying and sending a failure back.
+import { paragraphs } from "../core/messages.js";
 import type { PlanSession } from "../core/session.js";
+import { undoNews } from "../core/work-messages.js";
 import type { Gauge } from "./gauge.js";
 import type { Verifying } from "./live-work.js";
 import { failureMessage } from "./report/for-the-model.js";
@@ -92,7 +94,7 @@ export async function endTurn({ session, gauge, supervisor, verifier }: Parts, t
   return {
     ...result,
     loop: `Sent back to the model (${repairs + 1} of ${MOST_REPAIRS}).`,
-    repair: failureMessage(failed, gauge.work),
+    repair: paragraphs(undoNews(gauge.work), failureMessage(failed, gauge.work)),
   };
 }
 

@@ -225,8 +225,8 @@ describe("what no line shows", () => {
 
 describe("threads", () => {
   test.each([
-    ["an added line", "debug", /log\("DEBUG"\);\n.*Why\?/, "on line 61 of cart.ts"],
-    ["a removed line", "line10 = 10", /- const line10 = 10;\n.*Why\?/, "on the removed line before line 10 of cart.ts"],
+    ["an added line", "debug", /log\("DEBUG"\);\n.*Why\?/, "on line 64 of cart.ts"],
+    ["a removed line", "line10 = 10", /- const line10 = 10;\n.*Why\?/, "on the removed line before line 13 of cart.ts"],
   ])("a comment on %s stays there if the lines move while it is typed", async (_, words, placed, told) => {
     const scene = await built();
     const review = await opened(scene);
@@ -238,6 +238,15 @@ describe("threads", () => {
     expect(review.text()).toMatch(placed);
     await review.press("f", KEY.save);
     expect(review.outcome.message).toContain(told);
+  });
+
+  test("closing over an open field keeps its text, and does not hand it back as lost", async () => {
+    const scene = await built();
+    const first = await opened(scene);
+    await first.find("debug");
+    await first.press("c", "Why is", KEY.ctrlC);
+    expect(first.outcome).toEqual({ kind: "closed", notice: undefined });
+    expect((await opened(await scene.restarted())).text()).toMatch(/DEBUG.*\n.*Why is +unfinished/);
   });
 
   test("a half-typed comment is counted, is said to be left out, and is named before the plan closes", async () => {

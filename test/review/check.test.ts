@@ -85,6 +85,13 @@ test("Enter shows a result's output, and F sends the failure", async () => {
   expect(review.outcome.message).toMatch(/Verification failed: `npm test` \(exit code 1\).*connection reset/s);
 });
 
+test("a failure that is sent after an undo tells of the undo once", async () => {
+  const review = sample();
+  review.session.dispatch({ type: "undone", undo: { id: "1", path: "a.js", what: "your change to a.js" } });
+  await review.press("F");
+  expect(review.outcome.message.match(/I undid/g)).toHaveLength(1);
+});
+
 test("p shows the plan, whose history can be read but not restored, and ? offers no approval", async () => {
   const review = sample();
   await review.press("p");

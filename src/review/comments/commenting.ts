@@ -149,6 +149,6 @@ function isSent(placed: PlacedComment): placed is PlacedComment & { thread: Thre
 }
 
 /** A thread's comment without its replies. Restoring a deleted comment brings those back from the state. */
-function commentOf({ id, revision, start, end, heading, text, sent, file }: Thread): PlacedComment["comment"] {
+export function commentOf({ id, revision, start, end, heading, text, sent, file }: Thread): PlacedComment["comment"] {
   return { id, revision, start, end, heading, text, sent, file };
 }

@@ -33,6 +33,7 @@ export class FormScreen implements Screen {
   readonly isTyping = true;
   private readonly field: Field;
   private readonly completion: Completion;
+  private readonly isOnWork: boolean;
   private isSubmitted = false;
   private readonly wrap = paragraphWrapper();
   private readonly pager = new Pager(
@@ -45,6 +46,7 @@ export class FormScreen implements Screen {
     private readonly options: FormOptions,
   ) {
     const { place } = options;
+    this.isOnWork = context.session.work !== undefined;
     this.place = typeof place === "string" ? place : "inline";
     this.inline = typeof place === "string" ? undefined : { ...place, rows: () => this.heights().field };
     this.field = new Field(
@@ -88,7 +90,9 @@ export class FormScreen implements Screen {
   }
 
   unsaved(): string {
-    return this.context.session.isHandedOff ? this.field.text : "";
+    const { isHandedOff, work } = this.context.session;
+    const isKept = !isHandedOff || (this.isOnWork && work !== undefined);
+    return isKept ? "" : this.field.text;
   }
 
   handlers(): Handlers {

@@ -5,7 +5,7 @@ import { wellFormed } from "../../core/plan-text.js";
 import type { ProgressReport } from "../../core/progress-report.js";
 import type { Implementation } from "../../core/state.js";
 import { capitalized, nameOfSteps, numbersOf, stepsNamed } from "../../core/step-names.js";
-import { notApproved, stopAtPart, undoNews } from "../../core/work-messages.js";
+import { notApproved, stopAtPart } from "../../core/work-messages.js";
 import type { CheckedCommand, CheckedFile, Verdict } from "../verdict/verdict.js";
 import { endingOf, oneLine } from "./words.js";
 
@@ -23,7 +23,7 @@ export function failureMessage(failed: readonly CheckedCommand[], work: Implemen
   });
   const request =
     "Fix the cause. Do not weaken the tests or the script to make it pass. If it cannot be fixed within the plan, say why.";
-  return paragraphs(...results, undoNews(work), `${request} ${notApproved(work)}`.trimEnd());
+  return paragraphs(...results, `${request} ${notApproved(work)}`.trimEnd());
 }
 
 /** The result of a report on a step. */

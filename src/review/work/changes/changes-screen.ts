@@ -17,7 +17,7 @@ import { memo } from "../../kit/memo.js";
 import { OutlineScreen } from "../../kit/outline-screen.js";
 import type { LineRange } from "../../kit/page.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../../kit/screen.js";
-import { codeThreads, passageOf } from "./code-threads.js";
+import { codeThreads, passageOf, renumbered } from "./code-threads.js";
 import type { Comparison } from "./comparison.js";
 import { versionOf } from "./entries.js";
 import { filesOf, foldKeyOf, type Marks, oneLine, sectionsOf, type WorkFile } from "./files.js";
@@ -121,8 +121,9 @@ export class ChangesScreen extends DiffScreen {
     const { session } = this.context;
     this.follower.stop();
     this.newReplies.leave();
-    if (session.work?.round.id === this.implementation.round.id)
-      session.dispatch({ type: "looked", checkpoint: this.comparison.to });
+    if (session.work?.round.id !== this.implementation.round.id) return;
+    this.renumberComments();
+    session.dispatch({ type: "looked", checkpoint: this.comparison.to });
   }
 
   protected get files(): readonly DiffFile[] {
@@ -149,7 +150,10 @@ export class ChangesScreen extends DiffScreen {
       ...(isBetweenLines && { confirm: moves.confirm }),
       ...commenting,
       comment: file && !isOnGap && commenting.comment,
-      feedback: () => openFeedback(context),
+      feedback: () => {
+        this.renumberComments();
+        openFeedback(context);
+      },
       undoChange: change && (() => this.undo(file)),
       viewed: change && (() => this.toggleViewed(file)),
       search: () => this.search.start(),
@@ -228,6 +232,12 @@ export class ChangesScreen extends DiffScreen {
     if (this.newReplies.status) return this.newReplies.status;
     const usual = this.context.session.isRunning ? "the model is working" : file && oneLine(file.entry.group);
     return unsentStatus(this.implementation) ?? usual;
+  }
+
+  private renumberComments(): void {
+    const { session } = this.context;
+    for (const comment of renumbered(this.implementation, this.comparison))
+      session.dispatch({ type: "commented", comment });
   }
 
   private goToFile(index: number): void {

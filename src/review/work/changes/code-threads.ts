@@ -1,14 +1,15 @@
-import type { FilePassage } from "../../../core/events.js";
+import type { Comment, FilePassage } from "../../../core/events.js";
 import { approvedRevision } from "../../../core/implementation.js";
 import { isWholeFile } from "../../../core/messages.js";
 import type { Implementation } from "../../../core/state.js";
 import { SIGNS } from "../../../text/diff/layout.js";
 import { type DiffLine, followLines, indexOfNew, numberOf, type TextDiff } from "../../../text/diff/lines.js";
 import { shortenedQuote } from "../../cited/file-screen.js";
+import { commentOf } from "../../comments/commenting.js";
 import { placeComments } from "../../comments/placing.js";
 import { HEADING } from "../../diff/diff-file.js";
 import type { LineRange, PlacedComment } from "../../kit/page.js";
-import type { Edits } from "./comparison.js";
+import type { Comparison, Edits } from "./comparison.js";
 
 /** A comment on the work, before it has a place in the diff. */
 export interface CodeThread extends PlacedComment {
@@ -29,6 +30,17 @@ export function passageOf(path: string, lines: readonly DiffLine[], checkpoint: 
   const end = lines.findLast(({ kind }) => kind !== "removed")?.newLine ?? start;
   const quote = shortenedQuote(lines.map(({ kind, text }) => SIGNS[kind] + text).join("\n"));
   return { path, start, end, quote, isDiff: true, checkpoint };
+}
+
+/** The unsent comments whose lines have moved, with their present numbers, which are the ones to tell the model. */
+export function renumbered(work: Implementation, comparison: Comparison): Comment[] {
+  return codeThreads(work).flatMap(({ thread, state, file }) => {
+    const edits = comparison.editsSince(file);
+    if (!thread || state !== "not sent" || !edits?.diff || isWholeFile(file)) return [];
+    const { start, end, status } = followLines(edits.diff, file);
+    if (status !== "same" || (start === file.start && edits.path === file.path)) return [];
+    return { ...commentOf(thread), file: { ...file, path: edits.path, start, end, checkpoint: comparison.to } };
+  });
 }
 
 /** Puts a thread under its lines as they are now, or under the file's heading. `lines` are those of the new text. */
