@@ -7,10 +7,16 @@ import { approvedRevision } from "../../src/core/implementation.js";
 import { digestOf } from "../../src/core/plan-text.js";
 import { replay } from "../../src/core/records.js";
 import { Refusal } from "../../src/core/refusal.js";
+import { EMPTY_SCOPE } from "../../src/core/scope.js";
 import { PlanSession } from "../../src/core/session.js";
+import type { Implementation } from "../../src/core/state.js";
 import { STEP_STATUSES } from "../../src/core/work-events.js";
 import { KEY_PAUSE_MS } from "../../src/review/controller.js";
+import { memo } from "../../src/review/kit/memo.js";
 import type { Size } from "../../src/review/kit/snapshot.js";
+import type { LiveWork } from "../../src/work/live-work.js";
+import { judge } from "../../src/work/verdict/judge.js";
+import { placeFiles } from "../../src/work/verdict/place-files.js";
 import { drive } from "../support/review.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { seeded } from "./seed.js";
@@ -66,7 +72,9 @@ class Simulation {
 
   open() {
     if (this.review || (this.session.phase === "off" && !this.isImplementing)) return;
-    const opening = this.isImplementing ? CHECK : ({ screen: "review" } as const);
+    const opening = this.isImplementing
+      ? ({ screen: "check", work: workOf(this.session) } as const)
+      : ({ screen: "review" } as const);
     if (this.isImplementing) reached.checked++;
     this.review = drive(this.session, { size: this.size, opening });
     this.progress = 0;
@@ -134,7 +142,7 @@ class Simulation {
     this.mayBeOpen = true;
     reached.accepted++;
     const earlier = [...(this.work?.steps ?? [])];
-    const steps = (handoff?.steps ?? []).map(({ number, title }) => {
+    const steps = (handoff?.scope?.steps ?? []).map(({ number, title }) => {
       const index = earlier.findIndex((step) => step.title === title);
       return { number, title, status: index === -1 ? undefined : earlier.splice(index, 1)[0].status };
     });
@@ -307,7 +315,27 @@ class Simulation {
 }
 
 const change = { path: "a.txt", kind: "modified", read: async () => ({ before: "a\n", after: "b\n" }) } as const;
-const CHECK = { screen: "check", check: { files: [{ path: "a.txt", status: "not_in_plan", change }] } } as const;
+
+/** Work that changed one file, which the plan does not name. */
+function workOf(session: PlanSession): LiveWork {
+  const changes = { files: [change], fromOtherCommits: [], unknown: [] };
+  const scope = session.implementation?.scope ?? EMPTY_SCOPE;
+  const placement = placeFiles(scope, changes.files);
+  const measurement = { from: "a", to: "b", scope, changes, placement, spans: new Map(), changedScripts: new Map() };
+  const verdictOn = memo((work: Implementation) => judge(work, measurement));
+  const refuse = () => Promise.reject(new Refusal("There are no files here."));
+  return {
+    get verdict() {
+      return verdictOn(session.implementation);
+    },
+    subscribe: () => () => {},
+    refresh: async () => {},
+    compare: async () => changes,
+    verify: refuse,
+    undo: refuse,
+    redo: refuse,
+  };
+}
 
 /** Lets the promises of a flow run. */
 const settle = () => new Promise(setImmediate);
