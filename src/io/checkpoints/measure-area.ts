@@ -1,11 +1,12 @@
-import { constants, copyFileSync, existsSync, mkdirSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../git.js";
 import { isRepository, textOrNothing } from "../paths.js";
-import { type FileReader, MOST_LOOSE, statsOf } from "./file-reader.js";
+import type { FileReader } from "./file-reader.js";
 import { type Area, below, type Manifest, wayFrom } from "./manifest.js";
-import { randomName, type Series } from "./series.js";
-import { indexFactsOf, ownLfsFolder, type Place, statusOf } from "./status.js";
+import type { Series } from "./series.js";
+import { copyIndex, Stage } from "./stage.js";
+import { indexFactsOf, type Place, statusOf } from "./status.js";
 
 /** What the steps of taking one checkpoint share. */
 export interface Taking {
@@ -17,22 +18,41 @@ export interface Taking {
   readonly signal: AbortSignal | undefined;
 }
 
+interface Measured {
+  readonly area: Area;
+  /** The repositories inside it. */
+  readonly inner: readonly Place[];
+}
+
 /** What a folder without git would have in its `.gitignore`. */
 const USUALLY_IGNORED = ["node_modules/", ".venv/", "__pycache__/", ".DS_Store"];
-const OWN_INDEX = ["core.splitIndex=false", "core.safecrlf=false", "core.fsync=none", "index.skipHash=true"];
-const IN_ONE_PACK = ["core.bigFileThreshold=1", "pack.compression=1"];
 
 /** Writes an area's tree, and finds the repositories inside it. */
-export async function measureArea(taking: Taking, place: Place): Promise<{ area: Area; inner: Place[] }> {
-  const { series, previous, reader, leftOut, signal } = taking;
+export async function measureArea(taking: Taking, place: Place): Promise<Measured> {
+  const { series, signal } = taking;
   if (place.kind === "plain") await makeStandIn(series, signal);
+  const stage = new Stage(series, place, signal);
+  try {
+    return await measureWith(stage, taking, place);
+  } finally {
+    await stage.remove();
+  }
+}
+
+async function measureWith(stage: Stage, taking: Taking, place: Place): Promise<Measured> {
+  const { series, previous, reader, leftOut, signal } = taking;
   const { own } = series.gitFolders(place);
   const known = previous?.areas.find(({ folder }) => folder === place.folder);
+  const prepare = async (): Promise<void> => {
+    // Most inner repositories are clean, and need no stage.
+    if (place.folder === "") stage.warmUp();
+    if (!existsSync(series.firstIndex(place))) copyIndex(series, place, series.firstIndex(place));
+  };
   const [status, index] = await Promise.all([
     statusOf(series, place, signal),
     indexFactsOf(series, place, known?.index, signal),
+    prepare(),
   ]);
-  if (!existsSync(series.firstIndex(place))) copyIndex(join(own, "index"), series.firstIndex(place));
 
   const held: string[] = [];
   for (const name of status.present) {
@@ -52,7 +72,7 @@ export async function measureArea(taking: Taking, place: Place): Promise<{ area:
   }
 
   const isClean = status.present.size + deleted.length === 0;
-  const tree = isClean ? (status.commit ?? series.emptyTree) : await writeTree(taking, place, held, deleted);
+  const tree = isClean ? (status.commit ?? series.emptyTree) : await stage.treeWith(held, deleted);
   const merging = textOrNothing(join(own, "MERGE_HEAD")).split("\n");
   const commits = [status.commit ?? "", ...merging].filter((commit) => commit !== "");
   const placed = (names: readonly string[], kind: Area["kind"]): Place[] =>
@@ -62,33 +82,6 @@ export async function measureArea(taking: Taking, place: Place): Promise<{ area:
     area: { ...place, tree, commits, ignored: status.ignored, untrackedIn: status.untrackedIn, index },
     inner: inner.filter(({ folder }) => isRepository(series.absolute(folder))),
   };
-}
-
-/** Stages the files in a copy of the index, so that git applies its filters and line ends as it would for a commit. */
-async function writeTree({ series, signal }: Taking, place: Place, held: string[], deleted: string[]): Promise<string> {
-  const index = join(series.folder, `index-${randomName()}.tmp`);
-  const settings = [...OWN_INDEX, ownLfsFolder(series), ...(held.length > MOST_LOOSE ? IN_ONE_PACK : [])];
-  const options = { signal, env: { GIT_INDEX_FILE: index }, settings };
-  const update = async (names: string[], ...flags: string[]): Promise<void> => {
-    const input = `${names.join("\0")}\0`;
-    if (names.length > 0) await series.git(place, ["update-index", ...flags, "-z", "--stdin"], { ...options, input });
-  };
-  try {
-    copyIndex(join(series.gitFolders(place).own, "index"), index);
-    await update(deleted, "--force-remove");
-    await update(held, "--add", "--remove", "--replace");
-    return (await series.git(place, ["write-tree", "--missing-ok"], options)).trim();
-  } finally {
-    for (const file of [index, `${index}.lock`]) rmSync(file, { force: true });
-  }
-}
-
-/** The copy keeps the time, by which git knows which files could have changed in the moment it was written. */
-function copyIndex(from: string, to: string): void {
-  const stats = statsOf(from);
-  if (!stats) return;
-  copyFileSync(from, to, constants.COPYFILE_FICLONE);
-  utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
 }
 
 /** An empty repository of our own, through which git can look at a folder that has none. */

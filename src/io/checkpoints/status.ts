@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin, realPath } from "../paths.js";
 import { statsOf } from "./file-reader.js";
-import { type Area, below, type IndexFacts, readable, wayFrom } from "./manifest.js";
+import { type Area, below, type IndexFacts, readable } from "./manifest.js";
 import type { Series } from "./series.js";
 
 export type Place = Pick<Area, "folder" | "kind">;
@@ -37,7 +37,7 @@ export async function statusOf(series: Series, place: Place, signal?: AbortSigna
     series.git(place, [...STATUS, ...words], { signal, settings: [ownLfsFolder(series)] });
 
   let output: string;
-  if (await hidesUntracked(series, place, signal)) {
+  if (reachesBeyondProject(series, place) && (await hidesUntracked(series, place, signal))) {
     // In the home folder itself, every private file would be among the untracked ones.
     status.untrackedIn = holdsHome(series.cwd) ? ".git" : series.here;
     output = (await run("--untracked-files=no")) + (await run(...UNTRACKED, "--", readable(status.untrackedIn)));
@@ -91,10 +91,12 @@ export function holdsHome(folder: string): boolean {
   return isWithin(realPath(homedir()), folder);
 }
 
+function reachesBeyondProject(series: Series, { folder, kind }: Place): boolean {
+  return folder === "" && kind !== "plain" && (series.here !== "" || holdsHome(series.cwd));
+}
+
 /** A repository of dotfiles does, and what it hides outside the working folder is none of our business. */
 async function hidesUntracked(series: Series, place: Place, signal?: AbortSignal): Promise<boolean> {
-  if (place.folder !== "" || place.kind === "plain") return false;
-  if (!wayFrom(place.folder, series.here) && !holdsHome(series.cwd)) return false;
   const setting = await series.git(place, ["config", "status.showUntrackedFiles"], { signal });
   return /^(?:no|false|off|0)$/i.test(setting.trim());
 }
