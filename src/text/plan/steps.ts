@@ -1,6 +1,6 @@
 import { plainText } from "../markdown/inline.js";
 import { extentOf, type Lines, type Node, proseOf, type Structure, structureOf } from "./structure.js";
-import { isAlternativeWord, isStepWord, takesStock, topicOf } from "./vocabulary.js";
+import { describesDesign, isAlternativeWord, isStepWord, takesStock, topicOf } from "./vocabulary.js";
 
 /** A step of a plan. Its lines include everything under it. */
 export interface Step extends Lines {
@@ -88,7 +88,7 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
   );
 }
 
-/** Outside a section of steps, a numbered list may only count what exists: calls in use, or places to edit. */
+/** Outside a section of steps, a numbered list may only count what exists, or say how the result will behave. */
 function withoutStock(nodes: readonly Node[]): readonly Node[] {
   const lists = new Map<Node | undefined, Node[]>();
   for (const node of nodes) (lists.get(node.parent) ?? lists.set(node.parent, []).get(node.parent))?.push(node);
@@ -98,10 +98,19 @@ function withoutStock(nodes: readonly Node[]): readonly Node[] {
     if (list.some(({ entry }) => entry?.number === undefined || entry.box !== "")) return false;
     // The title of the whole plan says nothing of one list.
     const isTitle = lead?.content.kind === "heading" && lead.content.depth === 1;
+    if (isInDesign(lead) && list.filter(namesFile).length * 2 < list.length) return true;
     return (lead && !isTitle && takesStock(proseOf(lead) ?? "")) || (startsAgain && list.every(opensWithCode));
   };
   return [...lists].flatMap((each) => (isStock(each) ? [] : each[1])).sort((a, b) => a.index - b.index);
 }
+
+function isInDesign(node: Node | undefined): boolean {
+  if (!node || (node.content.kind === "heading" && node.content.depth === 1)) return false;
+  return (SECTION(node) && describesDesign(proseOf(node) ?? "")) || isInDesign(node.parent);
+}
+
+const namesFile = (node: Node): boolean =>
+  /\w\.[a-z]{1,5}[`\]:]|\w\/[\w-]+\.[a-z]/.test(proseOf(node) ?? "") || node.children.some(namesFile);
 
 /** Headings such as "Step 2" may stand a level below whichever section came last, even one on the background. */
 function namedSections(nodes: readonly Node[]): Node[] {

@@ -48,6 +48,11 @@ const STOCK_TITLE = new RegExp(
   "i",
 );
 
+const DESIGN_TITLE = /\b(?:design|architecture|behaviou?r|algorithm|lifecycle|rules|principles)\b|设计|架构|設計|설계/i;
+
+/** Whether a title says that its section describes the thing to be built. */
+export const describesDesign = (title: string): boolean => DESIGN_TITLE.test(title.slice(0, 80));
+
 /** Whether a title says that its list takes stock of the code as it is. */
 export const takesStock = (title: string): boolean => STOCK_TITLE.test(title.slice(0, 80));
 
