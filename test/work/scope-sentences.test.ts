@@ -60,6 +60,7 @@ const SENTENCES = {
     "Добавить проверку в §.",
   ],
   planned: [
+    "Go on.\n   - The lock is held by §",
     "Edit everything in `lib/`.\n3. Go on.\n   Files: `src/a.ts`",
     "Bonus: tidy §.",
     "You may also want to tidy §.",
@@ -81,6 +82,9 @@ const SENTENCES = {
     "Add a header to all `*.ts` files.",
   ],
   not_in_plan: [
+    "Cache the rows. The slow query comes out of §.",
+    "Add a retry (the timeout is set by §).",
+    "Go on.\n\n## Where things stand\nThe queue is done. Worker: §.",
     "No new dependencies in §.",
     "Do not add a cache to §.",
     "Audit § for other callers.",

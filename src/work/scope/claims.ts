@@ -12,6 +12,8 @@ export interface Claim extends Omit<Name, "from" | "to"> {
   readonly isListed?: boolean;
   /** It opens its passage, or is the very object of a verb of change. */
   readonly isSubject?: boolean;
+  /** It is not what its passage is about, nor the place of the work, and no verb of change goes with it. */
+  readonly isInPassing?: boolean;
   readonly isNew?: boolean;
   /** The first folder of a tree may be the name of the project. */
   readonly isInTree?: boolean;
@@ -54,6 +56,8 @@ const WHOLE_FILE =
   /^\P{L}*(?:(?:any |no )?(?:changes?|edits?) (?:to|in) |(?:chang|modify|touch|edit)ing |(?:any|every)thing (?:in|under) )?(?:the )?$/iu;
 /** A preposition, or a script in which these rules know none. */
 const LEADS_TO_PLACE = /\b(?:in|to|into|from|and) (?:the )?(?:\w+ )?$|[^ -~] ?$/i;
+
+const IS_PLACE = /\b(?:in|to|into) (?:the )?$|[在到] ?$/i;
 
 type Reading = Omit<Claim, "path" | "name" | "certainty" | "passage">;
 
@@ -108,7 +112,7 @@ function asLeftOut(each: Placed, _passage: Passage, previous: Claim | undefined)
   };
 }
 
-function inSentence(each: Placed, { node, text, part }: Passage, previous: Claim | undefined): Reading {
+function inSentence(each: Placed, { node, text, part, opensStep }: Passage, previous: Claim | undefined): Reading {
   const { path, before, after, gap, remark } = each;
   const said = roleBetween(before, after);
   const isPackage = PACKAGE_BEFORE.test(before) || PACKAGE_AFTER.test(after);
@@ -118,6 +122,7 @@ function inSentence(each: Placed, { node, text, part }: Passage, previous: Claim
     return {
       role: previous.role,
       isSubject: previous.isSubject,
+      isInPassing: previous.isInPassing,
       isEvery: previous.isEvery,
       isNew: isNew ?? previous.isNew,
       isPackage,
@@ -141,11 +146,19 @@ function inSentence(each: Placed, { node, text, part }: Passage, previous: Claim
     return { ...facts, role, isSubject: role !== "named" || !/^ \p{Ll}+s\b/u.test(after) };
   }
   const isSubject = isObjectOfChange(before);
+  if (isSubject || said === "cited") return { ...facts, role: said, isSubject };
   // A second name that no preposition leads to is seldom the place of the work.
-  const isInPassing = !isSubject && before.includes(NAME) && !LEADS_TO_PLACE.test(before);
-  // The first sentence says what to do, and a later one without a verb of change explains it.
-  const isRemark = said === "named" && SENTENCE_END.test(text.slice(0, Math.min(each.from, REACH)));
-  return { ...facts, role: (isInPassing && said !== "cited") || isRemark ? "mayChange" : said, isSubject };
+  const isSecond = before.includes(NAME) && !LEADS_TO_PLACE.test(before);
+  // The first sentence says what to do, and a later one explains it, as do words in brackets.
+  const isLater = SENTENCE_END.test(text.slice(0, Math.min(each.from, REACH)));
+  const aside = /[(（]([^(（]*\p{L}[^(（]*)$/u.exec(before)?.[1];
+  const isInAside = aside !== undefined && !/^(?:in|at|under) $/.test(aside) && !isObjectOfChange(aside);
+  const isBare = said === "named" && !IS_PLACE.test(before);
+  const isBeside = isSecond || isLater || (previous !== undefined && part !== "work");
+  const isInPassing = (isBare && isBeside) || (isInAside && said !== "mayChange");
+  // Without a verb of change, only the line that opens a step promises whatever it names.
+  const isUnclear = isInPassing || isSecond || (said === "named" && isLater) || (isBare && !opensStep);
+  return { ...facts, role: isUnclear ? "mayChange" : said, isInPassing };
 }
 
 function placed(text: string): Placed[] {

@@ -78,6 +78,8 @@ export function filesOf(
 function strengthAlone(claim: Claim & Partial<Resolved>, hasSteps: boolean): Strength {
   const { role, passage, isListed, isSubject, isNew, isAbsent, paths } = claim;
   if (role === "ruledOut" || passage.part === "aside") return undefined;
+  // A file that does not exist yet cannot be background.
+  if (claim.isInPassing && paths && !isAbsent) return undefined;
   const isChange = role === "changed";
   if (passage.part === "background") return isChange && isSubject ? "allowed" : undefined;
   const isWork = isListed || (passage.part === "work" && (!passage.checks || passage.checks === "tests"));

@@ -23,6 +23,8 @@ export interface Passage extends Setting {
   /** Inline Markdown without its label. Empty for code. */
   readonly text: string;
   readonly label?: string;
+  /** It is a step's own title or first paragraph. */
+  readonly opensStep?: boolean;
   readonly code?: { readonly info: string; readonly lines: readonly string[] };
 }
 
@@ -90,7 +92,7 @@ function prosePassages(node: Node, setting: Setting, isStep: boolean): { passage
     // A label that says what its line is would only be in the way of the sentence.
     const isField =
       labelled !== setting && (labelled.part !== setting.part || labelled.checks === "given" || text === written);
-    return { ...labelled, node, text: isField ? text.slice(written.length) : text, label };
+    return { ...labelled, node, text: isField ? text.slice(written.length) : text, label, opensStep: isStep };
   });
   const last = passages.at(-1) as Passage;
   if (last.text === "") return { passages, inner: under(last.label ?? "", setting, true) };
@@ -162,7 +164,14 @@ function rowsOf(head: Node, setting: Setting, starts: ReadonlyMap<number, Partia
     const cells = sourceCells(table, index);
     const text = [...cells.splice(Math.max(0, column), 1), ...cells].join(" — ");
     const step = starts.get(node.start);
-    return { ...setting, ...step, ...((isList || (step && column !== -1)) && { part: "list" }), node, text };
+    return {
+      ...setting,
+      ...step,
+      ...((isList || (step && column !== -1)) && { part: "list" }),
+      node,
+      text,
+      opensStep: step !== undefined,
+    };
   });
 }
 

@@ -9,7 +9,7 @@ export type Role = "changed" | "named" | "mayChange" | "cited" | "ruledOut";
 /** Stands for each name, so that no word inside a path is taken for a verb. */
 export const NAME = "\ufffc";
 /** Articles, adjectives and the other names of a series, between a verb and the name that is its object. */
-const TO_OBJECT = String.raw`(?: (?!${anyOf("in to into for of on at from with inside within across under throughout outside but except and")} )[\p{L}'’-]+){0,3}?[\s:：(（]*`;
+const TO_OBJECT = String.raw`(?: (?!${anyOf("in to into for of on at by from with inside within across under throughout outside but except and")} )[\p{L}'’-]+){0,3}?[\s:：(（]*`;
 const CLAUSE_START = String.raw`(?:^\P{L}*|[,:(—–] ?|\b(?:and|then|first|also|to|by) )`;
 
 const ANY_CHANGE = String.raw`(?:${TOUCH}|(?:updat|delet|remov|rewrit|renam|creat)\p{L}*)`;
