@@ -45,7 +45,10 @@ const file = v.object({
 });
 
 const command = v.object({
+  /** As the plan writes it. */
   command: text,
+  /** Where the plan's words say to run it, from the working folder. It needs no quoting. */
+  folder: v.optional(text),
   steps,
   /** The plan's words, where exit code 0 is not what it expects. */
   expects: v.optional(text),
@@ -97,6 +100,11 @@ export function scopeOfFurtherPart(scope: Scope, earlierNotes: string, note: Sco
     files: [...scope.files, ...note.files.filter(({ path }) => !known.has(path))],
     ruledOut: [...scope.ruledOut.filter((ruling) => !isFromNotes(ruling, earlierNotes)), ...note.ruledOut],
   };
+}
+
+/** What is shown, approved and run. */
+export function shellLineOf({ command, folder }: ScopeCommand): string {
+  return folder ? `cd ${folder} && ${command}` : command;
 }
 
 /** Such as "Step 2" or "Phase 2". */

@@ -2,6 +2,7 @@
 import { approvedRevision, isDue, laterSteps, openSteps } from "./implementation.js";
 import { formatComments, paragraphs } from "./messages.js";
 import { isFinished } from "./progress.js";
+import { shellLineOf } from "./scope.js";
 import type { Implementation, Thread } from "./state.js";
 import { capitalized, nameOfSteps, stepsNamed } from "./step-names.js";
 import type { StepProgress } from "./work-events.js";
@@ -50,9 +51,11 @@ export function assignment(work: Implementation, asksForProgress: boolean): stri
     laterSteps(work).length > 0
       ? `Finish ${stepsNamed(open)}, run the verification that applies, report every departure from the plan, and then stop. ${notApproved(work)}`
       : `Finish ${steps.length > 0 ? everyStep : "all of it"}, then run the plan's verification, and report every departure from the plan.`;
+  const inFolders = scope?.commands.flatMap((each) => (each.folder ? `\`${shellLineOf(each)}\`` : [])) ?? [];
   const sentences = [
     task,
     scope?.commands.length && RUN_AS_WRITTEN,
+    inFolders.length > 0 && `Those with a folder are: ${inFolders.join(", ")}.`,
     notes && NOTES_WIN,
     asksForProgress && steps.length > 0 && reportProgress(work),
   ];

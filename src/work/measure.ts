@@ -1,5 +1,5 @@
 import type { FileChanges } from "../core/file-changes.js";
-import type { Scope } from "../core/scope.js";
+import { type Scope, shellLineOf } from "../core/scope.js";
 import type { Implementation } from "../core/state.js";
 import type { Span } from "../core/work-events.js";
 import { changedScripts } from "./changed-scripts.js";
@@ -35,7 +35,8 @@ export async function measure(work: Implementation, to: string, sources: Sources
     if (span.from !== span.to) spans.set(keyOf(span), await sources.compare(span.from, span.to));
 
   const scripts = new Map<string, string[]>();
-  for (const { command } of scope.commands) scripts.set(command, await changedScripts(command, changes.files));
+  for (const command of scope.commands.map(shellLineOf))
+    scripts.set(command, await changedScripts(command, changes.files));
   return { from, to, scope, changes, placement: await place(scope, changes), spans, changedScripts: scripts };
 }
 

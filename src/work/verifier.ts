@@ -1,4 +1,5 @@
 import { Refusal } from "../core/refusal.js";
+import { shellLineOf } from "../core/scope.js";
 import type { Run } from "../core/work-events.js";
 import { runCommand } from "../io/run-command.js";
 import type { Gauge, WorkOptions } from "./gauge.js";
@@ -23,7 +24,7 @@ export class Verifier {
   ) {}
 
   isApproved(command: string): boolean {
-    return this.deps.session.work?.scope?.commands.some((each) => each.command === command.trim()) === true;
+    return this.deps.session.work?.scope?.commands.some((each) => shellLineOf(each) === command.trim()) === true;
   }
 
   /** Whether every command got a result. None goes on under a model that is at work again, or into Plan Mode. */

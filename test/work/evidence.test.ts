@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { checkAsJson } from "../../src/cli/commands/check-json.js";
 import { changedScripts } from "../../src/work/changed-scripts.js";
 import { failureMessage } from "../../src/work/report/for-the-model.js";
+import { scopeOf } from "../../src/work/scope/read-scope.js";
 import { building } from "../support/work.js";
 
 const CHECK = "sh check.sh";
@@ -18,6 +20,14 @@ test("a command is not run, then failed, then stale, then passed", async () => {
   expect(await job.line()).toBe("Step 1 done · sh check.sh stale (files changed since)");
   await job.fresh().verify([CHECK]);
   expect(await job.line()).toBe("Step 1 done · sh check.sh passed");
+});
+
+test("a command runs in the folder that the plan gives, and keeps its wording in JSON", async () => {
+  const plan = `${PLAN} in \`web/\``;
+  const job = await building(plan, { "a.txt": "old\n", "web/check.sh": "true\n" });
+  await job.fresh().verify([`cd web && ${CHECK}`]);
+  const { verification } = JSON.parse(checkAsJson(await job.verdict(), scopeOf(plan)));
+  expect(verification).toEqual([{ command: CHECK, folder: "web", status: "passed" }]);
 });
 
 test("a file that verification wrote is not blamed on the model, until the model changes it too", async () => {

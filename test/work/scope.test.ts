@@ -259,3 +259,47 @@ it("a file such as .env is the subject of no test", async () => {
   const { departures } = await checked("1. Edit `.env`.", files(".env"), files("test.py", "test/cli/a.test.ts"));
   expect(departures).toEqual(["test.py", "test/cli/a.test.ts"]);
 });
+
+describe("a name in passing", () => {
+  it("is in scope if the file does not exist yet", async () => {
+    const workspace = new DiskWorkspace(folderWith(files("src/a.ts", "src/old.css")));
+    const plan = "1. Change `src/a.ts`. Its look comes with `src/new.css`. Compare `src/old.css`.";
+    const scope = await readScope(plan, { workspace });
+    expect(scope.files.map(({ path }) => path)).toEqual(["src/a.ts", "src/new.css"]);
+  });
+
+  it("is not the first name of a plan without steps, whatever its verb", async () => {
+    const workspace = new DiskWorkspace(folderWith(files("src/a.ts", "src/b.ts")));
+    const scope = await readScope("Teach `src/a.ts` to skip blanks. They come out of `src/b.ts`.", { workspace });
+    expect(scope.files.map(({ path }) => path)).toEqual(["src/a.ts"]);
+  });
+});
+
+describe("a numbered list in a design section", () => {
+  it.each([
+    ["## Design\n### Sign-in\n1. The page opens.\n2. A token comes back.", []],
+    ["## Architecture\n1. Queue\n2. Worker\n3. Store\n## Work\n1. Build\n2. Ship", ["Build", "Ship"]],
+    ["## Design\n1. Split `a.ts`\n2. Tidy up", ["Split a.ts", "Tidy up"]],
+    ["# New design\n1. Build\n2. Ship", ["Build", "Ship"]],
+  ])("is the steps only if it names files: %j", (plan, titles) => {
+    expect(readSteps(plan).steps.map(({ title }) => title)).toEqual(titles);
+  });
+});
+
+describe("the folder of a command", () => {
+  it.each([
+    ["Run `npm test` in `web/`.", ["web"]],
+    ["Run `npm test` and `npm run lint` from `apps/web`.", ["apps/web", "apps/web"]],
+    ["In the `web` directory, run `npm test`.", ["web"]],
+    ["From `./web/`:\n```sh\nnpm test\n```", ["web"]],
+    ["Run `npm test` in `web/`, then `npm test` in `api/`.", ["web", "api"]],
+    ["Run `npm test` in `main`.", [undefined]],
+    ["Run `pytest` in `tests/a.py`.", [undefined]],
+    ["Run `pytest web/tests` in `web/`.", [undefined]],
+    ["Run `cd web && npm test` in `web/`.", [undefined]],
+    ["Run `npm test` in `$(id)/`.", [undefined]],
+    ["Fix the types in `web/`, run `npm test`.", [undefined]],
+  ])("is read from %j", (words, folders) => {
+    expect(scopeOf(`## Verification\n${words}`).commands.map(({ folder }) => folder)).toEqual(folders);
+  });
+});

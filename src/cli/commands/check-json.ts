@@ -1,4 +1,4 @@
-import type { Scope } from "../../core/scope.js";
+import { type Scope, shellLineOf } from "../../core/scope.js";
 import type { Verdict } from "../../work/verdict/verdict.js";
 
 /** What `check --json` prints. Lines count from 1, and a renamed file is listed under both of its names. */
@@ -12,7 +12,10 @@ export function checkAsJson(verdict: Verdict, scope: Scope | undefined): string 
         reason,
       })),
     ),
-    verification: verdict.commands.map(({ command, status }) => ({ command, status })),
+    verification: verdict.commands.map(({ command, status }) => {
+      const written = scope?.commands.find((each) => shellLineOf(each) === command);
+      return { command: written?.command ?? command, folder: written?.folder, status };
+    }),
   });
   // JSON escapes only the first 32 control characters, and a terminal obeys others too.
   return json.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, (character) => {

@@ -1,7 +1,7 @@
 import { isDue } from "../../core/implementation.js";
 import { carriedSteps, isFinished } from "../../core/progress.js";
 import { Refusal } from "../../core/refusal.js";
-import { type Scope, type ScopeStep, scopeOfFurtherPart } from "../../core/scope.js";
+import { type Scope, type ScopeStep, scopeOfFurtherPart, shellLineOf } from "../../core/scope.js";
 import { numbersOf, stepsNamed } from "../../core/step-names.js";
 import { readScope, scopeOf } from "../../work/scope/read-scope.js";
 import type { FlowContext } from "./flow.js";
@@ -56,7 +56,7 @@ export class Coverage {
     const due = this.scope.commands.filter(
       ({ steps }) => steps.length === 0 || steps.some((step) => isDue(this, step)),
     );
-    return due.map(({ command }) => command);
+    return due.map(shellLineOf);
   }
 
   /** The files that the person's note and comments name are in scope too. */

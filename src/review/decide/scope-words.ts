@@ -1,6 +1,6 @@
 // How the approval presents a scope, and the part of it that is to be built.
 import { plural } from "../../core/plan-text.js";
-import { labelOfStep, type Scope, type ScopeStep } from "../../core/scope.js";
+import { labelOfStep, type Scope, type ScopeStep, shellLineOf } from "../../core/scope.js";
 import { oneLine } from "../../work/report/words.js";
 
 /** Such as "4 steps · 7 files · 2 commands". */
@@ -20,7 +20,7 @@ export function scopeList({ steps, files, commands, manualChecks, ruledOut }: Sc
       step === undefined ? entry.steps.length === 0 : entry.steps.includes(step);
     return [
       ...files.filter(belongs).map((file) => pathOf(file) + (file.isNew ? " (new)" : "")),
-      ...commands.filter(belongs).map(({ command }) => `$ ${command}`),
+      ...commands.filter(belongs).map((command) => `$ ${shellLineOf(command)}`),
       ...manualChecks.filter(belongs).map(({ text }) => `By hand: ${text}`),
     ].map(oneLine);
   };

@@ -1,5 +1,5 @@
 import { parse } from "unbash";
-import type { Scope, ScopeCommand } from "../../core/scope.js";
+import { type Scope, type ScopeCommand, shellLineOf } from "../../core/scope.js";
 import { plainText } from "../../text/markdown/inline.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import { proseOf } from "../../text/plan/structure.js";
@@ -12,6 +12,7 @@ interface Candidate {
   readonly command: string;
   readonly lead: string;
   readonly outcome: string;
+  readonly folder?: string;
 }
 
 const SPAN = /(?<!`)(`{1,3})([^`]{1,2000})\1/g;
@@ -42,6 +43,13 @@ const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
 const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
 const NOT_NEEDED = /^(?:is |are )?not (?:needed|required|run)/i;
+/** Such as "in `web/`" and "from the `web` folder". A bare word may as well be a branch or a container. */
+const IN_FOLDER = String.raw`\b(?:in|from|inside) (?:the )?\x60(?:\./)?(\w[\w-]*(?:/\w[\w-]*)*)(?:/\x60|(?<=\w/[\w-]+)\x60|\x60(?= (?:folder|directory)))(?: folder| directory)?`;
+const FOLDER_BEFORE = new RegExp(String.raw`(?:^\W*|[.;] |\brun )${IN_FOLDER}[,:]?(?: run)?:? ?$`, "i");
+const FOLDER_AFTER = new RegExp(String.raw`^ \(?(?:run )?${IN_FOLDER}`, "i");
+/** The commands of a series share their folder. */
+const SERIES_AFTER = /^(?:(?:,|,? and|,? then) `[^`]+`)+/;
+const SERIES_BEFORE = /(?:`[^`]+`(?:,|,? and|,? then) )+$/;
 /** The words around a command are read this far, which keeps the cost linear. */
 const REACH = 300;
 const MOST_MANUAL_CHECKS = 50;
@@ -60,25 +68,36 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
         : "";
     const leads = [passages[index - 1], passages[index - 2]].flatMap((each) => each?.text || []);
     const candidates = passage.code
-      ? inBlock(passage.code, leads[0]?.replace(/[`*]/g, "") ?? "")
+      ? inBlock(passage.code, leads[0] ?? "")
       : inProse(passage.checks ? withBackticks(passage.text) : passage.text);
     const steps = passage.steps.slice(-1);
     const offered = candidates.filter((each) => isOffered(each, passage, expected));
-    for (const { command, lead, outcome } of offered) {
+    for (const { command, lead, outcome, folder } of offered) {
       const result = `${outcome} ${expected}`.trim();
       // "Run:" may stand under a title such as "See the test fail".
       const parent = passage.label === "Run" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
       if (saysFail(result) || (!PASSES.test(result.slice(0, 30)) && (saysFail(lead) || saysFail(parent)))) continue;
-      const known = commands.get(command) ?? { command, steps: [] };
+      // A command that names the folder, or goes to one, finds its own way.
+      const needsFolder = folder && !command.startsWith("cd ") && !command.split(/[ =]/).some(isIn(folder));
+      const entry: ScopeCommand = { command, ...(needsFolder && { folder }), steps: [] };
+      const known = commands.get(shellLineOf(entry)) ?? entry;
       if (known.steps.at(-1) !== steps[0]) known.steps.push(...steps);
       const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));
       if (EXITS_OTHERWISE.test(result) || (isSearch && FINDS_NOTHING.test(result)))
         known.expects = plain(result).replace(/^(?:[\s:—–→-]|Expected:)+/, "");
-      commands.set(command, known);
+      commands.set(shellLineOf(known), known);
     }
     if (offered.length === 0 && isManual(passage, next)) manualChecks.push({ text: plain(passage.text), steps });
   }
   return { commands: [...commands.values()], manualChecks: manualChecks.slice(0, MOST_MANUAL_CHECKS) };
+}
+
+const isIn = (folder: string) => (word: string) => `${word.replace(/^\.\//, "")}/`.startsWith(`${folder}/`);
+
+function folderBetween(before: string, after: string): string | undefined {
+  const found =
+    FOLDER_AFTER.exec(after.replace(SERIES_AFTER, "")) ?? FOLDER_BEFORE.exec(before.replace(SERIES_BEFORE, ""));
+  return found?.[1];
 }
 
 const saysFail = (words: string): boolean => FAILS.test(words) && !FAILURE_IS_BAD.test(words);
@@ -131,12 +150,15 @@ function inProse(text: string): Candidate[] {
       command: code.trim().replace(/^\$ /, ""),
       lead: blanked.slice(Math.max(0, index - REACH), index).replace(/[\0*_]/g, ""),
       outcome: text.slice(end, Math.min(end + REACH, nextCommand?.index ?? text.length)).trim(),
+      folder: folderBetween(text.slice(Math.max(0, index - REACH), index), text.slice(end, end + REACH)),
     };
   });
 }
 
 /** Each line that is a command, without its prompt and comment. A `cd` or an `export` goes with the lines after it. */
-function inBlock({ info, lines }: NonNullable<Passage["code"]>, lead: string): Candidate[] {
+function inBlock({ info, lines }: NonNullable<Passage["code"]>, above: string): Candidate[] {
+  const lead = above.replace(/[`*]/g, "");
+  const folder = folderBetween(above.slice(-REACH), "");
   const source = lines
     .map((line) => line.trim())
     .join("\n")
@@ -164,7 +186,7 @@ function inBlock({ info, lines }: NonNullable<Passage["code"]>, lead: string): C
     const outcome = (line.slice(end).trim() || below || comment).replace(/^# ?/, "");
     const prefix = command.startsWith("cd ") ? setUp.filter((each) => !each.startsWith("cd ")) : setUp;
     if (startsWithProgram(command) && !/ (?:should|must) /.test(command))
-      candidates.push({ command: [...prefix, command].join(" && "), lead, outcome });
+      candidates.push({ command: [...prefix, command].join(" && "), lead, outcome, folder });
     comment = "";
   }
   return candidates;

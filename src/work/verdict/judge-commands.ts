@@ -1,5 +1,5 @@
 import { areAllLater, isDue } from "../../core/implementation.js";
-import type { ScopeCommand } from "../../core/scope.js";
+import { type ScopeCommand, shellLineOf } from "../../core/scope.js";
 import type { Implementation } from "../../core/state.js";
 import type { Run } from "../../core/work-events.js";
 import { changesIn, type Measurement, verificationWrites } from "./measurement.js";
@@ -23,7 +23,8 @@ export function judgeCommands(work: Implementation, measurement: Measurement): C
   };
 
   return scope.commands.map((entry) => {
-    const { command, steps, expects } = entry;
+    const { steps, expects } = entry;
+    const command = shellLineOf(entry);
     const run = work.runs.find((each) => each.command === command);
     const status = !run ? "not_run" : isCurrent(run) ? resultOf(run, expects) : "stale";
     return {
