@@ -1,6 +1,6 @@
 // @module-tag slow
 // What the hooks do after an approval, with Claude's recorded events and a real repository.
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Json } from "../support/rpc.js";
 import { KEY, type TerminalProgram } from "../support/terminal.js";
@@ -50,7 +50,8 @@ async function approved({ settings = {}, keys = [] as [string, string][] } = {})
     hook({ hook_event_name: "Stop", session_id, cwd, transcript_path, last_assistant_message }).answer;
   const log = (role: string, content: string) =>
     appendFileSync(transcript_path, `${JSON.stringify({ message: { role, content } })}\n`);
-  return { world, review, approval: await answer, propose, stop, log };
+  const prompt = () => hook({ hook_event_name: "UserPromptSubmit", session_id, cwd, prompt: "Why?" }).answer;
+  return { world, review, approval: await answer, propose, prompt, stop, log };
 }
 
 test("the check opens at the first changes and at the answer to a comment, and otherwise only news is said", async () => {
@@ -145,8 +146,27 @@ test("a further part can be approved in `check --review` too, which prints the a
   expect((await run(world, ["check"])).stdout).not.toMatch(/ahead/i);
 });
 
-test("the model hears of an undone change, even if the check is only closed", async () => {
-  const { world, review, stop } = await approved();
+test.each<[string, (review: TerminalProgram) => Promise<unknown>]>([
+  ["the check is only closed", (review) => review.press(KEY.ctrlC)],
+  [
+    "the plan is closed",
+    async (review) => {
+      await review.press(KEY.escape, "Check: Greet");
+      await review.press("D");
+      await review.seeReady("Close it anyway");
+      await review.press(KEY.down + KEY.enter);
+    },
+  ],
+  [
+    "a further part is approved",
+    async (review) => {
+      await review.press(KEY.escape, "Check: Greet");
+      await review.press("r", "Step 1 of 2");
+      await confirmIn(review);
+    },
+  ],
+])("the model hears of an undone change at once if %s", async (_, leave) => {
+  const { world, review, stop } = await approved({ keys: FIRST_STEP_ONLY });
   world.write("stray.txt", "oops\n");
   const answer = stop();
   await review.seeReady("Check: Greet");
@@ -157,7 +177,7 @@ test("the model hears of an undone change, even if the check is only closed", as
   await review.press(KEY.enter);
   await until(() => world.read("stray.txt") === undefined);
   await review.see("Ctrl+Z");
-  await review.press(KEY.ctrlC);
+  await leave(review);
   expect(toModel(await answer)).toContain("stray.txt");
   expect(toModel(await stop())).toBeUndefined();
 });
@@ -217,5 +237,64 @@ test("a first turn that could not be measured says so, once", async () => {
   rmSync(`${world.project}/.git/plan-review`, { recursive: true });
   world.write("stray.txt", "oops\n");
   expect((await stop()).systemMessage).toContain("There is no checkpoint");
+  expect(await stop()).toEqual({});
+});
+
+test("the person's own edit between turns starts no verification, and the model's edit before a prompt does", async () => {
+  const { world, prompt, stop } = await approved({ settings: { verify: "auto" } });
+  expect(await stop("Which language?")).toEqual({});
+  world.write("hello.txt", "half typed\n");
+  expect(await prompt()).toEqual({});
+  expect(await stop("Because it is short.")).toEqual({});
+
+  await prompt();
+  world.write("hello.txt", "hello\n");
+  await prompt();
+  expect(toModel(await stop())).toContain("grep -q bonjour hello.txt");
+});
+
+test("with no reviewer, an amendment leaves the approved plan followed, and another plan does not", async () => {
+  const { world, review, propose, stop } = await approved({ settings: { verify: "auto" } });
+  await review.kill("SIGTERM");
+  await propose(`${PLAN}3. Wave.\n`);
+  world.write("hello.txt", "hello\n");
+  expect(toModel(await stop())).toContain("grep -q bonjour hello.txt");
+  await propose("# Another task\n\nTidy up.\n");
+  world.write("hello.txt", "tidy\n");
+  expect(await stop()).toEqual({});
+});
+
+test.each([true, false])("Copilot gets feedback again, once, only if it dropped it (%s)", async (isDropped) => {
+  const { events, hook, waiter } = await recorded("copilot");
+  const review = await waiter();
+  const { answer } = hook();
+  await review.seeReady("a approve");
+  await review.press(`fShorter${KEY.save}`);
+  const reason = (await answer).permissionDecisionReason;
+  expect(reason).toContain("Shorter");
+  const entry = { type: isDropped ? "hook.end" : "tool.execution_complete", data: { error: { message: reason } } };
+  appendFileSync(events.Stop.transcript_path, `${JSON.stringify(entry)}\n`);
+  expect(await hook(events.Stop).answer).toEqual(isDropped ? { decision: "block", reason } : {});
+  expect(await hook(events.Stop).answer).toEqual({});
+});
+
+test("another plan starts from a checkpoint of its own, even if no turn's end was seen", async () => {
+  const { world, review, propose } = await approved();
+  world.write("hello.txt", "bonjour\n");
+  const answer = propose("# Another task\n\n1. Tidy `other.txt`.\n");
+  await review.seeReady(/Another task.*a approve/s);
+  await review.press("a", "Step 1 of 2");
+  await confirmIn(review);
+  await answer;
+  expect(JSON.parse((await run(world, ["check", "--json"])).stdout).files).not.toContainEqual(
+    expect.objectContaining({ path: "hello.txt" }),
+  );
+  expect(readdirSync(`${world.project}/.git/plan-review`).filter((name) => name.endsWith(".owner"))).toHaveLength(1);
+});
+
+test("turning progress off ends the verification of a plan that is being built", async () => {
+  const { world, stop } = await approved({ settings: { verify: "auto" } });
+  world.settings({ progress: false });
+  world.write("hello.txt", "hello\n");
   expect(await stop()).toEqual({});
 });

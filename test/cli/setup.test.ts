@@ -46,7 +46,7 @@ test("setup with no name asks about each agent that is installed, and changes no
   expect(read()).toContain("/old/node");
   const { stdout } = await run(world, ["setup"], "\nn\n");
   expect(stdout.match(/[A-Z][\w ]+\?/g)).toEqual(["Update the hooks of Gemini CLI?", "Set up Copilot CLI?"]);
-  expect(Object.keys(JSON.parse(read()).hooks)).toEqual(["BeforeTool", "AfterTool", "AfterAgent"]);
+  expect(Object.keys(JSON.parse(read()).hooks)).toEqual(["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent"]);
   expect(existsSync(join(world.env.HOME, FILES.copilot))).toBe(false);
 });
 

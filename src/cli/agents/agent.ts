@@ -12,9 +12,11 @@ export interface Agent {
   settingsFile(): string;
   installation(command: HookCommand): Installation;
   /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
-  read(event: HookEvent): Promise<Proposal | Question | Sequel | TurnEnd | undefined>;
+  read(event: HookEvent): Promise<Proposal | Question | Sequel | TurnStart | TurnEnd | undefined>;
   /** The hook's output, for an agent that does not simply take the answer as JSON. */
   print?(answer: Answer): string;
+  /** For an agent that can drop an answer: how many of our messages from the person its transcript shows. */
+  countHeard?(event: HookEvent): number;
   /** A process on the agent's terminal, where that is not simply the hook's nearest ancestor that has one. */
   findFrontEnd?(
     event: HookEvent,
@@ -106,6 +108,11 @@ export interface Sequel {
   tell(context: string): Answer;
   /** For an agent whose own dialog opens even after the person has declined the plan. */
   refuse?(reason: string): Answer;
+}
+
+/** The person has sent a prompt. Where a sequel is the same event, it stands for this too. */
+export interface TurnStart {
+  readonly kind: "turn_start";
 }
 
 /** The model has stopped, and proposes no plan. */

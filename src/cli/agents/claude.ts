@@ -62,13 +62,18 @@ export const agent: Agent = {
     // With `exec` the hook is Claude's own child, and so can tell when Claude has gone.
     const hook = { type: "command", command: `exec ${line}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE };
     return {
-      hooks: [...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })), { event: "Stop", hook }],
+      hooks: [
+        ...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })),
+        { event: "UserPromptSubmit", hook: { type: "command", command: hook.command } },
+        { event: "Stop", hook },
+      ],
       offSwitch: ["disableAllHooks", true],
     };
   },
 
   async read(event) {
     const name = event.hook_event_name;
+    if (name === "UserPromptSubmit") return { kind: "turn_start" };
     if (name === "Stop") return turnEndOf(event);
     if (!TOOL_EVENTS.includes(name)) throw unknownEvent(event);
     if (event.tool_name !== TOOL) return undefined;

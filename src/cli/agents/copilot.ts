@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { readPlan } from "../streams/plan-input.js";
 import { type Agent, type Answer, type HookEvent, TIMEOUT_SECONDS } from "./agent.js";
-import { checked, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
+import { checked, entriesOf, FROM_USER, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
 
 const TOOL = "exit_plan_mode";
 const RESULT = v.object({ tool_result: v.object({ text_result_for_llm: v.fallback(v.string(), "") }) });
@@ -17,6 +17,7 @@ const ENTRY = v.object({
 });
 
 const home = (): string => process.env.COPILOT_HOME || join(homedir(), ".copilot");
+const sessions = (): string => join(home(), "session-state");
 const deny = (reason: string): Answer => ({ permissionDecision: "deny", permissionDecisionReason: reason });
 
 export const agent: Agent = {
@@ -28,20 +29,20 @@ export const agent: Agent = {
     const hook = { type: "command", [shell === "posix" ? "bash" : shell]: line, timeoutSec: TIMEOUT_SECONDS };
     const onTool = [{ matcher: TOOL, ...hook }];
     // With these capitals, Copilot sends events in the form that the other agents use.
-    const hooks = { PreToolUse: onTool, PostToolUse: onTool, Stop: [hook] };
+    const hooks = { PreToolUse: onTool, PostToolUse: onTool, UserPromptSubmit: [hook], Stop: [hook] };
     return { content: `${JSON.stringify({ version: 1, hooks }, null, 2)}\n` };
   },
 
   async read(event) {
     const name = event.hook_event_name;
+    if (name === "UserPromptSubmit") return { kind: "turn_start" };
     if (name === "Stop") {
       const said = (after?: string): string[] => saidInTurn(event).slice(after ? 0 : -1);
       return { kind: "turn_end", said, sendBack: (reason) => ({ decision: "block", reason }) };
     }
     if (name !== "PreToolUse" && name !== "PostToolUse") throw unknownEvent(event);
     if (event.tool_name !== TOOL) return undefined;
-    const sessions = join(home(), "session-state");
-    const file = planFileIn([sessions], join(sessions, event.session_id, "plan.md"));
+    const file = planFileIn([sessions()], join(sessions(), event.session_id, "plan.md"));
     if (name === "PostToolUse") {
       const goesAhead = checked(RESULT, event).tool_result.text_result_for_llm.startsWith("Plan approved");
       return { kind: "sequel", goesAhead, file, tell: (additionalContext) => ({ additionalContext }) };
@@ -51,7 +52,7 @@ export const agent: Agent = {
       kind: "proposal",
       plan: (await readPlan(file)).text,
       file,
-      note: noteFrom(saidInTurn({ ...event, transcript_path: join(file, "../events.jsonl") })),
+      note: noteFrom(saidInTurn(event)),
       choices: [
         { label: "Go on to step 2", consequence: "Copilot then asks in its own dialog, where you choose its mode." },
       ],
@@ -62,6 +63,9 @@ export const agent: Agent = {
     };
   },
 
+  /** It holds Esc back until the hook has ended, and then drops the answer. */
+  countHeard: (event) => transcriptOf(event).filter(({ data }) => JSON.stringify(data).includes(FROM_USER)).length,
+
   /** It shows no `systemMessage`, but it does show a line of progress before the answer. */
   print({ systemMessage: message, ...answer }) {
     const lines = message ? [{ type: "progress", message }, answer] : [answer];
@@ -69,9 +73,15 @@ export const agent: Agent = {
   },
 };
 
+/** Only the event at the end of a turn names the transcript. */
+function transcriptOf(event: HookEvent): v.InferOutput<typeof ENTRY>[] {
+  const path = event.transcript_path ?? join(sessions(), event.session_id, "events.jsonl");
+  return entriesOf({ ...event, transcript_path: path }, ENTRY);
+}
+
 /** Autopilot prods the model with empty prompts, which start no turn, and takes its last words as a tool's argument. */
 function saidInTurn(event: HookEvent): string[] {
-  const entries = entriesOf(event, ENTRY);
+  const entries = transcriptOf(event);
   const start = entries.findLastIndex(({ type, data }) => (type === "user.message" ? data.content : isFeedback(data)));
   return entries
     .slice(start + 1)

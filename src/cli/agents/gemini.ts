@@ -28,13 +28,14 @@ export const agent: Agent = {
     const hook = { name: "plan-review", type: "command", command: line, timeout: TIMEOUT_SECONDS * 1000 };
     const onTool = TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook }));
     return {
-      hooks: [...onTool, { event: "AfterAgent", hook }],
+      hooks: [...onTool, { event: "BeforeAgent", hook }, { event: "AfterAgent", hook }],
       allowsComments: true,
       offSwitch: ["hooksConfig.enabled", false],
     };
   },
 
   async read(event) {
+    if (event.hook_event_name === "BeforeAgent") return { kind: "turn_start" };
     if (event.hook_event_name === "AfterAgent") {
       const last = checked(TURN, event).prompt_response;
       const said = (after?: string): string[] => {

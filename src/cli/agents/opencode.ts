@@ -17,6 +17,7 @@ export const agent: Agent = {
   installation: ({ words }) => ({ content: plugin(words) }),
 
   async read(event) {
+    if (event.hook_event_name === "UserPromptSubmit") return { kind: "turn_start" };
     if (event.hook_event_name === "Stop") {
       const { said, is_aborted: isAborted } = checked(STOP, event);
       return {
@@ -61,6 +62,8 @@ const NO_REVIEW = "The plan is not approved, because the review could not open. 
 export const PlanReview = async ({ client, directory }) => {
   const planning = new Set();
   const running = new Map();
+  /** The sessions whose next message is the person's, and starts a turn. */
+  const atRest = new Set();
 
   /** The words before a call are stored a moment after the call has begun. */
   async function lastTurn(id, tries) {
@@ -85,7 +88,8 @@ export const PlanReview = async ({ client, directory }) => {
     running.set(id, hook.on("error", () => {}));
     hook.stdin.on("error", () => {}).end(JSON.stringify({ ...event, session_id: id, cwd: directory, ...turn }));
     const answer = await text(hook.stdout).then(JSON.parse).catch(() => ({}));
-    if (running.get(id) === hook) running.delete(id);
+    const isCurrent = running.get(id) === hook && running.delete(id);
+    if (isCurrent && !hook.killed && event.hook_event_name === "Stop" && !answer.prompt) atRest.add(id);
     if (answer.systemMessage) await client.tui.showToast({ body: { message: answer.systemMessage, variant: "info", duration: 15000 } });
     if (answer.prompt) await client.session.promptAsync({ path: { id }, body: { agent: "build", parts: [{ type: "text", text: answer.prompt }] } });
     return answer;
@@ -108,6 +112,7 @@ export const PlanReview = async ({ client, directory }) => {
       running.get(sessionID)?.kill();
       if (message.agent === "plan") planning.add(sessionID);
       else planning.delete(sessionID);
+      if (atRest.delete(sessionID)) await ask(sessionID, { hook_event_name: "UserPromptSubmit" }).catch(() => {});
     },
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
       if (planning.has(sessionID)) system.push("When your plan is finished, or revised, hand in all of it with submit_plan.");

@@ -6,6 +6,9 @@ import { splitReplies } from "../../core/prose-replies.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Answer, HookEvent } from "./agent.js";
 
+/** How each message of ours that carries the person's words begins. */
+export const FROM_USER = "The user has reviewed";
+
 export function checked<Schema extends v.GenericSchema>(schema: Schema, event: unknown): v.InferOutput<Schema> {
   const { success, output, issues } = v.safeParse(schema, event);
   if (!success) throw new Refusal(`The event's ${v.getDotPath(issues[0]) ?? "form"} is wrong: ${issues[0].message}.`);

@@ -25,6 +25,20 @@ export class Call {
   remember(change: Partial<Memory>): void {
     remember(this.key, { ...this.memory, ...change });
   }
+
+  /** Keeps the person's words, if the agent is one that can drop them. Call it before the agent has them. */
+  keepCopy(message: string): void {
+    const heard = this.agent.countHeard?.(this.event);
+    if (heard !== undefined) this.remember({ sent: { message, heard } });
+  }
+
+  /** Gives up the copy, and returns it if it never arrived. */
+  takeDropped(): string | undefined {
+    const { sent } = this.memory;
+    if (!sent) return undefined;
+    this.remember({ sent: undefined });
+    return this.agent.countHeard?.(this.event) === sent.heard ? sent.message : undefined;
+  }
 }
 
 export interface Reply {

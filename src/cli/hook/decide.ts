@@ -1,6 +1,7 @@
 // Shows a hook's request to the person, and turns what they did into a verdict.
 import { existsSync } from "node:fs";
 import type { Implementation } from "../../core/state.js";
+import { undoNews } from "../../core/work-messages.js";
 import type { Destination, Outcome } from "../../review/kit/host.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
 import { FollowedFile } from "../terminal/followed-file.js";
@@ -34,9 +35,10 @@ export function decide(
     if (verdict) return { verdict, notices };
     const reason = work ? verdictLine(work.verdict).text : "The review was closed.";
     if (work && outcome.kind === "done") {
+      const news = session.work && undoNews(session.work);
       await work.close();
       stored.discard();
-      return { verdict: { kind: "undecided", reason: `Plan closed · ${reason}`, isDone: true }, notices };
+      return { verdict: { kind: "undecided", reason: `Plan closed · ${reason}`, isDone: true, news }, notices };
     }
     const unkept = stored.unkept();
     // An amendment that is not approved leaves the approved plan in force.

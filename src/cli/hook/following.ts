@@ -10,6 +10,7 @@ import { stateFolder } from "../../io/history/file-store.js";
 import { isWithin } from "../../io/paths.js";
 import { Work } from "../../work/work.js";
 import { commandSettings } from "../terminal/command-settings.js";
+import type { StoredReview } from "../terminal/stored-review.js";
 import type { Call } from "./call.js";
 import { withHistory } from "./history.js";
 import { forgetSilentSessions, type Memory, recallAll } from "./memory.js";
@@ -25,12 +26,23 @@ export function workOf(session: PlanSession, { history, cwd, following }: Memory
 export async function follow(call: Call, planFile: string | undefined): Promise<undefined> {
   const following = { approvedAt: Date.now(), planFile, awaits: "changes" } as const;
   await withHistory(call.memory.history, async (stored) => {
-    if (!commandSettings().values.progress) return stored.discard();
+    if (!commandSettings().values.progress) return stopFollowing(call, stored);
     await workOf(stored.session, { ...call.memory, following }).begin();
     call.remember({ following });
   });
   await new Checkpoints({ cwd: call.event.cwd, home: checkpointsHome() }).sweep();
   forgetSilentSessions();
+}
+
+/** What changed since the model stopped is the person's. A failure holds up no prompt: the turn's end reports it. */
+export async function setApartOwnChanges({ memory }: Call): Promise<void> {
+  await withHistory(memory.history, ({ session }) => session.work && workOf(session, memory).begin()).catch(() => {});
+}
+
+async function stopFollowing(call: Call, stored: StoredReview): Promise<void> {
+  await workOf(stored.session, call.memory).close();
+  stored.discard();
+  call.remember({ following: undefined });
 }
 
 /**
@@ -43,11 +55,16 @@ export async function makeWayFor(call: Call, plan: string): Promise<string | und
     const { session } = stored;
     const { work } = session;
     if (!work) return undefined;
-    if (work.base === work.last || amends(plan, work)) return void session.dispatch({ type: "amended" });
+    const isAmendment = amends(plan, work);
+    if (!isAmendment) {
+      // The agent's own dialog may approve this plan without us, and the earlier one's commands must not run for it.
+      call.remember({ following: undefined });
+      // No turn's end has measured the work after Esc, or with the hooks of an earlier release.
+      await workOf(session, memory).begin();
+    }
+    if (isAmendment || session.work?.last === work.base) return void session.dispatch({ type: "amended" });
     const notice = saveUnsent(work, memory);
-    await workOf(session, memory).close();
-    stored.discard();
-    call.remember({ following: undefined });
+    await stopFollowing(call, stored);
     return notice;
   });
 }

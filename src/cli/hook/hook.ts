@@ -45,20 +45,37 @@ async function replyTo(call: Call): Promise<Reply> {
     throw error;
   });
   if (!reading) return SILENCE;
+  // A prompt may only have been queued, so it closes no review.
+  if (reading.kind === "turn_start") return startTurn(call).then(() => SILENCE);
   // The session has moved on, so a review that is still open for it has nobody to answer to.
   const { history } = call.memory;
   for (const each of RequestFolder.all()) if (each.session === history || !each.isWanted) each.remove();
   switch (reading.kind) {
-    case "proposal":
+    case "proposal": {
+      const dropped = call.takeDropped();
+      if (dropped) return { answer: reading.feedback(dropped) };
       return (await import("./proposal.js")).review(call, reading);
+    }
     case "question":
       return answerQuestion(call, reading);
     case "sequel":
+      await startTurn(call, !reading.goesAhead && call.memory.decision?.approval !== undefined);
       return passOn(call, reading);
-    case "turn_end":
+    case "turn_end": {
       call.remember({ decision: undefined });
+      const dropped = call.takeDropped();
+      if (dropped) return { answer: reading.sendBack(dropped) };
       return (await import("./turn-end.js")).endTurn(call, reading);
+    }
   }
+}
+
+/** After Esc, or for a prompt in the middle of a turn, no turn has ended, and the changes may be the model's. */
+async function startTurn(call: Call, isUnstarted = false): Promise<void> {
+  const { following } = call.memory;
+  if (!following || !(following.isAtRest || isUnstarted)) return;
+  call.remember({ following: { ...following, isAtRest: false } });
+  await (await import("./following.js")).setApartOwnChanges(call);
 }
 
 function reportOf(agent: Agent, { answer: worded, onDelivered }: Reply): Report {

@@ -2,7 +2,7 @@
 import { existsSync, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
 import { memoryPath, sessionKey } from "./memory-path.js";
 
-const EVERY_TURN = ["Stop", "AfterAgent", "UserPromptSubmit"];
+const EVERY_TURN = ["Stop", "BeforeAgent", "AfterAgent", "UserPromptSubmit"];
 const LARGEST_IDLE_EVENT = 1024 * 1024;
 const TAIL = 256 * 1024;
 

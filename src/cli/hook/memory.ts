@@ -30,6 +30,8 @@ export interface Following {
   readonly awaits?: "changes" | "answer" | "turn";
   /** How many turns in a row we have sent the model back. */
   readonly inARow?: number;
+  /** Whether the model has stopped, so that what changes now is not its work. */
+  readonly isAtRest?: boolean;
 }
 
 export interface Memory {
@@ -38,6 +40,8 @@ export interface Memory {
   readonly cwd: string;
   readonly decision?: Decision;
   readonly following?: Following;
+  /** The person's last message, until the agent is seen to have it, and the agent's `countHeard` before it. */
+  readonly sent?: { readonly message: string; readonly heard: number };
 }
 
 export function recall(key: string): Memory | undefined {
@@ -51,7 +55,7 @@ export function recall(key: string): Memory | undefined {
 
 /** With nothing left to remember the file goes, and the session's turns cost the least again. */
 export function remember(key: string, memory: Memory | undefined): void {
-  if (!memory?.decision && !memory?.following) {
+  if (!memory?.decision && !memory?.following && !memory?.sent) {
     rmSync(memoryPath(key), { force: true });
     return;
   }

@@ -3,6 +3,7 @@
 import type { Implementation } from "../../core/state.js";
 import { assignment, formatSteps } from "../../core/work-messages.js";
 import type { Proposal, Sequel } from "../agents/agent.js";
+import { FROM_USER } from "../agents/reading.js";
 import type { Approval } from "./memory.js";
 import type { Verdict } from "./requests.js";
 
@@ -22,7 +23,7 @@ export function feedbackFor(
   const text = file && plan.length > LONG ? "" : ` Go on from this text:\n\n${tagged(plan)}`;
   return paragraphs(
     // Agents present these words as a hook's error, so the model has to be told who is speaking.
-    "The user has reviewed the plan, and writes:",
+    `${FROM_USER} the plan, and writes:`,
     message,
     `The plan is not approved yet. Revise it as needed, and propose it again.${howToReply}`,
     plan !== proposed && `I edited the plan${saved}.${text}`,
@@ -67,7 +68,7 @@ export function sequelFor(
 
 /** Agents present these words as a hook's, so the model has to be told who is speaking. */
 export function fromUser(message: string): string {
-  return paragraphs("The user has reviewed your work, and writes:", message);
+  return paragraphs(`${FROM_USER} your work, and writes:`, message);
 }
 
 function tagged(plan: string): string {

@@ -1,5 +1,6 @@
 import { createMemoryStore } from "../../core/memory-store.js";
 import { withUnixNewlines } from "../../core/plan-text.js";
+import { Refusal } from "../../core/refusal.js";
 import { PlanSession } from "../../core/session.js";
 import { visible } from "../../text/visible.js";
 import type { Proposal } from "../agents/agent.js";
@@ -22,7 +23,9 @@ export async function review(call: Call, given: Proposal): Promise<Reply> {
     call,
     { screen: "plan", plan, note, isRepeated, file, choices, notice },
     proposal.isWithdrawn,
-  );
+  ).catch((error) => {
+    throw notice ? new Refusal(`${causeFor(error)} ${notice}`) : error;
+  });
 
   const undecided = (reason: string): Reply => ({
     answer: proposal.undecided(visible(`The plan was NOT approved. ${reason}`)),
@@ -32,8 +35,9 @@ export async function review(call: Call, given: Proposal): Promise<Reply> {
   try {
     if (file) savePlan(file, verdict.plan);
     if (verdict.kind === "approved") return await approve(call, proposal, verdict);
-    const answer = proposal.feedback(feedbackFor(proposal, verdict));
-    return { answer, onDelivered: () => markSent(call.memory.history, verdict) };
+    const message = feedbackFor(proposal, verdict);
+    call.keepCopy(message);
+    return { answer: proposal.feedback(message), onDelivered: () => markSent(call.memory.history, verdict) };
   } catch (error) {
     return undecided(`${causeFor(error)} Your work is kept.`);
   }

@@ -28,8 +28,8 @@ export type Verdict =
   /** `notes` is all that the model must be told besides the plan. */
   | { readonly kind: "approved"; readonly plan: string; readonly notes: string; readonly mode?: string }
   | { readonly kind: "feedback"; readonly plan: string; readonly message: string; readonly text: string }
-  /** `isDone` if the person has closed the plan in the check. */
-  | { readonly kind: "undecided"; readonly reason: string; readonly isDone?: boolean };
+  /** `isDone` if the person has closed the plan in the check, and `news` of what they undid before that. */
+  | { readonly kind: "undecided"; readonly reason: string; readonly isDone?: boolean; readonly news?: string };
 
 const [OPEN, TAKEN_BY, VERDICT] = ["request.json", "taken-by-", "verdict.json"];
 const FOLDER_NAME = /^\d+\.\w+\.\d+-\d+$/;

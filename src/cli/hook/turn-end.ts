@@ -2,11 +2,11 @@
 import { undoNews, WORK_FEEDBACK } from "../../core/work-messages.js";
 import type { TurnResult } from "../../work/turn-end.js";
 import type { TurnEnd } from "../agents/agent.js";
-import { noteFrom } from "../agents/reading.js";
+import { FROM_USER, noteFrom } from "../agents/reading.js";
 import { commandSettings } from "../terminal/command-settings.js";
 import { ask } from "./ask.js";
 import { type Call, causeFor, type Reply, SILENCE } from "./call.js";
-import { workOf } from "./following.js";
+import { setApartOwnChanges, workOf } from "./following.js";
 import { markSent, withHistory } from "./history.js";
 import type { Following } from "./memory.js";
 import { fromUser, paragraphs } from "./messages.js";
@@ -35,9 +35,12 @@ export async function endTurn(call: Call, turn: TurnEnd): Promise<Reply> {
     const result = await measure(call, turn, maySend);
     if (!result) return SILENCE;
     const { awaits, line, text, ...step } = await nextStep(call, result, maySend);
-    const message = step.message ?? (maySend ? await undoneChanges(history) : undefined);
-    if (call.memory.following) call.remember({ following: { ...following, awaits, inARow: message ? inARow + 1 : 0 } });
+    const message = step.message ?? (maySend ? onlyNews(await undoneChanges(history)) : undefined);
+    const next = { ...following, awaits, inARow: message ? inARow + 1 : 0, isAtRest: !message };
+    if (call.memory.following) call.remember({ following: next });
     if (!message) return { answer: { systemMessage: joined(line, isPaused && PAUSED) } };
+    if (!result.repair) await setApartOwnChanges(call);
+    if (message.includes(FROM_USER)) call.keepCopy(message);
     return { answer: turn.sendBack(message), onDelivered: () => markSent(history, { message, text }) };
   } catch (error) {
     return { answer: { systemMessage: `plan-review could not check the work. ${causeFor(error)}` } };
@@ -52,9 +55,11 @@ async function measure(call: Call, turn: TurnEnd, maySend: boolean): Promise<Tur
   const abort = (): void => stop.abort();
   for (const name of ENDING_SIGNALS) process.on(name, abort);
   const result = await withHistory(memory.history, ({ session }) => {
+    // An amendment that is still not approved leaves the approved plan in force.
+    if (session.isPlanning && session.implementation) session.dispatch({ type: "exited" });
     // `plan-review check --review` can close the plan too.
     if (session.phase === "off" && !session.work) call.remember({ following: undefined });
-    if (!session.work) return undefined;
+    if (!session.work || !commandSettings().values.progress) return undefined;
     const lastWords = noteFrom(turn.said(memory.following?.awaits === "answer" ? WORK_FEEDBACK : undefined));
     session.modelSaid(lastWords);
     const isOnPlan = memory.following?.awaits !== undefined;
@@ -91,19 +96,23 @@ async function nextStep(
       return { line: joined(summary.text, result.loop, HOW_TO_OPEN) };
     case "feedback":
       return { awaits: "answer", message: fromUser(verdict.message), text: verdict.text };
-    case "approved":
-      return { awaits: "changes", message: paragraphs("The user has approved more of the plan.", verdict.notes) };
+    case "approved": {
+      const news = await undoneChanges(call.memory.history);
+      return { awaits: "changes", message: paragraphs("The user has approved more of the plan.", verdict.notes, news) };
+    }
     case "undecided":
       if (verdict.isDone) call.remember({ following: undefined });
-      return { line: verdict.reason };
+      return { line: verdict.reason, message: onlyNews(verdict.news) };
   }
 }
 
-/** No hook sees the person's next prompt in every agent, so the model hears of an undo at once. */
-function undoneChanges(history: string): Promise<string | undefined> {
-  return withHistory(history, ({ session: { work } }) =>
-    work?.news.length ? fromUser(`${undoNews(work)} There is nothing else to do now.`) : undefined,
-  );
+function undoneChanges(history: string): Promise<string> {
+  return withHistory(history, ({ session: { work } }) => (work ? undoNews(work) : ""));
+}
+
+/** Not every agent lets a hook add to the person's next prompt, so the model hears of an undo at once. */
+function onlyNews(news: string | undefined): string | undefined {
+  return news ? fromUser(`${news} There is nothing else to do now.`) : undefined;
 }
 
 function joined(...parts: (string | false | undefined)[]): string {
