@@ -60,6 +60,7 @@ const SENTENCES = {
     "Добавить проверку в §.",
   ],
   planned: [
+    "Go on.\n\n## Key files\n- §: the contract that the fix must honour",
     "Go on.\n   - The lock is held by §",
     "Edit everything in `lib/`.\n3. Go on.\n   Files: `src/a.ts`",
     "Bonus: tidy §.",
@@ -82,6 +83,7 @@ const SENTENCES = {
     "Add a header to all `*.ts` files.",
   ],
   not_in_plan: [
+    "Go on.\n\n## Files to change\n- `src/a.ts`\n\nNo parser (§) changes required.",
     "Cache the rows. The slow query comes out of §.",
     "Add a retry (the timeout is set by §).",
     "Go on.\n\n## Where things stand\nThe queue is done. Worker: §.",

@@ -303,3 +303,8 @@ describe("the folder of a command", () => {
     expect(scopeOf(`## Verification\n${words}`).commands.map(({ folder }) => folder)).toEqual(folders);
   });
 });
+
+it("allows a test that only the section on tests names, beside a list of files", () => {
+  const { files } = scopeOf("## Files to change\n- `src/a.ts`\n## Tests\n- `test/login.test.ts`: one more case");
+  expect(files.map(({ path }) => path)).toEqual(["src/a.ts", "test/login.test.ts"]);
+});

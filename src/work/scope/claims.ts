@@ -83,6 +83,7 @@ const outsideBrackets = (gap: string): string => gap.replace(/^[^(（]*[)）]/, 
 /** In "`a.ts` (like `b.ts`), `c.ts`: calls `d.ts`", the entries are `a.ts` and `c.ts`. */
 function isEntry({ gap, isInBrackets }: Placed, previous: Claim | undefined): boolean {
   const words = outsideBrackets(gap);
+  if (/^no /i.test(words)) return false;
   if (!previous) return words.trim().split(" ").length <= 3 || /[:：—–(（] ?$/.test(words);
   if (isInBrackets) return false;
   if (/[;；] ?(?:\p{L}+:? )?$/u.test(words)) return true;

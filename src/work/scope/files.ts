@@ -35,6 +35,10 @@ export function filesOf(
     const alone = strengthAlone(claim, hasSteps);
     // A step that only names a file does not outweigh a list that calls its change uncertain.
     const strength = alone && role === "named" && uncertain.has(paths.path) ? "allowed" : alone;
+    // One list for the whole plan often leaves the tests to their own section.
+    const isTest = passage.checks === "tests" && passage.part === "other" && /test|spec/i.test(paths.path);
+    const isLeftToTests = listed.length > 0 && stepsWithLists.size === 0 && !listedPaths.has(paths.path);
+    if (isTest && isLeftToTests && role !== "ruledOut" && (claim.isAbsent || isSubject)) return "allowed";
     if (listed.length === 0 || isListed || !strength) return strength;
     if (passage.steps.some((step) => stepsWithLists.has(step))) return undefined;
     // The steps still say when a listed file changes.

@@ -90,7 +90,8 @@ const HEDGED = pattern(
 );
 const OPTIONAL_REMARK =
   /^\W*(?:no .* needed|optional(?:ly|\W*$|[,:)]| [—-])|(?:only )?if (?:\S+ ){0,3}(?:needed|necessary|required)|only if|as needed|maybe|possibly|可选)|\b(?:optional|if (?:needed|necessary))\)?\.?$/i;
-const CHANGES = pattern(CHANGE);
+/** In "the fix" and "this change", the word is a noun. */
+const CHANGES = pattern(String.raw`(?<!\b(?:the|this) (?!new))${CHANGE}`);
 const CHANGES_IT = pattern(`${CHANGE}${TO_OBJECT}$`);
 const CHANGES_AFTER = pattern(
   String.raw`^[\s:：(（,—–-]*(?:\p{L}{1,4} ?)?(?:${CHANGE}|(?:gains?|gets?|needs?|becomes?)\b)`,
