@@ -65,9 +65,10 @@ onHosts((createWorld) => {
 
     putBack();
     await expectImplements(world, first, REVISED);
+    await first.notice("See /plan check.");
     await first.kill();
     const second = await resume(world);
-    expect(second.footer).toBe("plan: 0/2 steps reported");
+    expect(second.footer).toBe("plan: 0/2 steps reported · /plan to review it");
     expect(await second.command("/plan diff")).toContain("+1. Write `hello.txt` in French.");
     expect(await transcript(second)).toContain("add a greeting");
     expect(world.records().filter(({ type }) => type === "approved")).toHaveLength(1);

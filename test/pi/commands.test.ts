@@ -101,7 +101,8 @@ onHosts((createWorld) => {
     world.reply(writes());
     await pi.implement();
     expect(world.read("hello.txt")).toBe("hello\n");
-    expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 0/2 steps reported" });
+    await pi.notice("See /plan check.");
+    expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 0/2 steps reported · /plan to review it" });
     expect(await pi.command("/plan show")).toBe(PLAN);
   });
 
