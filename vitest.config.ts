@@ -16,5 +16,7 @@ export default defineConfig({
     // Tests often wait for the programs that they start, so one more worker than cores keeps the cores busy.
     maxWorkers: availableParallelism() + 1,
     testTimeout: 300_000,
+    // Removing a scratch folder of ten thousand files takes a while on a busy machine.
+    hookTimeout: 120_000,
   },
 });
