@@ -60,7 +60,11 @@ test("Claude takes the mode that was chosen, however often Enter is pressed", as
     agent.pty.write(KEY.enter);
     return model.script.length === 0;
   });
-  await agent.press("the keys have arrived", /❯.the keys have arrived/);
+  // Our popup swallows keys until it has closed. Once a letter shows, every Enter before it has been used up.
+  await until(() => {
+    agent.pty.write("z");
+    return /❯.z/.test(agent.text);
+  });
   await agent.press("\x15");
   proceed({ call: program.writes(`${project}/hello.txt`, "hello") });
   await agent.see("Do you want to create hello.txt?");
