@@ -32,7 +32,7 @@ export async function expectImplements(world: World, pi: RpcPi, plan: string, ve
 export async function resume(world: World, file = world.sessionFiles.at(-1) ?? "") {
   const requests = world.requests.length;
   const pi = await world.rpc("--session", file);
-  await pi.command("/test-tick");
+  await pi.command("/test-idle");
   expect(await pi.call("get_state")).toMatchObject({ isStreaming: false, pendingMessageCount: 0 });
   expect(world.requests).toHaveLength(requests);
   return pi;

@@ -65,7 +65,6 @@ onHosts((createWorld) => {
 
     putBack();
     await expectImplements(world, first, REVISED);
-    await first.notice("See /plan check.");
     await first.kill();
     const second = await resume(world);
     expect(second.footer).toBe("plan: 0/2 steps reported · /plan to review it");

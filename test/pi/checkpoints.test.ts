@@ -33,7 +33,6 @@ async function implemented(world, ...replies) {
   await pi.turn("/plan greet");
   world.reply(...replies, { text: "Done." });
   await pi.implement();
-  await pi.notice("See /plan check");
   return pi;
 }
 

@@ -78,7 +78,6 @@ onHosts((createWorld) => {
     const pi = await world.ready();
     expect(await pi.command("/rival")).toBe("busy");
     await pi.implement();
-    await pi.notice("See /plan check.");
     expect(await pi.command("/rival")).toBe("acquired");
     const records = world.records();
     expect(await pi.command("/plan more")).toContain("Another workflow is active");

@@ -101,7 +101,6 @@ onHosts((createWorld) => {
     world.reply(writes());
     await pi.implement();
     expect(world.read("hello.txt")).toBe("hello\n");
-    await pi.notice("See /plan check.");
     expect(pi.statuses).toEqual({ "plan-review-progress": "plan: 0/2 steps reported · /plan to review it" });
     expect(await pi.command("/plan show")).toBe(PLAN);
   });

@@ -59,17 +59,14 @@ export class RpcPi {
     return response.data;
   }
 
-  /** A command that starts no run and opens no dialog. Returns what it told the person, but no late verdict on a run. */
+  /** A command that starts no run and opens no dialog. Returns what it told the person. */
   async command(message: string) {
     const before = this.notices.length;
     await this.call("prompt", { message });
-    return this.notices
-      .slice(before)
-      .filter((text) => !text.endsWith(". See /plan check."))
-      .join("\n");
+    return this.notices.slice(before).join("\n");
   }
 
-  /** Sends a message, or a command that starts a run, and waits until the run is over. */
+  /** Sends a message, or a command that starts a run, and waits until the run and its verdict are over. */
   turn(message: string) {
     return this.run(() => this.post("prompt", { message }));
   }
@@ -82,8 +79,7 @@ export class RpcPi {
       () => this.describe("the end of a run"),
     );
     await until(async () => !(await this.call("get_state")).isStreaming);
-    // The early host's end of run reaches the extension on a timer, and so does this.
-    await this.call("prompt", { message: "/test-tick" });
+    await this.call("prompt", { message: "/test-idle" });
   }
 
   /** The next dialog that has not been looked at. */

@@ -1,15 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
@@ -25,6 +16,7 @@ import { type Protocol, startProtocolServer } from "./protocols.js";
 import { type Json, RpcPi } from "./rpc.js";
 import { TerminalProgram } from "./terminal.js";
 import { until } from "./until.js";
+import { removeFolder } from "./workspace.js";
 
 export const PLAN = "# Plan: add a greeting\n\n1. Write `hello.txt`.\n2. Check it twice.";
 export const REVISED = "# Plan: add a greeting\n\n1. Write `hello.txt` in French.\n2. Check it twice.";
@@ -227,7 +219,7 @@ export class World {
   async dispose() {
     await Promise.all(this.programs.map((program) => program.kill()));
     this.model.close();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(this.folder);
   }
 
   private provider(baseUrl: string, api: string) {
