@@ -1,13 +1,14 @@
 // The end of the model's turn: the verdict, and the closed loop of verifying and sending a failure back.
 import { paragraphs } from "../core/messages.js";
 import type { PlanSession } from "../core/session.js";
+import type { Implementation } from "../core/state.js";
 import { undoNews } from "../core/work-messages.js";
 import type { Gauge } from "./gauge.js";
 import type { Verifying } from "./live-work.js";
 import { failureMessage } from "./report/for-the-model.js";
 import { type VerdictLine, verdictLine } from "./report/verdict-line.js";
 import type { Supervisor } from "./supervisor.js";
-import type { CheckedStep, Verdict } from "./verdict/verdict.js";
+import { type CheckedCommand, isLeftToDo, type Verdict } from "./verdict/verdict.js";
 import type { Verifier } from "./verifier.js";
 
 /** How often a failure is sent back for one approval. */
@@ -37,7 +38,7 @@ export interface TurnResult {
   readonly line?: string;
   /** Whether files changed during this turn. */
   readonly hasChanges: boolean;
-  /** Whether any of them is one that the plan speaks of, or the verification ran. */
+  /** Whether the host said so, a file changed that the plan speaks of, or the verification ran. */
   readonly isOnPlan: boolean;
   /** What became of a failure in the closed loop, as a sentence for the person. */
   readonly loop?: string;
@@ -52,55 +53,80 @@ interface Parts {
   readonly verifier: Verifier;
 }
 
+/** What a turn did, as far as it decides whether the verification runs. */
+interface Ending {
+  readonly found: Verdict;
+  readonly hasChanges: boolean;
+  /** Whether the host says so, or a file changed that the plan speaks of. */
+  readonly isOnPlan: boolean;
+  readonly isUnfinished: boolean;
+  readonly asks: boolean;
+}
+
 export async function endTurn({ session, gauge, supervisor, verifier }: Parts, turn: Turn): Promise<TurnResult> {
   const { lastWords = "", isAborted = false, mayVerify = true } = turn;
   const found = await gauge.refresh({}, turn.signal);
   const changed = await gauge.changedThisTurn();
   supervisor.takeReasons(lastWords);
 
-  const { lastTurn, verifies, isRepairing, repairs } = gauge.work;
-  const hasChanges = changed.length > 0;
-  const changesPlan = speaksOfAny(found, changed);
-  const isUnfinished = found.steps.some(isOpen);
-  const asks = QUESTION.test(lastWords.slice(-CLOSING_LENGTH));
-  const isUnderWay = isUnfinished && (asks || isAborted);
-  // A failure that is sent back would answer in the person's place.
-  const needsPerson =
-    isUnderWay || (asks && isRepairing && !hasChanges) || found.steps.some(({ state }) => state === "blocked");
-
-  const unproven = found.commands.filter(({ isDue, status }) => isDue && status !== "passed");
-  const hasPassed = !isUnfinished && unproven.every(({ run }) => run?.exitCode === 0);
-  const isNewWork = hasChanges && (turn.isOnPlan || changesPlan || !hasPassed);
-  const isNewlyFinished =
-    !isUnfinished && isBegun(found) && unproven.some(({ run }) => !run) && verdictLine(found).text !== lastTurn?.line;
-  const mayLoop = verifies && mayVerify && !isAborted && !needsPerson && unproven.length > 0;
-  const isLooping = mayLoop && (isNewWork || isRepairing || isNewlyFinished);
-  const commands = unproven.map(({ command }) => command);
-  const ranAll = isLooping && (await verifier.run(commands, turn.verifying));
+  const { work } = gauge;
+  const ending: Ending = {
+    found,
+    hasChanges: changed.length > 0,
+    isOnPlan: turn.isOnPlan || speaksOfAny(found, changed),
+    // Without reports, a step that names no file can never be seen to be done.
+    isUnfinished: found.steps.some((step) => isLeftToDo(step) && (step.source === "model" || step.files.length > 0)),
+    asks: QUESTION.test(lastWords.slice(-CLOSING_LENGTH)),
+  };
+  const commands = work.verifies && mayVerify && !isAborted ? commandsToRun(ending, work) : [];
+  const ranAll = commands.length > 0 && (await verifier.run(commands, turn.verifying));
 
   const { verdict } = gauge;
-  const summary = verdictLine(verdict, { isUnderWay });
-  const line = isRepairing || summary.text !== lastTurn?.line ? summary.text : undefined;
-  const result: TurnResult = { verdict, summary, line, hasChanges, isOnPlan: isLooping || changesPlan };
+  const summary = verdictLine(verdict, { isUnderWay: ending.isUnfinished && (ending.asks || isAborted) });
+  const result: TurnResult = {
+    verdict,
+    summary,
+    line: work.isRepairing || summary.text !== work.lastTurn?.line ? summary.text : undefined,
+    hasChanges: ending.hasChanges,
+    isOnPlan: ending.isOnPlan || commands.length > 0,
+  };
   if (!session.work) return result;
   session.dispatch({ type: "turn_ended", line: summary.text, checkpoint: verdict.to });
 
   const failed = verdict.commands.filter(({ isDue, status }) => isDue && status === "failed");
   if (!ranAll || failed.length === 0) return result;
-  if (repairs >= MOST_REPAIRS) {
+  if (work.repairs >= MOST_REPAIRS) {
     return { ...result, loop: `It was sent back ${MOST_REPAIRS} times, and is now left to you.` };
   }
   session.dispatch({ type: "repair_asked" });
   return {
     ...result,
-    loop: `Sent back to the model (${repairs + 1} of ${MOST_REPAIRS}).`,
+    loop: `Sent back to the model (${work.repairs + 1} of ${MOST_REPAIRS}).`,
     repair: paragraphs(undoNews(gauge.work), failureMessage(failed, gauge.work)),
   };
 }
 
-/** Without reports, a step that names no file can never be seen to be done. */
-function isOpen({ state, source, files, isOptional }: CheckedStep): boolean {
-  return (state === "open" || state === "started") && !isOptional && (source === "model" || files.length > 0);
+function commandsToRun(ending: Ending, work: Implementation): string[] {
+  if (waitsForPerson(ending, work)) return [];
+  const unproven = ending.found.commands.filter(({ isDue, status }) => isDue && status !== "passed");
+  return isWorthVerifying(ending, work, unproven) ? unproven.map(({ command }) => command) : [];
+}
+
+/** A failure that is sent back would answer in the person's place. */
+function waitsForPerson({ found, asks, isUnfinished, hasChanges }: Ending, { isRepairing }: Implementation): boolean {
+  if (found.steps.some(({ state }) => state === "blocked")) return true;
+  return asks && (isUnfinished || (isRepairing && !hasChanges));
+}
+
+function isWorthVerifying(ending: Ending, work: Implementation, unproven: readonly CheckedCommand[]): boolean {
+  const { found, hasChanges, isOnPlan, isUnfinished } = ending;
+  if (work.isRepairing) return true;
+  // Once the plan has passed, other work in the same session does not start its commands again.
+  const hasPassed = !isUnfinished && unproven.every(({ run }) => run?.exitCode === 0);
+  if (hasChanges && (isOnPlan || !hasPassed)) return true;
+  // The last step may be reported in a turn that changes nothing.
+  if (isUnfinished || !isBegun(found) || unproven.every(({ run }) => run)) return false;
+  return verdictLine(found).text !== work.lastTurn?.line;
 }
 
 function isBegun({ steps, files }: Verdict): boolean {

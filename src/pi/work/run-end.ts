@@ -47,7 +47,7 @@ export class RunEnd {
         }),
       );
       if (!host.isLive || !tracker.current) return;
-      if (isRunOnPlan || (result.line && (isOnPlan || result.isOnPlan))) this.tell(result);
+      if (isRunOnPlan || (result.line && result.isOnPlan)) this.tell(result);
       if (!result.repair) return;
       tracker.isRunOnPlan = true;
       await runs.send(result.repair);

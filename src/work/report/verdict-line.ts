@@ -4,7 +4,13 @@ import { plural } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
 import { capitalized, stepsNamed } from "../../core/step-names.js";
 import { resultOf } from "../verdict/judge-commands.js";
-import type { CheckedCommand, CheckedFile, CheckedStep, Verdict } from "../verdict/verdict.js";
+import {
+  type CheckedCommand,
+  type CheckedFile,
+  type CheckedStep,
+  isLeftToDo,
+  type Verdict,
+} from "../verdict/verdict.js";
 import { endingOf, NAMES_NONE, oneLine, STATUS_WORDS, someOf } from "./words.js";
 
 export interface VerdictPart {
@@ -75,7 +81,6 @@ function stepParts(steps: readonly CheckedStep[], openTone: VerdictPart["tone"] 
     return some.length > 0 ? [{ text: `${named(some)} ${words}`, tone }] : [];
   };
   const isDone = ({ state, doubts }: CheckedStep): boolean => state === "done" && doubts.length === 0;
-  const isOpen = ({ state }: CheckedStep): boolean => state === "open" || state === "started";
   const unchanged = [...new Set(steps.flatMap(({ doubts }) => doubts))];
   return [
     ...group("done", "plain", (step) => isDone(step) && step.source !== "files"),
@@ -83,8 +88,8 @@ function stepParts(steps: readonly CheckedStep[], openTone: VerdictPart["tone"] 
     ...group(`doubtful (${someOf(unchanged)} unchanged)`, "warning", ({ doubts }) => doubts.length > 0),
     ...group("skipped", "warning", ({ state }) => state === "skipped"),
     ...group("blocked", "warning", ({ state }) => state === "blocked"),
-    // Without reports, a step that names no file can never be seen to be done.
-    ...group("open", openTone, (step) => isOpen(step) && step.source === "model" && !step.isOptional),
+    // Without reports, what is left shows as files that were not touched.
+    ...group("open", openTone, (step) => isLeftToDo(step) && step.source === "model"),
   ];
 }
 

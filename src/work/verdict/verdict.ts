@@ -65,6 +65,10 @@ export interface CheckedStep {
   readonly doubts: readonly string[];
 }
 
+export function isLeftToDo({ state, isOptional }: CheckedStep): boolean {
+  return (state === "open" || state === "started") && !isOptional;
+}
+
 export type CommandStatus = "passed" | "failed" | "unclear" | "stale" | "not_run";
 
 export interface CheckedCommand {
