@@ -17,7 +17,7 @@ test("a command is not run, then failed, then stale, then passed", async () => {
   await job.fresh().verify([CHECK]);
   expect(await job.line()).toBe("Step 1 done · sh check.sh failed");
   job.write("a.txt", "good\n");
-  expect(await job.line()).toBe("Step 1 done · sh check.sh stale (files changed since)");
+  expect(await job.line()).toBe("Step 1 done · sh check.sh stale (failed, and files changed since)");
   await job.fresh().verify([CHECK]);
   expect(await job.line()).toBe("Step 1 done · sh check.sh passed");
 });

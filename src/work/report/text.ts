@@ -24,7 +24,11 @@ export function checkAsText(work: Implementation, verdict: Verdict): string {
 }
 
 export function filesAsText({ files, limit }: Verdict): string {
-  return [...files.flatMap(fileLines), ...(limit ? [limit] : [])].join("\n") || "No file has changed.";
+  const column = files.reduce((widest, { status }) => Math.max(widest, STATUS_WORDS[status].length + 2), COLUMN);
+  return (
+    [...files.flatMap((file) => fileLines(file, column)), ...(limit ? [limit] : [])].join("\n") ||
+    "No file has changed."
+  );
 }
 
 /** Empty if the plan has no verification. */
@@ -59,21 +63,21 @@ function stepFileText({ file, lines, isEarly }: StepFile): string {
   return `${file.path}${lines ? ` +${lines.added} −${lines.removed}` : ""}${isEarly ? " (changed before its step)" : ""}`;
 }
 
-function fileLines(file: CheckedFile): string[] {
+function fileLines(file: CheckedFile, column: number): string[] {
   const place = file.line === undefined ? "" : `line ${file.line + 1} of the plan`;
   const about = [file.change ? kindOf(file) : place, file.reason, file.isAccepted && "accepted"].filter(Boolean);
   return [
-    row(STATUS_WORDS[file.status], `${file.path} (${about.join("; ")})`),
-    ...detail("the model says", file.claim),
+    row(STATUS_WORDS[file.status], `${file.path} (${about.join("; ")})`, column),
+    ...detail("the model says", file.claim, column),
   ];
 }
 
-function row(state: string, text: string): string {
-  return `${`${state} `.padEnd(COLUMN)}${oneLine(text)}`;
+function row(state: string, text: string, column = COLUMN): string {
+  return `${state.padEnd(column)}${oneLine(text)}`;
 }
 
-function detail(name: string, text: string | undefined): string[] {
-  return text ? [row("", `   ${name}: ${text}`)] : [];
+function detail(name: string, text: string | undefined, column = COLUMN): string[] {
+  return text ? [row("", `   ${name}: ${text}`, column)] : [];
 }
 
 function section(heading: string, body: string): string {

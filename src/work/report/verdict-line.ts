@@ -51,7 +51,7 @@ export function verdictLine(verdict: Verdict, { isUnderWay = false } = {}): Verd
 
 /** What the person should know before they close the plan. */
 export function outstanding(verdict: Verdict, work: Implementation): string[] {
-  const failed = verdict.commands.filter(({ run, expects }) => run && resultOf(run, expects) === "failed");
+  const failed = verdict.commands.filter(hasFailed);
   const unsent = unsentOnWork(work).length;
   const unfinished = unfinishedComments(work.round);
   const warnings = [...stepParts(verdict.steps), ...fileParts(verdict)].filter(({ tone }) => tone === "warning");
@@ -64,6 +64,11 @@ export function outstanding(verdict: Verdict, work: Implementation): string[] {
     ...(unfinished > 0 ? [plural(unfinished, "unfinished comment")] : []),
     ...(work.round.drafts[FEEDBACK_FIELD] ? ["feedback not sent"] : []),
   ];
+}
+
+/** Whether its last run failed, however long ago. */
+function hasFailed({ run, expects }: CheckedCommand): boolean {
+  return run !== undefined && resultOf(run, expects) === "failed";
 }
 
 function soFar(verdict: Verdict): Verdict {
@@ -111,13 +116,14 @@ function commandParts({ commands, manualChecks }: Verdict): VerdictPart[] {
     ];
   };
   const hasEvidence = due.some(({ status }) => status !== "not_run" && status !== "stale");
+  const hadFailed = due.some((each) => each.status === "stale" && hasFailed(each));
   const scripts = [...new Set(due.flatMap(({ changedScripts }) => changedScripts))];
   const unticked = manualChecks.filter(({ isDue, isTicked }) => isDue && !isTicked).length;
   return [
     ...group("failed", "failed", "warning"),
     ...group("passed", "passed", scripts.length > 0 ? "plain" : "good"),
     ...group("unclear", "unclear", "warning"),
-    ...group("stale", "stale (files changed since)", "warning"),
+    ...group("stale", `stale (${hadFailed ? "failed, and " : ""}files changed since)`, "warning"),
     ...group("not_run", hasEvidence ? "not run" : "not run, so no evidence that it works", "warning"),
     ...part(scripts.length > 0 && `script changed: ${someOf(scripts)}`, "warning"),
     ...part(unticked > 0 && `${plural(unticked, "manual check")} left`, "plain"),
