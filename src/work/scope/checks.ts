@@ -4,7 +4,7 @@ import { plainText } from "../../text/markdown/inline.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import { proseOf } from "../../text/plan/structure.js";
 import type { Passage } from "./passages.js";
-import { purposeOf, startsWithProgram, startsWithTool } from "./purpose.js";
+import { hidesFailure, purposeOf, startsWithProgram } from "./purpose.js";
 import { anyOf, BY_HAND, CHANGE, CHECKING_STEP, pattern, wordOf } from "./vocabulary.js";
 
 /** Something that may be a command, with the plan's words before it and on what it should do. */
@@ -22,6 +22,10 @@ const RUN = wordOf(
   "运行 执行 验证 実行 실행",
 );
 const SAYS_RUN = pattern(String.raw`(?:^\P{L}*|[.,;:—–] |[。，]|\b(?:and|then) )${RUN}[^.]*$|^\P{L}*$`);
+const OPENS_CLAUSE = /(?:[;:.,·]|\b(?:and|then)) $/;
+const KEEPS_RUNNING = pattern(
+  wordOf("starts? launch serves? leave terminal background ctrl\\S*", "启动 終端 终端 起動"),
+);
 /** The command is what the work writes down somewhere, or belongs to what comes after the work. */
 const IS_SUBJECT = pattern(
   String.raw`${CHANGE}(?! sure)(?!.*${RUN})|\b(?:contents?|example|usage|readme|deploy(?:ment)?)\b|\bin (?:the )?(?:\w+file|ci|hook|workflow)\b|^[\w./-]+[./]\S+$`,
@@ -41,6 +45,7 @@ const FAILURE_IS_BAD =
   /\b(?:no|zero|without|0|if|any|whatever|and fix|never)\b[^,;.]*\b(?:fail|error)|(?:not|n't) fail|[无没不].{0,3}失败/i;
 const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
+const PRINTS = /^\W*(?:expected|(?:should |must |now )?(?:print|show|output|return|list|give)s?\b)|^(?:→|[-=]>)/i;
 const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
 const NOT_NEEDED = /^(?:is |are )?not (?:needed|required|run)/i;
 /** Such as "in `web/`" and "from the `web` folder". A bare word may as well be a branch or a container. */
@@ -61,35 +66,45 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
   const plain = (source: string): string => plainText(parsePlan(plan), source).trim();
   for (const [index, passage] of passages.entries()) {
     if (passage.part === "background" || passage.part === "aside" || passage.part === "ruledOut") continue;
-    const next = passages[index + 1];
-    const expected =
-      next && /^(?:expect|预期|期望)/i.test(next.label ?? "")
-        ? `Expected: ${next.text.replace(/^\W*expected\W+/i, "")}`
-        : "";
-    const leads = [passages[index - 1], passages[index - 2]].flatMap((each) => each?.text || []);
-    const candidates = passage.code
-      ? inBlock(passage.code, leads[0] ?? "")
-      : inProse(passage.checks ? withBackticks(passage.text) : passage.text);
     const steps = passage.steps.slice(-1);
-    const offered = candidates.filter((each) => isOffered(each, passage, expected));
-    for (const { command, lead, outcome, folder } of offered) {
-      const result = `${outcome} ${expected}`.trim();
-      // "Run:" may stand under a title such as "See the test fail".
-      const parent = passage.label === "Run" && passage.node.parent ? (proseOf(passage.node.parent) ?? "") : "";
-      if (saysFail(result) || (!PASSES.test(result.slice(0, 30)) && (saysFail(lead) || saysFail(parent)))) continue;
+    const candidates = candidatesAt(passages, index);
+    const wanted = candidates.filter((each) => !isUnwanted(each, passage));
+    const offered = wanted.filter((each) => isOffered(each, passage));
+    for (const candidate of offered) {
+      const { command, folder } = candidate;
       // A command that names the folder, or goes to one, finds its own way.
       const needsFolder = folder && !command.startsWith("cd ") && !command.split(/[ =]/).some(isIn(folder));
       const entry: ScopeCommand = { command, ...(needsFolder && { folder }), steps: [] };
       const known = commands.get(shellLineOf(entry)) ?? entry;
       if (known.steps.at(-1) !== steps[0]) known.steps.push(...steps);
-      const isSearch = /^(?:git )?(?:e?grep|rg|ag) [^|]*$/.test(command.replace(/'[^']*'|"[^"]*"/g, ""));
-      if (EXITS_OTHERWISE.test(result) || (isSearch && FINDS_NOTHING.test(result)))
-        known.expects = plain(result).replace(/^(?:[\s:—–→-]|Expected:)+/, "");
+      const expects = expectationOf(candidate);
+      if (expects) known.expects = plain(expects).replace(/^(?:[\s:—–→-]|Expected:)+/, "");
       commands.set(shellLineOf(known), known);
     }
-    if (offered.length === 0 && isManual(passage, next)) manualChecks.push({ text: plain(passage.text), steps });
+
+    if (!listsChecks(passages, index)) continue;
+    const left = wanted.filter((each) => !offered.includes(each) && purposeOf(each.command) !== "prepares");
+    if (!/\p{L}/u.test(passage.text.replace(SPAN, "").replace(/\b(?:and|then)\b/g, ""))) {
+      for (const { command } of left) manualChecks.push({ text: `Run ${command}`, steps });
+    } else if (left.length > 0 || (candidates.length === 0 && isCheck(passage, passages[index + 1]))) {
+      manualChecks.push({ text: plain(passage.text), steps });
+    }
   }
   return { commands: [...commands.values()], manualChecks: manualChecks.slice(0, MOST_MANUAL_CHECKS) };
+}
+
+/** What looks like a command in a passage. An `Expected:` line after it is part of its outcome. */
+function candidatesAt(passages: readonly Passage[], index: number): Candidate[] {
+  const { code, checks, text } = passages[index] as Passage;
+  const next = passages[index + 1];
+  const expected =
+    next && /^(?:expect|预期|期望)/i.test(next.label ?? "")
+      ? `Expected: ${next.text.replace(/^\W*expected\W+/i, "")}`
+      : "";
+  const above = passages[index - 1]?.text || passages[index - 2]?.text || "";
+  return (code ? inBlock(code, above) : inProse(checks ? withBackticks(text) : text))
+    .filter(({ command }) => startsWithProgram(command) || (checks === "given" && /^`[a-z-]+`$/.test(text)))
+    .map((each) => ({ ...each, outcome: `${each.outcome} ${expected}`.trim() }));
 }
 
 const isIn = (folder: string) => (word: string) => `${word.replace(/^\.\//, "")}/`.startsWith(`${folder}/`);
@@ -102,35 +117,59 @@ function folderBetween(before: string, after: string): string | undefined {
 
 const saysFail = (words: string): boolean => FAILS.test(words) && !FAILURE_IS_BAD.test(words);
 
-function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage, expected: string): boolean {
-  if (checks === "manual" || BY_HAND.test(lead) || DO_NOT.test(lead) || NOT_NEEDED.test(outcome)) return false;
-  const isGiven = checks === "given" && (code || !/\p{L}/u.test(lead.replace(/\b(?:and|then|run)\b/gi, "")));
-  if (!startsWithProgram(command) && !(isGiven && /^[\w./-]+$/.test(command) && outcome === "")) return false;
-  const purpose = purposeOf(command);
-  if (purpose === "never" || purpose === "prepares") return false;
-  if (isGiven) return true;
-  // A request needs a server that someone has started.
-  if (/\b(?:curl|wget|http)\b/.test(command) && purpose !== "checks") return false;
-  const passes = PASSES.test(`${outcome} ${expected}`) || (PASSES.test(lead) && !IS_SUBJECT.test(lead));
-  if (checks === "given" || checks === "section") {
-    if (purpose === "unknown") return passes && startsWithTool(command);
-    return purpose === "checks" || code !== undefined || SAYS_RUN.test(lead) || FINDS_NOTHING.test(outcome);
-  }
-  if (purpose !== "checks") return false;
-  if (code) return startsWithTool(command) && !IS_SUBJECT.test(lead);
-  if (passes) return true;
-  return (
-    !IS_SUBJECT.test(lead) && (checks === "tests" || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== "")))
-  );
+/** The plan says not to run it, or that it is meant to fail. */
+function isUnwanted({ lead, outcome }: Candidate, { label, node }: Passage): boolean {
+  if (DO_NOT.test(lead) || NOT_NEEDED.test(outcome) || saysFail(outcome)) return true;
+  // "Run:" may stand under a title such as "See the test fail".
+  const title = label === "Run" && node.parent ? (proseOf(node.parent) ?? "") : "";
+  return !PASSES.test(outcome.slice(0, 30)) && (saysFail(lead) || saysFail(title));
 }
 
-function isManual({ checks, node, text, label }: Passage, next: Passage | undefined): boolean {
-  if (!checks || (checks === "tests" && !BY_HAND.test(text))) return false;
-  const leadsMore =
-    node.content.kind === "heading" || next?.code !== undefined || (/[:：*]$/.test(text) && node.children.length > 0);
-  if (/^\W*(?:do not|don.t|never) /i.test(text) || CHECKING_STEP.test(text.replace(/[*:.]/g, ""))) return false;
-  const isOnlyCode = !/\p{L}/u.test(text.replace(SPAN, ""));
-  return !leadsMore && !isOnlyCode && !/^(?:expect|run)/i.test(label ?? "") && !/^(?:none|n\/a)\W*$/i.test(text);
+/** The less that a command's own words say of it, the more the plan must. */
+function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage): boolean {
+  if (checks === "manual" || BY_HAND.test(lead)) return false;
+  const purpose = purposeOf(command);
+  if (purpose === "manual" || purpose === "prepares") return false;
+  if (purpose === "own" && KEEPS_RUNNING.test(`${lead} ${outcome}`)) return false;
+  const isToRun = SAYS_RUN.test(lead) || OPENS_CLAUSE.test(lead);
+  if (checks === "given" && (code || isToRun)) return true;
+
+  const passes = PASSES.test(outcome) || (PASSES.test(lead) && !IS_SUBJECT.test(lead));
+  if (checks === "given" || checks === "section") {
+    if (purpose === "own") return passes;
+    return purpose === "checks" || code !== undefined || isToRun || passes || FINDS_NOTHING.test(outcome);
+  }
+  if (purpose !== "checks") return false;
+  if (passes && !code) return true;
+  if (IS_SUBJECT.test(lead)) return false;
+  return code !== undefined || checks === "tests" || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== ""));
+}
+
+/** What the person must judge, if exit code 0 would not show that the command did what the plan wants. */
+function expectationOf({ command, outcome }: Candidate): string | undefined {
+  if (EXITS_OTHERWISE.test(outcome)) return outcome;
+  if (hidesFailure(command))
+    return /\p{L}|\d/u.test(outcome) ? outcome : "good output, since the exit code hides a failure";
+  const last = command.replace(/'[^']*'|"[^"]*"/g, "").replace(/^.*(?:&&|\|) /, "");
+  if (/^(?:git )?(?:[ef]?grep|rg|ag) /.test(last))
+    return FINDS_NOTHING.test(outcome) && !command.startsWith("!") ? outcome : undefined;
+  return purposeOf(command) !== "checks" && PRINTS.test(outcome) && !PASSES.test(outcome) ? outcome : undefined;
+}
+
+/** A `Run:` line may give any part of the work, and a section on tests may list those to write. */
+function listsChecks(passages: readonly Passage[], index: number): boolean {
+  const { checks, code, text } = passages[index] as Passage;
+  const { label = "" } = passages[code ? index - 1 : index] ?? {};
+  return checks !== undefined && (checks !== "tests" || BY_HAND.test(text)) && !/^(?:expect|run$)/i.test(label);
+}
+
+/** Whether words among the checks are one, and not a title or a remark. */
+function isCheck({ node, text }: Passage, next: Passage | undefined): boolean {
+  if (node.content.kind === "heading" || next?.code !== undefined) return false;
+  if (/[:：*]$/.test(text) && node.children.length > 0) return false;
+  return (
+    !/^\W*(?:do not |don.t |never |(?:none|n\/a)\W*$)/i.test(text) && !CHECKING_STEP.test(text.replace(/[*:.]/g, ""))
+  );
 }
 
 /** "Verify: npm test" gives a command, and "Verify: make sure that it builds" does not. */
@@ -163,8 +202,10 @@ function inBlock({ info, lines }: NonNullable<Passage["code"]>, above: string): 
     .map((line) => line.trim())
     .join("\n")
     .replace(/ ?\\\n|(?<=&&|\|)\n/g, " ");
-  // A script, or a block with a heredoc or a loop, cannot be taken apart line by line.
-  if (!SHELL.test(info) || /^#!|^set -\w*e|<<-? ?['"]?\w|^(?:done|fi|esac|\})$/m.test(source)) return [];
+  if (!SHELL.test(info)) return [];
+  // A script, or a block with a heredoc or a loop, cannot be taken apart line by line. It is only listed.
+  if (/^#!|^set -\w*e|<<-? ?['"]?\w|^(?:done|fi|esac|\})$/m.test(source))
+    return [{ command: `the script that begins: ${/^[^#\n].*/m.exec(source)?.[0]} …`, lead, outcome: "" }];
   const hasPrompts = /^\$ /m.test(source);
   const candidates: Candidate[] = [];
   let setUp: string[] = [];

@@ -1,152 +1,173 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import { judgeCommand } from "../../gate/judge/judge.js";
-import { anyOf } from "./vocabulary.js";
+import { quote } from "../../gate/sandbox/quote.js";
+import * as known from "./programs.js";
 
+const WORST_FIRST = ["manual", "own", "checks", "looks", "prepares"] as const;
 /**
  * `checks` is a known way to test, lint or build. `looks` only reads, as `grep` does, and `prepares` sets a check up.
- * `never` serves, watches, publishes, commits, deletes, or cannot run as it is written. No list of those is complete,
- * so an `unknown` command is offered only where the plan vouches for it.
+ * `own` is the project's own code, under a name that says nothing. All else is `manual`, and we never run it.
  */
-export type Purpose = "never" | "unknown" | "checks" | "looks" | "prepares";
+export type Purpose = (typeof WORST_FIRST)[number];
 
-const WORST_FIRST: readonly Purpose[] = ["never", "unknown", "checks", "looks", "prepares"];
-const oneOf = (list: string): RegExp => new RegExp(`^${anyOf(list)}$`, "i");
+const LONGEST = 2000;
+const HARMLESS_TARGET = /^(?:\d|\/dev\/null|\/tmp\/[\w.-]+)$/;
+const INLINE_CODE = /^(?:-[ecpr]|--eval)$/;
+const ONLY_IMPORTS = /^(?:from \S+ )?import [\w., ]+(?:; ?print\([^()]*\))?$/;
+const TEST_FILE = /^test_.*\.py$|[._](?:test|spec)\.(?!sh)\w+$/;
 
-const TOOLS = `pytest unittest tox nox mypy pyright ruff flake8 pylint tsc vitest jest mocha eslint biome oxlint stylelint
-  shellcheck rspec rubocop phpunit phpstan pest ctest nextest golangci staticcheck swiftlint xcodebuild ninja bats
-  actionlint hadolint markdownlint yamllint credo dialyzer detekt ktlint typos govulncheck bandit knip tflint luacheck eunit`;
-const CHECKS = oneOf(
-  `${TOOLS} (?:run)?tests? specs? checks? lint verify validate typecheck types build compile(?:all)? assemble vet clippy
-  analy[sz]e audit e2e unit integration ci coverage smoke bench docs?`,
-);
-const ACTS = oneOf(
-  String.raw`deploy (?:un)?publish release ship push commit upload submit migrate seed backfill update upgrade downgrade apply rollback
-  reset drop(?:db)? destroy delete remove rm rmdir rmtree rimraf prune purge wipe nuke flush (?:dist)?clean(?:up)? uninstall
-  p?kill restart sudo ssh scp rsync open login watch\w* nodemon entr ptw bacon`,
-);
-const SERVES = oneOf(
-  "dev serve server runserver start run preview storybook studio up http uvicorn gunicorn puma worker sidekiq",
-);
-/** Whatever these are told to do reaches a database, a cloud or the history. */
-const REACHES_OUT = oneOf(
-  "psql mysql sqlite3 mongosh redis-cli kubectl aws gcloud gsutil az gh glab hg svn jj heroku fly vercel netlify wrangler eas fastlane goreleaser ansible-playbook systemctl",
-);
-const PREPARES = oneOf("cd export source \\. echo sleep install sync fmt format fix generate codegen gen tidy restore");
-/** Each operand of these is a target of its own. */
-const BUILDERS = "make just task rake mvnw? gradlew? sbt turbo nx";
-const TAKES_TARGETS = oneOf(String.raw`${BUILDERS} xtask \S+\.sh`);
-/** These run what follows them, or only say where it runs. */
-const RUNNERS = oneOf(
-  String.raw`${BUILDERS} npx bunx uvx npm pnpm yarn bun deno uv poetry pipenv pdm hatch bundle composer cargo go dotnet swift
-  flutter dart mix zig bazel cmake docker compose python[\d.]* node tsx ruby php bash sh env time timeout run exec`,
-);
-const TAKES_VALUE =
-  /^(?:--(?:filter|prefix|workspace|cwd|dir|project|package|with|profile|features)|-[CFfp]|-pl|workspace)$/;
-const ONLY_CHECKS = /^--?(?:check(?:-\w+)?|test|noEmit|dry-run|verify-no-changes|set-exit-if-changed|build)$/;
-const NEVER_WITH =
-  /^--(?:watch(?:All)?(?:=true)?|continuous|looponfail|hot|reload|ui|follow|serve|port|interactive|inspect(?:-brk)?|push|update-?[sS]napshots?)$/;
-/** A short option means that only to some programs. */
-const NEVER_AS = [
-  /^(?:tail|journalctl|pytest|.*\blogs)\b.* -[fF]/,
-  /(?:\b(?:tsc|mocha|rollup|sass|webpack|vitest)| --) (?:.* )?-[wu]\b/,
-  /gradlew? (?:.* )?-t\b|^sbt ["']?~|playwright .*--debug/,
-  /^docker run .*-(?:[pd]|it) |^php -S|^helm (?!lint|template)|^(?:ba)?sh$|\b(?:vite|rails s|jekyll s)$/,
-];
-/** The project's own program, with no arguments that would give it a job that ends. */
-const STARTS_APP =
-  /\b(?:cargo|dotnet|flutter|swift|make|just|flask|streamlit) run\b(?!.* -- )|\bgo run \S+$|\b(?:app|main|index)(?:\.(?:py|[jt]s))?$/;
-const PLACEHOLDER =
-  /<\p{L}[^<>]*>|(?<!\/)\.\.\.(?:\s|$)|\/\.\.\.\/|…|path\/to\/|\b(?:your[-_]|YOUR_|Your[A-Z])|\b[xX]{3,}\b|Xxx|(?<![$%])\{\{?[\w-]+\}|\s\[[\w -]+\](?:\s|$)/u;
-/** A variable has a `$` before it or an `=` after it. */
-const PLACEHOLDER_IN_CAPITALS = /(?<![$\w{])(?:REPLACE_\w+|(?:[A-Z]+_)?(?:NAME|FILE|PATH|ID))(?![\w=.])/;
+const worstOf = (purposes: readonly Purpose[]): Purpose =>
+  WORST_FIRST.find((purpose) => purposes.includes(purpose)) ?? "manual";
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1).replace(/@[\w.]+$/, "");
+const partsOf = (name: string): string[] => name.split(/[^a-zA-Z\d]+|(?<=[a-z])(?=[A-Z])/).filter(Boolean);
+const isTool = (name: string): boolean =>
+  [known.CHECKER, known.TAKES_TASKS, known.TAKES_VERB, known.SETS_UP].some((tools) => tools.test(name));
 
+/** A command is as bad as its worst part, so one link or one task that these rules do not know makes it `manual`. */
 export function purposeOf(command: string): Purpose {
-  if (command.length > 2000) return "never";
+  if (command.length > LONGEST || known.ACTING_VARIABLE.test(command)) return "manual";
   const script = parse(command);
-  if (script.errors?.length) return "never";
+  if (script.errors?.length) return "manual";
   const purposes: Purpose[] = [];
   const visit = (node: SyntaxNode): void => {
-    if (node.type === "While" || (node.type === "Statement" && node.background)) purposes.push("never");
-    if (node.type === "Command") purposes.push(purposeOfOne(node, command.slice(node.pos, node.end)));
+    if (node.type === "Command") purposes.push(purposeOfCommand(node, command.slice(node.pos, node.end)));
+    if (node.type === "TestCommand") purposes.push("looks");
+    if (isUnsafeSyntax(node)) purposes.push("manual");
     forEachChild(node, visit);
   };
   visit(script);
-  // What a search looks for, or a program in quotes, may have any sign in it.
-  const purpose = worstOf(purposes) ?? "never";
-  const unquoted = command.replace(purpose === "looks" ? /'[^']*'|"[^"]*"/g : /'[^'<]*'|"[^"<]*"/g, "");
-  return PLACEHOLDER.test(unquoted) || (purpose !== "looks" && PLACEHOLDER_IN_CAPITALS.test(unquoted))
-    ? "never"
-    : purpose;
+  return worstOf(purposes);
 }
 
-const worstOf = (purposes: readonly (Purpose | undefined)[]): Purpose | undefined =>
-  WORST_FIRST.find((purpose) => purposes.includes(purpose));
+function isUnsafeSyntax(node: SyntaxNode): boolean {
+  if (node.type === "Statement") return node.background === true;
+  if (node.type === "Redirect") return node.operator !== "<" && !HARMLESS_TARGET.test(node.target?.value ?? "");
+  return node.type === "While" || node.type === "Function" || node.type === "Coproc";
+}
+
+function purposeOfCommand({ name, args }: Command, text: string): Purpose {
+  const words = (name ? [name, ...args] : []).map((word) => (word.type === "Word" ? word.value : word.text));
+  // What a search looks for, or a program in quotes, may have any sign in it.
+  const quotesAnything = known.READER.test(words[0] ?? "") || words.some((word) => INLINE_CODE.test(word));
+  if (known.PLACEHOLDER.test(quotesAnything ? text.replace(/'[^']*'|"[^"]*"/g, "''") : text)) return "manual";
+  return name ? purposeOfWords(words) : "prepares";
+}
+
+function purposeOfWords(words: readonly string[]): Purpose {
+  const [path = "", ...args] = words;
+  const has = (option: RegExp): boolean => args.some((word) => option.test(word));
+  const line = [nameOf(path), ...args].join(" ");
+  if (known.ACTING_FORM.test(line)) return "manual";
+  if (known.READER.test(path))
+    return judgeCommand(words.map(quote).join(" ")).kind === "read-only" ? "looks" : "manual";
+  if (has(known.ACTING_OPTION)) return "manual";
+  if (known.CHECKING_FORM.test(line)) return "checks";
+  if (known.PREPARING_FORM.test(line)) return "prepares";
+  if (/^\S+ --(?:help|version)$/.test(line) && !path.endsWith(".sh")) return "looks";
+
+  const purpose = purposeOfProgram(words);
+  if (purpose === "prepares" && has(known.ONLY_CHECKS)) return "checks";
+  return purpose === "checks" && has(known.REWRITES) ? "prepares" : purpose;
+}
+
+function purposeOfProgram(words: readonly string[]): Purpose {
+  const [path = ""] = words;
+  const name = nameOf(path);
+  const places = placesOfOperands(words);
+  const operands = places.map((place) => words[place] ?? "");
+  const from = (operand: number): string[] => words.slice(places[operand] ?? words.length);
+  const opening = (count: number): string => [name, ...operands.slice(0, count)].join(" ");
+
+  const wrapping = [0, 1, 2, 3].find((count) => known.WRAPPER.test(opening(count)));
+  if (wrapping !== undefined) return purposeOfWords(from(wrapping));
+  if (known.INTERPRETER.test(name)) return purposeOfInterpreted(words, from(0));
+  // `cargo run -- sum 1 2` has a job that ends, and a bare `cargo run` may be a server.
+  if (known.RUNS_PROJECT.test(opening(1))) {
+    const start = name === "go" ? 2 : words.indexOf("--");
+    return start > 0 && words.length > start + 1 ? purposeOfScript(["project", ...words.slice(start + 1)]) : "manual";
+  }
+
+  const first = known.NAMES_TASK.test(opening(1)) ? 1 : 0;
+  const tasks = operands.slice(first);
+  if (known.TAKES_TASKS.test(name)) {
+    // Before a build, `clean` removes only what the build makes again.
+    return tasks.length === 0 ? "checks" : worstOf(tasks.slice(tasks[0] === "clean" ? 1 : 0).map(purposeOfTask));
+  }
+  if (known.TAKES_VERB.test(name)) {
+    const [verb = ""] = tasks;
+    if (isTool(verb)) return purposeOfWords(from(first));
+    return /\.[jt]s$/.test(verb) ? purposeOfScript(from(first)) : purposeOfTask(verb);
+  }
+  if (known.SETS_UP.test(name)) return "prepares";
+  if (path.includes("/") && !/(?:\.bin|(?:vendor|venv)\/bin)\//.test(path)) return purposeOfScript(words);
+  return known.CHECKER.test(name) && !partsOf(name).some((part) => known.ACTS.test(part)) ? "checks" : "manual";
+}
+
+/** An option's value that is taken for an operand is no known task, so that mistake is a safe one. */
+function placesOfOperands(words: readonly string[]): number[] {
+  const takesValue = (word = ""): boolean => known.TAKES_VALUE.test(word) || (word === "-w" && words[0] === "npm");
+  return [...words.keys()].slice(1).filter((place) => {
+    const word = words[place] ?? "";
+    return !/^[-+]|^\w+=|^\d+[sm]?$/.test(word) && !takesValue(word) && !takesValue(words[place - 1]);
+  });
+}
+
+function purposeOfInterpreted(words: readonly string[], script: readonly string[]): Purpose {
+  const options = words.slice(1, words.length - script.length + 1);
+  if (words[0]?.endsWith("sh") && options.some((word) => /^-\w*c$/.test(word))) return purposeOf(script[0] ?? "");
+  const inline = words[0]?.endsWith("sh") ? -1 : options.findIndex((word) => INLINE_CODE.test(word));
+  if (inline >= 0) {
+    const code = words.slice(inline + 2).join(" ");
+    if (known.ACTING_CODE.test(code)) return "manual";
+    return ONLY_IMPORTS.test(code) ? "looks" : "own";
+  }
+  if (script.length === 0) return "manual";
+  return isTool(nameOf(script[0] ?? "")) ? purposeOfWords(script) : purposeOfScript(script);
+}
+
+/** Only the words of its name and its arguments say what a project's script does. */
+function purposeOfScript([path = "", ...args]: readonly string[]): Purpose {
+  const name = nameOf(path);
+  if (TEST_FILE.test(name)) return "checks";
+  const verbs = args.filter((word) => /^[\w:-]+$/.test(word)).flatMap(partsOf);
+  if ([...partsOf(name), ...verbs].some((word) => known.ACTS.test(word))) return "manual";
+  const stem = name.replace(/\.(?:sh|py|rb|[cm]?[jt]s)$/, "");
+  if (purposeOfTask(stem) === "checks" || /^(?:test|check|lint|verify|validate)$/.test(args[0] ?? "")) return "checks";
+  const words = [...partsOf(path), ...verbs];
+  if (words.some((word) => known.SERVES.test(word) || known.ACTS.test(word)) || verbs[0] === "run") return "manual";
+  if (/(?:^|\/)tests?\//.test(path)) return "checks";
+  return args.length === 0 && known.APPLICATION.test(stem) ? "manual" : "own";
+}
+
+/** A task says what it does in its first word or its last, as in `test:api` and `spotlessCheck`. */
+function purposeOfTask(task: string): Purpose {
+  // To a build, these are only variants.
+  const parts = partsOf(task.replace(/(?<=[a-z])(?:Release|Debug)/, ""));
+  const has = (words: RegExp): boolean => parts.some((part) => words.test(part));
+  if (has(known.ACTS)) return "manual";
+  if (has(known.PREPARES) && !has(/^check$/i)) return "prepares";
+  if (known.SERVES.test(parts[0] ?? "") && !task.startsWith(":")) return "manual";
+  if (/(?<!^build)[:-](?:dev|preview|ui)$|-(?:db|env)$/.test(task)) return "manual";
+  const ends = task.split(":").flatMap((each) => [partsOf(each)[0], partsOf(each).at(-1)]);
+  return ends.some((word) => known.CHECKS.test(word ?? "")) ? "checks" : "manual";
+}
 
 const programOf = (command: string): string => command.replace(/^(?:\(|! |\w+=\S* )+/, "").split(" ", 1)[0] ?? "";
-const IS_TOOL = oneOf(`make ${TOOLS}`);
 
-/** Whether the first word is surely a program, and not the name of a function or a word of prose. */
+/** Whether the first word is surely a program, and not the name of a function or a file. */
 export function startsWithProgram(command: string): boolean {
   const first = programOf(command);
-  if (/^\.{1,2}\/|(?:^|\/)(?:bin|scripts)\/\S+(?:\.sh|(?<!\.\w+))$/.test(first)) return true;
-  return command.includes(" ") ? /^(?:[a-z][\w./-]*|R|Rscript)$/.test(first) : IS_TOOL.test(first);
+  if (/^(?:\.{1,2}|(?:\S+\/)?(?:bin|scripts))\/\S+(?:\.sh|(?<!\.\w+))$/.test(first)) return true;
+  if (command.includes(" ")) return /^(?:[a-z.][\w./-]*|R|Rscript|\[\[?)$/.test(first);
+  return (
+    /^(?:make|[tn]ox|ninja)$/.test(first) ||
+    (known.CHECKER.test(first) && /^(?!(?:type-?)?check$|lint$)[a-z-]+$/.test(first))
+  );
 }
 
-/** Whether it is a developer's tool or a script, and not the program that the plan builds or a line of prose. */
-export function startsWithTool(command: string): boolean {
-  const first = programOf(command);
-  return first === "cd" || first.includes("/") || RUNNERS.test(first) || IS_TOOL.test(first.replace(/-lint$/, ""));
-}
-
-function purposeOfOne({ name, args }: Command, text: string): Purpose {
-  if (!name) return "prepares";
-  const words = [name, ...args].map((word) => (word.type === "Word" ? word.value : word.text));
-  if (words.some((word) => NEVER_WITH.test(word)) || NEVER_AS.some((form) => form.test(text))) return "never";
-  if (
-    /^(?:docker(?:[ -]compose(?: -f \S+)?)? (?:build|config)|(?:ba)?sh -n|node --check|gofmt -[ld]|pre-commit run)\b/.test(
-      text,
-    )
-  )
-    return "checks";
-  const { kind } = judgeCommand(text);
-  if (kind === "read-only") return PREPARES.test(name.value) ? "prepares" : "looks";
-
-  const operands = words
-    .filter(
-      (word, at) =>
-        !/^-|^\w+=|^\d+s?$/.test(word) && ![word, words[at - 1]].some((each) => TAKES_VALUE.test(each ?? "")),
-    )
-    .map((word) => word.slice(word.lastIndexOf("/") + 1));
-  const named = operands.filter((word) => !RUNNERS.test(word));
-  if (REACHES_OUT.test(named[0] ?? "") || named.includes("watch")) return "never";
-  // What follows a test runner, as in `cargo test delete`, only selects tests.
-  const hasTargets = operands.slice(0, 2).some((word) => TAKES_TARGETS.test(word));
-  const said = named.filter((word) => !hasTargets || word !== "clean" || named.length === 1).map(purposeOfWord);
-  const purpose = hasTargets ? worstOf(said) : said.slice(0, 3).find(Boolean);
-  if (purpose === "never") return purpose;
-  if (
-    (words.some((word) => ONLY_CHECKS.test(word)) || / --(?:help|version)$/.test(text)) &&
-    !/^(?:git|mv|cp)$/.test(name.value)
-  )
-    return "checks";
-  // To another program, "sync" or "restore" may mean anything.
-  const mayPrepare = startsWithTool(text) || /^(?:pip3?|export|source|\.) /.test(text);
-  if (kind === "writes" || purpose === "prepares") return purpose && mayPrepare ? "prepares" : "never";
-  // In `del /q build`, the word is only an argument of a program that these rules do not know.
-  if (purpose) return startsWithTool(text) || said[0] || said[1] ? purpose : "unknown";
-  if (STARTS_APP.test(text)) return "never";
-  return (hasTargets && named.length === 0) || /^(?:\w*sh |\.\/)tests?\//.test(text) ? "checks" : "unknown";
-}
-
-/** A script is named by several words: `docs:serve` never ends, `test:server` does, and `lint:fix` is no check. */
-function purposeOfWord(word: string): Purpose | undefined {
-  // To a build, "release" is only a variant.
-  const parts = word.replace(/(?<=[a-z])Release/, "").split(/[^a-zA-Z\d]|(?<=[a-z])(?=[A-Z])/);
-  const has = (form: RegExp): boolean => parts.some((part) => form.test(part));
-  if (/^test_.*\.py$|[._](?:test|spec)\.(?!sh)\w+$/.test(word)) return "checks";
-  if (has(ACTS) || (/[:-](?:dev|serve|start|preview|ui|up)$/.test(word) && !/^build/.test(word))) return "never";
-  if (has(PREPARES) && !has(/^check$/i)) return "prepares";
-  if (has(CHECKS)) return "checks";
-  // `run-all` and `run.sh` may do anything, unlike `bootRun` and `spring-boot:run`.
-  return has(SERVES) && !/^run\b(?!:)/.test(word) ? "never" : undefined;
+/** Whether it would exit 0 although a part of it failed, as `npm test | tail` and `make || echo failed` do. */
+export function hidesFailure(command: string): boolean {
+  const bare = command.replace(/'[^']*'|"[^"]*"/g, "''").replace(/^(?:(?:cd|export) [^;]*; ?)+/, "");
+  if (/\bexit [1-9$]|\bfalse\b|(?:\btest|\[) +(?:\$\?|'')|pipefail/.test(bare)) return false;
+  return /\|\||;(?!$)|\| *(?:head|tail|tee|cat|wc|sort|uniq)\b(?!.*\|)|^gofmt /.test(bare);
 }
