@@ -1,14 +1,24 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
 import { constants } from "node:os";
+import { delimiter } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { visible } from "../text/visible.js";
 import { causeOf } from "./text-file.js";
 
+export interface Shell {
+  /** Without one, it is the `bash` on the PATH, or else `sh`. */
+  readonly path?: string;
+  /** Runs before the command, such as a line that picks a toolchain. */
+  readonly prefix?: string;
+  /** A folder that comes first on the PATH. */
+  readonly tools?: string;
+}
+
 export interface CommandOptions {
   readonly cwd: string;
+  readonly shell?: Shell;
   readonly signal?: AbortSignal;
   readonly timeLimitMs?: number;
   /** Gets all the output that is kept so far, at most ten times a second. */
@@ -35,7 +45,7 @@ const GRACE_MS = 1000;
  * The command gets a process group of its own, and so would outlive us if we were killed. A watcher in that group
  * waits on a pipe from us, and ends the group when the pipe closes.
  */
-const WATCHED = `(trap '' TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "$0" -c "$1" 2>&1 3<&-`;
+const WATCHED = `(trap '' TERM; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec "\${0:-$(command -v bash || echo /bin/sh)}" -c "$1" 2>&1 3<&-`;
 
 /** Runs a shell command with no input and no terminal. When it ends, so does whatever it started. Never throws. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
@@ -53,12 +63,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const finished = new AbortController();
   let report: NodeJS.Timeout | undefined;
   try {
-    const shell = existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh";
-    const child = spawn("/bin/sh", ["-c", WATCHED, shell, command], {
-      cwd,
-      detached: true,
-      stdio: ["ignore", "pipe", "ignore", "pipe"],
-    });
+    const child = start(command, options);
     child.stdout?.setEncoding("utf8").on("data", (chunk: string) => {
       output.add(chunk);
       report ??= setTimeout(() => {
@@ -78,7 +83,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
       signalGroup(child.pid, "SIGTERM");
       await Promise.race([exited, wait(GRACE_MS)]);
     }
-    signalGroup(child.pid, "SIGKILL");
+    // On Windows, the id of a process that has ended may be another's already.
+    if (process.platform !== "win32") signalGroup(child.pid, "SIGKILL");
     // A daemon that left the group may hold the pipe open for ever.
     await Promise.race([closed, wait(GRACE_MS)]);
     for (const stream of child.stdio) stream?.destroy();
@@ -93,9 +99,25 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   }
 }
 
+function start(command: string, { cwd, shell: { path, prefix, tools } = {} }: CommandOptions): ChildProcess {
+  const script = prefix ? `${prefix}\n${command}` : command;
+  const env = tools ? { ...process.env, PATH: `${tools}${delimiter}${process.env.PATH}` } : process.env;
+  // Windows has neither /bin/sh nor process groups.
+  if (process.platform === "win32")
+    return spawn(path ?? "bash", ["-c", `exec 2>&1\n${script}`], { cwd, env, stdio: ["ignore", "pipe", "ignore"] });
+  return spawn("/bin/sh", ["-c", WATCHED, path ?? "", script], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["ignore", "pipe", "ignore", "pipe"],
+  });
+}
+
 function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
+  if (!leader) return;
   try {
-    if (leader) process.kill(-leader, signal);
+    if (process.platform === "win32") execFileSync("taskkill", ["/F", "/T", "/PID", `${leader}`], { stdio: "ignore" });
+    else process.kill(-leader, signal);
   } catch {
     // The group has ended already.
   }

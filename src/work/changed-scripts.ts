@@ -17,6 +17,9 @@ const RECIPES: Readonly<Record<string, RegExp>> = {
 };
 const PACKAGE_MANAGERS = new Set(["npm", "pnpm", "yarn", "bun"]);
 const SHELLS = new Set(["sh", "bash", "zsh"]);
+const INTERPRETERS = /^(?:node|tsx|bun|python3?|ruby|php)$/;
+/** Other code that an interpreter runs is what the work is meant to change. */
+const CHECKING_NAME = /^(?:run[-_])?(?:check|test|verify|validate|smoke)/;
 const manifest = v.pipe(v.string(), v.parseJson(), v.object({ scripts: v.record(v.string(), v.string()) }));
 
 type Scripts = ReadonlyMap<string, string>;
@@ -24,11 +27,16 @@ type Scripts = ReadonlyMap<string, string>;
 /** What the work changed of the scripts that a command runs. A result means less if its yardstick was altered. */
 export async function changedScripts(command: string, changes: readonly FileChange[]): Promise<string[]> {
   const words = wordsOf(command);
+  const folder = /^\(?cd ([\w./-]+) &&/.exec(command)?.[1] ?? ".";
   // A script that is new cannot have been weakened.
   const altered = changes.filter(({ kind }) => kind !== "added");
   const found: string[] = [];
   const usesScripts = words.some((word) => PACKAGE_MANAGERS.has(word));
-  for (const change of altered.filter(({ path }) => usesScripts && posix.basename(path) === "package.json")) {
+  // A tool looks for its scripts in the folders above and below, but not in a package beside its own.
+  const isInReach = (path: string): boolean => !/^\.\.\/.*[^./]/.test(posix.relative(folder, posix.dirname(path)));
+  for (const change of altered.filter(
+    ({ path }) => usesScripts && posix.basename(path) === "package.json" && isInReach(path),
+  )) {
     const texts = await change.read();
     if ("why" in texts) continue;
     const [before, after] = [scriptsIn(texts.before), scriptsIn(texts.after)];
@@ -38,19 +46,22 @@ export async function changedScripts(command: string, changes: readonly FileChan
     }
   }
 
+  const isProgram = (word: string, before = "&&"): boolean =>
+    word.startsWith("./") ||
+    before === "&&" ||
+    SHELLS.has(before) ||
+    (INTERPRETERS.test(before) && CHECKING_NAME.test(posix.basename(word)));
   const programs = new Set(
-    words
-      .filter((word, index) => word.startsWith("./") || SHELLS.has(words[index - 1] ?? "") || index === 0)
-      .map(posix.normalize),
+    words.filter((word, index) => isProgram(word, words[index - 1])).map((word) => posix.join(folder, word)),
   );
   const recipes = words.flatMap((word) => (Object.hasOwn(RECIPES, word) ? (RECIPES[word] ?? []) : []));
   const isRun = (path: string): boolean =>
-    programs.has(path) || recipes.some((recipe) => recipe.test(posix.basename(path)));
+    programs.has(path) || (isInReach(path) && recipes.some((recipe) => recipe.test(posix.basename(path))));
   return [...found, ...altered.map(({ path }) => path).filter(isRun)];
 }
 
 function wordsOf(command: string): string[] {
-  return command.split(/[\s;&|()"']+/).filter(Boolean);
+  return command.match(/&&|[^\s;&|()"']+/g) ?? [];
 }
 
 function scriptsIn(text: string): Scripts {

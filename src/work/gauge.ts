@@ -8,6 +8,7 @@ import { NO_APPROVED_PLAN } from "../core/transition.js";
 import type { WorkEvent } from "../core/work-events.js";
 import { Checkpoints } from "../io/checkpoints/checkpoints.js";
 import { absolutePath } from "../io/paths.js";
+import type { Shell } from "../io/run-command.js";
 import { DiskWorkspace } from "../io/workspace.js";
 import { measure } from "./measure.js";
 import { judge } from "./verdict/judge.js";
@@ -23,8 +24,8 @@ export interface WorkOptions {
   readonly owner: string;
   /** The absolute paths of the host's own files, which are never part of the work. */
   readonly leftOut?: readonly string[];
-  /** What the host runs before each of the model's commands, such as a line that picks a toolchain. Ours need it too. */
-  readonly commandPrefix?: string;
+  /** How the host runs the model's commands. Ours must find the same tools. It may throw. */
+  readonly shell?: () => Shell;
   /** A checkpoint to check in place of the workspace, such as the end of a range of commits. */
   readonly until?: string;
   readonly baseName?: string;

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { Refusal } from "../core/refusal.js";
 import { shellLineOf } from "../core/scope.js";
 import type { Run } from "../core/work-events.js";
@@ -17,22 +18,29 @@ export interface ModelRun {
   readonly isAlone: boolean;
 }
 
+/** The same text for any way to write the folder in `cd web && npm test`. */
+function located(line: string, from: string): string {
+  const [opening = "", , folder = "."] = /^cd (["']?)([^"'$`~&;|]+?)\1 && /.exec(line.trim()) ?? [];
+  return `${resolve(from, folder)}\0${line.trim().slice(opening.length)}`;
+}
+
 /** Runs the approved commands, and records those that the model runs, each between two checkpoints. */
 export class Verifier {
-  constructor(
-    private readonly deps: Pick<WorkOptions, "session" | "cwd" | "commandPrefix"> & { readonly gauge: Gauge },
-  ) {}
+  constructor(private readonly deps: Pick<WorkOptions, "session" | "cwd" | "shell"> & { readonly gauge: Gauge }) {}
 
-  isApproved(command: string): boolean {
-    return this.deps.session.work?.scope?.commands.some((each) => shellLineOf(each) === command.trim()) === true;
+  /** The approved command that a line is. Models often go to its folder by the full path, which changes nothing. */
+  approvedAs(line: string, root = this.deps.cwd): string | undefined {
+    const approved = this.deps.session.work?.scope?.commands.map(shellLineOf) ?? [];
+    return approved.find((each) => located(each, root) === located(line, this.deps.cwd));
   }
 
   /** Whether every command got a result. None goes on under a model that is at work again, or into Plan Mode. */
   async run(commands: readonly string[], { signal: given, onOutput }: Verifying = {}): Promise<boolean> {
-    const { session, gauge, commandPrefix } = this.deps;
+    const { session, gauge } = this.deps;
     if (gauge.isVerifying) throw new Refusal("A verification command is still running.");
-    const unknown = commands.find((command) => !this.isApproved(command));
+    const unknown = commands.find((command) => this.approvedAs(command) === undefined);
     if (unknown !== undefined) throw new Refusal(`The approval does not cover this command: ${unknown}`);
+    const shell = this.deps.shell?.();
 
     const overtaken = new AbortController();
     const signal = AbortSignal.any([overtaken.signal, ...(given ? [given] : [])]);
@@ -48,14 +56,12 @@ export class Verifier {
       for (const command of commands) {
         if (signal.aborted) break;
         onOutput?.(command, "");
-        const { ending, exitCode, output } = await runCommand(
-          commandPrefix ? `${commandPrefix}\n${command}` : command,
-          {
-            cwd,
-            signal,
-            onOutput: (text) => onOutput?.(command, text),
-          },
-        );
+        const { ending, exitCode, output } = await runCommand(command, {
+          cwd,
+          shell,
+          signal,
+          onOutput: (text) => onOutput?.(command, text),
+        });
         await this.record(ending === "aborted" ? undefined : { command, exitCode, output, by: "review" });
         if (session.work) await gauge.measure();
       }
@@ -73,7 +79,10 @@ export class Verifier {
 
   async modelRan({ command, exitCode, output, isAlone }: ModelRun, signal?: AbortSignal): Promise<void> {
     const { session, gauge } = this.deps;
-    const run: Run = { command: command.trim(), exitCode, output: output.slice(-LONGEST_MODEL_OUTPUT), by: "model" };
+    // A run in the working folder says nothing of work in a linked worktree.
+    const approved = this.approvedAs(command, (await gauge.measure()).worktree);
+    if (approved === undefined) return;
+    const run: Run = { command: approved, exitCode, output: output.slice(-LONGEST_MODEL_OUTPUT), by: "model" };
     if (isAlone) return this.record(exitCode === undefined ? undefined : run, signal);
     // Nobody knows which of the other calls' changes it saw, so it speaks only for the files as they were before.
     if (exitCode !== undefined) session.dispatch({ type: "verified", run: { ...run, checkpoint: gauge.work.last } });
@@ -82,6 +91,6 @@ export class Verifier {
   private async record(run: Run | undefined, signal?: AbortSignal): Promise<void> {
     const { session, gauge } = this.deps;
     const checkpoint = await gauge.mark({ by: "verification" }, signal);
-    if (run && this.isApproved(run.command)) session.dispatch({ type: "verified", run: { ...run, checkpoint } });
+    if (run && this.approvedAs(run.command)) session.dispatch({ type: "verified", run: { ...run, checkpoint } });
   }
 }

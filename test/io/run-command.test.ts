@@ -72,3 +72,9 @@ test("a command does not outlive a host that is killed", { tags: ["slow"] }, asy
   host.kill("SIGKILL");
   await expectChildToEnd(cwd);
 });
+
+test("finds the host's own tools first", async () => {
+  const tools = folderWith({ ls: "#!/bin/sh\necho theirs\n" });
+  const { output } = await runCommand(`chmod +x ${tools}/ls; ls`, { cwd: tools, shell: { tools } });
+  expect(output).toBe("theirs\n");
+});

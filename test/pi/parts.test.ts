@@ -1,4 +1,6 @@
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { shortHandoff } from "../../src/pi/handoff/transcript.js";
 import { onHosts } from "../support/on-hosts.js";
@@ -145,9 +147,11 @@ onHosts((createWorld, host) => {
     await pi.seeNo("plan: 1/4 steps");
   });
 
-  test("/plan verify runs the plan's command only once it is confirmed, after Pi's shell prefix", async () => {
+  test("/plan verify runs the plan's command only once it is confirmed, in Pi's shell", async () => {
     const world = await createWorld();
-    world.piSettings({ shellCommandPrefix: "export WORD=ran" });
+    const shellPath = join(world.folder, "own-shell");
+    writeFileSync(shellPath, '#!/bin/sh\nSTART=r exec /bin/sh "$@"\n', { mode: 0o755 });
+    world.piSettings({ shellPath, shellCommandPrefix: 'export WORD="$START"an' });
     const pi = await world.rpc();
     world.write("check.sh", "echo $WORD >> ran.log\n");
     world.reply(proposes("# Plan: read\n\n1. Read.\n   Files: `read.txt` (new)\n\nVerify: `sh check.sh`"));

@@ -224,3 +224,12 @@ it.each([
 ])("beyond exit code 0, %s expects %s", (words, expects) => {
   expect(scopeOf(`Verify: ${words}`).commands.map((each) => each.expects)).toEqual([expects]);
 });
+
+it.each([
+  ["## Phase 1\n1. a\n## Phase 2\n2. b\n   Files: `b.md`\n\nDo not touch `x`.\n\nVerify: `npm test`", [[]]],
+  ["### Step 1: a\n### Step 2: b\nVerify:\n- `npm test`", [[]]],
+  ["## Phase 1\n1. a\n## Phase 2\n2. b\n   Verify: `npm test`", [[2]]],
+  ["### Step 1: a\nVerify: `make lint`\n### Step 2: b\nVerify: `npm test`", [[1], [2]]],
+])("a closing Verify line is the whole plan's, unless each step has its own: %j", (plan, steps) => {
+  expect(scopeOf(plan).commands.map((each) => each.steps)).toEqual(steps);
+});

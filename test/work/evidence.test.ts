@@ -60,6 +60,31 @@ test("the model's own run counts, but not for changes that it made at the same t
   expect(await statusAfter(false)).toBe("stale");
 });
 
+test("the model's run is the command however it writes the folder, and with nothing added", async () => {
+  const job = await building(`${PLAN}, \`cd web && npm test\``, FILES);
+  const approvedAs = (line: string) => job.fresh().verifier.approvedAs(line);
+  expect(approvedAs(`cd ${job.cwd} && ${CHECK}`)).toBe(CHECK);
+  expect(approvedAs(`cd "${job.cwd}/web/" && npm test`)).toBe("cd web && npm test");
+  for (const line of ["npm test", `cd web && ${CHECK}`, "cd web && npm test || true", "cd web && npm test | tail"])
+    expect(approvedAs(line)).toBeUndefined();
+});
+
+test("skipping a step does not make its command go away", async () => {
+  const job = await building(`1. Fix it.\n   Verify: \`${CHECK}\`\n2. Tidy.`, FILES);
+  await job.report(1, "skipped");
+  expect(await job.line()).toContain("sh check.sh not run");
+});
+
+test.each([
+  ["node check.js", "check.js", true],
+  ["cd web && sh verify.sh", "web/verify.sh", true],
+  ["make lint && scripts/ci", "scripts/ci", true],
+  ["cd web && make test", "api/Makefile", false],
+  ["node sum.js 1 2", "sum.js", false],
+])("for %s, a change of %s is a changed script: %s", async (command, path, isScript) => {
+  expect(await changedScripts(command, [{ kind: "modified", path }])).toEqual(isScript ? [path] : []);
+});
+
 test("without the loop, or after Esc, the end of a turn runs nothing", async () => {
   for (const [verifies, isAborted] of [
     [false, false],

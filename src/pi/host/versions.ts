@@ -1,5 +1,6 @@
 // Every difference between Pi 0.73 and its successors is settled here, by capability and never by version number.
 // "Pi 1.10" stands for that version and the later ones.
+
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -12,6 +13,7 @@ import type {
   ToolInfo,
 } from "@mariozechner/pi-coding-agent";
 import type { KeybindingsManager, TUI } from "@mariozechner/pi-tui";
+import type { Shell } from "../../io/run-command.js";
 import { editorIn, piEditorSetting } from "../../io/settings.js";
 import type { PiSdk } from "./sdk.js";
 
@@ -120,6 +122,12 @@ export function bashOptions(sdk: PiSdk, ctx: ExtensionContext): BashToolOptions 
   const manager: { create(cwd: string, agentDir: string, trust: object): SettingsManager } = sdk.SettingsManager;
   const settings = manager.create(ctx.cwd, sdk.getAgentDir(), { projectTrusted });
   return { shellPath: settings.getShellPath(), commandPrefix: settings.getShellCommandPrefix() };
+}
+
+/** Pi downloads `rg` and `fd` into a folder of its own. It throws if the shell in its settings is missing. */
+export function shellOfPi(sdk: PiSdk, ctx: ExtensionContext): Shell {
+  const { shellPath, commandPrefix } = bashOptions(sdk, ctx);
+  return { path: sdk.getShellConfig(shellPath).shell, prefix: commandPrefix, tools: join(sdk.getAgentDir(), "bin") };
 }
 
 /** Keeps a result's `structuredContent`. Pi 1.10 gives it to codemode scripts, but drops it unless we pass it on. */

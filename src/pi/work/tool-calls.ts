@@ -79,7 +79,7 @@ export class WorkCalls {
 /** The command of a shell call, if it is exactly one that the approval covers. */
 function verificationIn({ toolName, input }: ToolCallEvent | ToolResultEvent, work: Work): string | undefined {
   const { command } = input as { command?: unknown };
-  return toolName === "bash" && typeof command === "string" && work.verifier.isApproved(command) ? command : undefined;
+  return toolName === "bash" && typeof command === "string" && work.verifier.approvedAs(command) ? command : undefined;
 }
 
 /** Pi gives the code of a failed command only in its text. A command that was interrupted has none. */

@@ -9,7 +9,7 @@ import type { Implementation } from "../../core/state.js";
 import { NO_APPROVED_PLAN } from "../../core/transition.js";
 import type { Work } from "../../work/work.js";
 import type { Basics } from "../host/basics.js";
-import { bashOptions } from "../host/versions.js";
+import { shellOfPi } from "../host/versions.js";
 import { recordsIn, type SessionStore } from "../session/store.js";
 import type { Patience } from "./patience.js";
 
@@ -144,9 +144,8 @@ export class WorkTracker {
     const owner = file ?? sessionManager.getSessionId();
     // Pi's own files are inside the workspace when that is the home folder, or under --session.
     const leftOut = [join(host.sdk.getAgentDir(), "sessions"), ...(file ? [file] : [])];
-    const { commandPrefix } = bashOptions(host.sdk, host.ctx);
     const { Work } = await import("../../work/work.js");
-    return new Work({ session, cwd, home: this.home, owner, leftOut, commandPrefix });
+    return new Work({ session, cwd, home: this.home, owner, leftOut, shell: () => shellOfPi(host.sdk, host.ctx) });
   }
 
   private async tidy(work: Work): Promise<void> {

@@ -2,7 +2,7 @@ import { parse } from "unbash";
 import { type Scope, type ScopeCommand, shellLineOf } from "../../core/scope.js";
 import { plainText } from "../../text/markdown/inline.js";
 import { parsePlan } from "../../text/markdown/parse.js";
-import { proseOf } from "../../text/plan/structure.js";
+import { type Node, proseOf } from "../../text/plan/structure.js";
 import type { Passage } from "./passages.js";
 import { hidesFailure, purposeOf, startsWithProgram } from "./purpose.js";
 import { anyOf, BY_HAND, CHANGE, CHECKING_STEP, pattern, wordOf } from "./vocabulary.js";
@@ -64,9 +64,10 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
   const commands = new Map<string, ScopeCommand>();
   const manualChecks: Scope["manualChecks"] = [];
   const plain = (source: string): string => plainText(parsePlan(plan), source).trim();
+  const closing = closingChecks(passages);
   for (const [index, passage] of passages.entries()) {
     if (passage.part === "background" || passage.part === "aside" || passage.part === "ruledOut") continue;
-    const steps = passage.steps.slice(-1);
+    const steps = closing.has(passage) ? [] : passage.steps.slice(-1);
     const candidates = candidatesAt(passages, index);
     const wanted = candidates.filter((each) => !isUnwanted(each, passage));
     const offered = wanted.filter((each) => isOffered(each, passage));
@@ -91,6 +92,17 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
     }
   }
   return { commands: [...commands.values()], manualChecks: manualChecks.slice(0, MOST_MANUAL_CHECKS) };
+}
+
+/** A `Verify:` line at the margin is under the last heading, but is the whole plan's unless earlier headings have one too. */
+function closingChecks(passages: readonly Passage[]): Set<Passage> {
+  const isInList = (node?: Node): boolean => node !== undefined && (node.entry !== undefined || isInList(node.parent));
+  const last = passages.findLast(({ steps }) => steps.length > 0)?.steps.at(-1);
+  const atMargin = passages.filter(
+    ({ checks, steps, node }) => checks === "given" && steps.length > 0 && !isInList(node),
+  );
+  if (atMargin.length === 0 || atMargin.some(({ steps }) => steps.at(-1) !== last)) return new Set();
+  return new Set(passages.slice(passages.indexOf(atMargin[0] as Passage)).filter(({ checks }) => checks === "given"));
 }
 
 /** What looks like a command in a passage. An `Expected:` line after it is part of its outcome. */

@@ -42,8 +42,8 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
   for (const { number, phase = -1 } of steps) inPhases[phase]?.push(number);
   for (const [index, { line }] of phases.entries()) starts.set(line, { steps: inPhases[index] ?? [] });
   for (const { line, number, title, isOptional, phase = -1 } of steps) {
-    const checks = [title, phases[phase]?.title ?? ""].some(words.CHECKING_STEP.test) ? "section" : undefined;
-    starts.set(line, { part: "work", steps: [number], isOptional, checks });
+    const isChecking = [title, phases[phase]?.title ?? ""].some(words.CHECKING_STEP.test);
+    starts.set(line, { part: "work", steps: [number], isOptional, ...(isChecking && { checks: "section" }) });
   }
 
   const passages: Passage[] = [];

@@ -15,11 +15,10 @@ export function judgeCommands(work: Implementation, measurement: Measurement): C
     const since = checkpoint === undefined ? undefined : changesIn(measurement, { from: checkpoint, to });
     return since !== undefined && since.fromOtherCommits.length === 0 && since.files.every(isByVerification);
   };
+  /** Only the approval decides this, so the model cannot be rid of a command by skipping its step. */
   const isWanted = ({ command, steps }: ScopeCommand): boolean => {
-    if (steps.length === 0) return !laterFiles.some(({ path, isNew }) => isNew && command.includes(path));
-    return work.steps.some(
-      ({ number, status }) => steps.includes(number) && isDue(work, number) && status !== "skipped",
-    );
+    if (steps.length > 0) return steps.some((step) => isDue(work, step));
+    return !laterFiles.some(({ path }) => command.includes(path));
   };
 
   return scope.commands.map((entry) => {
