@@ -1,6 +1,7 @@
+import { EARLY_PI } from "../support/hosts.js";
 import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
-import { proposes } from "../support/world.js";
-import { costPerKey, inTurnsBy, inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
+import { proposes, type World } from "../support/world.js";
+import { costPerKey, HOST, inTurnsBy, inWorld, median, planOf, quiet, type Row, WIDE, withProbe } from "./support.js";
 
 const KEYS_PER_BATCH = 50;
 const LETTERS = [..."retry the upload ".repeat(3)].slice(0, KEYS_PER_BATCH);
@@ -9,8 +10,8 @@ const DOWN = Array(KEYS_PER_BATCH).fill("j");
 const framesIn = (output: string) => output.split("\x1b[?2026h").length - 1;
 
 /** CPU per key in Pi's composer, on an empty transcript, and then in the viewer and the editor of the same process. */
-function keyCosts(kibibytes: number, { withComposer = false } = {}) {
-  return inWorld(async (world) => {
+function keyCosts(kibibytes: number, { withComposer = false, host = HOST, tuiMode = "fullscreen" } = {}) {
+  const measure = async (world: World) => {
     const probe = withProbe(world);
     const pi = await world.tui([], WIDE);
     const costOf = async (keys: string[], resetFor: (batch: number) => string) => {
@@ -32,7 +33,8 @@ function keyCosts(kibibytes: number, { withComposer = false } = {}) {
     const scroll = await costOf(DOWN, (batch) => (batch === 0 || kibibytes < 10 ? `g${"j".repeat(36)}` : ""));
     await pi.press("e", "Edit the plan");
     return { composer, scroll, typing: await costOf(LETTERS, () => KEY.enter) };
-  });
+  };
+  return inWorld(measure, host, tuiMode);
 }
 
 export async function keys(): Promise<Row[]> {
@@ -69,6 +71,22 @@ export async function keys(): Promise<Row[]> {
       ratio: 1.5,
     },
   ];
+}
+
+export async function regularScreen(): Promise<Row[]> {
+  const hosts = [...new Set([HOST, EARLY_PI])];
+  const costs = await inTurnsBy(
+    3,
+    hosts.map((host) => () => keyCosts(60, { withComposer: true, host, tuiMode: "regular" })),
+  );
+  return costs.map(({ scroll, composer }, index) => ({
+    measure: `Scroll key on the regular screen of ${hosts[index].name}, against a composer key`,
+    ours: scroll,
+    baseline: composer,
+    unit: "ms",
+    ratio: 2.5,
+    aim: 1.5,
+  }));
 }
 
 async function framesFor(pi: TerminalProgram, input: string, proof: string) {

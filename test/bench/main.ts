@@ -9,7 +9,7 @@ import { check, checkpoints } from "./checkpoints.js";
 import { command } from "./command.js";
 import { diffs } from "./diffs.js";
 import { records, saving, unbracketed } from "./editing.js";
-import { bursts, keys } from "./keys.js";
+import { bursts, keys, regularScreen } from "./keys.js";
 import { longLine } from "./long-line.js";
 import { METHODS } from "./methods.js";
 import { firstFrame, reopening, startUp } from "./opening.js";
@@ -34,6 +34,7 @@ console.log(`${HOST.name} on Node ${node}, ${process.platform}, ${cpus().length}
 console.log("| Measure | Ours | Baseline | Ratio | At most | Aim | Limit |\n|---|---|---|---|---|---|---|");
 for (const [name, measure] of Object.entries({
   keys,
+  regularScreen,
   longLine,
   bursts,
   unbracketed,

@@ -1,6 +1,7 @@
 /** How each measure is taken. Where contenders take turns, their samples alternate, so a busy moment hits them alike. */
 export const METHODS: Record<string, string> = {
   keys: "CPU time of the whole Pi process at 120×40, for keys 30 ms apart: the median of five batches of 50, after two to warm up. The composer is measured first in the same process, on an empty transcript. Every viewer key scrolls. Median of three processes for each size, taking turns.",
+  regularScreen: "As `keys`, for the 60 KiB plan, where Pi does not take the whole terminal.",
   longLine:
     "CPU time of Pi, for one `G` and for 40 editor keys at the end of the last line. The long line lies below the first screen, so `G` has to lay it out. Median of three processes, taking turns.",
   bursts:

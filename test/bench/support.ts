@@ -60,10 +60,10 @@ export function planOf(kibibytes: number) {
   return text.slice(0, text.lastIndexOf("\n\n", kibibytes * 1024));
 }
 
-export async function inWorld<Result>(use: (world: World) => Promise<Result>) {
-  const world = await World.create(HOST);
+export async function inWorld<Result>(use: (world: World) => Promise<Result>, host = HOST, tuiMode?: string) {
+  const world = await World.create(host);
   world.settings({ maxPlanBytes: 2 ** 20 });
-  world.piSettings({ compaction: { enabled: false } });
+  world.piSettings({ compaction: { enabled: false }, tuiMode });
   try {
     return await use(world);
   } finally {

@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { EVERY_HOST, onHosts } from "../support/on-hosts.js";
 import { KEY, type TerminalProgram } from "../support/terminal.js";
@@ -76,6 +78,26 @@ onHosts((createWorld, host) => {
       await pi.seeNo("a approve");
     },
   );
+
+  test("a listener that another extension adds while the review is open hears each key", async () => {
+    const world = await createWorld();
+    const heard = join(world.folder, "heard");
+    world.extension(`
+      pi.on("session_start", async (_event, { ui }) => {
+        const { appendFileSync } = await import("node:fs");
+        const note = (text) => void appendFileSync(${JSON.stringify(heard)}, text);
+        process.on("SIGUSR2", () => {
+          ui.onTerminalInput(note);
+          note("keys: ");
+        });
+      });`);
+    const pi = await world.reviewing(LONG);
+    process.kill(pi.pty.pid, "SIGUSR2");
+    await until(() => existsSync(heard));
+    await pi.press("j", "line 3/");
+    await pi.press("k", "line 1/");
+    expect(readFileSync(heard, "utf8")).toBe("keys: jk");
+  });
 
   test.runIf(host.isLatest)("an external editor finds Pi's own screen behind it, not the review", async () => {
     const world = await createWorld();

@@ -13,6 +13,8 @@ interface Internals {
   /** Keeps Pi from using the last rows that it asked for again. */
   contentChanged?: boolean;
   setLayoutRoot?(root: Component): void;
+  /** Pi calls this after each key that it hands on. */
+  requestImmediateRender?: () => void;
   compositeLineAt?: RowOverRow;
 }
 
@@ -23,8 +25,10 @@ const NEEDS_PI = /\x1b_|[\t\u0e33\u0eb3]/;
 
 /** A screen that stands in place of Pi's own. */
 export interface ScreenInPlace {
-  /** Writes the rows that changed, without Pi's work on a frame. If it returns false, Pi has to draw the frame. */
-  paint(): boolean;
+  /** Keeps Pi from drawing its frame for the key that it is handing on. `draw` must follow. */
+  holdFrame(): void;
+  /** Writes the rows that changed, without Pi's work on a frame if it can. */
+  draw(): void;
   restore(): void;
 }
 
@@ -32,7 +36,8 @@ export interface ScreenInPlace {
 export function replacePiScreen(tui: TUI, screen: Component): ScreenInPlace | undefined {
   const pi = tui as unknown as Internals;
   const own = pi.layoutRoot;
-  if (!own || !pi.setLayoutRoot || pi.stopped === undefined) return undefined;
+  const { requestImmediateRender }: Internals = Object.getPrototypeOf(tui);
+  if (!own || !pi.setLayoutRoot || !requestImmediateRender || pi.stopped === undefined) return undefined;
 
   let drawn: string[] = [];
   const root: Component = {
@@ -48,20 +53,30 @@ export function replacePiScreen(tui: TUI, screen: Component): ScreenInPlace | un
   };
   pi.setLayoutRoot(root);
 
-  return {
-    paint() {
-      if (pi.stopped || pi.layoutRoot !== root) return false;
-      // Any difference is something of Pi's on top: a selection, a message, or another extension's overlay.
-      if (!isDeepStrictEqual(pi.previousScreen, drawn)) return false;
-      const rows = screen.render(tui.terminal.columns).map((row) => row + ROW_END);
-      if (rows.length !== drawn.length || rows.some((row) => NEEDS_PI.test(row))) return false;
+  function paint(): boolean {
+    if (pi.stopped || pi.layoutRoot !== root) return false;
+    // Any difference is something of Pi's on top: a selection, a message, or another extension's overlay.
+    if (!isDeepStrictEqual(pi.previousScreen, drawn)) return false;
+    const rows = screen.render(tui.terminal.columns).map((row) => row + ROW_END);
+    if (rows.length !== drawn.length || rows.some((row) => NEEDS_PI.test(row))) return false;
 
-      const changes = rows.map((row, index) => (row === drawn[index] ? "" : `\x1b[${index + 1};1H\x1b[2K${row}`));
-      tui.terminal.write(`\x1b[?2026h${changes.join("")}\x1b[?2026l`);
-      drawn = rows;
-      pi.previousScreen = [...rows];
-      pi.contentChanged = true;
-      return true;
+    const changes = rows.map((row, index) => (row === drawn[index] ? "" : `\x1b[${index + 1};1H\x1b[2K${row}`));
+    tui.terminal.write(`\x1b[?2026h${changes.join("")}\x1b[?2026l`);
+    drawn = rows;
+    pi.previousScreen = [...rows];
+    pi.contentChanged = true;
+    return true;
+  }
+
+  return {
+    holdFrame() {
+      pi.requestImmediateRender = () => {};
+      process.nextTick(() => {
+        pi.requestImmediateRender = requestImmediateRender;
+      });
+    },
+    draw() {
+      if (!paint()) requestImmediateRender.call(tui);
     },
     restore() {
       if (pi.layoutRoot === root) pi.setLayoutRoot?.(own);

@@ -65,9 +65,6 @@ export async function showOverlay(
   }
 }
 
-/** The keys that people hold down to scroll: a letter or Space, Up, Down and the page keys, but not their release. */
-const REPEATING_KEY = /^([a-z ]|\x1b\[(1;1(:[12])?)?[AB]|\x1b\[[56](;1(:[12])?)?~)$/;
-
 /** The bridge: Pi's keys go into Ink's stdin, and Ink's frames come out as this component's lines. */
 class ReviewOverlay implements Component {
   private mounted: MountedReview | undefined;
@@ -80,10 +77,7 @@ class ReviewOverlay implements Component {
   private readonly restorePiScreen: () => void;
   /** Where the review stands in place of Pi's screen, the overlay is only there to hold the keyboard. */
   private readonly inPlace: ScreenInPlace | undefined;
-  private readonly stopListening: () => void;
   private isPassingInput = false;
-  /** Pi sets this. */
-  focused = false;
 
   constructor(
     private readonly host: PiHost,
@@ -112,12 +106,6 @@ class ReviewOverlay implements Component {
     };
     this.inPlace = replacePiScreen(tui, screen);
     this.restorePiScreen = this.inPlace?.restore ?? replaceCoveredRows(tui);
-    // Pi draws a frame after each key that it hands on, but not after one that a listener takes.
-    this.stopListening = tui.addInputListener((data) => {
-      if (!this.inPlace || !this.focused || !REPEATING_KEY.test(data)) return undefined;
-      this.handleInput(data);
-      return { consume: true };
-    });
   }
 
   render(width: number): string[] {
@@ -127,6 +115,7 @@ class ReviewOverlay implements Component {
   handleInput(data: string): void {
     if (this.input === "") process.nextTick(() => this.passInputOn());
     this.input += data;
+    this.inPlace?.holdFrame();
   }
 
   /** Where Pi reads the mouse itself, this turns its events back into the reports that a terminal sends. */
@@ -151,7 +140,6 @@ class ReviewOverlay implements Component {
     this.mounted = undefined;
     this.setMouse(MOUSE.off);
     this.resumePiKeys();
-    this.stopListening();
     this.restorePiScreen();
   }
 
@@ -179,7 +167,8 @@ class ReviewOverlay implements Component {
     this.isPassingInput = true;
     this.mounted?.write(input);
     this.isPassingInput = false;
-    if (!this.inPlace?.paint()) this.tui.requestRender();
+    if (this.inPlace) this.inPlace.draw();
+    else this.tui.requestRender();
   }
 
   private fitTo(columns: number): void {
