@@ -1,10 +1,12 @@
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, statSync, watch, writeFileSync } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { messageOf, Refusal } from "../core/refusal.js";
+import { stampOf } from "./presence.js";
 import { decodeText, readTextFile, type TextFile } from "./text-file.js";
 
 /** Room for an edit that is over the plan limit, so that it comes back to be shortened. */
@@ -34,7 +36,7 @@ export async function editExternally(
   { setting, onSaved }: EditOptions = {},
 ): Promise<ExternalEdit> {
   const editor = chosenEditor(setting);
-  const folder = await mkdtemp(join(tmpdir(), "plan-review-"));
+  const folder = await mkdtemp(join(tmpdir(), `${folderPrefix()}${process.pid}-`));
   const path = join(folder, "plan.md");
   await writeFile(path, text, { mode: 0o600 });
   const written = statSync(path).mtimeMs;
@@ -65,6 +67,33 @@ export async function editExternally(
   }
   await rm(folder, { recursive: true, force: true });
   return { text: textOf(saved), failure };
+}
+
+/** Names, once, the files in which an editor left text after the review that had opened it here was killed. */
+export async function abandonedEdits(): Promise<string[]> {
+  const prefix = folderPrefix();
+  const names = await readdir(tmpdir()).catch(() => []);
+  const orphans = names.filter(
+    (name) => name.startsWith(prefix) && !stampOf(Number.parseInt(name.slice(prefix.length), 10)),
+  );
+  const found = await Promise.all(orphans.map((name) => unstoredIn(join(tmpdir(), name)).catch(() => [])));
+  return found.flat();
+}
+
+async function unstoredIn(folder: string): Promise<string[]> {
+  const names = await readdir(folder);
+  if (names.includes(".told")) return [];
+  const stored = names.includes(".stored") ? await readFile(join(folder, ".stored")) : undefined;
+  const unstored: string[] = [];
+  for (const path of names.map((name) => join(folder, name))) {
+    if (!stored?.equals(await readFile(path))) unstored.push(path);
+  }
+  if (unstored.length > 0) await writeFile(join(folder, ".told"), "");
+  return unstored;
+}
+
+function folderPrefix(): string {
+  return `plan-review-${createHash("sha256").update(process.cwd()).digest("hex").slice(0, 8)}-`;
 }
 
 /**

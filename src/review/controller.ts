@@ -17,7 +17,7 @@ import { memo } from "./kit/memo.js";
 import type { Handler, Handlers, Screen, ScreenContext } from "./kit/screen.js";
 import type { Snapshot, Tone } from "./kit/snapshot.js";
 import { type Themed, themed } from "./kit/themed.js";
-import { openScreens } from "./opening.js";
+import { openScreens, tellOfAbandonedEdits } from "./opening.js";
 import { ScreenStack } from "./stack.js";
 import { ONE_SCREEN, viewOf } from "./strings/view.js";
 
@@ -105,6 +105,7 @@ class Controller implements ReviewController, ScreenContext {
     const afterwards = openScreens(this, opening);
     this.stopWatching = this.watchSession();
     if (afterwards) this.run(afterwards);
+    if (host.abandonedEdits) this.run(() => tellOfAbandonedEdits(this));
     if (session.problem) this.say("error", session.problem);
     this.pauseKeys();
   }

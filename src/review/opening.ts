@@ -67,6 +67,11 @@ export function openScreens(context: ScreenContext, opening: Opening): Handler |
   }
 }
 
+export async function tellOfAbandonedEdits(context: ScreenContext): Promise<void> {
+  const paths = (await context.host.abandonedEdits?.()) ?? [];
+  if (paths.length > 0) context.say("warning", `Your editor was cut off. Its text is kept in ${paths.join(" and ")}`);
+}
+
 function showPlanBehind(context: ScreenContext): void {
   const { latest, isPlanning } = context.session;
   if (latest && isPlanning) context.setBackdrop(new ViewerScreen(context, latest));

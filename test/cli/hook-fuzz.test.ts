@@ -7,7 +7,7 @@ import { AGENT_NAMES } from "../../src/cli/agents/index.js";
 import { runHook } from "../../src/cli/hook/hook.js";
 import { recallAll } from "../../src/cli/hook/memory.js";
 import { RequestFolder, requestsFolder } from "../../src/cli/hook/requests.js";
-import { stampOf } from "../../src/io/history/presence.js";
+import { stampOf } from "../../src/io/presence.js";
 import { seeded } from "../faults/seed.js";
 import type { Json } from "../support/rpc.js";
 import { put, recorded } from "./hook-world.js";

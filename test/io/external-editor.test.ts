@@ -25,7 +25,7 @@ test.each([
 
 test.each([
   ["is removed", "", []],
-  ["keeps the editor's recovery file", 'echo unsaved > "$1.save";', ["plan.md.save"]],
+  ["keeps the editor's recovery file, which is named once", 'echo unsaved > "$1.save";', ["plan.md.save"]],
 ])("when we are killed with the editor open, its folder %s", { tags: ["slow"] }, async (_, before, left) => {
   const temp = folderWith({});
   const outfile = join(folderWith({}), "editor.mjs");
@@ -36,4 +36,9 @@ test.each([
 
   const files = () => readdirSync(temp, { recursive: true }).map((path) => basename(String(path)));
   await expect.poll(() => files().slice(left.length), { timeout: 10_000 }).toEqual(left);
+
+  const ask = `console.log(...(await (await import(${JSON.stringify(outfile)})).abandonedEdits()))`;
+  const named = () => spawnSync(process.execPath, ["--input-type=module", "-e", ask], { env, encoding: "utf8" }).stdout;
+  expect(basename(named().trim())).toBe(left.join());
+  expect(named()).toBe("\n");
 });

@@ -110,3 +110,8 @@ test("a page key in the same burst as the key that opens the editor moves a whol
   await review.press(`e${KEY.pageDown}`);
   expect(review.facts[1]).toBe("line 22/61");
 });
+
+test("the review names the text that a killed editor left", async () => {
+  const review = drive(sessionWith("plan"), { host: { ...HOST, abandonedEdits: async () => ["/tmp/x/plan.md.save"] } });
+  await expect.poll(() => review.notice).toBe("Your editor was cut off. Its text is kept in /tmp/x/plan.md.save");
+});

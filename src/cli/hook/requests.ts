@@ -4,7 +4,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync
 import { basename, join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
 import { stateFolder } from "../../io/history/file-store.js";
-import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../../io/history/presence.js";
+import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../../io/presence.js";
 import { replaceFile } from "../../io/replace-file.js";
 import type { Proposal } from "../agents/agent.js";
 import type { Memory } from "./memory.js";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { PlanSession } from "../../core/session.js";
 import { reportBug } from "../../io/bug-log.js";
-import { editExternally, editFile } from "../../io/external-editor.js";
+import { abandonedEdits, editExternally, editFile } from "../../io/external-editor.js";
 import { stateFolder } from "../../io/history/file-store.js";
 import { DiskPlanFiles } from "../../io/plan-files.js";
 import { piEditorSetting } from "../../io/settings.js";
@@ -50,6 +50,7 @@ export async function showReview(
     },
     editFile: (path, line) => editFile(resolve(path), line, terminal.lend, setting),
     editExternally: (text, onSaved) => editExternally(text, terminal.lend, { setting, onSaved }),
+    abandonedEdits,
     copy: terminal.copy,
     takenKeys: takenKeys(),
     reportBug: (error) => reportBug(error, stateFolder()),

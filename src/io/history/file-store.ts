@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { PlanStore } from "../../core/journal.js";
 import type { PlanRecord } from "../../core/records.js";
 import { Refusal } from "../../core/refusal.js";
+import { announce, othersPresent, pidOf } from "../presence.js";
 import { causeOf } from "../text-file.js";
-import { announce, othersPresent, pidOf } from "./presence.js";
 import { stateFolder } from "./state-folder.js";
 
 export { stateFolder };

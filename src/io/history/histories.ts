@@ -4,8 +4,8 @@ import { basename, join, resolve } from "node:path";
 import { unsentOnWork } from "../../core/implementation.js";
 import { digestOf } from "../../core/plan-text.js";
 import { replay } from "../../core/records.js";
+import { othersPresent } from "../presence.js";
 import { readRecords, stateFolder } from "./file-store.js";
-import { othersPresent } from "./presence.js";
 import { unsentWork } from "./unsent-work.js";
 
 const NAMED = "named_";

@@ -52,6 +52,8 @@ export interface ReviewHost {
   readonly takenKeys?: readonly string[];
   /** `onSaved` takes each text that the editor saves before it ends, and stores it as a draft. */
   editExternally?(text: string, onSaved: (text: string) => void): Promise<{ text: string; failure?: string }>;
+  /** The files in which an editor left text that was never stored, because the review was killed. */
+  abandonedEdits?(): Promise<readonly string[]>;
   /** Logs an error that is not a Refusal, and returns the sentence to show. */
   reportBug?(error: unknown): string;
 }
