@@ -47,6 +47,9 @@ onHosts((createWorld, host) => {
     );
 
     await pi.press("j", "line 3/");
+    await pi.press("G", "line 62/");
+    await pi.press("c", "Comment on");
+    await pi.press("Pi draws this", /step 58\n.*step 59\n.*Comment on.*\n.*Pi draws this/);
     await pi.press(KEY.ctrlC, "a notice from elsewhere");
     await pi.press("back in the composer", "back in the composer");
     expect(pi.text).not.toContain("a approve");

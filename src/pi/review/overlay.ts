@@ -1,7 +1,7 @@
 import type { Component, KeybindingsManager, TUI } from "@mariozechner/pi-tui";
 import { type MountedReview, mountReview } from "../../../components/mount.js";
 import { reportBug } from "../../io/bug-log.js";
-import { editExternally, editFile, type LendTerminal } from "../../io/external-editor.js";
+import { abandonedEdits, editExternally, editFile, type LendTerminal } from "../../io/external-editor.js";
 import { absolutePath } from "../../io/paths.js";
 import type { Settings } from "../../io/settings-schema.js";
 import { createReview, type ReviewController } from "../../review/controller.js";
@@ -9,7 +9,7 @@ import type { Outcome } from "../../review/kit/host.js";
 import { MOUSE, mouseReport } from "../../text/terminal-modes.js";
 import type { PiHost } from "../host/pi-host.js";
 import { editorSetting, type PiMouseEvent, readsMouse, suspendPiKeys } from "../host/versions.js";
-import { replaceCoveredRows, replacePiScreen, type ScreenInPlace } from "../host/whole-screen.js";
+import { WholeScreen } from "../host/whole-screen.js";
 import type { ScreenRequest } from "./screen-request.js";
 import { paletteOf } from "./theme.js";
 
@@ -33,6 +33,7 @@ export async function showOverlay(
     host: {
       ...host,
       editExternally: (text, onSaved) => editExternally(text, lendTerminal, { setting: setting(), onSaved }),
+      abandonedEdits,
       editFile: (path, line) => editFile(absolutePath(ctx.cwd, path), line, lendTerminal, setting()),
     },
   });
@@ -74,9 +75,7 @@ class ReviewOverlay implements Component {
   /** Pi splits each terminal read into keys. They are joined again here, so that an unbracketed paste is recognised. */
   private input = "";
   private readonly resumePiKeys: () => void;
-  private readonly restorePiScreen: () => void;
-  /** Where the review stands in place of Pi's screen, the overlay is only there to hold the keyboard. */
-  private readonly inPlace: ScreenInPlace | undefined;
+  private readonly screen: WholeScreen;
   private isPassingInput = false;
 
   constructor(
@@ -104,26 +103,24 @@ class ReviewOverlay implements Component {
       handleMouse: (event: PiMouseEvent) => this.handleMouse(event),
       invalidate() {},
     };
-    this.inPlace = replacePiScreen(tui, screen);
-    this.restorePiScreen = this.inPlace?.restore ?? replaceCoveredRows(tui);
+    this.screen = new WholeScreen(tui, screen);
   }
 
   render(width: number): string[] {
-    return this.inPlace ? [] : this.rows(width);
+    return this.screen.overlayRows(width);
   }
 
   handleInput(data: string): void {
-    if (this.input === "") process.nextTick(() => this.passInputOn());
-    this.input += data;
-    this.inPlace?.holdFrame();
+    this.receive(data);
+    this.screen.skipFrame();
   }
 
   /** Where Pi reads the mouse itself, this turns its events back into the reports that a terminal sends. */
   handleMouse({ type, button, x, y, alt, ctrl, wheelDelta = 0 }: PiMouseEvent): { handled: true } | undefined {
     // With Alt or Ctrl the gesture is left to Pi, so that its own text selection and links stay within reach.
     if (type === "press") this.ownsGesture = button === "left" && !alt && !ctrl;
-    if (type === "wheel") this.handleInput(mouseReport(wheelDelta < 0 ? "wheelUp" : "wheelDown", x, y));
-    else if (this.ownsGesture && type !== "move" && type !== "click") this.handleInput(mouseReport(type, x, y));
+    if (type === "wheel") this.receive(mouseReport(wheelDelta < 0 ? "wheelUp" : "wheelDown", x, y));
+    else if (this.ownsGesture && type !== "move" && type !== "click") this.receive(mouseReport(type, x, y));
     else return undefined;
     return { handled: true };
   }
@@ -140,7 +137,7 @@ class ReviewOverlay implements Component {
     this.mounted = undefined;
     this.setMouse(MOUSE.off);
     this.resumePiKeys();
-    this.restorePiScreen();
+    this.screen.restore();
   }
 
   readonly lendTerminal: LendTerminal = async (use) => {
@@ -161,14 +158,18 @@ class ReviewOverlay implements Component {
     return [...(this.mounted?.frame() ?? [])];
   }
 
+  private receive(data: string): void {
+    if (this.input === "") process.nextTick(() => this.passInputOn());
+    this.input += data;
+  }
+
   private passInputOn(): void {
     const { input } = this;
     this.input = "";
     this.isPassingInput = true;
     this.mounted?.write(input);
     this.isPassingInput = false;
-    if (this.inPlace) this.inPlace.draw();
-    else this.tui.requestRender();
+    this.screen.draw();
   }
 
   private fitTo(columns: number): void {
