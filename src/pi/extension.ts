@@ -3,7 +3,7 @@
 
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
-import { completeVerb, situationOf } from "./commands/offered-verbs.js";
+import { completeVerb, standingOf } from "./commands/offered-verbs.js";
 import { COMMAND_DESCRIPTION } from "./commands/verbs.js";
 import { textBlocksOf } from "./conversation/messages.js";
 import { BLOCKED_UNTIL_ARRIVAL } from "./handoff/fresh-session.js";
@@ -35,7 +35,7 @@ export function register(pi: ExtensionAPI, sdk: PiSdk): void {
   pi.registerFlag("plan", { description: "Start in Plan Mode", type: "boolean", default: false });
   pi.registerCommand("plan", {
     description: COMMAND_DESCRIPTION,
-    getArgumentCompletions: (typed) => completeVerb(typed, situationOf(session), settings.values),
+    getArgumentCompletions: (typed) => completeVerb(typed, standingOf(session, settings.values)),
     handler(input, ctx) {
       host.commandContext = ctx;
       return command.run(input);

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
-import { completeVerb, helpText } from "../../src/pi/commands/offered-verbs.js";
+import { SECOND_PLAN } from "../../src/demo/sample-plan.js";
+import { implementSample } from "../../src/demo/sample-work.js";
+import { completeVerb, helpText, standingOf } from "../../src/pi/commands/offered-verbs.js";
 import { parseCommand } from "../../src/pi/commands/verbs.js";
+import { sessionWith } from "../support/review.js";
 
 test.each([
   ["save docs/fix.md", "reviewing", "save", "docs/fix.md"],
@@ -37,7 +40,7 @@ test.each(["save drafts", "save src/state.ts", "save button breaks README.md", "
   (line) => expect(parseCommand(line, "reviewing").kind).toBe("unclear"),
 );
 
-const offered = (typed, situation) => completeVerb(typed, situation, { progress: true })?.map(({ value }) => value);
+const offered = (typed, situation) => completeVerb(typed, { situation })?.map(({ value }) => value);
 
 test("completion offers only what applies now", () => {
   expect(offered("", "idle")).toEqual(["last", "open", "status", "settings", "help"]);
@@ -49,13 +52,24 @@ test("completion offers only what applies now", () => {
 test.each(["idle", "exploring", "reviewing", "pending", "building", "closed"])(
   "help while %s is short, fits 80 columns and has no jargon",
   (situation) => {
-    const lines = helpText(situation, { progress: true }).split("\n");
+    const lines = helpText({ situation }).split("\n");
     expect(lines.length).toBeLessThanOrEqual(10);
     expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(78);
     expect(lines.join()).not.toMatch(/handoff|round|publish|preview/);
   },
 );
 
+function helpAfterApproving(through?: 1, progress = true) {
+  const session = sessionWith(SECOND_PLAN);
+  implementSample(session, through);
+  return helpText(standingOf(session, { progress }));
+}
+
+test("help offers to approve more only while there is more", () => {
+  expect(helpAfterApproving(1)).toContain("/plan implement");
+  expect(helpAfterApproving()).not.toContain("/plan implement");
+});
+
 test("with progress off, help offers nothing that follows the work", () => {
-  expect(helpText("building", { progress: false })).not.toMatch(/check|verify|implement/);
+  expect(helpAfterApproving(1, false)).not.toMatch(/check|verify|implement/);
 });

@@ -14,7 +14,7 @@ import type { Basics } from "../host/basics.js";
 import type { LiveSettings } from "../host/live-settings.js";
 import { phaseName, progressOf } from "../mode/footer.js";
 import { pendingAdvice } from "../mode/ways-out.js";
-import { helpText, situationOf } from "./offered-verbs.js";
+import { helpText, standingOf } from "./offered-verbs.js";
 
 interface Deps extends Basics<"host" | "session" | "settings" | "notices" | "planFiles"> {
   readonly gate: Gate;
@@ -30,7 +30,7 @@ export function infoVerbs(deps: Deps): Record<"status" | "settings" | "help", ()
       if (!session.isGateShut) settings.reload();
       notices.tell(settingsText(settings));
     },
-    help: () => notices.tell(helpText(situationOf(session), settings.values)),
+    help: () => notices.tell(helpText(standingOf(session, settings.values))),
   };
 }
 
@@ -47,7 +47,9 @@ async function statusText({ host, session, settings, gate, modelContext, planFil
     implementation &&
       workLine(implementation, !session.isPlanning, modelContext.isRetained(implementation), settings.values),
     latest && `File: ${await publicationOf(session, planFiles())}`,
-    `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
+    // These protect only planning, and must not seem to cover the work.
+    !session.work &&
+      `Policy: ${settings.values.policy} · sandbox: ${protectionOf(await gate.sandbox(), settings.values)}`,
     session.problem,
     ...settings.problems,
   ];

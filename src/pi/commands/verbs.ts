@@ -10,7 +10,7 @@ export interface VerbInfo {
   readonly when: readonly Situation[];
 }
 
-/** The one command table. It drives parsing, completion, help and docs/keys.md. */
+/** The one command table. It drives parsing, completion, help and the docs. */
 export const VERBS = {
   review: { about: "open the review", when: ["reviewing"] },
   implement: {
