@@ -25,9 +25,9 @@ const SECTIONS: Record<string, string> = {
   ),
   keys: Object.entries<Record<string, CommandInfo>>(COMMAND_GROUPS)
     .map(([group, commands]) => {
-      const rows = Object.entries(commands).map(([name, { keys, about }]) => [
+      const rows = Object.entries(commands).map(([name, { keys, about, elsewhere }]) => [
         keys.map((key) => code(keyLabel(key))).join(" "),
-        prose(about),
+        prose(elsewhere ? `${about}; ${elsewhere}` : about),
         FIXED_COMMANDS.has(name) ? "fixed" : code(name),
       ]);
       return `### ${group}\n\n${table(["Keys", "Action", "Name"], rows)}`;

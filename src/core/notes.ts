@@ -16,7 +16,9 @@ export interface Note {
 /** A note lasts through the person's edits, and ends with the model's next revision. */
 export function noteOn(round: Round, revision: number, streaming = ""): Note | undefined {
   const written = round.revisions.findLast(({ number, author }) => number <= revision && author === "model");
-  const remarks = round.remarks.filter((each) => each.revision >= (written?.number ?? 1) && each.revision <= revision);
+  const remarks = round.remarks.filter(
+    (each) => !each.isOnWork && each.revision >= (written?.number ?? 1) && each.revision <= revision,
+  );
   if (streaming) return { text: streaming, earlier: remarks.map(({ text }) => text), revision, isStreaming: true };
 
   const last = remarks.at(-1);
@@ -30,12 +32,21 @@ export function noteOn(round: Round, revision: number, streaming = ""): Note | u
   };
 }
 
-export function withRemark(round: Round, { text, role }: EventOf<"said">): Round {
+/** What the model said while it built the plan, apart from its replies to comments. */
+export function noteOnWork({ remarks }: Round): Note | undefined {
+  const said = remarks.filter(({ isOnWork }) => isOnWork);
+  const last = said.pop();
+  return (
+    last && { text: last.text, earlier: said.map(({ text }) => text), revision: last.revision, isStreaming: false }
+  );
+}
+
+export function withRemark(round: Round, { text, role }: EventOf<"said">, isOnWork: boolean): Round {
   const revision = latestOf(round)?.number ?? 0;
   const last = round.remarks.at(-1);
   const add = (to: Round, kept: readonly Remark[] = to.remarks): Round => ({
     ...to,
-    remarks: text ? [...kept, { text, revision, turn: to.turn, isInterim: role === "interim" }] : kept,
+    remarks: text ? [...kept, { text, revision, turn: to.turn, isInterim: role === "interim", isOnWork }] : kept,
   });
 
   const isSameTurn = last?.turn === round.turn;

@@ -85,9 +85,11 @@ export function progressAfter(before: Progress, event: ProgressEvent): Partial<P
       const { path, version } = event;
       return { viewed: [...without(before.viewed, path), ...(version === undefined ? [] : [{ path, version }])] };
     }
-    case "looked":
-      if (before.looks[0] === event.checkpoint) return undefined;
-      return { looks: [event.checkpoint, ...before.looks.slice(0, 1)] };
+    case "looked": {
+      const { checkpoint, seen = [] } = event;
+      if (before.looks[0] === checkpoint && seen.length === 0) return undefined;
+      return { looks: [...new Set([checkpoint, ...before.looks])].slice(0, 2), seen: [...before.seen, ...seen] };
+    }
     case "undone":
       return { undos: [...before.undos, event.undo], news: [...before.news, newsOf(event.undo)] };
     case "redone":

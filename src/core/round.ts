@@ -72,7 +72,7 @@ export function updateRound(round: Round, event: RoundEvent, { isOnWork = false 
       }
       return event.line === undefined || event.line === (round.place ?? 0) ? round : { ...round, place: event.line };
     case "said":
-      return withRemark(round, event);
+      return withRemark(round, event, isOnWork);
     case "drafted": {
       const { [event.field]: stored, ...others } = round.drafts;
       if (stored?.text === event.draft?.text) return round;

@@ -118,7 +118,7 @@ export class PlanSession extends Ledger {
     const { replies, rest } = splitReplies(wellFormed(prose), isKnown);
     this.modelIsWriting([]);
     for (const reply of replies) this.modelReplied(reply);
-    if (this.isPlanning && (rest || role === "replacement"))
+    if ((this.isPlanning || this.work) && (rest || role === "replacement"))
       this.apply({ type: "said", text: rest, ...(role && { role }) });
     return replies.length;
   }

@@ -15,6 +15,8 @@ export interface Remark {
   readonly turn: number;
   /** Whether the model went on working after it. */
   readonly isInterim: boolean;
+  /** Whether it was said while the plan was being built. */
+  readonly isOnWork?: boolean;
 }
 
 /** Everything from a new task to its handoff. */

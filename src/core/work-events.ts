@@ -69,6 +69,8 @@ export const progress = v.object({
   viewed: v.optional(v.array(v.object({ path: text, version: text })), []),
   /** The checkpoints of the person's last two looks at the diff, newest first. */
   looks: v.optional(names, []),
+  /** Each state of a file that was on screen during any look. */
+  seen: v.optional(names, []),
   /** Oldest first. */
   undos: v.optional(v.array(undo), []),
   /** What the model has yet to be told about undone changes. */
@@ -97,7 +99,7 @@ export const workEvents = [
   v.object({ type: v.literal("repair_asked") }),
   v.object({ type: v.literal("turn_ended"), line: text, checkpoint: text }),
   v.object({ type: v.literal("viewed"), path: text, version: v.optional(text) }),
-  v.object({ type: v.literal("looked"), checkpoint: text }),
+  v.object({ type: v.literal("looked"), checkpoint: text, seen: v.optional(names) }),
   v.object({ type: v.literal("undone"), undo }),
   v.object({ type: v.literal("redone") }),
   v.object({ type: v.literal("news_told") }),

@@ -70,7 +70,7 @@ describe("reading", () => {
     expect(headings.slice(0, 5)).toEqual([
       "Not in the plan",
       "▾ stray.txt",
-      "Step 1: Round the total.",
+      "Step 1: Round the total",
       "▾ cart.ts",
       "▾ package.json",
     ]);
@@ -89,6 +89,17 @@ describe("reading", () => {
     expect(review.text()).toContain("⋯ 24 unchanged lines");
     expect(review.text()).toContain("const line1 = 1;");
     expect(review.cursorRow.text).toContain("round(10)");
+  });
+
+  test("a search prefers the lines on show, counts the hidden ones, and Enter shows one", async () => {
+    const review = await opened(await built());
+    await review.press("/", "0 = ", KEY.enter);
+    expect(review.cursorRow.text).toContain("line10 = 10");
+    expect(review.pane.status).toBe('9 lines with "0 = ", 6 unchanged and hidden');
+    await review.press("q", "/", "line40", KEY.enter);
+    expect(review.hints).toContain("Enter show it");
+    await review.press(KEY.enter);
+    expect(review.cursorRow.text).toContain("line40 = 40");
   });
 
   test("code has the colours of its syntax on a tint, with a stronger one under changed words", async () => {
@@ -419,5 +430,42 @@ describe("undo", () => {
       }
     });
     await fc.assert(property, seeded(10));
+  });
+});
+
+describe("a look that did not reach every file", () => {
+  const SMALL = { size: { columns: 80, rows: 12 } };
+
+  /** Only stray.txt and the start of cart.ts come on screen. */
+  async function glancedAt() {
+    const scene = await built();
+    await (await opened(scene, SMALL)).press("j", "j", "j", "j", "j", "j", "j", "q");
+    return scene;
+  }
+
+  test("lists the others, folded, under what is new, until they have been seen", async () => {
+    const scene = await glancedAt();
+    await scene.write({ "stray.txt": "stray\nagain\n" });
+    const review = await opened(scene);
+    expect(review.facts[0]).toBe("since your last look");
+    expect(review.text()).toMatch(/\+ again.*Earlier changes that you have not seen\n▸ tax\.ts/s);
+    expect(review.text()).not.toContain("cart.ts");
+    await review.press("V");
+    await review.sees("taxRate");
+    await review.press("q");
+    await scene.write({ "stray.txt": "stray\n" });
+    expect((await opened(scene)).text()).not.toContain("tax.ts");
+  });
+
+  test("shows all of one that changed again, and undoes it to the approval", async () => {
+    const scene = await glancedAt();
+    await scene.write({ "tax.ts": "export const taxRate = 2;\n" });
+    const review = await opened(scene);
+    expect(review.text()).toMatch(/not seen before.*- export const rate = 1;/s);
+    await review.press("u");
+    expect(review.choices[0]).toContain("at the approval");
+    await review.press(KEY.enter);
+    await review.sees("Undone");
+    expect(scene.read("tax.ts")).toBe(BEFORE["tax.ts"]);
   });
 });

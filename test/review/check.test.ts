@@ -5,15 +5,17 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { replay } from "../../src/core/records.js";
 import { SECOND_PLAN } from "../../src/demo/sample-plan.js";
 import { implementSample } from "../../src/demo/sample-work.js";
+import { DiskWorkspace } from "../../src/io/workspace.js";
 import { KEY_PAUSE_MS } from "../../src/review/controller.js";
 import { mouseReport } from "../../src/text/terminal-modes.js";
 import { scopeOf } from "../../src/work/scope/read-scope.js";
 import { Work } from "../../src/work/work.js";
+import { workIn } from "../support/changes.js";
 import { drive, HOST, sessionWith } from "../support/review.js";
 import { onScreen } from "../support/screen.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { building } from "../support/work.js";
-import { committedWith, folderWith } from "../support/workspace.js";
+import { committedWith, folderWith, shell } from "../support/workspace.js";
 
 const host = { ...HOST, followsWork: true };
 const RUN = ["T", KEY.down, KEY.enter];
@@ -66,15 +68,68 @@ test("steps stand under their phases, which the cursor passes over", async () =>
   expect(review.cursorRow.text).toContain("Print");
 });
 
-test("Space accepts a departure and ticks a manual check, and takes either back", async () => {
+test("R accepts a departure and ticks a manual check, and takes either back", async () => {
   const review = sample();
-  await review.press("j", " ");
+  await review.press("j", "R");
   expect(review.cursorRow.text).toContain("ticked by you");
-  await review.press("]", " ");
+  await review.press("]", "R");
   expect(review.cursorRow.text).toMatch(/package\.json.*accepted/);
   expect(review.rows[0]).toBe("Step 1 done · step 2 doubtful · npm test failed");
-  await review.press(" ");
+  await review.press("R");
   expect(review.session.work.accepted).toEqual([]);
+});
+
+test("Space pages, as on every other page, and accepts nothing", async () => {
+  const review = sample(1, (session, options) => drive(session, { ...options, size: { columns: 80, rows: 15 } }));
+  expect(review.cursorRow.text).toContain("package.json");
+  await review.press(" ");
+  expect(review.rows[0]).not.toMatch(/^Step 1 done/);
+  expect(review.session.work.accepted).toEqual([]);
+});
+
+test("what the model says of the work stands above the check, and not above the plan", async () => {
+  const review = sample();
+  review.session.modelSaid("All tests pass.");
+  review.session.modelSaid("I also renamed the flag.");
+  expect(review.content.note.rows).toEqual(["I also renamed the flag."]);
+  await review.press("w");
+  expect(review.content.rows.join(" ")).toMatch(/renamed the flag.*Before that.*All tests pass/);
+  await review.press("w", "p");
+  expect(JSON.stringify(review.content.note ?? "")).not.toContain("renamed");
+});
+
+test("a reason that the model gave for several files is written out once", async () => {
+  const review = await real();
+  for (const path of ["a.txt", "x.txt", "y.txt"]) {
+    await review.write(path);
+    review.session.dispatch({ type: "explained", path, text: "Both hold notes." });
+  }
+  expect(textOf(review).match(/Both hold notes/g)).toHaveLength(1);
+});
+
+test("closing asks about a command that was never run, or not since the files changed", async () => {
+  const review = await real();
+  await review.press("D");
+  expect(review.paragraphs).toContain("  sh test.sh not run");
+  await review.press(KEY.escape);
+  await review.work.verify(["sh test.sh"]);
+  await review.write("a.txt");
+  await review.press("D");
+  expect(review.paragraphs).toContain("  sh test.sh not run since the files changed");
+});
+
+test("in the approved plan, a file that the work deleted is not a missing reference", async () => {
+  const cwd = committedWith({ "src/old.js": "1\n", "src/other.js": "2\n" });
+  const plan = "# Plan\n\nSee `src/other.js`.\n\n1. Delete it.\n   Files: `src/old.js`";
+  const { session, work } = await workIn(cwd, folderWith({}), plan);
+  shell(cwd, "rm src/*");
+  await work.refresh();
+  const review = drive(session, {
+    host: { ...host, workspace: new DiskWorkspace(cwd) },
+    opening: { screen: "preview" },
+  });
+  await eventually(() => expect(textOf(review)).toContain("‹missing›"));
+  expect(review.rows.filter((row) => row.includes("‹missing›")).join()).not.toContain("old.js");
 });
 
 test("Enter shows a result's output, and F sends the failure", async () => {

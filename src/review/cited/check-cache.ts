@@ -15,10 +15,8 @@ export class Checks {
 
   /** Looks at the workspace again. The earlier result stands until the new one is there. */
   start(revision: Revision): void {
-    const { host, session } = this.context;
-    const { round } = session.requirePlan();
     this.context.inBackground(async () => {
-      const check = await checkRevision(host, round, revision);
+      const check = await checkRevision(this.context, revision);
       if (check) this.results.set(revision.digest, check);
     });
   }

@@ -1,39 +1,35 @@
-import type { Revision, Round } from "../../core/state.js";
+import type { Revision } from "../../core/state.js";
 import type { Location, Workspace } from "../../core/workspace.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import type { FindingOf } from "../../text/references/badges.js";
 import { type Citation, type PlanCheck, spelling } from "../../text/references/citations.js";
 import { createdInTree, type Reference, referencesAt } from "../../text/references/references.js";
 import { linesOf } from "../../text/references/source-file.js";
-import type { ReviewHost } from "../kit/host.js";
+import type { ScreenContext } from "../kit/screen.js";
 
 /** The most paths that are looked up, so that a huge plan is still checked quickly. The rest get no mark. */
 const MOST_NAMES = 2000;
 const ITEMS_PER_TURN = 50;
 
-/** Gives `undefined` where the host has no workspace. */
+/** Checks the plan's paths, yielding often so that keys are handled. Gives `undefined` if there is no workspace. */
 export async function checkRevision(
-  host: ReviewHost,
-  round: Round,
+  { host, session }: Pick<ScreenContext, "host" | "session">,
   revision: Revision,
 ): Promise<PlanCheck | undefined> {
+  const { workspace } = host;
+  if (!workspace) return undefined;
+  const { round } = session.requirePlan();
   // Use the time of the model's last revision: the person's edit does not mean that the files were read again.
   const written = round.revisions.findLast(({ number, author }) => number <= revision.number && author === "model");
   const writtenAt = host.writtenAt ?? Date.parse((written ?? round.revisions[0] ?? revision).at);
-  return host.workspace && checkPlan(revision.text, host.workspace, writtenAt, host.planPath ?? round.path);
-}
+  // Once the plan is approved, it is no surprise that its own files are changed or gone.
+  const work = session.implementation?.round.id === round.id ? session.implementation : undefined;
+  const built = new Set(work?.scope?.files.map(({ path }) => path));
 
-/** Checks the plan's paths, yielding often so that keys are handled. `writtenAt` is in milliseconds since 1970. */
-export async function checkPlan(
-  text: string,
-  workspace: Workspace,
-  writtenAt: number,
-  planPath?: string,
-): Promise<PlanCheck> {
-  const { references, created } = await read(text);
+  const { references, created } = await read(revision.text);
   const locations = await workspace.locate(
     [...new Set(references.map(({ name }) => name))].slice(0, MOST_NAMES),
-    planPath,
+    host.planPath ?? round.path,
   );
   const lineCounts = await countLines(references, locations, workspace);
   const isCreated = createdPaths(created);
@@ -44,12 +40,14 @@ export async function checkPlan(
     if (location.kind === "several") return { kind: "found", paths: location.paths };
     if (location.kind === "absent") {
       const isPath = certainty === "sure" || (certainty === "likely" && location.hasFirstFolder);
-      return isPath ? { kind: isCreated(path) ? "new" : "missing" } : undefined;
+      if (isPath && isCreated(path)) return { kind: "new" };
+      return isPath && !built.has(path) ? { kind: "missing" } : undefined;
     }
     if (location.kind === "outside" && certainty !== "sure") return undefined;
     const lineCount = lineCounts.get(location.path) ?? Number.POSITIVE_INFINITY;
     const paths = [location.path];
-    return lines.some(({ end }) => end >= lineCount) ? { kind: "short", paths, lineCount } : { kind: "found", paths };
+    const isShort = !built.has(location.path) && lines.some(({ end }) => end >= lineCount);
+    return isShort ? { kind: "short", paths, lineCount } : { kind: "found", paths };
   };
 
   const among = (some: readonly Reference[]): Citation[] =>
@@ -64,7 +62,7 @@ export async function checkPlan(
     if ((kind === "missing" || kind === "short") && !missing.has(key)) missing.set(key, citation);
   }
   const changed = [...locations.values()].flatMap((at) =>
-    at.kind === "file" && at.modifiedAt > writtenAt ? at.path : [],
+    at.kind === "file" && at.modifiedAt > writtenAt && !built.has(at.path) ? at.path : [],
   );
   return { among, missing: [...missing.values()], changed: [...new Set(changed)], findingOf };
 }

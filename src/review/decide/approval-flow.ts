@@ -11,15 +11,13 @@ import { type FlowContext, lines, STAY } from "./flow.js";
 
 /** The approval for a front end that has only menus. Both name the digest, and both start on Cancel. */
 export async function approvalFlow(context: FlowContext, { target, through, work }: ApprovalRequest): Promise<Outcome> {
-  const { session, host, prompter } = context;
+  const { session, prompter } = context;
   const approval = new Approval(context, session.openApproval(), through);
   if (!session.isDurable) return memoryOnlyFlow(context);
   const index = approval.indexOf(target);
   const { revision } = approval.ticket;
   const name = `revision ${revision.number} · ${shortDigest(revision.digest)}`;
-  const warnings = session.work
-    ? workWarnings(work)
-    : fileWarnings(await checkRevision(host, session.requirePlan().round, revision));
+  const warnings = session.work ? workWarnings(work) : fileWarnings(await checkRevision(context, revision));
   await approval.reading;
   await prompter.preview();
 

@@ -5,10 +5,12 @@ import { publishFlow } from "./publish-flow.js";
 export async function exitFlow(context: FlowContext, { startOnContinue = false } = {}): Promise<Outcome> {
   const { session, host, prompter } = context;
   for (;;) {
-    const { latest } = session;
-    const kept = host.hasModel
-      ? "Nothing is implemented, and /plan brings this plan back."
-      : "Unsent work is kept for next time.";
+    const { latest, implementation } = session;
+    const inPi =
+      implementation && !implementation.isClosed
+        ? "The plan that you approved before stays in force."
+        : "Nothing is implemented, and /plan brings this plan back.";
+    const kept = host.hasModel ? inPi : "Unsent work is kept for next time.";
     const choice = await prompter.choose({
       title: host.hasModel ? "Leave Plan Mode?" : "Leave the review?",
       text: latest

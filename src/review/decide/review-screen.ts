@@ -45,7 +45,7 @@ export class ReviewScreen extends ViewerScreen {
       if (latest.digest === this.revision.digest && latest.number === this.revision.number) this.revision = latest;
       else this.moveOnTo(latest);
     }
-    this.note.update(this.revision);
+    this.note.update(this.context.session.note(this.revision.number));
   }
 
   /** Stores the cursor's line, for the next review to open on. */

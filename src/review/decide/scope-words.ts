@@ -1,7 +1,11 @@
 // How the approval presents a scope, and the part of it that is to be built.
 import { plural } from "../../core/plan-text.js";
 import { labelOfStep, type Scope, type ScopeStep, shellLineOf } from "../../core/scope.js";
+import { truncate } from "../../text/cells.js";
 import { oneLine } from "../../work/report/words.js";
+
+/** A choice fits one row at 80 columns. The plan beside it has the rest. */
+const LONGEST_ENDING = 72;
 
 /** Such as "4 steps · 7 files · 2 commands". */
 export function scopeCount({ steps, files, commands }: Scope): string {
@@ -41,7 +45,10 @@ export function scopeList({ steps, files, commands, manualChecks, ruledOut }: Sc
 export function endings({ phases }: Scope, left: readonly ScopeStep[]): [number, string][] {
   return left.slice(0, -1).map((step, index) => {
     const phase = step.phase !== left[index + 1]?.phase && step.phase !== undefined && phases[step.phase];
-    return [step.number, `Through ${nameOf(step)}${phase ? ` (end of ${phase.label})` : ""}`];
+    const name = phase
+      ? `${labelOfStep(step)}, the end of ${[phase.label, titleOfStep(phase)].filter(Boolean).join(": ")}`
+      : nameOf(step);
+    return [step.number, truncate(`Through ${name}`, LONGEST_ENDING)];
   });
 }
 
@@ -50,7 +57,7 @@ export function titleOfStep({ title }: Pick<ScopeStep, "title">): string {
   return title.replace(/[.:]$/, "");
 }
 
-function nameOf(step: ScopeStep): string {
+export function nameOf(step: Pick<ScopeStep, "number" | "label" | "title">): string {
   return `${labelOfStep(step)}: ${titleOfStep(step)}`;
 }
 

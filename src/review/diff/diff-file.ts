@@ -16,7 +16,7 @@ export interface DiffFile {
   readonly group?: Phrase;
   /** Without a heading, the file cannot be folded. */
   readonly heading?: () => Phrase;
-  /** What stands in place of its lines. */
+  /** What stands under the heading, such as why there are no lines. */
   readonly notice?: string;
   readonly isFolded?: boolean;
   /** Their lines are those of `numberOf`, or `HEADING`. */

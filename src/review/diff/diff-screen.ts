@@ -10,8 +10,9 @@ import { memo } from "../kit/memo.js";
 import type { LineRange, PlacedComment } from "../kit/page.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handler, Handlers, HintWords, ScreenContext } from "../kit/screen.js";
+import { isHidden, lineOfMatch, type Match } from "../kit/search.js";
 import type { Themed } from "../kit/themed.js";
-import { type DiffFile, HEADING, spotOf } from "./diff-file.js";
+import { type DiffFile, HEADING, indexOf, spotOf } from "./diff-file.js";
 import { createDiffPage, type DiffPage, onPage } from "./diff-page.js";
 import { findInFiles } from "./diff-search.js";
 
@@ -80,7 +81,7 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
     return this.pageOf(files, this.commenting.closed, width, isSplit, layout, themed, this.folds.unfolded);
   }
 
-  protected linesWith(query: string): readonly number[] {
+  protected linesWith(query: string): readonly Match[] {
     return this.found(this.widened(this.files, this.moreContext), this.shape.isSplit, query);
   }
 
@@ -100,7 +101,7 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
     return {
       ...this.commenting.hints(),
       split: this.shape.isSplit ? "unified" : "side by side",
-      confirm: this.folds.toggle ? this.folds.hint : "more lines",
+      confirm: this.folds.toggle ? this.folds.hint : this.hiddenMatch === undefined ? "more lines" : "show it",
     };
   }
 
@@ -151,9 +152,18 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
     return { width, isSplit: wantsSplit && layout.diffTextWidth(width, MOST_DIGITS, true) !== undefined };
   }
 
-  /** On a gap, this shows lines at both of its edges. Anywhere else, on both sides of the hunk. */
+  /** The first line that the search finds in the gap at the cursor. */
+  private get hiddenMatch(): number | undefined {
+    const { shown, start } = this.reader.row;
+    if (shown.kind !== "gap") return undefined;
+    const match = this.linesWith(this.search.query).find((each) => isHidden(each) && lineOfMatch(each) >= start);
+    const line = match && lineOfMatch(match);
+    return line !== undefined && this.page.positionOf(line).block === this.reader.cursor.block ? line : undefined;
+  }
+
+  /** On a gap, this shows lines around a match, or at both of its edges. Anywhere else, on both sides of the hunk. */
   private showMore(): void {
-    const { page, reader } = this;
+    const { page, reader, hiddenMatch } = this;
     const { key, diff } = page.files[spotOf(reader.row.start).file] as DiffFile;
     const here = page.blockAt(reader.cursor.block);
     const edgeOfHunk = (direction: 1 | -1): DiffLine | undefined => {
@@ -161,13 +171,15 @@ export abstract class DiffScreen extends ReadingScreen<DiffRow> {
       while (page.blockAt(block + direction)?.kind === "lines") block += direction;
       return linesIn(page.blockAt(block))[0];
     };
-    const edges =
+    const around =
       here?.kind === "gap" ? [diff?.lines[here.from - 1], diff?.lines[here.to]] : [edgeOfHunk(-1), edgeOfHunk(1)];
+    const edges = diff && hiddenMatch !== undefined ? [diff.lines[indexOf(diff, spotOf(hiddenMatch).line)]] : around;
     const more = edges.flatMap((edge) =>
       edge ? { start: edge.newLine - MORE_CONTEXT, end: edge.newLine + MORE_CONTEXT } : [],
     );
     const wanted = more.length > 0 ? more : [{ start: 0, end: MORE_CONTEXT }];
     this.moreContext = new Map(this.moreContext).set(key, [...(this.moreContext.get(key) ?? []), ...wanted]);
+    if (hiddenMatch !== undefined) reader.goToLine(hiddenMatch);
   }
 }
 
@@ -179,8 +191,13 @@ function withContext(files: readonly DiffFile[], more: MoreContext): readonly Di
 }
 
 /** A folded file opens while a search finds something in its lines. */
-function unfoldedAt(files: readonly DiffFile[], matches: readonly number[]): readonly DiffFile[] {
-  const found = new Set(matches.map(spotOf).flatMap(({ file, line }) => (line === HEADING ? [] : file)));
+function unfoldedAt(files: readonly DiffFile[], matches: readonly Match[]): readonly DiffFile[] {
+  const found = new Set(
+    matches
+      .map(lineOfMatch)
+      .map(spotOf)
+      .flatMap(({ file, line }) => (line === HEADING ? [] : file)),
+  );
   return files.map((file, index) => (file.isFolded && found.has(index) ? { ...file, isFolded: false } : file));
 }
 

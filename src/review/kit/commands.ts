@@ -2,17 +2,20 @@ export interface CommandInfo {
   readonly keys: readonly string[];
   /** For help and the docs. */
   readonly about: string;
+  /** What it does on other screens. Only the docs add this, since help is about one screen. */
+  readonly elsewhere?: string;
   /** For the footer. A command without one is listed only in help. */
   readonly hint?: string;
 }
 
-/** The one key table. It drives matching, footer hints, help and docs/keys.md. A letter has one meaning. */
+/** The one key table. It drives matching, footer hints, help and the docs. A letter has one meaning. */
 export const COMMAND_GROUPS = {
   Review: {
     approve: { keys: ["a"], about: "approve, in two steps", hint: "approve" },
     comment: {
       keys: ["c"],
-      about: "comment on the item at the cursor; on a comment, edit it or answer; in an approval, add a note",
+      about: "comment on the item at the cursor; on a comment, edit it or answer",
+      elsewhere: "in an approval, add a note",
       hint: "comment",
     },
     feedback: { keys: ["f"], about: "send your comments and feedback", hint: "feedback" },
@@ -20,7 +23,12 @@ export const COMMAND_GROUPS = {
     diff: { keys: ["d"], about: "see what changed", hint: "diff" },
     nextChange: { keys: ["]"], about: "go to the next new reply, change or comment", hint: "next" },
     previousChange: { keys: ["["], about: "go to the previous one" },
-    resolve: { keys: ["R"], about: "resolve the thread at the cursor, or reopen it", hint: "resolve" },
+    resolve: {
+      keys: ["R"],
+      about: "resolve the thread at the cursor, or reopen it",
+      elsewhere: "in the check, also accept a departure or tick a manual check",
+      hint: "resolve",
+    },
     select: { keys: ["v"], about: "select a range, to comment on it or copy it" },
     copy: { keys: ["y"], about: "copy the selection, or the whole plan, as Markdown", hint: "copy" },
     deleteComment: { keys: ["delete", "backspace"], about: "delete the comment at the cursor", hint: "delete" },
@@ -44,13 +52,14 @@ export const COMMAND_GROUPS = {
     bottom: { keys: ["G", "end"], about: "to the end" },
     panLeft: { keys: ["left"], about: "pan a wide drawing left", hint: "pan" },
     panRight: { keys: ["right"], about: "pan a wide drawing right", hint: "pan" },
-    note: { keys: ["w"], about: "read all that the model said about this revision" },
+    note: { keys: ["w"], about: "read all that the model said" },
     search: { keys: ["/"], about: "search", hint: "search" },
     nextMatch: { keys: ["n"], about: "next match", hint: "next match" },
     previousMatch: { keys: ["N"], about: "previous match" },
     outline: {
       keys: ["o"],
-      about: "outline of headings and steps; in an approval, all that it covers",
+      about: "outline of headings and steps",
+      elsewhere: "in an approval, all that it covers",
       hint: "outline",
     },
     source: { keys: ["S"], about: "rendered Markdown or exact source", hint: "source" },
@@ -65,10 +74,15 @@ export const COMMAND_GROUPS = {
     restore: { keys: ["u"], about: "go back to a revision, which is stored as a new one", hint: "restore" },
   },
   Dialogs: {
-    confirm: { keys: ["enter"], about: "choose; in the plan, open a cited file or a fold", hint: "choose" },
+    confirm: {
+      keys: ["enter"],
+      about: "choose",
+      elsewhere: "in the plan, open a cited file or a fold",
+      hint: "choose",
+    },
     next: { keys: ["right", "down"], about: "next choice", hint: "select" },
     previous: { keys: ["left", "up"], about: "previous choice" },
-    toggle: { keys: ["space"], about: "tick or untick; in the check, also accept a departure", hint: "toggle" },
+    toggle: { keys: ["space"], about: "tick or untick", hint: "toggle" },
     nextTab: { keys: ["tab", "right"], about: "next question", hint: "next" },
     previousTab: { keys: ["shift+tab", "left"], about: "previous question" },
     notes: { keys: ["c"], about: "add a note to an answer", hint: "note" },
@@ -79,7 +93,8 @@ export const COMMAND_GROUPS = {
   "After approval": {
     verify: {
       keys: ["T"],
-      about: "run the plan's verification; in an approval, have it run whenever the model stops",
+      about: "run the plan's verification, after a confirmation",
+      elsewhere: "in an approval, have it run whenever the model stops",
       hint: "verify",
     },
     sendFailure: { keys: ["F"], about: "send what failed to the model", hint: "send failure" },
@@ -103,7 +118,8 @@ export const COMMAND_GROUPS = {
     indent: { keys: ["tab"], about: "indent by two spaces" },
     undo: {
       keys: ["ctrl+z", "ctrl+_", "ctrl+-"],
-      about: "undo; in the plan, bring back a deleted comment or a dropped step",
+      about: "undo",
+      elsewhere: "in the plan, bring back a deleted comment or a dropped step",
       hint: "undo",
     },
     redo: { keys: ["ctrl+y", "ctrl+shift+z"], about: "redo" },

@@ -2,6 +2,7 @@ import { plural } from "../../core/plan-text.js";
 import type { Position } from "../../text/blocks.js";
 import { visible } from "../../text/visible.js";
 import { Field } from "./field.js";
+import { memo } from "./memo.js";
 import type { Reader } from "./reader.js";
 import type { Handler, Handlers, Screen, ScreenContext } from "./screen.js";
 
@@ -9,8 +10,20 @@ const PROMPT_CELLS = 4;
 /** Markup that rendering hides. Between two letters, as in `user_id` and `2*3`, these characters are text. */
 const HIDDEN_MARKS = /(__\w+__)|`|\\(?=\p{P})|(?<![\p{L}\p{N}*_])[*_]+|(?<![*_])[*_]+(?![\p{L}\p{N}*_])/gu;
 
-/** A line of the page. With `removedLine`, it is a line of the old text that is shown as removed after that one. */
-export type Match = number | { readonly line: number; readonly removedLine?: number };
+/** A line of the page. */
+export type Match =
+  | number
+  | {
+      readonly line: number;
+      /** It is a line of the old text, which is shown as removed after `line`. */
+      readonly removedLine?: number;
+      /** It is among the unchanged lines that a gap stands for. */
+      readonly isHidden?: boolean;
+    };
+
+export function isHidden(match: Match): boolean {
+  return typeof match !== "number" && match.isHidden === true;
+}
 
 export function lineOfMatch(match: Match): number {
   return typeof match === "number" ? match : match.line;
@@ -25,6 +38,7 @@ export class Search<Row> {
   private accepted = "";
   private origin = 0;
   private isAwaited = false;
+  private readonly hiddenAmong = memo((matches: readonly Match[]) => matches.filter(isHidden).length);
 
   constructor(
     private readonly context: ScreenContext,
@@ -40,8 +54,9 @@ export class Search<Row> {
   get status(): string | undefined {
     if (this.query === "") return undefined;
     const { length } = this.matches;
+    const hidden = this.hiddenAmong(this.matches);
     const found = `${length === 0 ? "no match" : plural(length, "line")} with "${visible(this.query)}"`;
-    return this.isPartial ? `${found} so far` : found;
+    return found + (this.isPartial ? " so far" : "") + (hidden > 0 ? `, ${hidden} unchanged and hidden` : "");
   }
 
   start(): void {
@@ -100,11 +115,13 @@ export class Search<Row> {
     this.isAwaited &&= isPartial;
   }
 
-  /** Keeps the cursor on the first match from where the search began. */
+  /** Keeps the cursor on the first match from where the search began. A hidden one is the last resort. */
   private follow(edit?: Handler | false): void {
     if (edit) edit();
-    const match = this.matches.find((each) => lineOfMatch(each) >= this.origin) ?? this.matches[0];
-    this.isAwaited = match === undefined;
+    const shown = this.matches.filter((each) => !isHidden(each));
+    const matches = shown.length > 0 ? shown : this.matches;
+    const match = matches.find((each) => lineOfMatch(each) >= this.origin) ?? matches[0];
+    this.isAwaited = shown.length === 0;
     if (match === undefined) this.reader.goToLine(this.origin);
     else this.reader.goToText(this.positionOf(match), this.query);
   }

@@ -1,5 +1,4 @@
 import type { Note } from "../../core/notes.js";
-import type { Revision } from "../../core/state.js";
 import { wrap } from "../../text/cells.js";
 import { phrase } from "../../text/phrase.js";
 import type { MarkdownRow, NoteBand, ScreenView } from "../kit/content.js";
@@ -10,17 +9,15 @@ import type { Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
 
 const PREVIEW_ROWS = 4;
-/** In a pane with fewer rows than this, or under a dialog, the note is folded to one row. */
-const ROOM_FOR_A_PREVIEW = 14;
 /** Enough of a long note to fill its preview, so that a growing note is not laid out whole for every word. */
 const PREVIEW_CHARACTERS = 4000;
 
 /**
- * The model's words about a revision. They stand above the plan, where they cannot scroll out of sight.
+ * The model's words about a revision or about the work. They stand above the page, where they cannot scroll out of sight.
  * Once the person scrolls on, they fold to one row, until there are new words.
  */
 export class ModelNote {
-  /** How often the plan had been scrolled when the present words arrived. */
+  /** How often the page had been scrolled when the present words arrived. */
   private scrollsAtArrival = 0;
   private arrived: string | undefined;
   private note: Note | undefined;
@@ -38,21 +35,23 @@ export class ModelNote {
     private readonly context: ScreenContext,
     private readonly screen: Screen,
     private readonly reader: Reader<MarkdownRow>,
+    /** In a pane with fewer rows than this, or under a dialog, the note is folded to one row. */
+    private readonly roomForPreview: number,
   ) {}
 
   get exists(): boolean {
     return this.note !== undefined;
   }
 
-  /** The rows that the note takes from the plan. */
+  /** The rows that the note takes from the page. */
   get height(): number {
     const band = this.band();
     return band ? band.rows.length + Number(band.hasRule) : 0;
   }
 
   /** Called when the session or the revision on screen has changed. */
-  update(revision: Revision): void {
-    this.note = this.context.session.note(revision.number);
+  update(note: Note | undefined): void {
+    this.note = note;
     if (this.note?.text === this.arrived) return;
     this.arrived = this.note?.text;
     this.scrollsAtArrival = this.reader.scrolls;
@@ -66,7 +65,7 @@ export class ModelNote {
     const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
     const width = columns - context.layout.gutters.note;
     const isFresh = this.reader.scrolls === this.scrollsAtArrival;
-    const most = isFresh && room >= ROOM_FOR_A_PREVIEW && !context.hasDialog ? PREVIEW_ROWS : 1;
+    const most = isFresh && room >= this.roomForPreview && !context.hasDialog ? PREVIEW_ROWS : 1;
     const laidOut = this.rowsOf(part, width, context.themed);
     const all = most === 1 && !note.isStreaming ? this.joined(laidOut, width) : laidOut;
     const rows = note.isStreaming ? all.slice(-most) : all.slice(0, most);
@@ -84,7 +83,7 @@ export class ModelNote {
   }
 }
 
-/** All that the model said about a revision, the latest first. */
+/** All that the model said, the latest first. */
 class NoteScreen extends PagedScreen<string> {
   readonly place = "second";
   protected readonly closedBy = "note";
@@ -99,10 +98,9 @@ class NoteScreen extends PagedScreen<string> {
 
   view(): ScreenView {
     const note = this.note();
-    const about = note?.isStreaming ? "writing" : note && `on revision ${note.revision}`;
     return {
       title: "What the model said",
-      facts: [...(about ? [phrase(about)] : []), phrase(this.pager.place)],
+      facts: [...(note?.isStreaming ? [phrase("writing")] : []), phrase(this.pager.place)],
       content: { kind: "prose", rows: this.pager.rows() },
     };
   }

@@ -27,9 +27,12 @@ import { ModelNote } from "./model-note.js";
 import { Panning } from "./panning.js";
 import { countInSections } from "./sections.js";
 
+const ROOM_FOR_THE_NOTE = 14;
+
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
+  readonly help = { confirm: "open a cited file or a fold", undo: "bring back a deleted comment or a dropped step" };
   protected readonly commenting: Commenting<MarkdownRow>;
   protected readonly note: ModelNote;
   protected readonly newReplies: NewReplies;
@@ -64,8 +67,8 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
     this.baseline = baselineFor(this.round, revision);
     const { reader } = this;
     const comments = (): PlacedComment[] => this.comments;
-    this.note = new ModelNote(context, this, reader);
-    this.note.update(revision);
+    this.note = new ModelNote(context, this, reader, ROOM_FOR_THE_NOTE);
+    this.note.update(context.session.note(revision.number));
     this.newReplies = new NewReplies(context, reader, () => this.page);
     this.folds = new Folds(reader);
     this.panning = new Panning(context, reader, () => this.search.query);

@@ -1,4 +1,5 @@
 import { approvedRevision, laterSteps, openSteps, unsentOnWork } from "../../core/implementation.js";
+import { noteOnWork } from "../../core/notes.js";
 import { plural, titleOf } from "../../core/plan-text.js";
 import { Refusal } from "../../core/refusal.js";
 import type { Implementation } from "../../core/state.js";
@@ -23,6 +24,7 @@ import { paragraph, quote } from "../kit/paragraphs.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
+import { ModelNote } from "../plan/model-note.js";
 import { PreviewScreen } from "../plan/preview-screen.js";
 import { openWorkDiff } from "./changes/open-changes.js";
 import { type CheckPage, createCheckPage, follow } from "./check-page.js";
@@ -33,13 +35,15 @@ import { OutputScreen } from "./output-screen.js";
 import { entriesOf } from "./report.js";
 import { dueCommands, isFailure, sendFailures, VERIFY_TEXT, VERIFY_TITLE } from "./verifying.js";
 
+/** What was measured comes first, so in a small pane the model's own account gets one row. */
+const ROOM_FOR_THE_NOTE = 30;
+
 /** The check's first screen: the verdict on the work, and the ways to act on it. */
 export class CheckScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
   readonly help: Screen["help"] = {
     confirm: "open the file's diff, the command's output or the fold at the cursor",
-    toggle: "accept the departure or tick the manual check at the cursor, or take that back",
-    verify: "run the plan's verification, after a confirmation",
+    resolve: "accept the departure, tick the manual check or resolve the thread, or take that back",
     diff: "read all the changes",
     comment: "comment on the file or step at the cursor; on a comment, edit it or answer",
     undo: "bring back a deleted comment",
@@ -50,6 +54,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
   private readonly commenting: Commenting<MarkdownRow>;
   private readonly folds = new Folds(this.reader);
   private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
+  private readonly note = new ModelNote(this.context, this, this.reader, ROOM_FOR_THE_NOTE);
   private readonly stopFollowing: () => void;
   /** The entries that an open comment field's line refers to. */
   private followed: readonly Entry[];
@@ -74,6 +79,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     super(context);
     if (!context.session.work) throw new Refusal(NO_APPROVED_PLAN);
     this.implementation = context.session.work;
+    this.note.update(noteOnWork(this.implementation.round));
     this.followed = this.entries;
     this.commenting = new Commenting(context, {
       screen: this,
@@ -91,6 +97,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
 
   sessionChanged(): void {
     this.implementation = this.context.session.work ?? this.implementation;
+    this.note.update(noteOnWork(this.implementation.round));
     const { followed, entries } = this;
     this.followed = entries;
     this.commenting.moveField(({ start }) => {
@@ -142,6 +149,10 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     return this.pageOf(this.entries, this.commenting.closed, this.threads.inDiff, width, themed, this.folds.unfolded);
   }
 
+  protected override get height(): number {
+    return super.height - this.note.height;
+  }
+
   protected linesWith(query: string): readonly number[] {
     return this.matches(this.entries, query);
   }
@@ -150,24 +161,24 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
   protected commands(): Handlers {
     const { context, work, implementation, reader, stops } = this;
     const { commands } = work.verdict;
+    const { resolve, ...commenting } = this.commenting.handlers();
     const feedback = (): void => openFeedback(context);
     const verify = commands.some(({ isDue }) => isDue) && (() => this.verify());
     const isUnverified = commands.some(({ isDue, status }) => isDue && (status === "not_run" || status === "stale"));
     return {
       confirm: this.open,
-      // Its key never pages here, or paging would accept whatever the cursor landed on.
-      toggle: this.toggle ?? (() => {}),
-      ...(reader.row.comment && this.commenting.handlers()),
+      ...(reader.row.comment ? { resolve, ...commenting } : { resolve: this.settle }),
       ...(unsentOnWork(implementation).length > 0 && { feedback }),
       sendFailure: sendFailures(context, commands.filter(isFailure)),
       ...(isUnverified && { verify }),
       diff: () => openWorkDiff(context, work),
       remaining: this.goOn,
       done: () => this.done(),
-      ...this.commenting.handlers(),
+      ...commenting,
       plan: () => context.push(new PreviewScreen(context, approvedRevision(implementation))),
       verify,
       feedback,
+      note: this.note.exists && (() => this.note.open()),
       ...(context.host.hasModel && { amend: () => context.finish({ kind: "amend" }) }),
       nextChange: () => reader.goToNextOf(stops, 1),
       previousChange: () => reader.goToNextOf(stops, -1),
@@ -182,7 +193,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     return {
       ...this.commenting.hints(),
       confirm: this.folds.toggle ? this.folds.hint : command ? "output" : "open",
-      toggle: this.toggle !== undefined && (manualCheck ? tick : accept),
+      ...(!this.reader.row.comment && { resolve: manualCheck ? tick : accept }),
       feedback: unsentOnWork(this.implementation).length > 0 ? "send" : "feedback",
       remaining: laterSteps(this.implementation).length > 0 ? "approve more" : "remaining",
       nextChange: this.stops.length > 1 && "next",
@@ -202,7 +213,12 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
         ...(this.work.verdict.limit ? [] : [phrase(`${plural(changes.length, "file")} changed`)]),
       ],
       status: this.newReplies.status ?? unsentStatus(implementation),
-      content: { kind: "plan", query: visible(this.search.query), ...this.reader.passages(this.commenting.fieldOn) },
+      content: {
+        kind: "plan",
+        query: visible(this.search.query),
+        note: this.note.band(),
+        ...this.reader.passages(this.commenting.fieldOn),
+      },
     };
   }
 
@@ -247,7 +263,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     return changed?.change && (() => openWorkDiff(context, work, changed.path));
   }
 
-  private get toggle(): Handler | undefined {
+  private get settle(): Handler | undefined {
     const { session } = this.context;
     const { file, manualCheck } = this.entry;
     if (manualCheck)

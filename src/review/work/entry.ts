@@ -1,7 +1,8 @@
 // What the lines of the check's first screen are made of.
-import { joined, type Phrase, phrase, type Role, type Span, span, type Words } from "../../text/phrase.js";
+import { joined, type Phrase, type Role, type Span, span, type Words } from "../../text/phrase.js";
 import { kindOf } from "../../work/report/words.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, ManualCheck, StepFile } from "../../work/verdict/verdict.js";
+import { countOf } from "./changes/entries.js";
 
 /** One thing to put the cursor on, or a heading. */
 export interface Entry {
@@ -32,22 +33,16 @@ export interface Style {
   /** Pads a name, so that the facts after it line up. */
   named(name: string, indent: number): string;
   isViewed(file: CheckedFile): boolean;
+  /** Words of the model. Those that it gave for several things are written out only the first time. */
+  claimed(words: string | undefined): Words;
 }
 
 export function sizeOf(file: CheckedFile, lines: StepFile["lines"], style: Style): Words {
   if (!file.change) return undefined;
-  const counts = [
-    lines?.added && span("added", `+${lines.added}`),
-    lines?.removed && span("removed", `−${lines.removed}`),
-  ];
+  const count = countOf(lines);
   const kind =
-    (file.change.kind !== "modified" || !counts.some(Boolean)) &&
-    quiet(file.change.kind === "added" ? "new" : kindOf(file));
-  return joined([...counts.map((count) => count || undefined), kind, style.isViewed(file) && quiet("viewed")], " ");
-}
-
-export function claimed(words: string | undefined): Words {
-  return words && phrase(quiet("The model says: "), span("own", words));
+    (file.change.kind !== "modified" || !count) && quiet(file.change.kind === "added" ? "new" : kindOf(file));
+  return joined([count, kind, style.isViewed(file) && quiet("viewed")], " ");
 }
 
 export function signOf([sign, role]: Look): Span {

@@ -8,11 +8,12 @@ import { joined, phrase, span, type Words } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
 import { endingOf, oneLine, STATUS_WORDS } from "../../work/report/words.js";
+import { resultOf } from "../../work/verdict/judge-commands.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, ManualCheck, Verdict } from "../../work/verdict/verdict.js";
 import type { ScreenContext } from "../kit/screen.js";
-import { hasUnseen } from "./changes/comparison.js";
 import { versionOf } from "./changes/entries.js";
-import { claimed, columns, type Entry, type Look, NOT_DUE, quiet, type Style, signOf, sizeOf } from "./entry.js";
+import { hasNews } from "./changes/looks.js";
+import { columns, type Entry, type Look, NOT_DUE, quiet, type Style, signOf, sizeOf } from "./entry.js";
 import { fileEntry, stepEntries } from "./step-entries.js";
 
 const COMMAND_LOOKS: Record<CheckedCommand["status"], Look> = {
@@ -25,7 +26,7 @@ const COMMAND_LOOKS: Record<CheckedCommand["status"], Look> = {
 /** A line that has these breaks only at them, if it can. */
 export const SEPARATOR = span("quiet", " · ");
 /** A longer name does not push the facts of the others to the right. */
-const MOST_NAME_CELLS = 36;
+const MOST_NAME_CELLS = 44;
 
 /** What needs attention comes first. Every file of the verdict is listed, except those that other commits brought. */
 export function entriesOf(verdict: Verdict, work: Implementation, context: ScreenContext): Entry[] {
@@ -35,9 +36,15 @@ export function entriesOf(verdict: Verdict, work: Implementation, context: Scree
     .map((name) => widthOf(visible(name)))
     .reduce((most, each) => (each > MOST_NAME_CELLS ? most : Math.max(most, each)), 0);
   const viewed = new Map(work.viewed.map(({ path, version }) => [path, version]));
+  const said = new Set<string>();
   const style: Style = {
     named: (name, indent) => padEnd(visible(oneLine(name)), cells + 4 - indent),
     isViewed: ({ path, change }) => change !== undefined && viewed.get(path) === versionOf(change),
+    claimed(words) {
+      if (!words || said.has(words)) return undefined;
+      said.add(words);
+      return phrase(quiet("The model says: "), span("own", words));
+    },
   };
 
   const unknown = files.filter(({ status }) => status === "unknown");
@@ -101,7 +108,7 @@ function verdictEntry(verdict: Verdict, work: Implementation, context: ScreenCon
     key: "verdict",
     words: joined(parts, SEPARATOR),
     details: [
-      hasUnseen(verdict, work) && offer("Files changed since your last look", "diff", "shows how"),
+      hasNews(verdict, work) && offer("Files changed since your last look", "diff", "shows how"),
       later.length > 0 && offer(waiting, "remaining", "approves more"),
     ],
   };
@@ -121,8 +128,9 @@ function commandEntry(command: CheckedCommand, style: Style): Entry {
   const isLater = !isDue && !run;
   const look: Look = isLater ? NOT_DUE : COMMAND_LOOKS[status];
   const facts = [
-    status === "stale" && "files changed since",
-    status !== "passed" && endingOf(command),
+    status === "stale"
+      ? `${run && resultOf(run, expects)}, but files changed since`
+      : status !== "passed" && endingOf(command),
     run?.by === "model" && "run by the model",
   ].filter(Boolean);
   return {
@@ -155,7 +163,7 @@ function manualEntry(manualCheck: ManualCheck): Entry {
 function departureEntry(file: CheckedFile, steps: readonly CheckedStep[], style: Style): Entry {
   const { path, status, reason, isAccepted, isAlarm, claim } = file;
   const doubted = steps.find(({ doubts }) => doubts.includes(path));
-  const what = doubted ? `not touched, but ${doubted.label} is called done` : (reason ?? STATUS_WORDS[status]);
+  const what = doubted ? `not touched by ${doubted.label.toLowerCase()}` : (reason ?? STATUS_WORDS[status]);
   return {
     key: `departure:${path}`,
     file,
@@ -166,6 +174,6 @@ function departureEntry(file: CheckedFile, steps: readonly CheckedStep[], style:
       sizeOf(file, file.change?.lines, style),
       isAccepted ? quiet(`${what} · accepted`) : span("warning", what),
     ),
-    details: [claimed(claim)],
+    details: [style.claimed(claim)],
   };
 }

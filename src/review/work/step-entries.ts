@@ -3,7 +3,7 @@ import { phrase, span } from "../../text/phrase.js";
 import { STATUS_WORDS, stateOf } from "../../work/report/words.js";
 import type { CheckedStep, StepFile } from "../../work/verdict/verdict.js";
 import { titleOfStep } from "../decide/scope-words.js";
-import { claimed, columns, type Entry, type Look, NOT_DUE, quiet, type Style, signOf, sizeOf } from "./entry.js";
+import { columns, type Entry, type Look, NOT_DUE, quiet, type Style, signOf, sizeOf } from "./entry.js";
 
 /** Green is kept for what we measured, so a step that is said to be done has none. */
 const STEP_LOOKS: Record<CheckedStep["state"], Look> = {
@@ -45,7 +45,7 @@ function entriesOfStep(step: CheckedStep, headCells: number, style: Style): Entr
     lead: signOf(look),
     head: span(look[1], `${headOf(step).padEnd(headCells)}  `),
     words: phrase(state === "not_due" ? quiet(title) : title),
-    details: [!files.some(({ file }) => note && file.claim === note) && claimed(note)],
+    details: [style.claimed(note)],
   };
   const own = files.filter(
     ({ file }) => file.status !== "unknown" && !(file.status === "not_in_plan" && (file.isAlarm || file.isAccepted)),

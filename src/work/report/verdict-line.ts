@@ -52,12 +52,16 @@ export function verdictLine(verdict: Verdict, { isUnderWay = false } = {}): Verd
 /** What the person should know before they close the plan. */
 export function outstanding(verdict: Verdict, work: Implementation): string[] {
   const failed = verdict.commands.filter(hasFailed);
+  const unproven = verdict.commands.filter(
+    (each) => each.isDue && !hasFailed(each) && ["not_run", "stale"].includes(each.status),
+  );
   const unsent = unsentOnWork(work).length;
   const unfinished = unfinishedComments(work.round);
   const warnings = [...stepParts(verdict.steps), ...fileParts(verdict)].filter(({ tone }) => tone === "warning");
   const later = verdict.steps.filter(({ state }) => state === "not_due");
   return [
     ...failed.map(({ command, status }) => `${short(command)} failed${status === "stale" ? " when it last ran" : ""}`),
+    ...unproven.map(({ command, run }) => `${short(command)} not run${run ? " since the files changed" : ""}`),
     ...warnings.map(({ text }) => text),
     ...(later.length > 0 ? [`${named(later)} not approved yet`] : []),
     ...(unsent > 0 ? [`${plural(unsent, "comment")} not sent`] : []),

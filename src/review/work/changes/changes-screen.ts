@@ -19,9 +19,10 @@ import type { LineRange } from "../../kit/page.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../../kit/screen.js";
 import { codeThreads, passageOf, renumbered } from "./code-threads.js";
 import type { Comparison } from "./comparison.js";
-import { versionOf } from "./entries.js";
+import { isNoise, versionOf } from "./entries.js";
 import { filesOf, foldKeyOf, type Marks, oneLine, sectionsOf, type WorkFile } from "./files.js";
 import { Follower, type Showing } from "./follower.js";
+import { showsChange } from "./looks.js";
 import { askToUndo, undoableAt } from "./undo.js";
 
 const NOTHING: readonly DiffFile[] = [{ key: "", notice: "No file has changed.", comments: [] }];
@@ -39,6 +40,8 @@ export class ChangesScreen extends DiffScreen {
     undo: "bring back a change that you undid, or a deleted comment",
   };
   private chosen: Marks["chosen"] = new Map();
+  /** The states of the files that have come on screen. */
+  private readonly seen = new Set<string>();
   private typedOn: FilePassage | undefined;
   private readonly follower: Follower;
   private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
@@ -102,7 +105,6 @@ export class ChangesScreen extends DiffScreen {
     if (path !== undefined && workFiles[index]?.isFolded) this.setFolded(workFiles[index], false);
     reader.showFrom(pageLine(index, HEADING));
     if (reply) reader.goTo(reply);
-    this.shown();
   }
 
   sessionChanged(): void {
@@ -115,6 +117,7 @@ export class ChangesScreen extends DiffScreen {
     if (file && !this.chosen.has(foldKeyOf(file.entry))) this.setFolded(file, false);
     this.newReplies.followCursor();
     this.follower.readOn();
+    this.noteSeen();
   }
 
   leave(): void {
@@ -123,7 +126,8 @@ export class ChangesScreen extends DiffScreen {
     this.newReplies.leave();
     if (session.work?.round.id !== this.implementation.round.id) return;
     this.renumberComments();
-    session.dispatch({ type: "looked", checkpoint: this.comparison.to });
+    for (const known of this.implementation.seen) this.seen.delete(known);
+    session.dispatch({ type: "looked", checkpoint: this.comparison.to, seen: [...this.seen] });
   }
 
   protected get files(): readonly DiffFile[] {
@@ -158,13 +162,13 @@ export class ChangesScreen extends DiffScreen {
       viewed: change && (() => this.toggleViewed(file)),
       search: () => this.search.start(),
       diff: this.follower.switchStart,
+      outline: file && (() => context.push(this.fileList)),
       confirm: moves.confirm,
       nextChange: file && (() => this.newReplies.goOn(this.page.stops(), 1)),
       previousChange: file && (() => this.newReplies.goOn(this.page.stops(), -1)),
       nextFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex + 1)),
       previousFile: this.workFiles.length > 1 && (() => this.goToFile(this.fileIndex - 1)),
       split: file && moves.split,
-      outline: file && (() => context.push(this.fileList)),
       externalEditor: change && change.kind !== "deleted" && context.host.editFile && (() => this.edit(file)),
       copy: file && context.host.copy && (() => this.copy(file)),
       undo: undo || (this.implementation.undos.length > 0 && (() => this.redo())),
@@ -180,7 +184,7 @@ export class ChangesScreen extends DiffScreen {
       feedback: unsentOnWork(this.implementation).length > 0 && "send",
       viewed: file?.isViewed ? "not viewed" : "viewed",
       diff: this.comparison.isSinceLook ? "all" : "only new",
-      outline: (!this.outline || context.placeOf(this.fileList) !== "outline") && "files",
+      outline: this.workFiles.length > 1 && (!this.outline || context.placeOf(this.fileList) !== "outline") && "files",
       externalEditor: "edit",
       undo: "bring back",
       undoChange: !context.session.isRunning && "undo",
@@ -234,6 +238,17 @@ export class ChangesScreen extends DiffScreen {
     return unsentStatus(this.implementation) ?? usual;
   }
 
+  /** A file is seen once a changed line of it has been in view, or its heading if there is no more to read. */
+  private noteSeen(): void {
+    const { workFiles } = this;
+    for (const { shown, start } of this.reader.rowsInView()) {
+      const file = workFiles[spotOf(start).file];
+      if (!file) return;
+      const isAllThere = shown.kind === "file" && (isNoise(file.entry) || !(file.diff || file.isUnread));
+      if (isAllThere || showsChange(shown)) this.seen.add(foldKeyOf(file.entry));
+    }
+  }
+
   private renumberComments(): void {
     const { session } = this.context;
     for (const comment of renumbered(this.implementation, this.comparison))
@@ -258,16 +273,18 @@ export class ChangesScreen extends DiffScreen {
       version: change && !file.isViewed ? versionOf(change) : undefined,
     });
     this.setFolded(file, !file.isViewed);
-    const isLeft = ({ isFolded, isViewed, entry }: WorkFile): boolean =>
-      !isFolded && !isViewed && entry.change !== undefined;
+    this.seen.add(foldKeyOf(file.entry));
+    const isLeft = ({ isViewed, entry }: WorkFile): boolean =>
+      !isViewed && entry.change !== undefined && !isNoise(entry);
     const left = this.workFiles.flatMap((each, index) => (isLeft(each) ? index : []));
     const next = file.isViewed ? fileIndex : (left.find((index) => index > fileIndex) ?? left[0]);
+    if (next !== undefined) this.setFolded(this.workFiles[next] as WorkFile, false);
     this.goToFile(next ?? fileIndex);
     if (next === undefined)
       context.say("success", `That was the last file. ${context.keyOf("back")} goes back to the check.`);
   }
 
-  private async undo({ entry: { change }, diff }: WorkFile): Promise<void> {
+  private async undo({ entry: { change, missed }, diff }: WorkFile): Promise<void> {
     const { context, reader, comparison } = this;
     if (context.session.isRunning) throw new Refusal("The model is still working. Undo once it has stopped.");
     if (!change) return;
@@ -275,7 +292,8 @@ export class ChangesScreen extends DiffScreen {
     const isOneFile = spotOf(reader.selection.start).file === spotOf(reader.selection.end).file;
     if (!isOneFile) throw new Refusal("Undo takes one file at a time.");
     const undoable = undoableAt(change, diff, line, reader.anchor && this.linesAt(reader.selection));
-    if (!(await askToUndo(context, this.work, comparison, undoable))) return;
+    const from = missed ? this.work.verdict.from : comparison.from;
+    if (!(await askToUndo(context, this.work, { from, to: comparison.to }, undoable))) return;
     reader.anchor = undefined;
     this.commenting.forgetDeletion();
     await this.follower.update();

@@ -2,13 +2,12 @@ import { setImmediate } from "node:timers/promises";
 import type { FilePassage } from "../../../core/events.js";
 import type { FileChange, FileTexts } from "../../../core/file-changes.js";
 import { messageOf } from "../../../core/refusal.js";
-import type { Implementation } from "../../../core/state.js";
 import { computeDiff, type TextDiff } from "../../../text/diff/lines.js";
 import { loadLanguages } from "../../../text/markdown/libraries.js";
 import { languageOf } from "../../../text/references/source-file.js";
 import type { LiveWork } from "../../../work/live-work.js";
-import type { Verdict } from "../../../work/verdict/verdict.js";
 import { type Entry, entriesOf } from "./entries.js";
+import { withMissed } from "./looks.js";
 
 /** A file's diff, or why it has none. */
 export type Contents = (TextDiff & { readonly also?: string }) | { readonly why: string };
@@ -20,17 +19,22 @@ export interface Edits {
   readonly diff?: TextDiff;
 }
 
+interface Wanted {
+  /** The checkpoint of a look. Without one, the comparison starts at the approval. */
+  readonly since: string | undefined;
+  readonly seen: readonly string[];
+  /** The commented passages, which are followed to the present. */
+  readonly passages: readonly FilePassage[];
+  /** Those whose files are listed even if they are unchanged. */
+  readonly listed: readonly FilePassage[];
+}
+
 /** Enough to fill any screen, so that the first frame does not wait for the rest. */
 const NEARBY_LINES = 60;
 /** What a file's heading and context add to its changed lines. */
 const LINES_AROUND = 6;
 /** After comparing so much text, keys are answered before the next file. */
 const CHARACTERS_PER_TURN = 100_000;
-
-/** Whether files changed after the newest look. If none did, `lastLook` can be the look before it. */
-export function hasUnseen({ lastLook }: Verdict, { looks }: Implementation): boolean {
-  return lastLook !== undefined && lastLook === looks[0];
-}
 
 /** The files that differ between two checkpoints. Their contents are read when they are asked for. */
 export class Comparison {
@@ -47,19 +51,15 @@ export class Comparison {
     private readonly edits: ReadonlyMap<string, Edits>,
   ) {}
 
-  /**
-   * Compares a checkpoint with the present, by default that of the approval. It follows the commented `passages` there,
-   * and lists the files of those that are `listed` even if they are unchanged.
-   */
-  static async of(
-    work: LiveWork,
-    { since, passages, listed }: { since?: string; passages: readonly FilePassage[]; listed: readonly FilePassage[] },
-  ): Promise<Comparison> {
+  static async of(work: LiveWork, { since, seen, passages, listed }: Wanted): Promise<Comparison> {
     const { verdict } = work;
     const [from, to] = [since ?? verdict.from, verdict.to];
-    const { files, limit } = since
-      ? await work.compare(from, to)
-      : { files: verdict.files.flatMap(({ change }) => change ?? []), limit: verdict.limit };
+    const all = verdict.files.flatMap(({ change, status }) =>
+      since && status === "other_commits" ? [] : (change ?? []),
+    );
+    const news = since === undefined ? undefined : await work.compare(since, to);
+    const files = news ? withMissed(news.files, all, seen) : all.map((change) => ({ path: change.path, change }));
+    const { limit } = news ?? verdict;
     const edits = new Map<string, Edits>();
     for (const passage of passages) {
       const { path, checkpoint = to } = passage;

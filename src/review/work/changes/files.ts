@@ -4,12 +4,11 @@ import { CONTEXT_LINES } from "../../../text/diff/hunks.js";
 import { joined, type Phrase, phrase, span } from "../../../text/phrase.js";
 import { languageOf } from "../../../text/references/source-file.js";
 import { visible } from "../../../text/visible.js";
-import { changeCount } from "../../comments/placing.js";
 import { type DiffFile, GROUP, HEADING, pageLine } from "../../diff/diff-file.js";
 import type { Section } from "../../kit/outline-screen.js";
 import { type CodeThread, placeThread } from "./code-threads.js";
 import type { Comparison, Contents } from "./comparison.js";
-import { type Entry, isNoise, versionOf } from "./entries.js";
+import { countOf, type Entry, isNoise, stateOf, versionOf } from "./entries.js";
 
 /** A file of the work, as the diff screen shows it. */
 export interface WorkFile extends DiffFile {
@@ -27,7 +26,7 @@ export interface Marks {
 
 /** The person's choice holds until the file changes again. */
 export function foldKeyOf({ path, change }: Entry): string {
-  return `${change && versionOf(change)} ${path}`;
+  return change ? stateOf(path, change.after) : path;
 }
 
 export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Marks): WorkFile[] {
@@ -47,7 +46,8 @@ export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Mar
     const open = placings.filter(({ placed }) => !placed.thread?.isResolved);
     const isViewed = change !== undefined && versions.get(path) === versionOf(change);
     const hasNews = open.some(({ placed: { thread } }) => thread && hasNewReply(thread));
-    const isFolded = chosen.get(foldKeyOf(entry)) ?? (!hasNews && (isViewed || (isNoise(entry) && open.length === 0)));
+    const isAside = (isNoise(entry) || entry.missed === "as it was") && open.length === 0;
+    const isFolded = chosen.get(foldKeyOf(entry)) ?? (!hasNews && (isViewed || isAside));
     return {
       key: path,
       entry,
@@ -55,7 +55,7 @@ export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Mar
       language: languageOf(path),
       group: group === comparison.entries[index - 1]?.group ? undefined : phrase(oneLine(group)),
       heading: () => headingOf(entry, contents, isViewed, isFolded ? open.length : 0),
-      notice: diff || !change ? undefined : noticeFor(entry, contents),
+      notice: diff || !change ? claimOn(entry) : noticeFor(entry, contents),
       isFolded,
       isViewed,
       isUnread: change !== undefined && contents === undefined,
@@ -80,7 +80,7 @@ export function sectionsOf(files: readonly WorkFile[]): Section[] {
       changes: 0,
       comments: comments.filter(({ thread }) => !thread?.isResolved).length,
       get facts() {
-        return isViewed ? phrase(span("good", "✓")) : (countOf(change) ?? []);
+        return isViewed ? phrase(span("good", "✓")) : (countOf(change?.lines) ?? []);
       },
     },
   ]);
@@ -91,28 +91,28 @@ export function oneLine(text: string): string {
 }
 
 function headingOf(
-  { path, change, checked }: Entry,
+  { path, change, checked, missed }: Entry,
   contents: Contents | undefined,
   isViewed: boolean,
   hiddenComments: number,
 ): Phrase {
   const facts = [
-    countOf(change),
+    countOf(change?.lines),
     change?.kind === "added" && span("quiet", "new"),
     change?.kind === "deleted" && span("quiet", "deleted"),
     change?.from && span("quiet", `was ${oneLine(change.from)}`),
     contents && "also" in contents && contents.also && span("changed", contents.also),
     checked?.status === "ahead" && span("warning", "not approved yet"),
     checked?.reason && span(checked.isAlarm ? "warning" : "quiet", oneLine(checked.reason)),
+    missed === "changed again" && span("quiet", "not seen before, so shown whole"),
     hiddenComments > 0 && span("quiet", plural(hiddenComments, "comment")),
     isViewed && span("good", "✓ viewed"),
   ];
   return phrase(span("strong", oneLine(path)), facts.some(Boolean) && "  ", joined(facts, span("quiet", " · ")));
 }
 
-function countOf(change: Entry["change"]): Phrase | undefined {
-  const lines = change?.lines;
-  return lines && lines.added + lines.removed > 0 ? changeCount(lines) : undefined;
+function claimOn({ checked }: Entry): string | undefined {
+  return checked?.claim && `The model says: ${checked.claim}`;
 }
 
 function noticeFor({ change }: Entry, contents: Contents | undefined): string {

@@ -19,6 +19,7 @@ export async function prepare(
   const isNews = ({ thread }: (typeof open)[number]): boolean => thread !== undefined && hasNewReply(thread);
   const comparison = await Comparison.of(work, {
     since,
+    seen: implementation.seen,
     passages: [...threads.map(({ file }) => file), ...(typedOn ? [typedOn] : [])],
     listed: (since ? open.filter((each) => isNews(each) || each.state !== "sent") : open).map(({ file }) => file),
   });

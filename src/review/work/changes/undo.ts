@@ -1,6 +1,7 @@
 import type { FileChange, HunkRange } from "../../../core/file-changes.js";
 import { plural } from "../../../core/plan-text.js";
 import { Refusal } from "../../../core/refusal.js";
+import type { Span } from "../../../core/work-events.js";
 import { truncate } from "../../../text/cells.js";
 import { SIGNS } from "../../../text/diff/layout.js";
 import { type DiffLine, numberOf, type TextDiff } from "../../../text/diff/lines.js";
@@ -12,7 +13,6 @@ import { HEADING, indexOf } from "../../diff/diff-file.js";
 import type { Menu } from "../../kit/menu.js";
 import { choose } from "../../kit/menu-screen.js";
 import type { ScreenContext } from "../../kit/screen.js";
-import type { Comparison } from "./comparison.js";
 
 const QUOTED_LINES = 4;
 const QUOTED_CELLS = 68;
@@ -82,11 +82,11 @@ export function undoableAt(
 export async function askToUndo(
   context: ScreenContext,
   work: LiveWork,
-  { from, to, isSinceLook }: Comparison,
+  { from, to }: Span,
   undoable: Undoable,
 ): Promise<boolean> {
   const { change, lines, loneLine } = undoable;
-  const start = isSinceLook ? "your last look" : (work.baseName ?? "the approval");
+  const start = from === work.verdict.from ? (work.baseName ?? "the approval") : "your last look";
   const choice = await choose(context, undoMenu(undoable, `at ${start}`));
   if (choice === undefined || choice === "keep") return false;
   const hunk = hunkOf({ lines, line: loneLine ? [loneLine] : [], file: [] }[choice]);
