@@ -11,7 +11,7 @@ const LONGEST_COMPLAINT = 600;
 
 export interface GitOptions {
   readonly signal?: AbortSignal;
-  readonly input?: string | Buffer | Promise<Buffer>;
+  readonly input?: string | Buffer;
   readonly env?: NodeJS.ProcessEnv;
   /** Such as `core.safecrlf=false`. */
   readonly settings?: readonly string[];
@@ -23,8 +23,7 @@ export async function git(cwd: string, words: readonly string[], options: GitOpt
   const env = { ...process.env, ...UNSET, GIT_NO_LAZY_FETCH: "1", ...options.env };
   const child = spawn("git", [...INERT, ...settings.flatMap((each) => ["-c", each]), ...words], { cwd, env, signal });
   child.stdin.on("error", () => {});
-  if (input instanceof Promise) void input.then((bytes) => child.stdin.end(bytes));
-  else child.stdin.end(input);
+  child.stdin.end(input);
   const [[code], output, errors] = await Promise.all([
     once(child, "close"),
     child.stdout.toArray(),

@@ -81,8 +81,12 @@ onHosts((createWorld) => {
 
   test("when the disk is full the work goes on, and the cause is named", async () => {
     const world = withRepository(await createWorld());
+    shell(world.project, "echo y > z; git add z");
     shell(world.project, "echo 'z filter=full' > .git/info/attributes; git config filter.full.required true");
-    shell(world.project, "git config filter.full.clean 'echo No space left on device >&2; false'; echo z > z");
+    shell(
+      world.project,
+      "git config filter.full.clean 'echo No space left on device >&2; false'; echo z > z; touch -t 200101010000 z",
+    );
     const pi = await implemented(world, bash("echo new > a.txt"));
     expect(world.read("a.txt")).toBe("new\n");
     expect(await pi.notice("See /plan check")).toContain("No space left on device");

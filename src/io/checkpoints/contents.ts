@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import type { FileTexts } from "../../core/file-changes.js";
 import { formatBytes } from "../../core/plan-text.js";
 import { bytesOnDisk, entryOf, LARGEST_KEPT, statsOf } from "./file-reader.js";
-import { type Area, EXECUTABLE, FILE, LINK, REPOSITORY, readable, wayFrom } from "./manifest.js";
+import { type Area, areaOf, EXECUTABLE, FILE, LINK, REPOSITORY, readable, wayFrom } from "./manifest.js";
 import type { Series } from "./series.js";
-import { modeOf, type State } from "./states.js";
+import { isSameMode, type State } from "./states.js";
 
 /** A larger file is not compared line by line. */
 const LARGEST_COMPARED = 4 * 1024 * 1024;
@@ -18,14 +17,16 @@ const MODE_WORDS: Record<string, string> = {
 /** Reads the bytes and texts of states. */
 export class Contents {
   /** The blobs that were asked for in this turn of the event loop. One git process reads them all. */
-  private readonly batches = new Map<Area, { ids: Set<string>; read: Promise<Map<string, Buffer>> }>();
+  private batch: { readonly ids: Set<string>; readonly read: Promise<Map<string, Buffer>> } | undefined;
 
-  constructor(private readonly series: Series) {}
+  constructor(
+    private readonly series: Series,
+    private readonly areas: readonly Area[],
+  ) {}
 
   /** `isFiltered` says that git's blob is not the file's text. */
   async texts(before: State | undefined, after: State | undefined, isFiltered = false): Promise<FileTexts> {
-    if ([before, after].some((state) => state && modeOf(state) === REPOSITORY))
-      return { why: "a submodule or nested repository" };
+    if ([before, after].some((state) => state?.mode === REPOSITORY)) return { why: "a submodule or nested repository" };
     const read = (state: State | undefined): Promise<Buffer | undefined> | Buffer =>
       state ? (isFiltered ? this.exactBytes(state) : this.anyBytes(state)) : NOTHING;
     const [old, now] = await Promise.all([read(before), read(after)]);
@@ -37,7 +38,7 @@ export class Contents {
     if (oldText === undefined || newText === undefined) return { why: "binary" };
     if (!before || !after) return { before: oldText, after: newText };
     const unseen = [
-      modeOf(before) !== modeOf(after) && MODE_WORDS[modeOf(after) ?? ""],
+      !isSameMode(before, after) && MODE_WORDS[after.mode],
       lineEndsOf(old) !== lineEndsOf(now) && (await this.changeOfLineEnds(before, after)),
       hasBom(old) !== hasBom(now) && `BOM ${hasBom(now) ? "added" : "removed"}`,
     ];
@@ -46,64 +47,58 @@ export class Contents {
     return { why: also ?? "only its line ends or encoding changed" };
   }
 
-  /** The file's bytes, or git's version of them, which may have other line ends. */
-  async anyBytes(state: State): Promise<Buffer | undefined> {
-    const { entry, blob, area } = state;
-    const kept = entry?.id && this.series.keptBytes(entry.id);
-    if (kept) return kept;
-    const id = blob?.id ?? entry?.id;
-    return (id && area?.tree && (await this.blob(area, id))) || this.stillOnDisk(state);
-  }
-
   /** The bytes that were on disk, or nothing if they cannot be known. */
   async exactBytes(state: State): Promise<Buffer | undefined> {
-    const { path, entry, blob, area } = state;
-    const exact = entry && (await this.anyBytes({ path, entry, area }));
-    if (exact) return exact;
+    const { path, mode, id, blob } = state;
+    const area = areaOf(this.areas, path);
     const stored = await this.anyBytes(state);
-    if (!stored || !blob || !area || blob.mode === LINK) return stored;
+    if (!stored || !blob || mode === LINK || (id && this.series.idOf(stored) === id)) return stored;
+    if (!area) return undefined;
 
+    // A clean file can have other line ends than a checkout would give it. Its id or its size tells which.
     const name = readable(wayFrom(area.folder, path) ?? "");
-    const checkedOut = await this.series
-      .gitBytes(area, ["cat-file", "--filters", `--path=${name}`, blob.id])
-      .catch(() => undefined);
-    if (entry) return checkedOut && this.series.idOf(checkedOut) === entry.id ? checkedOut : undefined;
-    const size = await this.sizeAtStart(area, name, blob.id);
-    if (!size) return checkedOut;
-    // A clean file can have other line ends than a checkout would give it. Its size tells which.
+    const words = ["cat-file", "--filters", `--path=${name}`, blob];
+    const checkedOut = await this.series.gitBytes(area, words).catch(() => undefined);
     const withCrlf = Buffer.from(stored.toString("latin1").replace(/\r?\n/g, "\r\n"), "latin1");
-    return [checkedOut, stored, withCrlf].find((bytes) => bytes?.length === size);
+    const guesses = [checkedOut, stored, withCrlf];
+    if (id) return guesses.find((bytes) => bytes && this.series.idOf(bytes) === id);
+    const size = await this.sizeAtStart(area, name, blob);
+    return size ? guesses.find((bytes) => bytes?.length === size) : checkedOut;
   }
 
-  private async sizeAtStart(area: Area, name: string, id: string): Promise<number | undefined> {
-    const index = this.series.firstIndex(area);
-    if (!existsSync(index)) return undefined;
+  /** The file's bytes, or git's version of them, which may have other line ends. */
+  private async anyBytes(state: State): Promise<Buffer | undefined> {
+    const { id, blob } = state;
+    return (id && (await this.object(id))) || (blob && (await this.object(blob))) || this.stillOnDisk(state);
+  }
+
+  private async sizeAtStart(area: Area, name: string, blob: string): Promise<number | undefined> {
+    const env = { GIT_INDEX_FILE: this.series.firstIndex(area) };
     const words = ["ls-files", "--stage", "--debug", "--", name];
-    const listing = await this.series.git(area, words, { env: { GIT_INDEX_FILE: index } }).catch(() => "");
-    return listing.includes(id) ? Number(/^ {2}size: (\d+)/m.exec(listing)?.[1]) : undefined;
+    const listing = await this.series.git(area, words, { env }).catch(() => "");
+    return listing.includes(blob) ? Number(/^ {2}size: (\d+)/m.exec(listing)?.[1]) : undefined;
   }
 
-  private stillOnDisk({ path, entry }: State): Buffer | undefined {
+  private stillOnDisk({ path, stamp, changedAt }: State): Buffer | undefined {
     const location = this.series.onDisk(path);
     const stats = statsOf(location);
-    if (!entry || !stats || stats.size > LARGEST_KEPT) return undefined;
-    const now = entryOf(stats);
-    return now?.stamp === entry.stamp && now?.changedAt === entry.changedAt ? bytesOnDisk(location, stats) : undefined;
+    if (!stats || stats.size > LARGEST_KEPT || stats.ctimeMs !== changedAt) return undefined;
+    return entryOf(stats)?.stamp === stamp ? bytesOnDisk(location, stats) : undefined;
   }
 
-  private async blob(area: Area, id: string): Promise<Buffer | undefined> {
-    let batch = this.batches.get(area);
-    if (!batch) {
+  private async object(id: string): Promise<Buffer | undefined> {
+    const kept = this.series.keptBytes(id);
+    if (kept) return kept;
+    if (!this.batch) {
       const ids = new Set<string>();
       const read = new Promise(setImmediate).then(() => {
-        this.batches.delete(area);
-        return this.readBlobs(area, [...ids]).catch(() => new Map<string, Buffer>());
+        this.batch = undefined;
+        return this.readBlobs([...ids]).catch(() => new Map<string, Buffer>());
       });
-      batch = { ids, read };
-      this.batches.set(area, batch);
+      this.batch = { ids, read };
     }
-    batch.ids.add(id);
-    return (await batch.read).get(id);
+    this.batch.ids.add(id);
+    return (await this.batch.read).get(id);
   }
 
   /** Git may store a file with other line ends than it has, so only the exact bytes can tell. */
@@ -113,11 +108,12 @@ export class Contents {
     return was && is && was !== is ? `line ends ${was} → ${is}` : undefined;
   }
 
-  private async readBlobs(area: Area, ids: readonly string[]): Promise<Map<string, Buffer>> {
-    const sizes = await this.series.git(area, ["cat-file", "--batch-check"], { input: `${ids.join("\n")}\n` });
+  private async readBlobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const { top } = this.series;
+    const sizes = await this.series.git(top, ["cat-file", "--batch-check"], { input: `${ids.join("\n")}\n` });
     const wanted = [...sizes.matchAll(/^(\w+) blob (\d+)\n/gm)].filter(([, , size]) => Number(size) <= LARGEST_KEPT);
     const input = wanted.map(([, id]) => `${id}\n`).join("");
-    const output = await this.series.gitBytes(area, ["cat-file", "--batch"], { input });
+    const output = await this.series.gitBytes(top, ["cat-file", "--batch"], { input });
     const blobs = new Map<string, Buffer>();
     let at = 0;
     for (const [header, id = "", size] of wanted) {
@@ -130,7 +126,7 @@ export class Contents {
 }
 
 /** Only LF ends a line here, as in git, so that lines have the same numbers in the text as in the bytes. */
-export function textOf(bytes: Buffer): string | undefined {
+function textOf(bytes: Buffer): string | undefined {
   // The decoder drops a BOM. Bytes that are not UTF-8 are shown as marks, and undoing goes by the bytes.
   return bytes.includes(0) ? undefined : new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
 }
@@ -145,5 +141,5 @@ function hasBom(bytes: Buffer): boolean {
 }
 
 function sizeOf(state: State | undefined): number {
-  return Number.parseInt(state?.entry?.stamp ?? "0", 10);
+  return Number.parseInt(state?.stamp ?? "0", 10);
 }

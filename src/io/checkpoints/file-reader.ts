@@ -1,30 +1,27 @@
 import { createHash } from "node:crypto";
 import { createReadStream, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { posix } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Entry, EXECUTABLE, FILE, LINK, type Manifest } from "./manifest.js";
-import type { Series } from "./series.js";
+import { headerOf, type Series } from "./series.js";
 
 const MIB = 1024 * 1024;
 export const LARGEST_KEPT = 16 * MIB;
 /** The budget of one checkpoint. Past it, a change is still seen, but has no diff. */
 const MOST_FILES = 10_000;
 const MOST_KEPT_BYTES = 64 * MIB;
-const MOST_HASHED_BYTES = 512 * MIB;
-/** Past this many, files that git will stage anyway are left to it. It writes one pack, which is much faster. */
-export const MOST_LOOSE = 200;
+const MOST_READ_BYTES = 512 * MIB;
 /** Some file systems count time in steps of two seconds, in which a file can change again unseen. */
 const CLOCK_STEP_MS = 2000;
 const LONGEST_TURN_MS = 8;
 
-/** What is kept of a file: only a name for its state, its bytes, or its bytes unless git's blob will have them. */
-export type Keeping = "identity" | "bytes" | "staged";
-
 /** Reads the files of one checkpoint from disk, within its budget. */
 export class FileReader {
   readonly entries = new Map<string, Entry | null>();
-  private readonly kept = new Set<string>();
-  private readonly newIds: string[] = [];
-  private readonly spent = { files: 0, kept: 0, hashed: 0 };
+  /** The contents that are to be kept, and that the previous checkpoint lacks, by path. */
+  readonly fresh = new Map<string, { readonly id: string; readonly bytes: Buffer }>();
+  private readonly spent = { files: 0, kept: 0, read: 0 };
+  private readonly links = new Map<string, boolean>();
   private turnBegan = performance.now();
 
   constructor(
@@ -33,66 +30,54 @@ export class FileReader {
     private readonly signal?: AbortSignal,
   ) {}
 
-  /** Adds a file to the entries, and says whether its bytes were kept. */
-  async read(path: string, keeping: Keeping): Promise<boolean> {
-    if (this.entries.has(path)) return this.kept.has(path);
+  /** Gives a file an entry, and says whether it is there. Without `mayKeep` it gets only a name for its state. */
+  async read(path: string, mayKeep = true): Promise<boolean> {
+    if (this.entries.has(path)) return true;
     await this.letKeysThrough();
     const location = this.series.onDisk(path);
     const stats = statsOf(location);
-    const entry = stats && entryOf(stats);
-    this.entries.set(path, entry ?? null);
-    if (!stats || !entry) return false;
+    const seen = stats && entryOf(stats);
+    if (!stats || !seen || this.isBehindLink(path)) return false;
 
-    const { spent } = this;
+    const { spent, previous } = this;
     const isRead = ++spent.files <= MOST_FILES;
-    const isKept =
-      isRead && keeping !== "identity" && stats.size <= LARGEST_KEPT && spent.kept + stats.size <= MOST_KEPT_BYTES;
-    let id = this.knownId(path, entry);
-    if (isKept) id ??= this.keep(location, stats, keeping);
-    else if (isRead) id ??= await this.hash(location, stats);
-    if (!id) return false;
+    const isKept = isRead && mayKeep && stats.size <= LARGEST_KEPT && spent.kept + stats.size <= MOST_KEPT_BYTES;
+    if (isKept) spent.kept += stats.size;
+    const known = previous?.entries.get(path);
+    const isSettled = stats.ctimeMs < (previous?.takenAt ?? 0) - CLOCK_STEP_MS;
+    const isUnchanged = isSettled && known?.stamp === seen.stamp && known?.changedAt === seen.changedAt;
 
-    this.entries.set(path, { ...entry, id });
-    if (!isKept) return false;
-    spent.kept += stats.size;
-    this.kept.add(path);
+    let id = isUnchanged ? known?.id : undefined;
+    const isDue = isRead && (!id || (isKept && !known?.blob)) && spent.read + stats.size <= MOST_READ_BYTES;
+    if (isDue) spent.read += stats.size;
+    const bytes = isDue && stats.size <= LARGEST_KEPT ? bytesOnDisk(location, stats) : undefined;
+    if (isDue) id = bytes ? this.series.idOf(bytes) : await this.hash(location, stats);
+    let blob = id === known?.id ? known?.blob : undefined;
+    if (isKept && id && bytes && !blob) {
+      this.fresh.set(path, { id, bytes });
+      blob = id;
+    }
+    this.entries.set(path, { ...seen, id, blob, ignoresMode: this.series.ignoresMode || undefined });
     return true;
   }
 
-  setAside(path: string): void {
+  setBlob(path: string, blob: string | undefined): void {
     const entry = this.entries.get(path);
-    if (entry) this.entries.set(path, { ...entry, isAside: true });
+    if (entry) this.entries.set(path, { ...entry, blob });
   }
 
-  /** Frees the space of a checkpoint that failed. */
-  discard(): void {
-    for (const id of this.newIds) this.series.dropBytes(id);
+  /** As for git, a file is gone when a link has taken the place of its folder. */
+  private isBehindLink(path: string): boolean {
+    const folder = posix.dirname(path);
+    if (folder === ".") return false;
+    const isLink =
+      this.links.get(folder) ?? (statsOf(this.series.onDisk(folder))?.isSymbolicLink() || this.isBehindLink(folder));
+    this.links.set(folder, isLink);
+    return isLink;
   }
 
-  private knownId(path: string, { stamp, changedAt = 0 }: Entry): string | undefined {
-    const known = this.previous?.entries.get(path);
-    if (!known || known.stamp !== stamp || known.changedAt !== changedAt) return undefined;
-    return changedAt < (this.previous?.takenAt ?? 0) - CLOCK_STEP_MS ? known.id : undefined;
-  }
-
-  private keep(location: Buffer, stats: Stats, keeping: Keeping): string | undefined {
-    const bytes = bytesOnDisk(location, stats);
-    if (!bytes) return undefined;
-    const id = this.series.idOf(bytes);
-    // Git may change line ends, so a file with a CR is never left to it.
-    if (keeping === "staged" && this.kept.size >= MOST_LOOSE && !bytes.includes("\r")) return id;
-    if (this.series.keepBytes(id, bytes)) this.newIds.push(id);
-    return id;
-  }
-
-  private async hash(location: Buffer, stats: Stats): Promise<string | undefined> {
-    if (this.spent.hashed + stats.size > MOST_HASHED_BYTES) return undefined;
-    this.spent.hashed += stats.size;
-    if (stats.size < MIB) {
-      const bytes = bytesOnDisk(location, stats);
-      return bytes && this.series.idOf(bytes);
-    }
-    const hash = createHash(this.series.objectFormat).update(`blob ${stats.size}\0`);
+  private hash(location: Buffer, stats: Stats): Promise<string | undefined> {
+    const hash = createHash(this.series.objectFormat).update(headerOf(stats.size));
     return createReadStream(location, { signal: this.signal, highWaterMark: MIB })
       .forEach((chunk) => void hash.update(chunk))
       .then(

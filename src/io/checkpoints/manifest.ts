@@ -3,27 +3,32 @@
 
 export const [FILE, EXECUTABLE, LINK, REPOSITORY] = ["100644", "100755", "120000", "160000"];
 
-/** One state of a file as it was on disk, before any of git's filters. */
+/** One state of a file. A commit gives only `mode` and `blob`. */
 export interface Entry {
   readonly mode: string;
   /** Git's name for the exact bytes. Missing if the file was not read. */
   readonly id?: string;
+  /** The object that git would commit, after filters and line ends. Missing if the contents were not kept. */
+  readonly blob?: string;
   /** Its size and time of modification, which stand in for bytes that were not read. */
   readonly stamp?: string;
   /** When the file last changed in any way. */
   readonly changedAt?: number;
   readonly permissions?: number;
-  /** The area's tree does not have this state, because the file is too large, or git was told to overlook it. */
-  readonly isAside?: boolean;
+  /** Under `core.fileMode=false`, the disk does not know which files can be run. */
+  readonly ignoresMode?: boolean;
 }
 
-/** A folder that was measured whole: a repository, a submodule, a worktree, a folder without git, or git's hooks. */
-export interface Area {
+export interface Place {
   readonly folder: string;
   readonly kind: "repository" | "submodule" | "worktree" | "plain" | "hooks";
-  /** What `git add -A` would have staged. A commit stands for its tree. The hooks have entries only. */
-  readonly tree?: string;
-  /** HEAD, and during a merge the commit that is being merged. */
+}
+
+export const ROOT: Place = { folder: "", kind: "repository" };
+
+/** A folder that was measured whole: a repository, a submodule, a worktree, a folder without git, or git's hooks. */
+export interface Area extends Place {
+  /** HEAD, which has every file that has no entry. During a merge, also the commit that is being merged. */
   readonly commits: readonly string[];
   /** From the area's folder: the ignored files, and the outermost ignored folders with a slash at their end. */
   readonly ignored: readonly string[];
@@ -47,8 +52,8 @@ export interface Start {
   readonly at: number;
   /** The latest commits. Git's times are in whole seconds, too coarse to tell that these came before. */
   readonly commits: readonly string[];
-  /** The other worktrees, each with its HEAD. */
-  readonly worktrees: readonly (readonly [folder: string, commit: string])[];
+  /** The HEAD of each other worktree, by its folder. */
+  readonly heads: Readonly<Record<string, string>>;
   /** The series begins at a commit, and not at a moment. */
   readonly isRevision?: boolean;
 }
@@ -62,13 +67,15 @@ export interface Manifest {
   readonly entries: ReadonlyMap<string, Entry | null>;
   /** Paths that are read even if git does not show them, each with its spelling before links were followed. */
   readonly watched: ReadonlyMap<string, string>;
+  /** The linked worktrees in which work was done, sorted. One that has been removed has no area. */
+  readonly worktrees: readonly string[];
   /** Why only the watched files were measured. */
   readonly blind?: string;
 }
 
-export function blindManifest(blind: string, takenAt = 0): Manifest {
-  const start = { at: takenAt, commits: [], worktrees: [] };
-  return { takenAt, start, areas: [], entries: new Map(), watched: new Map(), blind };
+export function manifestWith(parts: Partial<Manifest>): Manifest {
+  const { takenAt = 0, start = { at: takenAt, commits: [], heads: {} }, worktrees = [] } = parts;
+  return { areas: [], entries: new Map(), watched: new Map(), ...parts, takenAt, start, worktrees };
 }
 
 export function readable(name: string): string {
@@ -92,8 +99,27 @@ export function wayFrom(folder: string, path: string): string | undefined {
   return way === ".." || way.startsWith("../") ? undefined : way;
 }
 
+export function isInside(folder: string | undefined, path: string): boolean {
+  return folder !== undefined && wayFrom(folder, path) !== undefined;
+}
+
+/** One worktree can lie inside another, and sorts after it. */
+export function worktreeOf(worktrees: readonly string[], path: string): string | undefined {
+  return worktrees.findLast((folder) => isInside(folder, path));
+}
+
 export function areaOf(areas: readonly Area[], path: string): Area | undefined {
-  return areas.findLast(({ folder }) => wayFrom(folder, path) !== undefined);
+  return areas.findLast(({ folder }) => isInside(folder, path));
+}
+
+/** The paths in each area, as names from the area's folder. */
+export function namesByArea(areas: readonly Area[], paths: Iterable<string>): [Area, string[]][] {
+  const names = new Map(areas.map((area): [Area, string[]] => [area, []]));
+  for (const path of paths) {
+    const area = areaOf(areas, path);
+    if (area) names.get(area)?.push(wayFrom(area.folder, path) || ".");
+  }
+  return [...names].filter(([area, some]) => some.length > 0 && !area.lack && area.kind !== "hooks");
 }
 
 const ignoredSets = new WeakMap<readonly string[], Set<string>>();
@@ -102,7 +128,7 @@ const ignoredSets = new WeakMap<readonly string[], Set<string>>();
 export function isHidden(areas: readonly Area[], path: string): boolean {
   const area = areaOf(areas, path);
   if (!area || area.lack) return true;
-  if (area.untrackedIn !== undefined && wayFrom(area.untrackedIn, path) === undefined) return true;
+  if (area.untrackedIn !== undefined && !isInside(area.untrackedIn, path)) return true;
   const ignored = ignoredSets.get(area.ignored) ?? new Set([".git/", ...area.ignored]);
   ignoredSets.set(area.ignored, ignored);
   const name = `${wayFrom(area.folder, path)}/`;

@@ -1,12 +1,10 @@
-import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "../git.js";
+import { Refusal } from "../../core/refusal.js";
 import { isRepository, textOrNothing } from "../paths.js";
 import type { FileReader } from "./file-reader.js";
-import { type Area, below, type Manifest, wayFrom } from "./manifest.js";
+import { type Area, below, isHidden, isInside, type Manifest, type Place } from "./manifest.js";
 import type { Series } from "./series.js";
-import { copyIndex, Stage } from "./stage.js";
-import { indexFactsOf, type Place, statusOf } from "./status.js";
+import { indexFactsOf, statusOf } from "./status.js";
 
 /** What the steps of taking one checkpoint share. */
 export interface Taking {
@@ -18,77 +16,60 @@ export interface Taking {
   readonly signal: AbortSignal | undefined;
 }
 
-interface Measured {
-  readonly area: Area;
-  /** The repositories inside it. */
-  readonly inner: readonly Place[];
-}
+const MOST_AREAS = 200;
 
-/** What a folder without git would have in its `.gitignore`. */
-const USUALLY_IGNORED = ["node_modules/", ".venv/", "__pycache__/", ".DS_Store"];
-
-/** Writes an area's tree, and finds the repositories inside it. */
-export async function measureArea(taking: Taking, place: Place): Promise<Measured> {
-  const { series, signal } = taking;
-  if (place.kind === "plain") await makeStandIn(series, signal);
-  const stage = new Stage(series, place, signal);
-  try {
-    return await measureWith(stage, taking, place);
-  } finally {
-    await stage.remove();
+/** An area and the repositories inside it. One of those that fails does not spoil the rest. */
+export async function measureAreas(taking: Taking, top: Place, worktrees: readonly string[]): Promise<Area[]> {
+  const { series } = taking;
+  if (top.kind === "plain") await series.makeStandIn();
+  const isInner = ({ folder }: Place): boolean =>
+    isRepository(series.absolute(folder)) && !worktrees.includes(folder) && series.absolute(folder) !== series.root;
+  const areas: Area[] = [];
+  const places = [top];
+  for (const place of places) {
+    try {
+      if (areas.length >= MOST_AREAS) throw new Refusal(`there are more than ${MOST_AREAS} repositories`);
+      const { area, inner } = await measureArea(taking, place);
+      areas.push(area);
+      places.push(...inner.filter(isInner));
+    } catch (error) {
+      if (place === top || !(error instanceof Refusal)) throw error;
+      areas.push({ ...place, commits: [], ignored: [], lack: error.message });
+    }
   }
+  return areas;
 }
 
-async function measureWith(stage: Stage, taking: Taking, place: Place): Promise<Measured> {
+/** Reads each file that may not be as HEAD has it. */
+async function measureArea(taking: Taking, place: Place): Promise<{ area: Area; inner: Place[] }> {
   const { series, previous, reader, leftOut, signal } = taking;
-  const { own } = series.gitFolders(place);
   const known = previous?.areas.find(({ folder }) => folder === place.folder);
-  const prepare = async (): Promise<void> => {
-    // Most inner repositories are clean, and need no stage.
-    if (place.folder === "") stage.warmUp();
-    if (!existsSync(series.firstIndex(place))) copyIndex(series, place, series.firstIndex(place));
-  };
   const [status, index] = await Promise.all([
     statusOf(series, place, signal),
     indexFactsOf(series, place, known?.index, signal),
-    prepare(),
   ]);
+  const { commit, dirty, deleted, ignored, untrackedIn } = status;
+  if (commit && commit.length !== series.emptyTree.length)
+    throw new Refusal("its repository uses another kind of hash");
 
-  const held: string[] = [];
-  for (const name of status.present) {
+  for (const name of index?.overlooked ?? []) dirty.set(name, null);
+  for (const [name, ifAbsent] of dirty) {
     const path = below(place.folder, name);
-    if (leftOut.some((folder) => wayFrom(folder, path) !== undefined)) continue;
-    if (await reader.read(path, "staged")) held.push(name);
-    else reader.setAside(path);
+    if (leftOut.some((folder) => isInside(folder, path))) continue;
+    if (!(await reader.read(path))) reader.entries.set(path, ifAbsent);
   }
-  // Git writes no tree while a conflict is in the index.
-  const unsettled = [...status.conflicted].filter((name) => !held.includes(name));
-  const deleted = [...status.deleted, ...unsettled];
-  for (const name of index?.overlooked ?? []) {
-    const path = below(place.folder, name);
-    await reader.read(path, "bytes");
-    reader.setAside(path);
-    if (!reader.entries.get(path)) deleted.push(name);
+  const merging = textOrNothing(join(series.gitFolders(place).own, "MERGE_HEAD")).split("\n");
+  const commits = [commit ?? "", ...merging].filter((each) => each !== "");
+  const area = { ...place, commits, ignored, untrackedIn, index };
+  // After `git rm --cached`, a deleted file is still there, as an untracked or an ignored one.
+  for (const path of deleted.map((name) => below(place.folder, name))) {
+    if (isHidden([area], path)) await reader.read(path, false);
+    if (!reader.entries.has(path)) reader.entries.set(path, null);
   }
-
-  const isClean = status.present.size + deleted.length === 0;
-  const tree = isClean ? (status.commit ?? series.emptyTree) : await stage.treeWith(held, deleted);
-  const merging = textOrNothing(join(own, "MERGE_HEAD")).split("\n");
-  const commits = [status.commit ?? "", ...merging].filter((commit) => commit !== "");
-  const placed = (names: readonly string[], kind: Area["kind"]): Place[] =>
+  const placed = (names: readonly string[], kind: Place["kind"]): Place[] =>
     names.map((name) => ({ folder: below(place.folder, name), kind }));
-  const inner = [...placed(index?.submodules ?? [], "submodule"), ...placed(status.repositories, "repository")];
   return {
-    area: { ...place, tree, commits, ignored: status.ignored, untrackedIn: status.untrackedIn, index },
-    inner: inner.filter(({ folder }) => isRepository(series.absolute(folder))),
+    area,
+    inner: [...placed(index?.submodules ?? [], "submodule"), ...placed(status.repositories, "repository")],
   };
-}
-
-/** An empty repository of our own, through which git can look at a folder that has none. */
-async function makeStandIn(series: Series, signal?: AbortSignal): Promise<void> {
-  const folder = join(series.folder, "git");
-  if (existsSync(join(folder, "info", "exclude"))) return;
-  mkdirSync(folder, { recursive: true });
-  await git(folder, ["init", "--bare", "--template=", `--object-format=${series.objectFormat}`], { signal });
-  series.write("git/info/exclude", USUALLY_IGNORED.join("\n"));
 }

@@ -1,7 +1,6 @@
 import { Refusal } from "../../core/refusal.js";
 import { git } from "../git.js";
-import type { Manifest } from "./manifest.js";
-import type { Series } from "./series.js";
+import { type Manifest, manifestWith, ROOT } from "./manifest.js";
 
 /** The commits at the ends of a range. With no `to`, it ends at the working tree. Before the first commit, no `from`. */
 export async function endsOf(repository: string, range: string | undefined): Promise<{ from?: string; to?: string }> {
@@ -29,33 +28,12 @@ export async function endsOf(repository: string, range: string | undefined): Pro
 /** The files of a commit that a later one, or the working tree, no longer has. The paths lead from the root. */
 export async function goneSince(repository: string, { from, to }: { from?: string; to?: string }): Promise<string[]> {
   if (!from) return [];
-  const [command, ...ends] = to ? ["diff-tree", "-r", from, to] : ["diff-index", from];
-  const output = await git(repository, [
-    command,
-    "-z",
-    "--name-only",
-    "--no-renames",
-    "--diff-filter=D",
-    ...ends,
-    "--",
-  ]);
+  const diff = to ? ["diff-tree", "-r", from, to] : ["diff-index", from];
+  const output = await git(repository, [...diff, "-z", "--name-only", "--no-renames", "--diff-filter=D", "--"]);
   return output.toString("latin1").split("\0").slice(0, -1);
 }
 
-export function manifestOfCommit(series: Series, commit: string | undefined): Manifest {
-  return {
-    takenAt: 0,
-    start: { at: 0, commits: [], worktrees: [], isRevision: true },
-    areas: [
-      {
-        folder: "",
-        kind: "repository",
-        tree: commit ?? series.emptyTree,
-        commits: commit ? [commit] : [],
-        ignored: [],
-      },
-    ],
-    entries: new Map(),
-    watched: new Map(),
-  };
+export function manifestOfCommit(commit: string | undefined): Manifest {
+  const start = { at: 0, commits: [], heads: {}, isRevision: true };
+  return manifestWith({ start, areas: [{ ...ROOT, commits: commit ? [commit] : [], ignored: [] }] });
 }

@@ -1,25 +1,22 @@
 import { createHash, randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, relative, resolve, sep } from "node:path";
 import { deflateSync, gunzipSync, gzipSync, inflateSync } from "node:zlib";
 import { type GitOptions, git } from "../git.js";
-import { gitFoldersOf, textOrNothing } from "../paths.js";
-import { type Area, type Entry, type Manifest, nameOf, readable } from "./manifest.js";
+import { absolutePath, gitFoldersOf, namesIn, realPath, textOrNothing } from "../paths.js";
+import { type Entry, type Manifest, nameOf, type Place, readable } from "./manifest.js";
 
 /** A file as it was just before a tool first wrote it. */
 export interface Note {
   readonly path: string;
   readonly spelling: string;
   readonly entry: Entry | null;
+  readonly worktree?: string;
 }
 
-type Stored = Omit<Manifest, "entries" | "watched"> & {
-  readonly v: 2;
-  readonly entries: [string, Entry | null][];
-  readonly watched: [string, string][];
-};
-
 const FAST = { level: 1 };
+/** What a folder without git would have in its `.gitignore`. */
+const USUALLY_IGNORED = ["node_modules/", ".venv/", "__pycache__/", ".DS_Store"];
 
 export function randomName(): string {
   return randomBytes(6).toString("hex");
@@ -27,10 +24,17 @@ export function randomName(): string {
 
 /** The checkpoints of one piece of work. They share a folder of objects, and are deleted together. */
 export class Series {
+  /** It began outside git, and goes on that way even if the work includes `git init`. */
+  readonly isPlain: boolean;
+  /** The area that holds all others. */
+  readonly top: Place;
   readonly objectFormat: string;
+  readonly ignoresMode: boolean;
   /** The working folder, as a manifest's path. */
   readonly here: string;
   private readonly rootName: string;
+  /** The object folders of the repositories that git has been run in, or that a manifest names. */
+  private readonly borrowed = new Set<string>();
 
   /** `root` and `cwd` have no links in them. */
   constructor(
@@ -39,15 +43,19 @@ export class Series {
     readonly root: string,
     readonly cwd: string,
   ) {
-    const config = textOrNothing(join(gitFoldersOf(root).common, "config"));
-    this.objectFormat = !this.isPlain && /objectformat\s*=\s*sha256/i.test(config) ? "sha256" : "sha1";
+    this.isPlain = name.startsWith("p");
+    this.top = { folder: "", kind: this.isPlain ? "plain" : "repository" };
+    const config = this.isPlain ? "" : textOrNothing(join(gitFoldersOf(root).common, "config"));
+    this.objectFormat = /objectformat\s*=\s*sha256/i.test(config) ? "sha256" : "sha1";
+    this.ignoresMode = /filemode\s*=\s*false/i.test(config);
     this.rootName = nameOf(root);
     this.here = this.pathOf(cwd);
   }
 
-  /** It began outside git, and goes on that way even if the work includes `git init`. */
-  get isPlain(): boolean {
-    return this.name.startsWith("p");
+  /** A path with its links followed, and as it was spelled. */
+  resolved(path: string): [path: string, spelling: string] {
+    const absolute = absolutePath(this.cwd, path);
+    return [this.pathOf(realPath(absolute)), this.pathOf(absolute)];
   }
 
   pathOf(absolute: string): string {
@@ -62,33 +70,45 @@ export class Series {
     return Buffer.from(`${this.rootName}/${path}`, "latin1");
   }
 
-  gitFolders({ folder, kind }: Pick<Area, "folder" | "kind">): { own: string; common: string } {
+  /** A folder without git has an empty repository of our own, through which git can look at it. */
+  gitFolders({ folder, kind }: Place): { own: string; common: string } {
     const standIn = join(this.folder, "git");
     return kind === "plain" ? { own: standIn, common: standIn } : gitFoldersOf(this.absolute(folder));
   }
 
-  /** Runs git in an area. It reads the area's objects, and writes only ours. Its text has a character for each byte. */
-  async git(area: Pick<Area, "folder" | "kind">, words: readonly string[], options?: GitOptions): Promise<string> {
-    return (await this.gitBytes(area, words, options)).toString("latin1");
+  async makeStandIn(): Promise<void> {
+    if (existsSync(join(this.folder, "git", "info", "exclude"))) return;
+    await git(this.folder, ["init", "--bare", "--template=", `--object-format=${this.objectFormat}`, "git"]);
+    this.write("git/info/exclude", USUALLY_IGNORED.join("\n"));
   }
 
-  gitBytes(area: Pick<Area, "folder" | "kind">, words: readonly string[], options: GitOptions = {}): Promise<Buffer> {
-    const cwd = this.absolute(area.folder);
-    const { common } = this.gitFolders(area);
+  /** Runs git in an area. It reads the areas' objects, and writes only ours. Its text has a character for each byte. */
+  async git(place: Place, words: readonly string[], options?: GitOptions): Promise<string> {
+    return (await this.gitBytes(place, words, options)).toString("latin1");
+  }
+
+  gitBytes(place: Place, words: readonly string[], options: GitOptions = {}): Promise<Buffer> {
+    const cwd = this.absolute(place.folder);
+    this.borrow(place);
     const env = {
       GIT_OBJECT_DIRECTORY: join(this.folder, "objects"),
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(common, "objects")),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: [...this.borrowed].join(delimiter),
       GIT_LITERAL_PATHSPECS: "1",
-      ...(area.kind === "plain" && { GIT_DIR: common, GIT_WORK_TREE: cwd }),
+      ...(place.kind === "plain" && { GIT_DIR: this.gitFolders(place).own, GIT_WORK_TREE: cwd }),
       ...options.env,
     };
     const input = typeof options.input === "string" ? Buffer.from(options.input, "latin1") : options.input;
-    return git(cwd, words, { ...options, env, input });
+    return git(cwd, words, { ...options, env, input, settings: ["core.fsync=none", ...(options.settings ?? [])] });
+  }
+
+  /** Git LFS stores each file that it filters, which must not happen in the person's folder. */
+  get ownLfsFolder(): string {
+    return `lfs.storage=${join(this.folder, "lfs")}`;
   }
 
   /** The index that an area had at the first checkpoint. It knows the size on disk of each clean file. */
-  firstIndex(area: Pick<Area, "folder">): string {
-    return join(this.folder, `index-${shortHash(area.folder)}`);
+  firstIndex({ folder }: Place): string {
+    return join(this.folder, `index-${shortHash(folder)}`);
   }
 
   get emptyTree(): string {
@@ -96,18 +116,21 @@ export class Series {
   }
 
   idOf(bytes: Buffer): string {
-    return createHash(this.objectFormat).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    return createHash(this.objectFormat).update(headerOf(bytes.length)).update(bytes).digest("hex");
   }
 
-  /** Stores bytes as a loose git object, which saves a process at each checkpoint. Says whether they were new. */
-  keepBytes(id: string, bytes: Buffer): boolean {
-    if (existsSync(join(this.folder, objectFile(id)))) return false;
-    this.write(objectFile(id), deflateSync(Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]), FAST));
-    return true;
+  /** Stores bytes as a loose git object, which saves a process and works where git does not. Returns its id. */
+  keepBytes(bytes: Buffer, id: string = this.idOf(bytes)): string {
+    if (!this.has(id)) this.write(objectFile(id), deflateSync(Buffer.concat([headerOf(bytes.length), bytes]), FAST));
+    return id;
+  }
+
+  has(id: string): boolean {
+    return existsSync(join(this.folder, objectFile(id)));
   }
 
   keptBytes(id: string): Buffer | undefined {
-    const object = this.read(objectFile(id), inflateSync);
+    const object = this.has(id) ? this.read(objectFile(id), inflateSync) : undefined;
     return object?.subarray(object.indexOf(0) + 1);
   }
 
@@ -116,19 +139,19 @@ export class Series {
   }
 
   manifest(id: string): Manifest | undefined {
-    const stored = this.read<Stored>(`${id}.json.gz`, (bytes) => JSON.parse(gunzipSync(bytes).toString()));
+    const stored = this.read(`${id}.json.gz`, (bytes) => JSON.parse(gunzipSync(bytes).toString()));
     if (stored?.v !== 2) return undefined;
+    for (const area of stored.areas) this.borrow(area);
     return { ...stored, entries: new Map(stored.entries), watched: new Map(stored.watched) };
   }
 
   saveManifest(id: string, manifest: Manifest): void {
-    const stored: Stored = { ...manifest, v: 2, entries: [...manifest.entries], watched: [...manifest.watched] };
+    const stored = { ...manifest, v: 2, entries: [...manifest.entries], watched: [...manifest.watched] };
     this.write(`${id}.json.gz`, gzipSync(JSON.stringify(stored), FAST));
   }
 
   notes(): Map<string, Note> {
-    const folder = join(this.folder, "notes");
-    const files = existsSync(folder) ? readdirSync(folder).sort() : [];
+    const files = namesIn(join(this.folder, "notes")).filter((name) => !name.endsWith(".tmp"));
     const notes = files.flatMap((file) => this.readJson<Note>(`notes/${file}`) ?? []);
     return new Map(notes.map((note) => [note.path, note]));
   }
@@ -159,10 +182,14 @@ export class Series {
     }
   }
 
+  private borrow(place: Place): void {
+    const objects = join(this.gitFolders(place).common, "objects");
+    if (existsSync(objects)) this.borrowed.add(JSON.stringify(objects));
+  }
+
   private read<Value>(file: string, parse: (bytes: Buffer) => Value): Value | undefined {
-    const path = join(this.folder, file);
     try {
-      return existsSync(path) ? parse(readFileSync(path)) : undefined;
+      return parse(readFileSync(join(this.folder, file)));
     } catch {
       return undefined;
     }
@@ -171,6 +198,10 @@ export class Series {
 
 export function shortHash(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+export function headerOf(size: number): Buffer {
+  return Buffer.from(`blob ${size}\0`);
 }
 
 function objectFile(id: string): string {

@@ -1,83 +1,57 @@
-import { type Area, areaOf, type Entry, isHidden, type Manifest, REPOSITORY } from "./manifest.js";
-import type { Note, Series } from "./series.js";
-import { type Blob, blobsIn } from "./trees.js";
+import { type Entry, isHidden, LINK, type Manifest } from "./manifest.js";
+import type { Series } from "./series.js";
+import { filesIn } from "./trees.js";
 
-/** A file at one checkpoint: as it was on disk, as a tree has it, or both. */
-export interface State {
+/** A file at one checkpoint. */
+export interface State extends Entry {
   readonly path: string;
-  readonly entry?: Entry;
-  readonly blob?: Blob;
-  /** The area whose git has the blob. */
-  readonly area?: Area;
+}
+
+/** In a rename, the two states have different paths. */
+export interface Difference {
+  readonly path: string;
+  readonly before: State | undefined;
+  readonly after: State | undefined;
+  /** Git has counted if the field is there. It has no count for a binary file. */
+  readonly lines?: { readonly added: number; readonly removed: number };
+  readonly isFromOtherCommits?: boolean;
 }
 
 /** Stands for a state that the checkpoint could not see. */
 export const UNSEEN = "unseen";
 
-export function modeOf({ blob, entry }: State): string | undefined {
-  return (blob ?? entry)?.mode;
+export function identityOf({ mode, blob, id, stamp }: Entry): string {
+  return `${mode} ${blob ?? id ?? stamp}`;
 }
 
-export function identityOf(state: State): string {
-  return `${modeOf(state)} ${state.blob?.id ?? state.entry?.id ?? state.entry?.stamp}`;
+export function isSameMode(a: Entry, b: Entry): boolean {
+  return a.ignoresMode || b.ignoresMode ? (a.mode === LINK) === (b.mode === LINK) : a.mode === b.mode;
 }
 
-export function isSame(a: State | undefined, b: State | undefined): boolean {
+/** Files are the same if their bytes are, or what git would commit of them. */
+export function isSame(a: Entry | undefined, b: Entry | undefined): boolean {
   if (!a || !b) return a === b;
-  if (a.blob && b.blob) return identityOf(a) === identityOf(b);
-  const [first, second] = [a.entry ?? a.blob, b.entry ?? b.blob];
-  if (first?.mode !== second?.mode) return false;
-  return first?.id && second?.id ? first.id === second.id : a.entry?.stamp === b.entry?.stamp;
+  if (!isSameMode(a, b)) return false;
+  if (!(a.id ?? a.blob) || !(b.id ?? b.blob)) return a.stamp === b.stamp;
+  return [a.id, a.blob].some((name) => name !== undefined && (name === b.id || name === b.blob));
 }
 
-export function repositoryAt(path: string): State {
-  return { path, entry: { mode: REPOSITORY } };
-}
-
-/** One checkpoint, with the notes that fill its gaps. */
-export class Side {
-  constructor(
-    private readonly series: Series,
-    readonly manifest: Manifest,
-    private readonly notes: ReadonlyMap<string, Note>,
-  ) {}
-
-  /** Whether the trees can be wrong about a path. */
-  isAside(path: string): boolean {
-    const { areas, entries } = this.manifest;
-    return entries.get(path)?.isAside === true || !areaOf(areas, path)?.tree || isHidden(areas, path);
-  }
-
-  /** A file that was noted later, and had not changed by then, is known exactly too. */
-  entryAt(path: string): Entry | null | undefined {
-    const { entries, takenAt } = this.manifest;
-    if (entries.has(path)) return entries.get(path);
-    const noted = this.notes.get(path)?.entry;
-    return noted && (noted.changedAt ?? 0) < takenAt ? noted : undefined;
-  }
-
-  inTree(path: string, area: Area, blob: Blob | undefined): State | undefined {
-    return blob && { path, area, blob, entry: this.entryAt(path) ?? undefined };
-  }
-
-  /** The states of any paths, whether or not the trees have them. */
-  async statesOf(paths: readonly string[]): Promise<Map<string, State | undefined | typeof UNSEEN>> {
-    const { areas } = this.manifest;
-    const lacking = paths.filter((path) => this.entryAt(path) === undefined);
-    const blobs = new Map<string, Blob>();
-    for (const area of areas) {
-      const here = lacking.filter((path) => areaOf(areas, path) === area);
-      for (const [path, blob] of await blobsIn(this.series, area, here)) blobs.set(path, blob);
-    }
-    const stateOf = (path: string): State | undefined | typeof UNSEEN => {
-      const [entry, blob] = [this.entryAt(path), blobs.get(path)];
-      if (entry !== undefined) return entry ? { path, entry, area: areaOf(areas, path) } : undefined;
-      if (blob) return { path, blob, area: areaOf(areas, path) };
-      if (!isHidden(areas, path)) return undefined;
-      const note = this.notes.get(path);
-      if (!note) return UNSEEN;
-      return note.entry ? { path, entry: note.entry } : undefined;
-    };
-    return new Map(paths.map((path) => [path, stateOf(path)]));
-  }
+/** A file is as its entry has it, or else as the commit has it. Where git shows nothing, a note may tell. */
+export async function statesOf(
+  series: Series,
+  { areas, entries, takenAt }: Manifest,
+  paths: readonly string[],
+): Promise<(State | undefined | typeof UNSEEN)[]> {
+  const notes = series.notes();
+  const clean = paths.filter((path) => !entries.has(path));
+  const committed = await filesIn(series, areas, clean);
+  return paths.map((path) => {
+    const [entry, file, noted] = [entries.get(path), committed.get(path), notes.get(path)?.entry];
+    if (entry !== undefined) return entry ? { ...entry, path } : undefined;
+    // A file that was noted later, and had not changed by then, is known exactly too.
+    if (file) return { ...((noted?.changedAt ?? takenAt) < takenAt && noted), ...file, path };
+    if (!isHidden(areas, path)) return undefined;
+    if (noted === undefined) return UNSEEN;
+    return noted ? { ...noted, path } : undefined;
+  });
 }

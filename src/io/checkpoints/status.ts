@@ -1,21 +1,18 @@
 // What git says of an area, from the person's own index.
-import { existsSync } from "node:fs";
+import { constants, copyFileSync, existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isWithin, realPath } from "../paths.js";
 import { statsOf } from "./file-reader.js";
-import { type Area, below, type IndexFacts, readable } from "./manifest.js";
+import { below, type Entry, type IndexFacts, type Place, readable } from "./manifest.js";
 import type { Series } from "./series.js";
-
-export type Place = Pick<Area, "folder" | "kind">;
 
 export interface Status {
   /** Missing before the first commit. */
   commit?: string;
-  /** Tracked files that differ from the commit, and then untracked ones. */
-  readonly present: Set<string>;
+  /** What differs from the commit, tracked files first. Each has the state that it is in if it is not on disk. */
+  readonly dirty: Map<string, Entry | null>;
   readonly deleted: string[];
-  readonly conflicted: Set<string>;
   /** Untracked repositories. */
   readonly repositories: string[];
   readonly ignored: string[];
@@ -28,13 +25,14 @@ const STATUS = [
 ];
 const UNTRACKED = ["--untracked-files=all", "--ignored=matching"];
 const MOST_SKIPPED = 1000;
-/** A line of `--porcelain=v2` for a changed file, or for one with a conflict: its mode on disk, and its name. */
-const TRACKED = /^(?:1(?: \S+){4} (\d+)(?: \S+){2}|u(?: \S+){5} (\d+)(?: \S+){3}) (.*)/s;
+/** A line of `--porcelain=v2` for a changed file: how the disk differs from the index, its mode, blob and name. */
+const CHANGED = /^1 .(.)(?: \S+){3} (\d+) \S+ (\S+) (.*)/s;
+const UNTRACKED_OR_IN_CONFLICT = /^(?:\?|u(?: \S+){9}) (.*)/s;
 
 export async function statusOf(series: Series, place: Place, signal?: AbortSignal): Promise<Status> {
-  const status: Status = { present: new Set(), deleted: [], conflicted: new Set(), repositories: [], ignored: [] };
+  const status: Status = { dirty: new Map(), deleted: [], repositories: [], ignored: [] };
   const run = (...words: string[]): Promise<string> =>
-    series.git(place, [...STATUS, ...words], { signal, settings: [ownLfsFolder(series)] });
+    series.git(place, [...STATUS, ...words], { signal, settings: [series.ownLfsFolder] });
 
   let output: string;
   if (reachesBeyondProject(series, place) && (await hidesUntracked(series, place, signal))) {
@@ -44,13 +42,14 @@ export async function statusOf(series: Series, place: Place, signal?: AbortSigna
   } else output = await run(...UNTRACKED);
 
   for (const line of output.split("\0")) {
-    const [, mode, conflictMode, name] = TRACKED.exec(line) ?? [];
-    if (name && conflictMode) status.conflicted.add(name);
-    if (name && (mode ?? conflictMode) === "000000") status.deleted.push(name);
-    else if (name) status.present.add(name);
+    const [, onDisk, mode = "", blob, changed] = CHANGED.exec(line) ?? [];
+    const other = UNTRACKED_OR_IN_CONFLICT.exec(line)?.[1];
+    if (changed && mode === "000000") status.deleted.push(changed);
+    // A merge can stage a file that a sparse checkout leaves out.
+    else if (changed) status.dirty.set(changed, onDisk === "." ? { mode, blob } : null);
+    else if (other?.endsWith("/")) status.repositories.push(other.slice(0, -1));
+    else if (other) status.dirty.set(other, null);
     else if (line.startsWith("! ")) status.ignored.push(line.slice(2));
-    else if (line.startsWith("? ") && line.endsWith("/")) status.repositories.push(line.slice(2, -1));
-    else if (line.startsWith("? ")) status.present.add(line.slice(2));
     else status.commit ??= /^# branch\.oid ([\da-f]+)$/.exec(line)?.[1];
   }
   return status;
@@ -68,6 +67,8 @@ export async function indexFactsOf(
   const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ino}`;
   if (known?.stamp === stamp) return known;
 
+  if (!existsSync(series.firstIndex(place)))
+    copyFileSync(join(own, "index"), series.firstIndex(place), constants.COPYFILE_FICLONE);
   const listing = `\0${await series.git(place, ["ls-files", "-z", "-v", "--stage"], { signal })}`;
   const namesOf = (pattern: RegExp): string[] => [...listing.matchAll(pattern)].map(([, name = ""]) => name);
   const assumed = namesOf(/\0h 1[02][^\t]*\t([^\0]*)/g);
@@ -80,11 +81,6 @@ export async function indexFactsOf(
     submodules: [...new Set(namesOf(/\0. 160000 [^\t]*\t([^\0]*)/g))],
     overlooked: [...assumed, ...skipped],
   };
-}
-
-/** Git LFS stores each file that it filters, which must not happen in the person's folder. */
-export function ownLfsFolder(series: Series): string {
-  return `lfs.storage=${join(series.folder, "lfs")}`;
 }
 
 export function holdsHome(folder: string): boolean {

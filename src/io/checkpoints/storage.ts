@@ -1,20 +1,10 @@
 // Where series are kept, and for how long. A shelf is `plan-review` in a project's git folder, or else `series` in the
 // host's own folder. Beside each series lies an empty file for each of its owners.
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { rm, rmdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { gitFoldersOf, textOrNothing } from "../paths.js";
-import { shortHash } from "./series.js";
+import { gitFoldersOf, namesIn, repositoryOf, textOrNothing } from "../paths.js";
+import { randomName, Series, shortHash } from "./series.js";
 
 const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
 const OWNER = /\.\w+\.owner$/;
@@ -22,27 +12,29 @@ const SNAPSHOT = /^[\da-f]{8}-[\da-f-]{27}$/;
 
 export class Storage {
   private readonly ownShelf: string;
-  private readonly gitShelf: string | undefined;
 
   constructor(
     private readonly home: string,
-    repository: string | undefined,
+    private readonly cwd: string,
   ) {
     this.ownShelf = join(home, "series");
-    this.gitShelf = repository && join(gitFoldersOf(repository).common, "plan-review");
   }
 
-  /** The folder that a series has, or would get. */
-  folderOf(name: string): string {
+  /** The series of a checkpoint, or a new one. An id comes from records, so only part of it may become a path. */
+  seriesOf(id?: string): Series {
+    const repositories = repositoriesAround(this.cwd);
+    const fresh = `${repositories.length > 0 ? "g" : "p"}${randomName()}`;
+    const name = id === undefined ? fresh : (/^[\w-]+/.exec(id)?.[0] ?? "none");
+    // The work may have included `git init` in the working folder.
+    const holder = repositories.find((each) => existsSync(join(shelfOf(each), name)));
+    const root = name.startsWith("p") ? undefined : (holder ?? repositories[0]);
     const own = join(this.ownShelf, name);
-    if (!this.gitShelf || existsSync(own)) return own;
-    const inGit = join(this.gitShelf, name);
-    return existsSync(inGit) || isWritableFolder(dirname(this.gitShelf)) ? inGit : own;
+    const isInGit = root && !existsSync(own) && (holder || isWritableFolder(dirname(shelfOf(root))));
+    return new Series(name, isInGit ? join(shelfOf(root), name) : own, root ?? this.cwd, this.cwd);
   }
 
   /** Makes the series' folder if need be. The owner comes first, as a sweep removes a folder that has none. */
-  keep(name: string, owner: string): void {
-    const folder = this.folderOf(name);
+  keep({ folder }: Series, owner: string): void {
     const shelf = dirname(folder);
     if (existsSync(ownerFile(folder, owner)) && existsSync(folder)) return;
     if (shelf === this.ownShelf) this.makeHome();
@@ -52,17 +44,16 @@ export class Storage {
     if (shelf !== this.ownShelf) this.remember(shelf);
   }
 
-  markUsed(name: string): void {
+  markUsed({ folder }: Series): void {
     try {
-      utimesSync(this.folderOf(name), new Date(), new Date());
+      utimesSync(folder, new Date(), new Date());
     } catch {
       // A series that is gone is reported when it is read.
     }
   }
 
   /** The owner's file goes at once, so that after a crash any sweep finishes the job. */
-  async release(name: string, owner: string): Promise<void> {
-    const folder = this.folderOf(name);
+  async release({ name, folder }: Series, owner: string): Promise<void> {
     rmSync(ownerFile(folder, owner), { force: true });
     if (SNAPSHOT.test(name) && !ownedIn(dirname(folder)).has(name)) await remove(join(this.home, name));
     await sweepShelf(dirname(folder));
@@ -71,8 +62,9 @@ export class Storage {
   /** Goes by age too, because no host tells us when a session is abandoned or deleted. */
   async sweep(): Promise<void> {
     const lists = namesIn(join(this.home, "projects")).map((name) => join(this.home, "projects", name));
-    for (const shelf of new Set([this.ownShelf, this.gitShelf, ...lists.map(textOrNothing)]))
-      if (shelf === this.ownShelf || (shelf && basename(shelf) === "plan-review")) await sweepShelf(shelf);
+    const shelves = [...repositoriesAround(this.cwd).map(shelfOf), ...lists.map(textOrNothing)];
+    for (const shelf of new Set([this.ownShelf, ...shelves.filter((each) => basename(each) === "plan-review")]))
+      await sweepShelf(shelf);
     for (const list of lists) if (!existsSync(textOrNothing(list))) await remove(list);
 
     const snapshots = namesIn(this.home).filter((name) => SNAPSHOT.test(name));
@@ -100,14 +92,23 @@ export class Storage {
   }
 }
 
+/** The innermost comes first. They are looked up each time, since a session can outlast a `git init`. */
+function repositoriesAround(folder: string): string[] {
+  const repository = repositoryOf(folder);
+  if (!repository) return [];
+  return dirname(repository) === repository ? [repository] : [repository, ...repositoriesAround(dirname(repository))];
+}
+
+function shelfOf(repository: string): string {
+  return join(gitFoldersOf(repository).common, "plan-review");
+}
+
 async function sweepShelf(shelf: string): Promise<void> {
-  const names = namesIn(shelf);
-  const owned = ownedIn(shelf);
-  const seriesOf = (name: string): string => name.replace(OWNER, "");
-  const unused = new Set(names.filter((name) => !OWNER.test(name) && isUnused(join(shelf, name))));
+  const [names, owned] = [namesIn(shelf), ownedIn(shelf)];
   for (const name of names) {
-    const isStray = !names.includes(seriesOf(name)) && isUnused(join(shelf, name));
-    if (!owned.has(seriesOf(name)) || unused.has(seriesOf(name)) || isStray) await remove(join(shelf, name));
+    const series = name.replace(OWNER, "");
+    if (!owned.has(series) || isUnused(join(shelf, names.includes(series) ? series : name)))
+      await remove(join(shelf, name));
   }
   await rmdir(shelf).catch(() => {});
 }
@@ -130,14 +131,6 @@ function isWritableFolder(path: string): boolean {
     return true;
   } catch {
     return false;
-  }
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
   }
 }
 

@@ -1,26 +1,31 @@
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
-import { absolutePath, realPath, textOrNothing } from "../paths.js";
+import { namesIn, realPath, textOrNothing } from "../paths.js";
 import { causeOf } from "../text-file.js";
-import { FileReader, type Keeping } from "./file-reader.js";
-import { type Area, below, blindManifest, isHidden, type Manifest, nameOf, type Start, wayFrom } from "./manifest.js";
-import { measureArea, type Taking } from "./measure-area.js";
-import type { Series } from "./series.js";
-import { holdsHome, type Place } from "./status.js";
-import { namesIn } from "./storage.js";
-import { otherWorktrees, worktreeInUse } from "./worktrees.js";
+import { FileReader, statsOf } from "./file-reader.js";
+import { keepExact, keepFresh } from "./keep.js";
+import {
+  type Area,
+  below,
+  isHidden,
+  isInside,
+  type Manifest,
+  manifestWith,
+  nameOf,
+  ROOT,
+  worktreeOf,
+} from "./manifest.js";
+import { measureAreas, type Taking } from "./measure-area.js";
+import type { Note, Series } from "./series.js";
+import { holdsHome } from "./status.js";
+import { otherWorktrees, worktreeWithPlannedWork } from "./worktrees.js";
 
-export interface Request {
-  readonly series: Series;
-  readonly previous: Manifest | undefined;
+export interface Request extends Omit<Taking, "reader"> {
   /** As the plan has them: from the working folder, or absolute. */
   readonly watch: readonly string[];
-  readonly leftOut: readonly string[];
-  readonly signal: AbortSignal | undefined;
 }
 
-const MOST_AREAS = 200;
 const REFLOG_TAIL = 2000;
 
 /**
@@ -28,102 +33,104 @@ const REFLOG_TAIL = 2000;
  * nothing has changed, it saves nothing and returns the previous manifest.
  */
 export async function takeCheckpoint(id: string, request: Request): Promise<Manifest> {
-  const { series, previous, leftOut, signal } = request;
+  const { series, previous, signal } = request;
   const takenAt = Date.now();
   const notes = series.notes();
-  const watched = new Map([...(previous?.watched ?? []), ...request.watch.map((path) => resolved(series, path))]);
+  const watched = new Map([...(previous?.watched ?? []), ...request.watch.map((path) => series.resolved(path))]);
   for (const { path, spelling } of notes.values()) watched.set(path, spelling);
 
   const reader = new FileReader(series, previous, signal);
-  const taking = { series, previous, reader, signal, leftOut };
+  const taking = { ...request, reader };
+  let added: string[] = [];
   try {
     signal?.throwIfAborted();
-    const manifest = await measure(taking, takenAt, watched, [...notes.keys()]);
+    const manifest = await measure(taking, takenAt, watched, [...notes.values()]);
+    added = [...reader.fresh.values()].flatMap(({ id }) => (series.has(id) ? [] : id));
+    await keepFresh(taking, manifest.areas);
     if (previous && contentOf(previous) === contentOf(manifest)) return previous;
     series.saveManifest(id, manifest);
     return manifest;
   } catch (error) {
-    reader.discard();
-    if (!previous && notes.size === 0) giveSpaceBack(series);
-    const fallback = new FileReader(series, previous);
-    for (const path of watched.keys()) await fallback.read(path, keepingOf(series, path)).catch(() => {});
-    const blind = blindManifest(signal?.aborted ? "it was skipped" : causeOf(error), takenAt);
-    const manifest = { ...blind, start: previous?.start ?? blind.start, entries: fallback.entries, watched };
+    giveSpaceBack(series, added, takenAt);
+    const entries = await readWatched(series, watched.keys(), previous);
+    const blind = signal?.aborted ? "it was skipped" : causeOf(error);
+    const { start, worktrees } = previous ?? {};
+    const manifest = manifestWith({ takenAt, start, worktrees, entries, watched, blind });
     series.saveManifest(id, manifest);
     return manifest;
   }
 }
 
-/** A path with its links followed, and as it was spelled. */
-export function resolved(series: Series, path: string): [path: string, spelling: string] {
-  const absolute = absolutePath(series.cwd, path);
-  return [series.pathOf(realPath(absolute)), series.pathOf(absolute)];
+/** Records a file as it is, unless it has been noted before. */
+export async function noteFile(series: Series, file: string): Promise<void> {
+  const [path, spelling] = series.resolved(file);
+  if (series.hasNote(path)) return;
+  const entry = (await readWatched(series, [path])).get(path) ?? null;
+  // The worktree may be gone by the next checkpoint.
+  const heads = await otherWorktrees(series).catch(() => ({}));
+  series.saveNote({ path, spelling, entry, worktree: worktreeOf(Object.keys(heads), path) });
 }
 
-/** Of a file that git does not show, contents are kept only if it is in the working folder. */
-export function keepingOf(series: Series, path: string, worktree?: string): Keeping {
-  const folders = [series.here, ...(worktree ? [below(worktree, series.here)] : [])];
-  return folders.some((folder) => wayFrom(folder, path) !== undefined) ? "bytes" : "identity";
+async function readWatched(series: Series, paths: Iterable<string>, previous?: Manifest): Promise<Manifest["entries"]> {
+  const reader = new FileReader(series, previous);
+  for (const path of paths) if (!(await reader.read(path, isInside(series.here, path)))) reader.entries.set(path, null);
+  // On a full disk, a change is still seen.
+  await keepExact(series, reader).catch(() => {
+    for (const path of reader.fresh.keys()) reader.setBlob(path, undefined);
+  });
+  return reader.entries;
 }
 
 async function measure(
   taking: Taking,
   takenAt: number,
   watched: Map<string, string>,
-  noted: readonly string[],
+  notes: readonly Note[],
 ): Promise<Manifest> {
-  const { series, previous, reader } = taking;
+  const { series, previous, reader, signal } = taking;
   if (series.isPlain && holdsHome(series.cwd)) throw new Refusal("this is the home folder, and not a git repository");
-  const worktrees = await otherWorktrees(taking);
-  const folders = worktrees.map(([folder]) => folder);
-  const start = previous?.start ?? startOf(series, takenAt, worktrees);
-  const worktree = previous && (await worktreeInUse(taking, folders, { start, watched: [...watched.keys()], noted }));
+  const heads = await otherWorktrees(series, signal);
+  const folders = Object.keys(heads);
+  const start = previous?.start ?? { at: takenAt, heads, commits: latestCommits(series) };
+  const worktrees = [...new Set([...(previous?.worktrees ?? []), ...notes.flatMap((note) => note.worktree ?? [])])];
+  const present = worktrees.filter((folder) => folders.includes(folder));
+  if (previous && present.length === 0)
+    present.push(...(await worktreeWithPlannedWork(series, { folders, start, watched: [...watched.keys()] }, signal)));
 
+  // Of a file that git does not show, contents are kept only if it is in the working folder.
+  const mayKeep = (path: string): boolean => ["", ...present].some((top) => isInside(below(top, series.here), path));
   // The watched files come first, as the budget may not last.
-  for (const path of watched.keys())
-    if (keepingOf(series, path, worktree) === "bytes") await reader.read(path, "bytes");
+  for (const path of watched.keys()) if (mayKeep(path)) await reader.read(path);
 
-  const areas = await measureAreas(taking, { folder: "", kind: series.isPlain ? "plain" : "repository" }, folders);
+  const areas = await measureAreas(taking, series.top, folders);
   if (series.here !== "" && isHidden(areas, series.here))
     areas.push(...(await measureAreas(taking, { folder: series.here, kind: "plain" }, folders)));
-  if (worktree) areas.push(...(await measureAreas(taking, { folder: worktree, kind: "worktree" }, folders)));
+  for (const folder of present.sort())
+    areas.push(...(await measureAreas(taking, { folder, kind: "worktree" }, folders)));
   if (!series.isPlain && !start.isRevision) areas.push(await measureHooks(taking));
 
   for (const path of ignoredNamesakes(areas, watched)) watched.set(path, path);
-  for (const path of watched.keys()) await reader.read(path, keepingOf(series, path, worktree));
+  for (const path of watched.keys())
+    if (!(await reader.read(path, mayKeep(path))) && isHidden(areas, path)) reader.entries.set(path, null);
   // A file that has been committed since is still read, because git may have changed its line ends.
   for (const [path, entry] of previous?.entries ?? [])
-    if (entry && !isHidden(areas, path) && !reader.entries.has(path))
-      await reader.read(path, entry.isAside ? "identity" : "staged");
-  return { takenAt, start, areas, entries: reader.entries, watched };
-}
-
-/** An area and the repositories inside it. One of those that fails does not spoil the rest. */
-async function measureAreas(taking: Taking, top: Place, worktrees: readonly string[]): Promise<Area[]> {
-  const areas: Area[] = [];
-  const places = [top];
-  const { series } = taking;
-  const isWorktree = (folder: string): boolean => worktrees.includes(folder) || series.absolute(folder) === series.root;
-  for (const place of places) {
-    try {
-      if (areas.length >= MOST_AREAS) throw new Refusal(`there are more than ${MOST_AREAS} repositories`);
-      const { area, inner } = await measureArea(taking, place);
-      areas.push(area);
-      places.push(...inner.filter(({ folder }) => !isWorktree(folder)));
-    } catch (error) {
-      if (place === top || !(error instanceof Refusal)) throw error;
-      areas.push({ ...place, commits: [], ignored: [], lack: error.message });
-    }
-  }
-  return areas;
+    if (entry && !isHidden(areas, path)) await reader.read(path, entry.blob !== undefined);
+  return {
+    takenAt,
+    start,
+    areas,
+    entries: reader.entries,
+    watched,
+    worktrees: [...new Set([...worktrees, ...present])].sort(),
+  };
 }
 
 /** A hook is a program that will run later, and git never shows it. */
 async function measureHooks({ series, reader }: Taking): Promise<Area> {
-  const hooks = realPath(join(series.gitFolders({ folder: "", kind: "repository" }).common, "hooks"));
+  const hooks = realPath(join(series.gitFolders(ROOT).common, "hooks"));
   const folder = series.pathOf(hooks);
   const names = namesIn(hooks).filter((name) => !name.endsWith(".sample"));
-  for (const name of names) await reader.read(below(folder, nameOf(name)), "bytes");
+  for (const name of names) await reader.read(below(folder, nameOf(name)));
   return { folder, kind: "hooks", commits: [], ignored: [] };
 }
 
@@ -136,18 +143,22 @@ function ignoredNamesakes(areas: readonly Area[], watched: ReadonlyMap<string, s
     .filter((path) => !watched.has(path) && byName.get(basename(path))?.some((end) => path.endsWith(`/${end}`)));
 }
 
-function startOf(series: Series, at: number, worktrees: Start["worktrees"]): Start {
-  const reflog = textOrNothing(join(series.gitFolders({ folder: "", kind: "repository" }).own, "logs", "HEAD"));
-  return { at, worktrees, commits: [...new Set(reflog.slice(-REFLOG_TAIL).match(/\b[\da-f]{40,64}\b/g))] };
+function latestCommits(series: Series): string[] {
+  const reflog = textOrNothing(join(series.gitFolders(ROOT).own, "logs", "HEAD"));
+  return [...new Set(reflog.slice(-REFLOG_TAIL).match(/\b[\da-f]{40,64}\b/g))];
 }
 
-function giveSpaceBack(series: Series): void {
-  const objects = namesIn(join(series.folder, "objects")).map((name) => `objects/${name}`);
-  const others = namesIn(series.folder).filter((name) => name !== "objects");
-  for (const name of [...objects, ...others]) rmSync(join(series.folder, name), { recursive: true, force: true });
+/** Besides our own objects, there may be a copy of the index, files of Git LFS, and half a pack. */
+function giveSpaceBack(series: Series, added: readonly string[], since: number): void {
+  for (const id of added) series.dropBytes(id);
+  for (const name of readdirSync(series.folder, { recursive: true, encoding: "utf8" })) {
+    const path = join(series.folder, name);
+    const isLeftOver = /^index-|^lfs.|tmp_/.test(name) && (statsOf(path)?.mtimeMs ?? 0) >= since;
+    if (isLeftOver) rmSync(path, { recursive: true, force: true });
+  }
 }
 
 function contentOf({ areas, entries, watched, blind }: Manifest): string {
-  const trees = areas.map(({ index, ...area }) => area);
-  return JSON.stringify([trees, [...entries].map((each) => JSON.stringify(each)).sort(), [...watched], blind]);
+  const measured = areas.map(({ index, ...area }) => area);
+  return JSON.stringify([measured, [...entries].map((each) => JSON.stringify(each)).sort(), [...watched], blind]);
 }

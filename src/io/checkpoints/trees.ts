@@ -1,79 +1,100 @@
-// Questions about the trees of an area. Paths come back as a manifest has them.
-import type { LineCounts } from "../../core/file-changes.js";
-import { type Area, below, readable, wayFrom } from "./manifest.js";
-import type { Series } from "./series.js";
-
-/** A file as a tree has it, after git's filters. */
-export interface Blob {
-  readonly mode: string;
-  readonly id: string;
-}
-
-export interface TreeChange {
-  readonly path: string;
-  /** The path on the earlier side, which differs for a rename. */
-  readonly from: string;
-  readonly before: Blob | undefined;
-  readonly after: Blob | undefined;
-  lines?: LineCounts;
-}
+// Questions that git answers from trees. Paths come back as a manifest has them.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Area, below, type Entry, nameOf, namesByArea, REPOSITORY, readable } from "./manifest.js";
+import { randomName, type Series } from "./series.js";
+import type { Difference } from "./states.js";
 
 /** With more paths than this, the whole tree is listed, since a command line has a limit. */
 const MOST_ARGUMENTS = 200;
+const OWN_INDEX = ["core.splitIndex=false", "core.sparseCheckout=false"];
+/** A line of `--numstat -z`: the counts, and then one name, or the two of a rename. */
+const COUNTS = /(\S+)\t(\S+)\t(?:\0([^\0]+)\0)?([^\0]+)\0/g;
 
-export async function diffTrees(series: Series, area: Area, from: string, to: string): Promise<TreeChange[]> {
-  if (from === to) return [];
-  const run = (...flags: string[]): Promise<string> =>
-    series.git(area, ["diff-tree", "-r", "-z", "--raw", ...flags, from, to]);
-  // Renames and counts need the contents, which a partial clone may lack.
-  const output = await run("-M", "--no-rename-empty", "--numstat").catch(() => run());
-
-  const changes: TreeChange[] = [];
-  const fields = output.split("\0");
-  let at = 0;
-  while (fields[at]?.startsWith(":")) {
-    const [oldMode, newMode, oldId, newId, status] = (fields[at++] ?? "").slice(1).split(" ");
-    const from = below(area.folder, fields[at++] ?? "");
-    const path = status?.startsWith("R") ? below(area.folder, fields[at++] ?? "") : from;
-    changes.push({ path, from, before: blobOf(oldMode, oldId), after: blobOf(newMode, newId) });
-  }
-  for (const change of changes) {
-    const [, added, removed] = /^(\d+)\t(\d+)\t/.exec(fields[at] ?? "") ?? [];
-    if (added) change.lines = { added: Number(added), removed: Number(removed) };
-    at += change.from === change.path ? 1 : 3;
-  }
-  return changes;
+/** The paths at which an area's HEAD differs from an earlier one. */
+export async function committedSince(series: Series, commit: string | undefined, area: Area): Promise<string[]> {
+  if (commit === area.commits[0]) return [];
+  const ends = [commit, area.commits[0]].map((each) => each ?? series.emptyTree);
+  const names = await series.git(series.top, ["diff-tree", "-r", "-z", "--name-only", ...ends]);
+  return names.split("\0").flatMap((name) => (name ? below(area.folder, name) : []));
 }
 
-export async function blobsIn(series: Series, area: Area, paths: readonly string[]): Promise<Map<string, Blob>> {
-  if (!area.tree || paths.length === 0) return new Map();
-  const names = paths.length > MOST_ARGUMENTS ? [] : paths.map((path) => readable(wayFrom(area.folder, path) || "."));
-  const listing = await series.git(area, ["ls-tree", "-r", "-z", area.tree, "--", ...names]);
-  const found = [...listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)];
-  return new Map(found.map(([, mode = "", id = "", name = ""]) => [below(area.folder, name), { mode, id }]));
+/** Files as the HEADs of their areas have them. */
+export async function filesIn(series: Series, areas: readonly Area[], paths: string[]): Promise<Map<string, Entry>> {
+  const files = new Map<string, Entry>();
+  for (const [{ folder, commits }, names] of namesByArea(areas, paths)) {
+    if (!commits[0]) continue;
+    const canBeNamed = names.length <= MOST_ARGUMENTS && names.every((name) => nameOf(readable(name)) === name);
+    const words = ["ls-tree", "-r", "-z", commits[0], "--", ...(canBeNamed ? names.map(readable) : [])];
+    const listing = await series.git(series.top, words);
+    for (const [, mode = "", blob, name = ""] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g))
+      files.set(below(folder, name), { mode, blob });
+  }
+  return files;
+}
+
+/** Stages each side of the differences in an index of our own, so that git finds the renames and counts the lines. */
+export async function withRenamesAndCounts(series: Series, all: readonly Difference[]): Promise<Difference[]> {
+  const isReadable = ({ before, after }: Difference): boolean =>
+    [before, after].every((state) => !state || (state.blob && state.mode !== REPOSITORY));
+  // An index takes no path outside the repository, and none in git's own folder.
+  const nameFor = (path: string): string => path.replace(/(?<=^|\/)\.(?:\.|git)(?=\/)/gi, "_$&");
+  const staged = new Map(all.filter(isReadable).map((difference) => [nameFor(difference.path), difference]));
+  if (staged.size === 0) return [...all];
+
+  const index = join(series.folder, `stage-${randomName()}`);
+  const git = (side: string, words: string[], input?: string): Promise<string> =>
+    series.git(series.top, words, { input, env: { GIT_INDEX_FILE: `${index}.${side}` }, settings: OWN_INDEX });
+  const stage = (side: "before" | "after"): Promise<string> => {
+    const lines = [...staged].map(([name, { [side]: state }]) =>
+      state ? `${state.mode} ${state.blob}\t${name}\0` : "",
+    );
+    return git(side, ["update-index", "-z", "--index-info"], lines.join(""));
+  };
+  const earlier = stage("before").then(() => git("before", ["write-tree", "--missing-ok"]));
+  const diff = ["diff-index", "--cached", "-z", "--numstat", "-M", "--no-rename-empty"];
+  // Without git, on a full disk, or in a partial clone that lacks the contents, the differences stay as they are.
+  const output = await Promise.all([earlier, stage("after")])
+    .then(([tree]) => git("after", [...diff, tree.trim()]))
+    .catch(() => earlier.catch(() => "").then(() => ""));
+  for (const side of ["before", "after"]) rmSync(`${index}.${side}`, { force: true });
+
+  for (const [, added, removed, from, name = ""] of output.matchAll(COUNTS)) {
+    const [origin, difference] = [staged.get(from ?? name), staged.get(name)];
+    if (!origin || !difference) continue;
+    const lines = added === "-" ? undefined : { added: Number(added), removed: Number(removed) };
+    staged.delete(from ?? name);
+    staged.set(name, { ...joined(origin, difference), lines });
+  }
+  return [...staged.values(), ...all.filter((difference) => !isReadable(difference))];
+}
+
+/** One difference from a deleted file and an added one. */
+export function joined({ before, isFromOtherCommits }: Difference, to: Difference): Difference {
+  return { ...to, before, isFromOtherCommits: isFromOtherCommits && to.isFromOtherCommits };
 }
 
 export interface Attributes {
-  readonly generated: Set<string>;
+  readonly generated: ReadonlySet<string>;
   /** Git stores something else in place of these, such as a pointer of Git LFS. */
-  readonly filtered: Set<string>;
+  readonly filtered: ReadonlySet<string>;
 }
 
-export async function attributesOf(series: Series, area: Area, paths: readonly string[]): Promise<Attributes> {
-  const attributes: Attributes = { generated: new Set(), filtered: new Set() };
-  if (paths.length === 0) return attributes;
-  const input = paths.map((path) => `${wayFrom(area.folder, path)}\0`).join("");
-  const fields = (await series.git(area, ["check-attr", "-z", "--stdin", "--all"], { input })).split("\0");
-  for (let at = 0; at + 2 < fields.length; at += 3) {
-    const [name = "", attribute, value] = fields.slice(at, at + 3);
-    const isSet = value !== "unset" && value !== "false";
-    if (attribute === "filter" && isSet) attributes.filtered.add(below(area.folder, name));
-    if (attribute === "linguist-generated" && isSet) attributes.generated.add(below(area.folder, name));
-    if (attribute === "diff" && !isSet) attributes.generated.add(below(area.folder, name));
+export async function attributesOf(
+  series: Series,
+  areas: readonly Area[],
+  differences: readonly Difference[],
+): Promise<Attributes> {
+  const [generated, filtered] = [new Set<string>(), new Set<string>()];
+  const paths = differences.map(({ path }) => path);
+  for (const [area, names] of namesByArea(areas, paths)) {
+    const input = names.join("\0");
+    const output = await series.git(area, ["check-attr", "-z", "--stdin", "--all"], { input }).catch(() => "");
+    for (const [, name = "", attribute, value] of output.matchAll(/([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)) {
+      const isSet = value !== "unset" && value !== "false";
+      if (attribute === "filter" && isSet) filtered.add(below(area.folder, name));
+      if (attribute === (isSet ? "linguist-generated" : "diff")) generated.add(below(area.folder, name));
+    }
   }
-  return attributes;
-}
-
-function blobOf(mode = "", id = ""): Blob | undefined {
-  return mode === "000000" ? undefined : { mode, id };
+  return { generated, filtered };
 }

@@ -4,28 +4,18 @@ import type { HunkRange } from "../../core/file-changes.js";
 import { Refusal } from "../../core/refusal.js";
 import { realPath } from "../paths.js";
 import { causeOf } from "../text-file.js";
-import type { Difference } from "./compare.js";
 import { Contents } from "./contents.js";
 import { bytesOnDisk, entryOf, LARGEST_KEPT, statsOf } from "./file-reader.js";
-import { areaOf, EXECUTABLE, LINK, type Manifest, REPOSITORY, wayFrom } from "./manifest.js";
+import { areaOf, type Entry, EXECUTABLE, isInside, LINK, type Manifest, REPOSITORY } from "./manifest.js";
 import { withoutHunk } from "./revert-hunk.js";
 import { randomName, type Series } from "./series.js";
-import { modeOf, type State } from "./states.js";
+import { type Difference, isSameMode } from "./states.js";
 
-/** A file to write. Its bytes are among the series' objects. */
-interface Version {
-  readonly id: string;
-  readonly isLink: boolean;
-  /** Missing for a file that only git had, which gets the usual ones. */
-  readonly permissions?: number;
-  readonly isExecutable?: boolean;
-}
-
-/** One file's part in an undo. `null` stands for a file that is absent. */
+/** One file's part in an undo. The bytes of both states are among the series' objects. An absent file has none. */
 interface Swap {
   readonly path: string;
-  readonly from: Version | null;
-  readonly to: Version | null;
+  readonly from?: Entry;
+  readonly to?: Entry;
 }
 
 interface Undone {
@@ -47,36 +37,38 @@ const NOTHING = Buffer.alloc(0);
 /** Puts a file, or one hunk of it, back as it was. Returns an id for `redo`. */
 export async function undo({ series, later, difference, shown, hunk }: Undoing): Promise<string> {
   const { path, before, after } = difference;
-  if ([before, after].some((state) => state && modeOf(state) === REPOSITORY))
+  const modes = [before?.mode, after?.mode];
+  if (modes.includes(REPOSITORY))
     throw new Refusal(`${shown} is a repository of its own, which cannot be undone here.`);
-  if (wayFrom("", path) === undefined && !areaOf(later.areas, path))
+  if (!isInside("", path) && !areaOf(later.areas, path))
     throw new Refusal(`${shown} is outside the workspace, so its contents were not kept.`);
-  const contents = new Contents(series);
+  const contents = new Contents(series, later.areas);
   const old = before && (await contents.exactBytes(before));
   if (before && !old) throw new Refusal(`The exact bytes that ${shown} had were not kept, so it cannot be undone.`);
   const seen = after && (await contents.exactBytes(after));
 
   // From here on nothing is awaited, so the file that is checked is the one that is replaced.
   const now = onDisk(series, path, shown);
-  const isAsShown = now && after ? now.changedAt < later.takenAt || seen?.equals(now.bytes) : !now && !after;
+  // The bytes of a committed file are partly a guess, so its age counts too.
+  const isOld = !after?.id && (now?.entry.changedAt ?? 0) < later.takenAt;
+  const isAsShown = now && after ? isSameMode(now.entry, after) && (seen?.equals(now.bytes) || isOld) : !now && !after;
   if (!isAsShown) throw new Refusal(`${shown} has changed since this diff was made. Nothing was undone.`);
-  const keep = (bytes: Buffer, version: Omit<Version, "id">): Version => {
-    const id = series.idOf(bytes);
-    series.keepBytes(id, bytes);
-    return { ...version, id };
-  };
-  const current = now ? keep(now.bytes, now.version) : null;
+  const keep = (bytes: Buffer, { mode, permissions }: Entry): Entry => ({
+    mode,
+    permissions,
+    id: series.keepBytes(bytes),
+  });
+  const current = now && keep(now.bytes, now.entry);
 
-  let swaps: Swap[] = [{ path, from: current, to: null }];
-  const isLink = [before, after].some((state) => state && modeOf(state) === LINK);
-  const rest = hunk && !isLink ? withoutHunk(old ?? NOTHING, now?.bytes ?? NOTHING, hunk) : undefined;
+  let swaps: Swap[] = [{ path, from: current }];
+  const rest = hunk && !modes.includes(LINK) ? withoutHunk(old ?? NOTHING, now?.bytes ?? NOTHING, hunk) : undefined;
   // An added file of which nothing is left goes. A deleted one comes back with the lines of the hunk.
   if (rest && now && (before || rest.length > 0)) {
-    swaps = [{ path, from: current, to: keep(rest, now.version) }];
+    swaps = [{ path, from: current, to: keep(rest, now.entry) }];
   } else if (before && old) {
-    const restored = keep(rest ?? old, versionOf(before, now?.version));
+    const restored = keep(rest ?? old, { ...before, permissions: permissionsOf(before, now?.entry) });
     if (before.path === path) swaps = [{ path, from: current, to: restored }];
-    else swaps.unshift({ path: before.path, from: null, to: restored });
+    else swaps.unshift({ path: before.path, to: restored });
   }
   const id = `${series.name}.${randomName()}`;
   series.write(`undone/${id}`, JSON.stringify({ shown, swaps } satisfies Undone));
@@ -95,16 +87,15 @@ export function redo(series: Series, id: string): string {
 }
 
 /** Git knows only whether a file could be run, so a file that is still there keeps its other permissions. */
-function versionOf(state: State, current: Omit<Version, "id"> | undefined): Omit<Version, "id"> {
-  const isExecutable = modeOf(state) === EXECUTABLE;
-  const version = { isLink: modeOf(state) === LINK, isExecutable, permissions: state.entry?.permissions };
-  if (version.permissions !== undefined || current?.permissions === undefined || current.isLink) return version;
-  const { permissions } = current;
-  if (isExecutable === (current.isExecutable ?? false)) return { ...version, permissions };
-  return { ...version, permissions: isExecutable ? permissions | ((permissions & 0o444) >> 2) : permissions & ~0o111 };
+function permissionsOf(before: Entry, now: Entry | undefined): number | undefined {
+  if (before.permissions !== undefined || now?.permissions === undefined || now.mode === LINK)
+    return before.permissions;
+  const { permissions } = now;
+  if (isSameMode(before, now)) return permissions;
+  return before.mode === EXECUTABLE ? permissions | ((permissions & 0o444) >> 2) : permissions & ~0o111;
 }
 
-function onDisk(series: Series, path: string, shown: string) {
+function onDisk(series: Series, path: string, shown: string): { bytes: Buffer; entry: Entry } | undefined {
   const folder = dirname(series.absolute(path));
   if (realPath(folder) !== folder) throw new Refusal(`A folder above ${shown} is now a link, so it was left alone.`);
   const location = series.onDisk(path);
@@ -114,12 +105,7 @@ function onDisk(series: Series, path: string, shown: string) {
   if (!entry) throw new Refusal(`A folder is now where ${shown} was, so it was left alone.`);
   const bytes = stats.size <= LARGEST_KEPT && bytesOnDisk(location, stats);
   if (!bytes) throw new Refusal(`${shown} is unreadable or too large to keep a copy of, so it was left alone.`);
-  const version = {
-    isLink: entry.mode === LINK,
-    isExecutable: entry.mode === EXECUTABLE,
-    permissions: entry.permissions,
-  };
-  return { bytes, version, changedAt: stats.ctimeMs };
+  return { bytes, entry: { ...entry, ignoresMode: series.ignoresMode } };
 }
 
 /** Checks every file before it writes any. In a rename, the new file is written before the old one goes. */
@@ -138,7 +124,8 @@ function apply(series: Series, swaps: readonly Swap[], shown: string, ifChanged:
   }
 }
 
-function write(series: Series, path: string, { id, isLink, isExecutable, permissions }: Version): void {
+function write(series: Series, path: string, { id = "", mode, permissions }: Entry): void {
+  const [isLink, isExecutable] = [mode === LINK, mode === EXECUTABLE];
   const bytes = series.keptBytes(id);
   if (!bytes) throw new Refusal("its contents are no longer kept");
   const folder = dirname(series.absolute(path));

@@ -31,7 +31,6 @@ test("each step has its own changes and line counts, and a state keeps its name"
   expect(late.files).toMatchObject([{ path: "a", lines: { added: 2, removed: 0 }, before: early.files[0].after }]);
   expect(all.files[0].lines).toEqual({ added: 3, removed: 0 });
   expect(all.files[1]).toMatchObject({ after: early.files[1].after, isGenerated: true });
-  expect(await fresh().textAt(step, "a")).toBe(`${LINES}five\n`);
 });
 
 test("renames, deletions, modes, links, binary and huge files and odd names", async () => {
@@ -75,6 +74,14 @@ test("renames, deletions, modes, links, binary and huge files and odd names", as
     ["__proto__"]: "added: →2",
     ...(process.platform === "linux" && { "latin\ufffd": "added: →3" }),
   });
+});
+
+test("a file has moved when a link takes the place of its folder", async () => {
+  const folder = committedWith({ a: "a" });
+  shell(folder, "mkdir old; printf f > old/file");
+  const { listed } = await following(folder);
+  shell(folder, "mv old new; ln -s new old");
+  expect(await listed()).toEqual({ "new/file": "from old/file: f→f", old: "added: →new" });
 });
 
 test.each(["sha1", "sha256"])("a %s repository with no commit, seen from a folder inside it", async (format) => {
@@ -190,6 +197,24 @@ describe("what only looks like a change", () => {
     shell(folder, "git stash; git stash pop; grep -q \"$(printf '\\r')\" text");
     shell(folder, "printf O > other; git commit -m change other; git revert --no-edit HEAD");
     expect(await listed()).toEqual({});
+  });
+
+  test("line ends that git would convert, in a file that it has with CRLF", async () => {
+    const folder = committedWith({ 'a "b"\n': "1\r\n2\r\n" });
+    shell(folder, "git config core.autocrlf true");
+    const { changes } = await following(folder);
+    shell(folder, `printf '3\\r\\n' >> 'a "b"\n'`);
+    expect((await changes()).files).toMatchObject([{ lines: { added: 1, removed: 0 } }]);
+  });
+
+  test("modes on a disk that has none, and a file that git stops tracking", async () => {
+    const folder = committedWith({ a: "a", ".env": "e" });
+    shell(folder, "git config core.fileMode false; chmod +x a .env; echo .env > .gitignore");
+    const { changes } = await following(folder);
+    shell(folder, "printf A > a; git rm --cached .env");
+    const { files } = await changes();
+    expect(pathsOf(files)).toEqual(["a"]);
+    expect(await files[0].read()).toEqual({ before: "a", after: "A" });
   });
 
   test("an empty .git folder", async () => {

@@ -49,6 +49,24 @@ describe("other people's commits", () => {
     expect(pathsOf((await changes()).files)).toEqual(["both", "far/theirs"]);
   });
 
+  test("do not include a commit that a reset throws away", async () => {
+    const folder = committedWith(FILES);
+    shell(folder, "echo M > mine; git commit -am early");
+    const { listed } = await following(folder);
+    shell(folder, "git reset --hard HEAD~1");
+    expect(await listed()).toEqual({ mine: "modified: M\n→m\n" });
+  });
+
+  test("delete nothing that a sparse checkout leaves out, while their merge is not committed", async () => {
+    const folder = committedWith(FILES);
+    shell(folder, `git switch -c theirs; ${THEIR_WORK}; git switch -`);
+    const { changes } = await following(folder, { watch: ["far/theirs"] });
+    shell(folder, "git sparse-checkout set --cone near; git merge --no-ff --no-commit theirs");
+    const { files, fromOtherCommits } = await changes();
+    expect(files).toEqual([]);
+    expect(fromOtherCommits.map(({ kind }) => kind)).toEqual(["added", "modified", "deleted"]);
+  });
+
   test.each(["--no-sparse-index", "--sparse-index"])("delete nothing in a sparse checkout with %s", async (flag) => {
     const folder = committedWith(FILES);
     shell(folder, `git switch -c theirs; ${THEIR_WORK}; git switch -; git sparse-checkout set --cone ${flag} near`);
@@ -85,6 +103,31 @@ describe("a linked worktree", () => {
     await fresh().note(id, join(tree, "mine"));
     shell(tree, "echo M > mine");
     expect(await changes()).toMatchObject({ files: [{ path: "mine" }], fromOtherCommits: [], worktree: tree });
+  });
+
+  test.each([true, false])(
+    "that is merged and removed leaves only its work (measured there: %s)",
+    async (isMeasured) => {
+      const folder = committedWith(FILES);
+      const { id, take, fresh, listed, note } = await following(folder);
+      shell(folder, "git worktree add trees/task");
+      await note("trees/task/mine");
+      shell(folder, "cd trees/task; echo M > mine; git commit -am mine");
+      const step = isMeasured ? await take() : id;
+      shell(folder, "git merge task; git worktree remove trees/task; git branch -d task");
+      expect(await listed()).toEqual({ mine: "modified: m\n→M\n" });
+      expect(await listed(step)).toEqual({ mine: "modified: m\n→M\n" });
+      expect(pathsOf((await fresh().compare(id, step)).files)).toEqual(isMeasured ? ["mine"] : []);
+    },
+  );
+
+  test("is checked beside another in which a tool wrote", async () => {
+    const folder = committedWith(FILES);
+    const { listed, note } = await following(folder);
+    shell(folder, "git worktree add trees/one; git worktree add trees/two");
+    for (const path of ["trees/one/mine", "trees/two/both"]) await note(path);
+    shell(folder, "echo M > trees/one/mine; echo B > trees/two/both; rm trees/two/gone");
+    expect(Object.keys(await listed())).toEqual(["both", "gone", "mine"]);
   });
 
   test("with somebody else's work is left alone", async () => {

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
 import { Checkpoints } from "../../../src/io/checkpoints/checkpoints.js";
-import { following } from "../../support/checkpoints.js";
+import { following, listOf } from "../../support/checkpoints.js";
 import { committedWith, fingerprintOf, folderWith, shell } from "../../support/workspace.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -39,7 +39,10 @@ test("a file that does not change is stored once", async () => {
   const folder = committedWith({ a: "a" });
   shell(folder, "printf dirty > a");
   const { take } = await following(folder);
-  for (let count = 0; count < 5; count++) await take();
+  for (let count = 0; count < 5; count++) {
+    shell(folder, "touch a");
+    await take();
+  }
   expect(keptIn(shelfOf(folder))).toEqual(["dirty"]);
 });
 
@@ -101,16 +104,46 @@ test("a sweep from anywhere removes what has no owner, or was not used for a mon
   expect(readdirSync(shelfOf(folder)).map(seriesOf)).toEqual([seriesOf(used), seriesOf(used)]);
 });
 
-test("a checkpoint that fails gives its space back", async () => {
-  const folder = committedWith({ ".gitattributes": "z filter=full\n" });
-  shell(
-    folder,
-    "git config filter.full.clean 'echo No space left on device >&2; false'; git config filter.full.required true",
-  );
-  shell(folder, "printf a > a; printf z > z");
-  const { blind } = await following(folder);
-  expect(blind).toContain("No space left on device");
-  expect(keptIn(shelfOf(folder))).toEqual([]);
+test("a checkpoint that fails gives its space back, and spoils no other", async () => {
+  const folder = committedWith({ a: "a" });
+  shell(folder, "printf early > a");
+  const { id, fresh, listed } = await following(folder);
+  // The folder for the last file's object cannot be made.
+  const blob = shell(folder, "printf A > a; printf z > z; git hash-object z");
+  const obstacle = join(shelfOf(folder), seriesOf(id), "objects", blob.slice(0, 2));
+  writeFileSync(obstacle, "");
+  const { blind } = await fresh().take({ owner: "first", after: id });
+  expect(blind).toBe("not a directory");
+  expect(keptIn(shelfOf(folder))).toEqual(["early"]);
+  rmSync(obstacle);
+  expect(await listed()).toEqual({ a: "modified: early→A", z: "added: →z" });
+});
+
+test("a series is still found after git init in the working folder", async () => {
+  const folder = join(committedWith({ "app/a": "a" }), "app");
+  const { listed } = await following(folder);
+  shell(folder, "git init; printf A > a");
+  expect(await listed()).toEqual({ a: "modified: a→A" });
+});
+
+test("uncommitted work outlasts a prune of the stash or the index that had it", async () => {
+  const folder = committedWith({ "in/a": "a" });
+  shell(folder, "printf early > in/a; git stash; git stash apply; git add in");
+  const { listed } = await following(folder);
+  shell(folder, "git stash drop; printf A > in/a; git add in; git gc --prune=now");
+  expect(await listed()).toEqual({ "in/a": "modified: early→A" });
+});
+
+test("when a commit has been pruned, what has an entry or a note is still compared", async () => {
+  const folder = committedWith({ dirty: "d", noted: "n", clean: "c" });
+  shell(folder, "printf early > dirty");
+  const { changes, note } = await following(folder);
+  await note("noted");
+  shell(folder, "printf X | tee dirty noted clean; git commit --amend -am again");
+  shell(folder, "git reflog expire --expire=now --all; git gc --prune=now");
+  const { files, limit } = await changes();
+  expect(await listOf(files)).toEqual({ dirty: "modified: early→X", noted: "modified: n→X" });
+  expect(limit).toContain("no longer in the repository");
 });
 
 test("a repository that git distrusts gets git's own remedy", async () => {

@@ -108,6 +108,9 @@ test("nothing is undone or brought back over a later change", async () => {
   shell(folder, "printf B > a; printf again > gone");
   for (const path of ["a", "gone"])
     await expect(fresh().undo({ from: id, to: shown, path })).rejects.toThrow(`${path} has changed since this diff`);
+  const beforeChmod = await take();
+  shell(folder, "chmod +x a");
+  await expect(fresh().undo({ from: id, to: beforeChmod, path: "a" })).rejects.toThrow("a has changed since this diff");
   const undone = await undo("a");
   shell(folder, "printf C > a");
   await expect(redo(undone)).rejects.toThrow("a has changed since the undo");
