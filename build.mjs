@@ -1,6 +1,6 @@
 // Builds dist/. A git install runs this without dev dependencies, so it can count on esbuild alone.
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -92,6 +92,7 @@ for (const entryPoints of [{ extension: EXTENSION }, { cli: "src/cli/start.ts", 
   });
 }
 chmodSync("dist/cli.mjs", 0o755);
+copyFileSync("src/cli/hook.sh", "dist/hook.sh");
 
 // The controller's type declarations need dev dependencies, and Pi has no use for them.
 if (existsSync("node_modules/@types/node")) {

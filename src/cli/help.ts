@@ -1,3 +1,5 @@
+import { AGENT_NAMES } from "./agents/index.js";
+
 export const HELP = `Review a Markdown plan in the terminal: comment, edit, see what changed, approve.
 
 Usage
@@ -6,7 +8,7 @@ Usage
   plan-review check [FILE] [--since REF] [--strict] [--verify] [--review] [--json]
   plan-review demo [SCENE]
 
-In another agent (AGENT is claude, codex, gemini, opencode or copilot)
+In another agent (AGENT is one of ${AGENT_NAMES.join(", ")})
   plan-review setup [AGENT] [--remove | --print]   add the hooks to its settings
   plan-review run AGENT …  start it so that the review pops up in any terminal
   plan-review wait         show every agent's plans in this terminal

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
 import { explainError } from "../io/bug-log.js";
-import { stateFolder } from "../io/history/file-store.js";
-import { visibleWithTabs } from "../text/visible.js";
+import { stateFolder } from "../io/history/state-folder.js";
 import { agentNamed, FLAG, fileNamed, misuse, parse, TEXT } from "./arguments.js";
 import { HELP } from "./help.js";
 import { readInput } from "./streams/plan-input.js";
@@ -65,9 +64,7 @@ async function review(args: string[]): Promise<Report> {
   if (word === "-" && values.write) throw misuse("--write needs a file");
   const asked = { ...values, file: fileNamed(word, values.against, values.note) };
   const input = await readInput(asked);
-  const report = await (await import("./commands/review.js")).reviewFile(asked, input);
-  // A program gets the exact bytes, but a terminal must not get a plan's escapes.
-  return process.stdout.isTTY ? { ...report, output: visibleWithTabs(report.output) } : report;
+  return (await import("./commands/review.js")).reviewFile(asked, input);
 }
 
 async function run(args: string[]): Promise<Report> {

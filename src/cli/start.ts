@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Agents run the hook after every turn. One that has nothing to do with a plan is answered before the rest is loaded.
-import { answerIfIdle } from "./hook/idle.js";
+// Codex's hook starts after every turn. One that has nothing to do with a plan is answered before the rest is loaded.
+import { answerIfIdle } from "./hook/idle-codex.js";
 
-if (process.argv[2] !== "hook" || !answerIfIdle(process.argv[3] ?? "")) await import("./main.js");
+if (process.argv.slice(2).join(" ") !== "hook codex" || !answerIfIdle()) await import("./main.js");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ROOT } from "../support/hosts.js";
 import { HOST, inTurns, inWorld, type Row } from "./support.js";
 
-/** What each turn costs in another agent while no plan is approved. Codex's hook also searches its transcript. */
+/** What each turn costs in another agent while no plan is approved. Only Codex's hook starts Node, to search its transcript. */
 export function agentHook(): Promise<Row[]> {
   return inWorld(async (world) => {
     const line = (turn_id: string) => `${JSON.stringify({ payload: { turn_id, text: "word ".repeat(200) } })}\n`;
@@ -17,18 +17,25 @@ export function agentHook(): Promise<Row[]> {
       cwd: world.project,
       transcript_path,
     };
-    const timed = (args: string[], expected: string) => () => {
-      const start = performance.now();
-      const { stdout } = spawnSync(HOST.node, args, {
-        cwd: world.project,
-        env: world.env,
-        input: JSON.stringify(event),
-      });
-      if (String(stdout) !== expected) throw new Error(`The hook printed ${stdout}`);
-      return performance.now() - start;
-    };
-    const hookOf = (agent: string) => timed([`${ROOT}/dist/cli.mjs`, "hook", agent], "{}\n");
-    const [baseline, claude, codex] = await inTurns(41, [timed(["empty.js"], ""), hookOf("claude"), hookOf("codex")]);
+    const timed =
+      ([program, ...args]: string[], expected: string) =>
+      () => {
+        const start = performance.now();
+        const { stdout } = spawnSync(program, args, {
+          cwd: world.project,
+          env: world.env,
+          input: JSON.stringify(event),
+        });
+        if (String(stdout) !== expected) throw new Error(`The hook printed ${stdout}`);
+        return performance.now() - start;
+      };
+    const hookOf = (agent: string, when: string) =>
+      timed(["/bin/sh", `${ROOT}/dist/hook.sh`, when, HOST.node, `${ROOT}/dist/cli.mjs`, "hook", agent], "{}\n");
+    const [baseline, claude, codex] = await inTurns(41, [
+      timed([HOST.node, "empty.js"], ""),
+      hookOf("claude", "follow-up"),
+      hookOf("codex", "always"),
+    ]);
     const row = { baseline, unit: "ms", ratio: 1.5 };
     return [
       { measure: "Claude Code's hook for a turn with no plan, against a bare start of Node", ours: claude, ...row },

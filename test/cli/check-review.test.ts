@@ -8,18 +8,23 @@ import { until } from "../support/until.js";
 import { shell } from "../support/workspace.js";
 import { CLI } from "./command.js";
 
-test("check --review keeps a comment, sends it, shows the reply, and ends when the plan is closed", async () => {
+async function withWork() {
   const world = await worldFor();
   world.write("PLAN.md", "# Greet\n\n1. Edit `a.txt`.\n");
   shell(world.project, "echo old > a.txt; git init; git add .; git commit -m first; git tag start; echo DEBUG > a.txt");
   const open = async (options = "") => {
-    const line = `"${process.execPath}" "${CLI}" check PLAN.md --review --since start ${options} > ../out`;
+    const line = `exec "${process.execPath}" "${CLI}" check PLAN.md --review --since start ${options} > ../out`;
     const review = world.terminal("/bin/sh", ["-c", line]);
     await review.seeReady("d diff");
     return review;
   };
-  const exitCodeOf = async (review) => (await review.exited).exitCode;
+  return { world, open };
+}
 
+const exitCodeOf = async (review) => (await review.exited).exitCode;
+
+test("check --review keeps a comment, sends it, shows the reply, and ends when the plan is closed", async () => {
+  const { world, open } = await withWork();
   const first = await open();
   await first.press("d", "+ DEBUG");
   expect(first.text).toContain("since start");
@@ -50,4 +55,35 @@ test("check --review keeps a comment, sends it, shows the reply, and ends when t
   await third.press(KEY.enter);
   expect(await exitCodeOf(third)).toBe(0);
   expect(existsSync(join(world.project, ".git/plan-review"))).toBe(false);
+});
+
+test("check --review exits 3 with no output when it is cancelled, and an approval carries unsent comments", async () => {
+  const { world, open } = await withWork();
+  const first = await open();
+  await first.press("d", "+ DEBUG");
+  await first.press(`/DEBUG${KEY.enter}cLog less${KEY.save}`, "not sent");
+  await first.press(KEY.ctrlC, /Cancelled.*Unsent work is kept/);
+  expect(await exitCodeOf(first)).toBe(3);
+  expect(world.read("../out")).toBe("");
+
+  const second = await open();
+  await second.press("D");
+  await second.seeReady("Close it anyway");
+  await second.press(KEY.down + KEY.enter);
+  expect(await exitCodeOf(second)).toBe(0);
+  expect(world.read("../out")).toMatch(/^Step 1 done.*---\n\nNotes that come with the approval:.*a\.txt.*Log less/s);
+});
+
+test("check --review --json tells of an undone change with the feedback", async () => {
+  const { world, open } = await withWork();
+  world.write("0-stray.txt", "oops\n");
+  const review = await open("--json");
+  await review.press("d", "oops");
+  await review.press("u");
+  await review.seeReady(/Undo .*stray\.txt/);
+  await review.press(KEY.up, "❯ Delete the file");
+  await review.press(KEY.enter, "Ctrl+Z");
+  await review.press(`fKeep to the plan${KEY.save}`);
+  expect(await exitCodeOf(review)).toBe(1);
+  expect(JSON.parse(world.read("../out")).feedback).toMatch(/0-stray\.txt.*Keep to the plan/s);
 });

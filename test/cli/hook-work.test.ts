@@ -72,7 +72,7 @@ test("the check opens at the first changes and at the answer to a comment, and o
   await review.seeReady("It holds my notes.");
   expect(review.text).not.toContain("not sent");
   await review.press("q");
-  expect((await second).systemMessage).toContain("not in the plan");
+  expect((await second).systemMessage).toMatch(/not in the plan.*plan-review check --review/);
 
   expect(await stop()).toEqual({});
   world.write("bye.txt", "bye\n");
@@ -111,7 +111,9 @@ test("a failure goes back three times when the person chose that, and then the c
   const { world, review, stop } = await approved({ settings: { verify: "auto" } });
   for (const attempt of [1, 2, 3]) {
     world.write("hello.txt", `hello ${attempt}\n`);
-    expect(toModel(await stop())).toContain("grep -q bonjour hello.txt");
+    const answer = await stop();
+    expect(toModel(answer)).toContain("grep -q bonjour hello.txt");
+    expect(answer.systemMessage).toContain(`(${attempt} of 3)`);
   }
   const last = stop();
   await review.seeReady(/Check: Greet.*failed/);
@@ -141,9 +143,22 @@ test("a further part can be approved in `check --review` too, which prints the a
   await check.seeReady("Check: Greet");
   await check.press("r", "Step 1 of 2");
   await confirmIn(check);
-  await check.see("Finish every step");
+  await check.see(/approved more of the plan.*Finish every step/);
   await check.exited;
   expect((await run(world, ["check"])).stdout).not.toMatch(/ahead/i);
+});
+
+test("the check opens by itself at the answer to what `check --review` printed", async () => {
+  const { world, review, stop } = await approved({ settings: { autoReview: false } });
+  world.write("hello.txt", "hello\n");
+  await stop();
+  world.settings({});
+  const check = world.terminal(process.execPath, [CLI, "check", "--review"]);
+  await check.seeReady("Check: Greet");
+  await check.press(`fIn French${KEY.save}`);
+  expect((await check.exited).exitCode).toBe(1);
+  void stop("Oui.");
+  await review.see("Check: Greet");
 });
 
 test.each<[string, (review: TerminalProgram) => Promise<unknown>]>([

@@ -199,7 +199,7 @@ test("Claude's own dialog is answered only for the text that was just approved w
   const review = await waiter();
   const { answer } = hook();
   await review.seeReady("a approve");
-  await review.press("a", "its mode from before planning");
+  await review.press("a", "returns to its earlier mode");
   await review.press(KEY.down.repeat(3), "asks before each edit");
   await review.press(KEY.enter);
   await review.seeReady("Step 2 of 2");

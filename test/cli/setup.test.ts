@@ -183,6 +183,23 @@ test.each([true, false])("setup follows the agent's variable, and keeps a link (
   expect(lstatSync(join(world.project, "settings.json")).isSymbolicLink()).toBe(true);
 });
 
+test("a follow-up starts Node only for a session that has had a review, and passes the event on whole", async () => {
+  const world = await worldFor();
+  const followUp = async (event: object) => {
+    const args = [`${ROOT}/dist/hook.sh`, "follow-up", "/bin/sh", "-c", "cat", "codex"];
+    const { stdout, stderr } = await world.exec("/bin/sh", args, { input: JSON.stringify(event) });
+    expect(stderr).toBe("");
+    return JSON.parse(stdout);
+  };
+  const prompt = `$(a) \`b\` $HOME \\ \nEND\n\u0081 界😀 ${"long ".repeat(50_000)}`;
+  const cleared = { session_id: "new-id", prompt: "Read the approved plan at /a/approved-plan.md" };
+  expect(await followUp(cleared)).toEqual({});
+  put(join(world.env.HOME, ".local/state/plan-review/sessions/codex-known-id.json"), "{}");
+  expect(await followUp({ session_id: "other-id", prompt })).toEqual({});
+  expect(await followUp({ session_id: "known-id", prompt })).toEqual({ session_id: "known-id", prompt });
+  expect(await followUp(cleared)).toEqual(cleared);
+});
+
 test("the hook runs from an awkward path with an empty PATH, and Codex hears of a hook that cannot", async () => {
   const { world, read } = await withSettings("codex");
   const folder = join(world.folder, "it's $(a) folder");

@@ -1,7 +1,7 @@
 // The contract of an adapter. It says what `setup` installs, reads each event as one of the kinds below, and words the
 // answers. It keeps no state and shows nothing. A new agent is one such file, and its line in index.ts.
-import type { Destination } from "../../review/kit/host.js";
 import type { RunningProcess } from "../launchers/processes.js";
+import type { Choice } from "../terminal/show-review.js";
 
 export interface Agent {
   readonly title: string;
@@ -10,7 +10,8 @@ export interface Agent {
   readonly windowsShell: Shell;
   /** The file that `setup` writes to. */
   settingsFile(): string;
-  installation(command: HookCommand): Installation;
+  /** `followUp` is for events that matter only after a review. For any other session it does not even start Node. */
+  installation(command: HookCommand, followUp: HookCommand): Installation;
   /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
   read(event: HookEvent): Promise<Proposal | Question | Sequel | TurnStart | TurnEnd | undefined>;
   /** The hook's output, for an agent that does not simply take the answer as JSON. */
@@ -59,9 +60,6 @@ export interface HookEvent {
 
 /** The JSON that a hook prints. `systemMessage` is a line for the person. */
 export type Answer = { readonly systemMessage?: string } & Record<string, unknown>;
-
-/** A way to go on after an approval, with the true sentence on what follows. */
-export type Choice = Pick<Destination, "label" | "consequence" | "mode">;
 
 /** The agent wants a plan approved. Each method gives the answer for one outcome. */
 export interface Proposal {

@@ -3,10 +3,10 @@ import { join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { readSettingsFile } from "../../io/settings.js";
+import type { Choice } from "../terminal/show-review.js";
 import {
   type Agent,
   type Answer,
-  type Choice,
   type HookEvent,
   type Proposal,
   STATUS_MESSAGE,
@@ -17,7 +17,7 @@ import { checked, contextFor, entriesOf, isFeedback, noteFrom, planFileIn, unkno
 
 const TOOL = "ExitPlanMode";
 const TOOL_EVENTS = ["PreToolUse", "PermissionRequest", "PostToolUse"];
-const TRANSCRIPT_LAG_MS = 1000;
+const TRANSCRIPT_LAG_MS = 3000;
 /** Of a longer `additionalContext`, the model gets only the beginning. */
 const LONGEST_CONTEXT = 9000;
 const PROPOSED = v.object({ tool_input: v.looseObject({ plan: v.string(), planFilePath: v.optional(v.string()) }) });
@@ -34,7 +34,7 @@ const MESSAGE = v.object({
 
 const AS_BEFORE: Choice = {
   label: "Back to my earlier mode",
-  consequence: "Claude starts in its mode from before planning, by default auto.",
+  consequence: "Claude returns to its earlier mode, or to manual if it had none.",
 };
 const MODES: Choice[] = [
   { mode: "auto", label: "Use auto mode", consequence: "Claude edits and runs commands, and rarely asks." },
@@ -43,29 +43,25 @@ const MODES: Choice[] = [
     label: "Auto-accept edits",
     consequence: "Claude edits without asking, and asks before most commands.",
   },
-  {
-    mode: "default",
-    label: "Manually approve edits",
-    consequence: "Claude asks before each edit.",
-  },
+  { mode: "default", label: "Manually approve edits", consequence: "Claude asks before each edit." },
 ];
 
 const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
 export const agent: Agent = {
   title: "Claude Code",
-  expect: "The review takes the place of Claude's own plan dialog. After you approve, Claude starts at once.",
+  expect: "The review replaces Claude's plan dialog, so it starts once you approve.",
   // It runs hooks in Git Bash.
   windowsShell: "posix",
   settingsFile: () => join(configFolder(), "settings.json"),
-  installation({ line }) {
+  installation({ line }, followUp) {
     // With `exec` the hook is Claude's own child, and so can tell when Claude has gone.
     const hook = { type: "command", command: `exec ${line}`, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE };
     return {
       hooks: [
         ...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })),
-        { event: "UserPromptSubmit", hook: { type: "command", command: hook.command } },
-        { event: "Stop", hook },
+        { event: "UserPromptSubmit", hook: { type: "command", command: `exec ${followUp.line}` } },
+        { event: "Stop", hook: { ...hook, command: `exec ${followUp.line}` } },
       ],
       offSwitch: ["disableAllHooks", true],
     };
@@ -85,7 +81,7 @@ export const agent: Agent = {
     const input = checked(PROPOSED, event).tool_input;
     const settings = settingsOf(event);
     const isHooked = (each: string): boolean =>
-      settings.some(({ hooks }) => JSON.stringify(Object(hooks)[each])?.includes(" hook claude"));
+      settings.some(({ hooks }) => JSON.stringify(Object(hooks)[each])?.includes("plan-review"));
     if (name === "PermissionRequest" && isHooked("PreToolUse"))
       return { kind: "question", plan: input.plan, yes: (mode) => allowInDialog(input, mode) };
 

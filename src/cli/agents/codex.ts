@@ -32,17 +32,16 @@ const block = (reason: string): Answer => ({ decision: "block", reason });
 
 export const agent: Agent = {
   title: "Codex",
-  expect:
-    "At its next start, Codex asks you to trust the two hooks. After each review it asks once more in its own menu.",
+  expect: "Codex will ask you to trust the two hooks.\nAfter you approve, it asks once more in its own menu.",
   windowsShell: "cmd",
   settingsFile: () => join(home(), "hooks.json"),
-  installation({ line, shell }) {
+  installation({ line, shell }, followUp) {
     const command = `${line} || echo ${shell === "cmd" ? IF_IT_DIES : `'${IF_IT_DIES}'`}`;
     return {
       hooks: [
         { event: "Stop", hook: { type: "command", command, timeout: TIMEOUT_SECONDS, statusMessage: STATUS_MESSAGE } },
         // Without this limit of 0, Codex cuts an edited plan at 10 KB.
-        { event: "UserPromptSubmit", hook: { type: "command", command: line, additionalContextLimit: 0 } },
+        { event: "UserPromptSubmit", hook: { type: "command", command: followUp.line, additionalContextLimit: 0 } },
       ],
     };
   },
@@ -61,7 +60,7 @@ export const agent: Agent = {
       plan: plan.text,
       isRepeated: plan !== items.at(-1),
       note: last,
-      choices: [{ label: "Go on to step 2", consequence: "Codex then asks in its own menu. Choose Yes there." }],
+      choices: [{ consequence: "Codex then asks in its own menu. Choose Yes there." }],
       approved: () => ({ systemMessage: "You approved the plan. Choose Yes, and any edits and notes go along." }),
       feedback: block,
       undecided: (reason) => ({ systemMessage: reason }),

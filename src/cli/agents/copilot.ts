@@ -25,11 +25,12 @@ export const agent: Agent = {
   expect: "After you approve, Copilot asks once more in its own dialog.",
   windowsShell: "powershell",
   settingsFile: () => join(home(), "hooks", "plan-review.json"),
-  installation({ line, shell }) {
-    const hook = { type: "command", [shell === "posix" ? "bash" : shell]: line, timeoutSec: TIMEOUT_SECONDS };
-    const onTool = [{ matcher: TOOL, ...hook }];
+  installation({ line, shell }, followUp) {
+    const key = shell === "posix" ? "bash" : shell;
+    const onTool = [{ matcher: TOOL, type: "command", [key]: line, timeoutSec: TIMEOUT_SECONDS }];
+    const onTurn = [{ type: "command", [key]: followUp.line, timeoutSec: TIMEOUT_SECONDS }];
     // With these capitals, Copilot sends events in the form that the other agents use.
-    const hooks = { PreToolUse: onTool, PostToolUse: onTool, UserPromptSubmit: [hook], Stop: [hook] };
+    const hooks = { PreToolUse: onTool, PostToolUse: onTool, UserPromptSubmit: onTurn, Stop: onTurn };
     return { content: `${JSON.stringify({ version: 1, hooks }, null, 2)}\n` };
   },
 
@@ -53,9 +54,7 @@ export const agent: Agent = {
       plan: (await readPlan(file)).text,
       file,
       note: noteFrom(saidInTurn(event)),
-      choices: [
-        { label: "Go on to step 2", consequence: "Copilot then asks in its own dialog, where you choose its mode." },
-      ],
+      choices: [{ consequence: "Copilot then asks in its own dialog, where you choose its mode." }],
       approved: () => ({ permissionDecision: "allow" }),
       feedback: deny,
       // A hook cannot end Copilot's turn.

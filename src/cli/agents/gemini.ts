@@ -24,11 +24,13 @@ export const agent: Agent = {
   expect: "After you approve, Gemini asks once more in its own dialog.",
   windowsShell: "powershell",
   settingsFile: () => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini", "settings.json"),
-  installation({ line }) {
+  installation({ line }, followUp) {
     const hook = { name: "plan-review", type: "command", command: line, timeout: TIMEOUT_SECONDS * 1000 };
-    const onTool = TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook }));
     return {
-      hooks: [...onTool, { event: "BeforeAgent", hook }, { event: "AfterAgent", hook }],
+      hooks: [
+        ...TOOL_EVENTS.map((event) => ({ event, matcher: TOOL, hook })),
+        ...["BeforeAgent", "AfterAgent"].map((event) => ({ event, hook: { ...hook, command: followUp.line } })),
+      ],
       allowsComments: true,
       offSwitch: ["hooksConfig.enabled", false],
     };
@@ -63,9 +65,7 @@ export const agent: Agent = {
       plan: (await readPlan(file)).text,
       file,
       note: noteFrom(saidInTurn(event)),
-      choices: [
-        { label: "Go on to step 2", consequence: "Gemini then asks in its own dialog, where you choose its mode." },
-      ],
+      choices: [{ consequence: "Gemini then asks in its own dialog, where you choose its mode." }],
       isWithdrawn: watchForCancel(event),
       approved: () => ({ decision: "allow" }),
       feedback: deny,

@@ -10,11 +10,11 @@ const STOP = v.object({ said: v.array(v.string()), is_aborted: v.boolean() });
 
 export const agent: Agent = {
   title: "OpenCode",
-  expect: "The Plan agent gets a tool, submit_plan, that opens the review. After you approve, Build starts at once.",
+  expect: "The Plan agent gets a tool, submit_plan, that opens the review.\nAfter you approve, Build starts at once.",
   windowsShell: "cmd",
   settingsFile: () =>
     join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode", "plugins", "plan-review.js"),
-  installation: ({ words }) => ({ content: plugin(words) }),
+  installation: (command, followUp) => ({ content: plugin(command.words, followUp.words) }),
 
   async read(event) {
     if (event.hook_event_name === "UserPromptSubmit") return { kind: "turn_start" };
@@ -33,9 +33,7 @@ export const agent: Agent = {
       kind: "proposal",
       plan,
       note: noteFrom(said),
-      choices: [
-        { label: "Go on to step 2", consequence: "OpenCode's Build agent starts at once, with its own permissions." },
-      ],
+      choices: [{ consequence: "OpenCode's Build agent starts at once, with its own permissions." }],
       carriesNotes: true,
       approved: ({ plan, notes }) => ({
         result: "The user approved the plan. It follows in their next message.",
@@ -50,20 +48,21 @@ export const agent: Agent = {
 /** It runs inside OpenCode. `result` in an answer is what the tool returns, and `prompt` is a message for Build. */
 const plugin = (
   command: readonly string[],
+  followUp: readonly string[],
 ): string => `// Written by \`plan-review setup opencode\`, which replaces any changes.
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 
-const [NODE, ...ARGS] = ${JSON.stringify(command)};
+const COMMAND = ${JSON.stringify(command)};
+const FOLLOW_UP = ${JSON.stringify(followUp)};
 const NO_REVIEW = "The plan is not approved, because the review could not open. Show it in your reply, and end your turn.";
 
 export const PlanReview = async ({ client, directory }) => {
   const planning = new Set();
   const running = new Map();
-  /** The sessions whose next message is the person's, and starts a turn. */
-  const atRest = new Set();
+  /** The sessions whose next message is ours, and not the person's. */
+  const prompted = new Set();
 
   /** The words before a call are stored a moment after the call has begun. */
   async function lastTurn(id, tries) {
@@ -82,16 +81,19 @@ export const PlanReview = async ({ client, directory }) => {
   }
 
   async function ask(id, event, abort) {
-    const turn = await lastTurn(id, event.plan ? 20 : 0);
+    const isPlan = event.hook_event_name === "SubmitPlan";
+    const turn = event.hook_event_name === "UserPromptSubmit" ? {} : await lastTurn(id, isPlan ? 50 : 0);
+    const [program, ...args] = isPlan ? COMMAND : FOLLOW_UP;
     running.get(id)?.kill();
-    const hook = spawn(existsSync(NODE) ? NODE : "node", ARGS, { stdio: ["pipe", "pipe", "ignore"], signal: abort });
+    const hook = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"], signal: abort });
     running.set(id, hook.on("error", () => {}));
     hook.stdin.on("error", () => {}).end(JSON.stringify({ ...event, session_id: id, cwd: directory, ...turn }));
     const answer = await text(hook.stdout).then(JSON.parse).catch(() => ({}));
-    const isCurrent = running.get(id) === hook && running.delete(id);
-    if (isCurrent && !hook.killed && event.hook_event_name === "Stop" && !answer.prompt) atRest.add(id);
+    if (running.get(id) === hook) running.delete(id);
     if (answer.systemMessage) await client.tui.showToast({ body: { message: answer.systemMessage, variant: "info", duration: 15000 } });
-    if (answer.prompt) await client.session.promptAsync({ path: { id }, body: { agent: "build", parts: [{ type: "text", text: answer.prompt }] } });
+    if (!answer.prompt) return answer;
+    prompted.add(id);
+    await client.session.promptAsync({ path: { id }, body: { agent: "build", parts: [{ type: "text", text: answer.prompt }] } });
     return answer;
   }
 
@@ -109,10 +111,9 @@ export const PlanReview = async ({ client, directory }) => {
       config.agent = { ...config.agent, plan: { ...config.agent?.plan, permission: allowing(config.agent?.plan?.permission, "allow") } };
     },
     async "chat.message"({ sessionID }, { message }) {
-      running.get(sessionID)?.kill();
       if (message.agent === "plan") planning.add(sessionID);
       else planning.delete(sessionID);
-      if (atRest.delete(sessionID)) await ask(sessionID, { hook_event_name: "UserPromptSubmit" }).catch(() => {});
+      if (!prompted.delete(sessionID)) await ask(sessionID, { hook_event_name: "UserPromptSubmit" }).catch(() => {});
     },
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
       if (planning.has(sessionID)) system.push("When your plan is finished, or revised, hand in all of it with submit_plan.");

@@ -1,43 +1,59 @@
 import { unsentOnWork } from "../../core/implementation.js";
-import type { Destination } from "../../review/kit/host.js";
-import { visibleWithTabs } from "../../text/visible.js";
+import { formatComments, paragraphs } from "../../core/messages.js";
+import type { Implementation } from "../../core/state.js";
+import { undoNews } from "../../core/work-messages.js";
+import type { Outcome } from "../../review/kit/host.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
-import type { Report } from "../streams/report.js";
-import { EXIT_CODES, resultOf } from "../streams/result.js";
+import { awaitIn } from "../hook/following.js";
+import { acceptedNotes, furtherPart } from "../hook/messages.js";
+import { type Report, reportOn } from "../streams/report.js";
+import { resultOf, withNotes } from "../streams/result.js";
 import { showReview } from "../terminal/show-review.js";
 import type { Terminal } from "../terminal/terminal.js";
 import type { Subject } from "./check-subject.js";
 
-const PRINTED: Destination = {
-  target: "current",
-  label: "Go on to step 2",
-  consequence: "The approval is printed, for you to give to the agent.",
-};
+const PRINTED = { consequence: "The approval is printed, for you to give to the agent." };
 
 /** `plan-review check --review`. It ends as a plan's review does, and closing the plan is what approves the work. */
 export async function reviewWork(terminal: Terminal, subject: Subject, json: boolean): Promise<Report> {
   const { session, work, stored } = subject;
-  const { outcome, notices } = await showReview(terminal, { session, work, destinations: [PRINTED] });
+  const { outcome, notices } = await showReview(terminal, { session, work, choices: [PRINTED] });
   const { round, revision } = session.requirePlan();
-  const asPlan = resultOf(outcome, round, revision);
-  const decision = outcome.kind === "done" ? "approved" : asPlan.decision;
-  const message =
-    outcome.kind === "approved" ? outcome.handoff.message : outcome.kind === "feedback" && outcome.message;
-  const words = outcome.kind === "done" ? verdictLine(work.verdict).text : message;
-  const output = json ? `${JSON.stringify({ ...asPlan, decision })}\n` : words ? `${words}\n` : "";
+  const result = resultOf(outcome, round, revision);
+  const { words, feedback } = outputOf(outcome, subject);
   if (outcome.kind === "done") {
     await work.close();
     stored?.discard();
   }
   return {
-    // A program gets the exact bytes, but a terminal must not get a file's escapes.
-    output: process.stdout.isTTY ? visibleWithTabs(output) : output,
-    exitCode: EXIT_CODES[decision],
-    notices: decision === "cancelled" ? [...notices, "Cancelled."] : notices,
+    ...reportOn({ ...result, feedback }, json ? undefined : words, notices),
     settle(isDelivered) {
-      if (isDelivered && message) session.messageStarted(message);
-      const hasUnsent = session.work !== undefined && unsentOnWork(session.work).length > 0;
-      return hasUnsent ? (stored?.unkept() ?? "Unsent work is kept for next time.") : "";
+      if (!session.work) return "";
+      if (isDelivered && words) {
+        session.messageStarted(words);
+        if (stored) awaitIn(stored.subject.history, outcome.kind === "approved" ? "changes" : "answer");
+      }
+      return unsentOnWork(session.work).length > 0 ? (stored?.unkept() ?? "Unsent work is kept for next time.") : "";
     },
   };
+}
+
+/** `words` are for a reader, and `feedback` for the JSON. Both tell of what the person undid. */
+function outputOf(outcome: Outcome, { session, work }: Subject): { words: string; feedback: string } {
+  const built = session.work as Implementation;
+  const undone = undoNews(built);
+  switch (outcome.kind) {
+    case "feedback":
+      return { words: `${outcome.message}\n`, feedback: paragraphs(undone, outcome.text) };
+    case "approved": {
+      const message = furtherPart(acceptedNotes(session, outcome.handoff.message), undone);
+      return { words: `${message}\n`, feedback: message };
+    }
+    case "done": {
+      const notes = paragraphs(undone, formatComments(built.round, unsentOnWork(built)));
+      return { words: withNotes(`${verdictLine(work.verdict).text}\n`, notes), feedback: undone };
+    }
+    default:
+      return { words: "", feedback: "" };
+  }
 }

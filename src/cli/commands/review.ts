@@ -3,7 +3,7 @@ import { messageOf } from "../../core/refusal.js";
 import { historyNamed, historyOfFile, historyOfPipe } from "../../io/history/histories.js";
 import { DiskPlanFiles } from "../../io/plan-files.js";
 import type { FileArguments, PlanInput } from "../streams/plan-input.js";
-import type { Report } from "../streams/report.js";
+import { type Report, reportOn } from "../streams/report.js";
 import { EXIT_CODES, markdownOf, resultOf } from "../streams/result.js";
 import { FollowedFile } from "../terminal/followed-file.js";
 import { showReview } from "../terminal/show-review.js";
@@ -43,9 +43,7 @@ export async function reviewFile(
   }
   const wasEdited = revision.author === "person" && (revision.text !== plan.text || revision.text !== onDisk.text);
   return {
-    output: json ? `${JSON.stringify(result)}\n` : markdownOf(outcome, revision, wasEdited),
-    exitCode: EXIT_CODES[result.decision],
-    notices: result.decision === "cancelled" ? [...notices, "Cancelled."] : notices,
+    ...reportOn(result, json ? undefined : markdownOf(outcome, revision, wasEdited), notices),
     settle: (isDelivered) => stored.settle(outcome, isDelivered),
   };
 }

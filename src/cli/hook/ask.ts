@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, Refusal } from "../../core/refusal.js";
-import { stateFolder } from "../../io/history/file-store.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { isAlive } from "../../io/presence.js";
 import { visible } from "../../text/visible.js";
 import { type Proposal, TIMEOUT_SECONDS } from "../agents/agent.js";

@@ -1,6 +1,6 @@
 import { explainError } from "../../io/bug-log.js";
-import { stateFolder } from "../../io/history/file-store.js";
 import { historyNamed } from "../../io/history/histories.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { causeOf } from "../../io/text-file.js";
 import type { Agent, Answer, HookEvent } from "../agents/agent.js";
 import { type Memory, recall, remember } from "./memory.js";

@@ -1,19 +1,18 @@
 // Shows a hook's request to the person, and turns what they did into a verdict.
 import { existsSync } from "node:fs";
-import type { Implementation } from "../../core/state.js";
 import { undoNews } from "../../core/work-messages.js";
-import type { Destination, Outcome } from "../../review/kit/host.js";
+import type { Outcome } from "../../review/kit/host.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
 import { FollowedFile } from "../terminal/followed-file.js";
 import { type Showing, showReview } from "../terminal/show-review.js";
 import type { StoredReview } from "../terminal/stored-review.js";
 import type { Terminal } from "../terminal/terminal.js";
-import { workOf } from "./following.js";
+import { dropAmendment, workOf } from "./following.js";
 import { withHistory } from "./history.js";
-import { notesOn } from "./messages.js";
+import { acceptedNotes } from "./messages.js";
 import type { Request, RequestFolder, Verdict } from "./requests.js";
 
-const GO_ON: Destination = { target: "current", label: "Go on to step 2", consequence: "The model goes on at once." };
+const GO_ON = { consequence: "The model goes on at once." };
 
 export function decide(
   terminal: Terminal,
@@ -26,7 +25,7 @@ export function decide(
     const { session } = stored;
     const work = request.screen === "check" ? workOf(session, request.memory) : undefined;
     await work?.refresh();
-    const showing = request.screen === "plan" ? planShowing(stored, request) : { work, destinations: [GO_ON] };
+    const showing = request.screen === "plan" ? planShowing(stored, request) : { work, choices: [GO_ON] };
     const notice = [origin, "notice" in showing && showing.notice].filter(Boolean).join(" ");
     const isAbandoned = (): boolean => !folder.isWanted;
     const { outcome, notices } = await showReview(terminal, { ...showing, session, notice, isAbandoned });
@@ -41,8 +40,7 @@ export function decide(
       return { verdict: { kind: "undecided", reason: `Plan closed · ${reason}`, isDone: true, news }, notices };
     }
     const unkept = stored.unkept();
-    // An amendment that is not approved leaves the approved plan in force.
-    if (session.isPlanning && session.implementation) session.dispatch({ type: "exited" });
+    dropAmendment(session);
     return { verdict: { kind: "undecided", reason }, notices: unkept ? [...notices, unkept] : notices };
   });
 }
@@ -52,16 +50,13 @@ function planShowing(stored: StoredReview, request: Request & { screen: "plan" }
   return {
     notice: [notice, stored.begin({ text, note, isRepeated })].filter(Boolean).join(" "),
     file: file ? new FollowedFile(file, { text }, stored.session) : undefined,
-    destinations: choices.map((choice) => ({ ...choice, target: "current" })),
+    choices,
   };
 }
 
 function verdictOn(outcome: Outcome, { session }: StoredReview): Verdict | undefined {
   if (outcome.kind === "feedback") return { ...outcome, plan: session.requirePlan().revision.text };
   if (outcome.kind !== "approved") return undefined;
-  const isFurtherPart = session.work !== undefined;
-  // Only the process in which the person approved can accept the approval.
-  session.messageStarted(outcome.handoff.message);
-  const notes = notesOn(session.work as Implementation, isFurtherPart);
+  const notes = acceptedNotes(session, outcome.handoff.message);
   return { kind: "approved", plan: outcome.handoff.revision.text, notes, mode: outcome.mode };
 }

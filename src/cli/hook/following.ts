@@ -6,14 +6,14 @@ import { formatComments } from "../../core/messages.js";
 import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
 import { Checkpoints } from "../../io/checkpoints/checkpoints.js";
-import { stateFolder } from "../../io/history/file-store.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { isWithin } from "../../io/paths.js";
 import { Work } from "../../work/work.js";
 import { commandSettings } from "../terminal/command-settings.js";
 import type { StoredReview } from "../terminal/stored-review.js";
 import type { Call } from "./call.js";
 import { withHistory } from "./history.js";
-import { forgetSilentSessions, type Memory, recallAll } from "./memory.js";
+import { type Following, forgetSilentSessions, type Memory, recallAll, remember } from "./memory.js";
 
 const checkpointsHome = (): string => join(stateFolder(), "checkpoints");
 
@@ -67,6 +67,19 @@ export async function makeWayFor(call: Call, plan: string): Promise<string | und
     await stopFollowing(call, stored);
     return notice;
   });
+}
+
+/** An amendment that is not approved leaves the approved plan in force. */
+export function dropAmendment(session: PlanSession): void {
+  if (session.isPlanning && session.implementation) session.dispatch({ type: "exited" });
+}
+
+/** For what the person takes to the agent by hand: the check then opens by itself, as if a hook had sent it. */
+export function awaitIn(history: string, awaits: Following["awaits"]): void {
+  for (const { key, memory } of recallAll()) {
+    const { following } = memory;
+    if (following && memory.history === history) remember(key, { ...memory, following: { ...following, awaits } });
+  }
 }
 
 /** The session with the latest approval for this folder, or for one that holds it. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stateFolder } from "../../io/history/state-folder.js";
 
-/** It is not hashed, because loading Node's crypto would slow down every turn. */
+/** It is not hashed, because hook.sh looks for the id in each event. */
 export function sessionKey(agent: string, id: string): string {
   return `${agent}-${id.replace(/[^\w-]/g, "_").slice(0, 100)}`;
 }

@@ -1,5 +1,6 @@
 // What the model of another agent is told. It knows nothing of the review, so each message explains itself.
 
+import type { PlanSession } from "../../core/session.js";
 import type { Implementation } from "../../core/state.js";
 import { assignment, formatSteps } from "../../core/work-messages.js";
 import type { Proposal, Sequel } from "../agents/agent.js";
@@ -30,8 +31,14 @@ export function feedbackFor(
   );
 }
 
-/** What goes with an approval besides the plan. The steps are spelt out only once the plan is built in parts. */
-export function notesOn(work: Implementation, isFurtherPart: boolean): string {
+/**
+ * Accepts an approval, which only the process that showed it can do, and returns what goes with it besides the plan.
+ * The steps are spelt out only once the plan is built in parts.
+ */
+export function acceptedNotes(session: PlanSession, handoff: string): string {
+  const isFurtherPart = session.work !== undefined;
+  session.messageStarted(handoff);
+  const work = session.work as Implementation;
   const inParts = isFurtherPart || work.through !== undefined;
   const texts = [
     inParts && `${assignment(work, false)}\n\nThe plan's steps:\n${formatSteps(work)}`,
@@ -41,13 +48,15 @@ export function notesOn(work: Implementation, isFurtherPart: boolean): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
+export function furtherPart(notes: string, undone: string): string {
+  return paragraphs("The user has approved more of the plan.", notes, undone);
+}
+
 /** For an agent that gives the model the approved text itself, but does not say that it was edited, or may cut it. */
 export function approvalFor({ plan: proposed, file }: Proposal, { plan, notes }: Approval): string {
-  const mayBeCut = file && plan.length > LONG_PLAN;
+  const mayBeCut = file !== undefined && plan.length > LONG_PLAN;
   return paragraphs(
-    mayBeCut
-      ? `First of all, read the whole approved plan in ${file}. You may have been shown only its beginning.`
-      : false,
+    mayBeCut && `First of all, read the whole approved plan in ${file}. You may have been shown only its beginning.`,
     plan !== proposed && EDITED,
     notes,
   );

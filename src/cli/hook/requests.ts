@@ -3,7 +3,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
-import { stateFolder } from "../../io/history/file-store.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { announce, isAlive, OWN_STAMP, othersPresent, type Stamp } from "../../io/presence.js";
 import { replaceFile } from "../../io/replace-file.js";
 import type { Proposal } from "../agents/agent.js";

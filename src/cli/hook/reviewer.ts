@@ -1,7 +1,7 @@
 // The side that has a terminal: `plan-review wait`, and `plan-review open` in a popup.
 import { setTimeout as delay } from "node:timers/promises";
 import { explainError } from "../../io/bug-log.js";
-import { stateFolder } from "../../io/history/file-store.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { visible, visibleWithTabs } from "../../text/visible.js";
 import type { Report } from "../streams/report.js";
 import { ENDING_SIGNALS } from "../terminal/run-on-terminal.js";

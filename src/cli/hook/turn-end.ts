@@ -6,10 +6,10 @@ import { FROM_USER, noteFrom } from "../agents/reading.js";
 import { commandSettings } from "../terminal/command-settings.js";
 import { ask } from "./ask.js";
 import { type Call, causeFor, type Reply, SILENCE } from "./call.js";
-import { setApartOwnChanges, workOf } from "./following.js";
+import { dropAmendment, setApartOwnChanges, workOf } from "./following.js";
 import { markSent, withHistory } from "./history.js";
 import type { Following } from "./memory.js";
-import { fromUser, paragraphs } from "./messages.js";
+import { fromUser, furtherPart, paragraphs } from "./messages.js";
 
 /** Claude Code drops the ninth message in a row, and Codex would go on for ever. */
 const MOST_IN_A_ROW = 8;
@@ -41,7 +41,8 @@ export async function endTurn(call: Call, turn: TurnEnd): Promise<Reply> {
     if (!message) return { answer: { systemMessage: joined(line, isPaused && PAUSED) } };
     if (!result.repair) await setApartOwnChanges(call);
     if (message.includes(FROM_USER)) call.keepCopy(message);
-    return { answer: turn.sendBack(message), onDelivered: () => markSent(history, { message, text }) };
+    const answer = { ...turn.sendBack(message), systemMessage: line };
+    return { answer, onDelivered: () => markSent(history, { message, text }) };
   } catch (error) {
     return { answer: { systemMessage: `plan-review could not check the work. ${causeFor(error)}` } };
   }
@@ -55,8 +56,7 @@ async function measure(call: Call, turn: TurnEnd, maySend: boolean): Promise<Tur
   const abort = (): void => stop.abort();
   for (const name of ENDING_SIGNALS) process.on(name, abort);
   const result = await withHistory(memory.history, ({ session }) => {
-    // An amendment that is still not approved leaves the approved plan in force.
-    if (session.isPlanning && session.implementation) session.dispatch({ type: "exited" });
+    dropAmendment(session);
     // `plan-review check --review` can close the plan too.
     if (session.phase === "off" && !session.work) call.remember({ following: undefined });
     if (!session.work || !commandSettings().values.progress) return undefined;
@@ -86,9 +86,10 @@ async function nextStep(
   if (awaits === "changes" && !hasChanges && !repair) return { awaits, line: result.verdict.limit && result.line };
   const line = joined(result.line, result.loop);
   const later = awaits && "turn";
-  if (repair) return { awaits: later, message: paragraphs(repair) };
+  if (repair) return { awaits: later, line, message: paragraphs(repair) };
   if (!maySend) return { awaits: later, line };
-  if (!awaits || !commandSettings().values.autoReview) return { line };
+  if (!awaits) return { line };
+  if (!commandSettings().values.autoReview) return { line: line && joined(line, HOW_TO_OPEN) };
 
   const verdict = await ask(call, { screen: "check", memory: call.memory }).catch(() => undefined);
   switch (verdict?.kind) {
@@ -96,12 +97,11 @@ async function nextStep(
       return { line: joined(summary.text, result.loop, HOW_TO_OPEN) };
     case "feedback":
       return { awaits: "answer", message: fromUser(verdict.message), text: verdict.text };
-    case "approved": {
-      const news = await undoneChanges(call.memory.history);
-      return { awaits: "changes", message: paragraphs("The user has approved more of the plan.", verdict.notes, news) };
-    }
+    case "approved":
+      return { awaits: "changes", message: furtherPart(verdict.notes, await undoneChanges(call.memory.history)) };
     case "undecided":
-      if (verdict.isDone) call.remember({ following: undefined });
+      if (!verdict.isDone) return { line: joined(verdict.reason, HOW_TO_OPEN) };
+      call.remember({ following: undefined });
       return { line: verdict.reason, message: onlyNews(verdict.news) };
   }
 }

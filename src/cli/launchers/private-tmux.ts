@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Refusal } from "../../core/refusal.js";
+import { quote } from "../../gate/sandbox/quote.js";
 import { run, runInForeground } from "./processes.js";
 
 /** tmux sets these. The agent gets them back, so that it knows its editor and its own `tmux` commands miss our server. */
@@ -42,8 +43,6 @@ bind -n C-z "suspend-client; run -b 'kill -s TSTP -- -\\$(ps -o pgid= -p ${proce
 set -g exit-unattached on
 `;
 
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
 export async function canRunPrivately(): Promise<boolean> {
   const version = await run("tmux", ["-V"]).catch(() => undefined);
   return version !== undefined && !/ ([0-2]\.|3\.[01](?!\d))/.test(version.stdout);
@@ -79,12 +78,12 @@ export async function runPrivately(command: readonly string[]): Promise<{ exitCo
 function scriptFor(command: readonly string[], socket: string): string {
   const variables = RESTORED.map((name) => {
     const value = process.env[name];
-    return value === undefined ? `unset ${name}` : `export ${name}=${quoted(value)}`;
+    return value === undefined ? `unset ${name}` : `export ${name}=${quote(value)}`;
   });
   return `${variables.join("\n")}
-export PLAN_REVIEW_TMUX=${quoted(socket)}
+export PLAN_REVIEW_TMUX=${quote(socket)}
 trap : INT QUIT
-(exec ${command.map(quoted).join(" ")})
+(exec ${command.map(quote).join(" ")})
 echo $? > "$PLAN_REVIEW_TMUX.status"
 ask() { tmux -S "$PLAN_REVIEW_TMUX" "$@"; }
 # Once tmux has read this mark, it has read all that the command printed.

@@ -14,7 +14,10 @@ export class AgentSetup {
     readonly agent: Agent,
   ) {
     this.path = agent.settingsFile();
-    this.installation = agent.installation(hookCommand(name, agent.windowsShell));
+    this.installation = agent.installation(
+      hookCommand(name, agent.windowsShell, "always"),
+      hookCommand(name, agent.windowsShell, "follow-up"),
+    );
   }
 
   static async of(name: AgentName): Promise<AgentSetup> {

@@ -2,24 +2,24 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
+import { quote } from "../../gate/sandbox/quote.js";
 import type { HookCommand, Shell } from "../agents/agent.js";
 
-const posix = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 const powerShell = (word: string): string => `'${word.replace(/['‘’]/g, "$&$&")}'`;
 
-const PROGRAMS: Record<Shell, (node: string, script: string) => string> = {
-  // A version manager may remove this Node. The one on the PATH then takes over.
-  posix: (node, script) => `"$(command -v ${posix(node)} || echo node)" ${posix(script)}`,
-  powershell: (node, script) => `& ${powerShell(node)} ${powerShell(script)}`,
-  // `cmd /C` strips the outer quotes of a line that starts with one.
-  cmd: (node, script) => `call "${node}" "${script}"`,
-};
-
 /** On Windows, each agent runs hooks in a shell of its own choice. */
-export function hookCommand(agent: string, windowsShell: Shell): HookCommand {
+export function hookCommand(agent: string, windowsShell: Shell, when: "always" | "follow-up"): HookCommand {
   const shell = process.platform === "win32" ? windowsShell : "posix";
   const [node, script] = [lastingNode(), realpathSync(process.argv[1] ?? "")];
-  return { shell, line: `${PROGRAMS[shell](node, script)} hook ${agent}`, words: [node, script, "hook", agent] };
+  const starter = join(script, "../hook.sh");
+  const program = {
+    posix: `/bin/sh ${quote(starter)} ${when} ${quote(node)} ${quote(script)}`,
+    powershell: `& ${powerShell(node)} ${powerShell(script)}`,
+    // `cmd /C` strips the outer quotes of a line that starts with one.
+    cmd: `call "${node}" "${script}"`,
+  }[shell];
+  const words = [...(shell === "posix" ? ["/bin/sh", starter, when] : []), node, script, "hook", agent];
+  return { shell, line: `${program} hook ${agent}`, words };
 }
 
 /** Node knows only its versioned path. A link to it on the PATH outlives an upgrade, unless it is fnm's for one shell. */

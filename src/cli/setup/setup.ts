@@ -8,14 +8,15 @@ import type { Report } from "../streams/report.js";
 import { AgentSetup } from "./agent-setup.js";
 import { type Status, statusOf } from "./status.js";
 
-const WHERE = `The review opens over the agent in tmux or Zellij. In any other terminal, start the agent with
-\`plan-review run\` before its name. \`plan-review doctor\` says what applies here.`;
+const whereFor = (name: string): string => `In tmux or Zellij, the review opens over the agent.
+In any other terminal, start it with: plan-review run ${name}
+To see what applies here: plan-review doctor`;
 
 const say = (...paragraphs: string[]): Report => ({ output: `${visible(paragraphs.join("\n\n"))}\n`, exitCode: 0 });
 
 export async function runSetup(name: AgentName, action: "add" | "remove" | "print"): Promise<Report> {
   if (action === "remove") return say(await change(name, true));
-  if (action === "add") return say(await change(name, false), WHERE);
+  if (action === "add") return say(await change(name, false), whereFor(name));
   const { content, path } = await AgentSetup.of(name);
   return { ...say(content.trimEnd()), notices: [`Nothing was written. This belongs in ${path}`] };
 }
@@ -42,7 +43,7 @@ export async function setUpInstalled(removes: boolean): Promise<Report> {
     });
     write(`${result}\n\n`);
   }
-  return { output: removes ? "" : `${WHERE}\n`, exitCode };
+  return { output: removes ? "" : `${whereFor(installed[0]?.name ?? "")}\n`, exitCode };
 }
 
 function questionOn({ title, hooks }: Status, removes: boolean): string {
@@ -63,8 +64,8 @@ async function change(name: AgentName, removes: boolean): Promise<string> {
     const expect = setup.switchedOff ? `But ${setup.switchedOff}` : agent.expect;
     if (setup.isCurrent) return `${path} already has the hooks.\n${expect}`;
     setup.install();
-    const undo = `Restart ${agent.title} to load them. To undo this: plan-review setup ${name} --remove`;
-    return `${hasOurs ? "Updated the hooks in" : "Added the hooks to"} ${path}\n${undo}\n${expect}`;
+    const undo = `Restart ${agent.title} to load them.\nTo undo this: plan-review setup ${name} --remove`;
+    return `${hasOurs ? "Updated the hooks in" : "Added the hooks to"} ${path}\n${expect}\n${undo}`;
   } catch (error) {
     throw new Refusal(`${path} was left as it is: ${causeOf(error).replace(/\.$/, "")}.`);
   }

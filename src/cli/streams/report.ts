@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { causeOf } from "../../io/text-file.js";
 import { visible, visibleWithTabs } from "../../text/visible.js";
-import { EXIT_CODES } from "./result.js";
+import { EXIT_CODES, type Result } from "./result.js";
 
 /** What a run of the command ends with. */
 export interface Report {
@@ -11,6 +11,17 @@ export interface Report {
   readonly notices?: readonly string[];
   /** Set if the output holds the person's work. It is called with whether the write succeeded, and returns a notice. */
   readonly settle?: (isDelivered: boolean) => string;
+}
+
+/** How a review ends, whether of a plan or of the work. Without `words` the output is the result as JSON. */
+export function reportOn(result: Result, words: string | undefined, notices: readonly string[]): Report {
+  const output = words ?? `${JSON.stringify(result)}\n`;
+  return {
+    // A program gets the exact bytes, but a terminal must not get a file's escapes.
+    output: process.stdout.isTTY ? visibleWithTabs(output) : output,
+    exitCode: EXIT_CODES[result.decision],
+    notices: result.decision === "cancelled" ? [...notices, "Cancelled."] : notices,
+  };
 }
 
 /** Writes the report, and returns the exit code. */

@@ -1,5 +1,5 @@
 import { passageOf } from "../../core/messages.js";
-import { type Revision, type Round, unsentComments } from "../../core/state.js";
+import { type Revision, type Round, type Thread, unsentComments } from "../../core/state.js";
 import type { Outcome } from "../../review/kit/host.js";
 
 export const EXIT_CODES = { approved: 0, changes_requested: 1, error: 2, cancelled: 3 } as const;
@@ -30,15 +30,30 @@ interface ResultComment {
   };
 }
 
+/** The decision with the person's words: their own text, and the threads that go with it. */
+function wordsOf(
+  outcome: Outcome,
+  round: Round,
+): Pick<Result, "decision" | "feedback"> & { threads: readonly Thread[] } {
+  switch (outcome.kind) {
+    case "approved":
+      return { decision: "approved", feedback: outcome.handoff.note, threads: outcome.handoff.comments };
+    case "done":
+      return { decision: "approved", feedback: "", threads: unsentComments(round) };
+    case "feedback":
+      return { decision: "changes_requested", feedback: outcome.text, threads: unsentComments(round) };
+    default:
+      return { decision: "cancelled", feedback: "", threads: [] };
+  }
+}
+
 export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }: Revision): Result {
-  const threads =
-    outcome.kind === "feedback" ? unsentComments(round) : outcome.kind === "approved" ? outcome.handoff.comments : [];
+  const { decision, feedback, threads } = wordsOf(outcome, round);
   return {
-    decision:
-      outcome.kind === "approved" ? "approved" : outcome.kind === "feedback" ? "changes_requested" : "cancelled",
+    decision,
     digest,
     plan,
-    feedback: outcome.kind === "feedback" ? outcome.text : outcome.kind === "approved" ? outcome.handoff.note : "",
+    feedback,
     comments: threads.map((comment) => ({
       number: comment.number,
       startLine: comment.start + 1,
@@ -59,10 +74,11 @@ export function resultOf(outcome: Outcome, round: Round, { digest, text: plan }:
 /** The result for a reader, human or model. Edits are never left out of it. */
 export function markdownOf(outcome: Outcome, { text }: Revision, wasEdited: boolean): string {
   const plan = text.endsWith("\n") ? text : `${text}\n`;
-  if (outcome.kind === "approved") {
-    const { notes } = outcome.handoff;
-    return notes ? `${plan}\n---\n\nNotes that come with the approval:\n\n${notes}\n` : plan;
-  }
+  if (outcome.kind === "approved") return withNotes(plan, outcome.handoff.notes);
   if (outcome.kind !== "feedback") return "";
   return wasEdited ? `${outcome.message}\n\n---\n\nThe plan with my edits:\n\n${plan}` : `${outcome.message}\n`;
+}
+
+export function withNotes(approved: string, notes: string): string {
+  return notes ? `${approved}\n---\n\nNotes that come with the approval:\n\n${notes}\n` : approved;
 }

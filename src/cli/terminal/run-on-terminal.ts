@@ -1,7 +1,7 @@
 import { mountReview } from "../../../components/mount.js";
 import { Refusal } from "../../core/refusal.js";
 import { reportBug } from "../../io/bug-log.js";
-import { stateFolder } from "../../io/history/file-store.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import type { ReviewController } from "../../review/controller.js";
 import type { Outcome } from "../../review/kit/host.js";
 import { ansiPalette, monochromePalette, type Palette, tintsFor } from "../../text/palette.js";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { PlanSession } from "../../core/session.js";
 import { reportBug } from "../../io/bug-log.js";
 import { abandonedEdits, editExternally, editFile } from "../../io/external-editor.js";
-import { stateFolder } from "../../io/history/file-store.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { DiskPlanFiles } from "../../io/plan-files.js";
 import { piEditorSetting } from "../../io/settings.js";
 import { takenKeys } from "../../io/taken-keys.js";
@@ -16,12 +16,15 @@ import type { FollowedFile } from "./followed-file.js";
 import { runOnTerminal } from "./run-on-terminal.js";
 import type { Terminal } from "./terminal.js";
 
+/** A way to go on after an approval, with the true sentence on what follows. A single one needs no label. */
+export type Choice = Partial<Pick<Destination, "label" | "consequence" | "mode">>;
+
 export interface Showing {
   readonly session: PlanSession;
   /** With it, the check opens in place of the plan. */
   readonly work?: LiveWork;
   /** How an agent can go on after an approval. With them, the work is followed, so a part can be approved. */
-  readonly destinations?: readonly Destination[];
+  readonly choices?: readonly Choice[];
   readonly notice?: string;
   readonly file?: FollowedFile;
   /** The review closes once this is true: nobody waits for its result any more. */
@@ -29,18 +32,18 @@ export interface Showing {
 }
 
 const POLL_MS = 100;
-const CALLER: Destination = { target: "current", label: "Go on to step 2" };
+const GO_ON: Destination = { target: "current", label: "Go on to step 2" };
 
 /** Runs the review until the person has decided. `notices` are for standard error. */
 export async function showReview(
   terminal: Terminal,
-  { session, work, destinations, notice, file, isAbandoned }: Showing,
+  { session, work, choices, notice, file, isAbandoned }: Showing,
 ): Promise<{ outcome: Outcome; notices: string[] }> {
   const settings = commandSettings();
   const setting = piEditorSetting(agentDir());
   const host: ReviewHost = {
-    destinations: () => destinations ?? [CALLER],
-    followsWork: destinations !== undefined && settings.values.progress,
+    destinations: () => choices?.map((choice) => ({ ...GO_ON, ...choice })) ?? [GO_ON],
+    followsWork: choices !== undefined && settings.values.progress,
     verifiesByDefault: settings.values.verify === "auto",
     files: new DiskPlanFiles(process.cwd(), settings.values.planDir),
     workspace: new DiskWorkspace(process.cwd()),

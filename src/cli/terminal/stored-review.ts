@@ -30,7 +30,7 @@ export class StoredReview {
   readonly session: PlanSession;
   private readonly store: FileStore;
 
-  constructor(private readonly subject: Subject) {
+  constructor(readonly subject: Subject) {
     this.store = new FileStore(subject.history);
     this.session = new PlanSession(this.store);
     this.session.restore(this.store.open(subject.name));

@@ -7,8 +7,6 @@ import { announce, othersPresent, pidOf } from "../presence.js";
 import { causeOf } from "../text-file.js";
 import { stateFolder } from "./state-folder.js";
 
-export { stateFolder };
-
 /** Reads a history. A line that a crash cut short is skipped. */
 export function readRecords(path: string): unknown[] {
   if (!existsSync(path)) return [];

@@ -5,7 +5,8 @@ import { unsentOnWork } from "../../core/implementation.js";
 import { digestOf } from "../../core/plan-text.js";
 import { replay } from "../../core/records.js";
 import { othersPresent } from "../presence.js";
-import { readRecords, stateFolder } from "./file-store.js";
+import { readRecords } from "./file-store.js";
+import { stateFolder } from "./state-folder.js";
 import { unsentWork } from "./unsent-work.js";
 
 const NAMED = "named_";

@@ -1,18 +1,18 @@
-// A short cut for the usual event. Whatever it is unsure of goes the long way, so an adapter need not know of it.
+// Codex has no event for a plan, so each turn's transcript has to be searched. Whatever this short cut is unsure of
+// goes the long way.
 import { existsSync, openSync, readFileSync, readSync, statSync, writeSync } from "node:fs";
 import { memoryPath, sessionKey } from "./memory-path.js";
 
-const EVERY_TURN = ["Stop", "BeforeAgent", "AfterAgent", "UserPromptSubmit"];
 const LARGEST_IDLE_EVENT = 1024 * 1024;
 const TAIL = 256 * 1024;
 
 /** Returns whether it has answered. If not, standard input still has the whole event. */
-export function answerIfIdle(agent: string): boolean {
+export function answerIfIdle(): boolean {
   const bytes = Buffer.allocUnsafe(LARGEST_IDLE_EVENT);
   let size = 0;
   try {
     for (let count = 1; count > 0 && size < bytes.length; size += count) count = readSync(0, bytes, { offset: size });
-    if (isIdle(agent, JSON.parse(bytes.toString("utf8", 0, size)))) return writeSync(1, "{}\n") > 0;
+    if (isIdle(JSON.parse(bytes.toString("utf8", 0, size)))) return writeSync(1, "{}\n") > 0;
   } catch {
     // The hook itself names the cause.
   }
@@ -20,14 +20,10 @@ export function answerIfIdle(agent: string): boolean {
   return false;
 }
 
-function isIdle(agent: string, event: Record<string, string>): boolean {
-  const { hook_event_name: name = "", session_id: id, turn_id: turn, transcript_path: transcript, prompt } = event;
-  if (!id || !EVERY_TURN.includes(name)) return false;
-  if (existsSync(memoryPath(sessionKey(agent, id)))) return false;
-  if (agent !== "codex") return true;
-  // Codex has no event for a plan. It shows in the turn's transcript, or in the prompt that starts a cleared context.
-  if (name !== "Stop") return !prompt?.includes("approved-plan.md");
-  return Boolean(transcript && turn && !mayHavePlan(transcript, turn));
+function isIdle(event: Record<string, string>): boolean {
+  const { hook_event_name: name, session_id: id, turn_id: turn, transcript_path: transcript } = event;
+  if (name !== "Stop" || !id || !turn || !transcript) return false;
+  return !existsSync(memoryPath(sessionKey("codex", id))) && !mayHavePlan(transcript, turn);
 }
 
 /** A transcript grows to many megabytes. Its end is enough if that reaches back into an earlier turn. */

@@ -1,0 +1,21 @@
+# What an agent's settings run: sh hook.sh always|follow-up NODE SCRIPT hook AGENT
+# It is a file of its own, because an agent may give its hooks to a shell such as fish.
+when=$1 agent=$5
+# A version manager may remove this Node. The one on the PATH then takes over.
+node=$(command -v "$2" || echo node)
+shift 2
+[ "$when" = always ] && exec "$node" "$@"
+
+# A follow-up comes with every turn, so Node starts only if a file of hook/memory.ts is named after the event's session.
+event=$(command -p cat)
+for memory in "${XDG_STATE_HOME:-$HOME/.local/state}/plan-review/sessions/$agent-"*.json; do
+  [ -e "$memory" ] || continue
+  session=${memory##*/"$agent"-}
+  # Codex's "clear context" starts a new session with a prompt that names this file.
+  case $event in *"${session%.json}"* | *approved-plan.md*)
+    exec "$node" "$@" <<END
+$event
+END
+  esac
+done
+echo '{}'
