@@ -4,8 +4,7 @@ import { describe, expect, test } from "vitest";
 import { KEY, pasted } from "../support/terminal.js";
 import { until } from "../support/until.js";
 import { PLAN, REVISED } from "../support/world.js";
-import { approve, EDIT, editAndApprove } from "./person.js";
-import { pressUntil } from "./programs.js";
+import { approve, comment, EDIT, editAndApprove, pressUntil, sendFeedback } from "./person.js";
 import { sceneFor } from "./scene.js";
 
 describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("%s", (name) => {
@@ -35,39 +34,31 @@ describe.each(["claude", "codex", "gemini", "opencode", "copilot"])("%s", (name)
 });
 
 test("Enter on Codex's Yes does not implement a plan that was just declined, until it is sent again", async () => {
-  const { program, model, start, inTmux, sent } = await sceneFor("codex");
+  const { program, model, start, inTmux, say, sent } = await sceneFor("codex");
   model.script.push(...program.proposes(PLAN, "Here it is."));
   const agent = await start(inTmux);
   await agent.seeReady("a approve");
   await agent.press("q", program.dialog);
-  await pressUntil(agent, KEY.enter, () => !agent.text.includes(program.dialog));
-  await agent.see("held this prompt back");
+  await pressUntil(agent, KEY.enter, () => agent.text.includes("held this prompt back"), program.dialog);
   expect(model.requests).toHaveLength(1);
-  await agent.press(pasted("Implement the plan."));
-  await pressUntil(agent, KEY.enter, () => model.requests.length > 1);
+  await say(agent, "Implement the plan.");
   await sent("Implement the plan.");
 });
 
-test("Claude takes the mode that was chosen, however often Enter is pressed", async () => {
-  const { program, model, project, start, inTmux } = await sceneFor("claude");
-  let proceed: (step: object) => void;
-  const held = new Promise((resolve) => (proceed = resolve));
-  model.script.push(...program.proposes(PLAN, "Here it is."), () => held);
+test.each([
+  ["Manually approve edits", "manual mode on"],
+  ["Use auto mode", "auto mode on"],
+])("Claude takes the choice %j, however often Enter is pressed", async (choice, footer) => {
+  const { program, model, start, inTmux } = await sceneFor("claude");
+  model.script.push(...program.proposes(PLAN, "Here it is."), () => ({ text: "It is built." }));
   const agent = await start(inTmux);
   await agent.seeReady("a approve");
-  await approve(agent, "Manually approve edits");
+  await approve(agent, choice);
   await until(() => {
     agent.pty.write(KEY.enter);
     return model.script.length === 0;
   });
-  // Our popup swallows keys until it has closed. Once a letter shows, every Enter before it has been used up.
-  await until(() => {
-    agent.pty.write("z");
-    return /❯.z/.test(agent.text);
-  });
-  await agent.press("\x15");
-  proceed({ call: program.writes(`${project}/hello.txt`, "hello") });
-  await agent.see("Do you want to create hello.txt?");
+  await agent.see(new RegExp(`Allowed by PermissionRequest hook.*It is built.*${footer}`));
 });
 
 const LONG_PLAN = `${PLAN}\n${"\nOne more paragraph on the same step, to make it long.\n".repeat(1000)}\nThe last words.\n`;
@@ -107,23 +98,39 @@ test.each(["claude", "codex", "opencode"])("Esc in %s closes the review", async 
   const agent = await start();
   await review.see("a approve");
   // Some take a second Esc as the confirmation.
-  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"), 1000);
+  await pressUntil(agent, KEY.escape, () => review.text.includes("no longer waiting"));
 });
 
 test("Esc in Gemini closes the review, and a comment is still unsent at its next plan", async () => {
-  const { program, model, start, waiter } = await sceneFor("gemini");
+  const { program, model, start, waiter, say } = await sceneFor("gemini");
   model.script.push(...program.proposes(PLAN, "Here it is."), ...program.proposes(REVISED, "Once more."));
   const review = await waiter();
   const agent = await start();
   await review.seeReady("a approve");
   await review.press(`cmy comment${KEY.save}`, "not sent");
-  await agent.press(KEY.escape, /cancelled/i);
+  await pressUntil(agent, KEY.escape, () => /cancelled/i.test(agent.text));
   await review.see("no longer waiting");
-  await agent.press("again", "> again");
-  await pressUntil(agent, KEY.enter, () => model.script.length < 2);
+  await say(agent, "try it again");
   await review.seeReady(/revision 2.*Once more.*my comment +not sent.*a approve/);
   await review.approve();
   await agent.see(program.dialog);
+});
+
+test("feedback reaches Copilot's model once, even after an Esc that makes Copilot drop it", async () => {
+  const { program, model, start, waiter, say, sent } = await sceneFor("copilot");
+  model.script.push(...program.proposes(PLAN, "Here it is."));
+  const review = await waiter();
+  const agent = await start();
+  await review.seeReady("a approve");
+  await pressUntil(agent, KEY.escape, () => agent.text.includes("esc again to interrupt"));
+  await agent.press(KEY.escape);
+  await comment(review, "Say it in French");
+  await sendFeedback(review);
+  // On a busy machine the second Esc can come too late to count.
+  await agent.see(/cancelled by user|All done/);
+  await say(agent, "go on, please");
+  await sent("Say it in French");
+  expect(model.requests.at(-1).split("Say it in French")).toHaveLength(2);
 });
 
 test("Claude's PermissionRequest hook carries an edit and notes too, here in a Zellij pane", async () => {
@@ -148,7 +155,7 @@ test("Claude's PermissionRequest hook carries an edit and notes too, here in a Z
 });
 
 test("a second Codex never opens on the first one's pane, and its edit survives a cleared context", async () => {
-  const { program, model, start, inTmux, waiter, sent } = await sceneFor("codex");
+  const { program, model, start, inTmux, waiter, say, sent } = await sceneFor("codex");
   const first = await start(inTmux);
   await first.see("All done.");
   model.script.push(...program.proposes(PLAN, "Here it is."), ...program.proposes(REVISED, "Here it is again."));
@@ -157,13 +164,12 @@ test("a second Codex never opens on the first one's pane, and its edit survives 
   expect(first.raw).not.toContain("Check it twice");
 
   const review = await waiter();
-  await pressUntil(second, KEY.escape, () => !second.text.includes(program.dialog));
-  await second.submit("once more");
+  await pressUntil(second, KEY.escape, () => second.text.includes("Ask Codex"), program.dialog);
+  await say(second, "once more");
   await review.seeReady("a approve");
   await editAndApprove(review);
-  await second.see(program.dialog);
-  await pressUntil(second, KEY.down, () => second.text.includes("› 2."));
-  await second.press(KEY.enter);
+  // The number chooses at once, so a second press cannot move on to another line.
+  await pressUntil(second, "2", () => model.requests.at(-1).includes("Read the approved plan at"), program.dialog);
   const request = await sent("Read the approved plan at");
   expect(request).toContain("Mind the tone");
   expect(readFileSync(/Read the approved plan at (\S+)/.exec(request)[1], "utf8")).toContain(`${REVISED}\n${EDIT}`);

@@ -1,9 +1,9 @@
 // How each real agent is started with a dummy key and no telemetry, and what its model does to propose a plan.
 import { existsSync, readFileSync } from "node:fs";
 import { ROOT } from "../support/hosts.js";
-import { KEY, pasted, type TerminalProgram } from "../support/terminal.js";
-import { until } from "../support/until.js";
+import { KEY, type TerminalProgram } from "../support/terminal.js";
 import type { Script, Step } from "./model.js";
+import { pressUntil, say } from "./person.js";
 
 const MODULES = `${ROOT}/test/agents/node_modules`;
 
@@ -15,7 +15,7 @@ export interface Program {
   /** By path within the home folder. */
   files(url: string, project: string): Record<string, string | object>;
   /** Gives it the task, where its command line cannot. */
-  begin?(terminal: TerminalProgram, isFirstStart: boolean): Promise<void>;
+  begin?(terminal: TerminalProgram, isFirstStart: boolean, hasBegun: () => boolean): Promise<void>;
   /** Its own dialog for a plan, which opens on Yes. */
   dialog?: string;
   /** Whether that dialog follows an approval in the review. */
@@ -26,22 +26,6 @@ export interface Program {
   readsPlan?: Script;
   writes(path: string, content: string): Step["call"];
   proposes(plan: string, words: string): Script[];
-}
-
-const REPEAT_MS = 5000;
-
-/** Agents drop a key that comes just after a dialog opens, or after a paste. So it is pressed again until it counts. */
-export async function pressUntil(terminal: TerminalProgram, key: string, isDone: () => boolean, repeatMs = REPEAT_MS) {
-  let pressed = 0;
-  await until(
-    () => {
-      if (isDone()) return true;
-      if (Date.now() - pressed < repeatMs) return false;
-      pressed = Date.now();
-      terminal.pty.write(key);
-    },
-    () => `${JSON.stringify(key)} to count on this screen:\n${terminal.text}`,
-  );
 }
 
 const found = (pattern: RegExp, sent: string) => pattern.exec(sent)?.[0];
@@ -128,20 +112,15 @@ wire_api = "responses"
 trust_level = "trusted"
 `,
     }),
-    async begin(terminal, isFirstStart) {
+    async begin(terminal, isFirstStart, hasBegun) {
+      const isIdle = () => /mock \w+ · /.test(terminal.text) && !terminal.text.includes("Trust all");
       if (isFirstStart) {
-        await terminal.see("Trust all and continue");
-        await pressUntil(terminal, "2", () => !terminal.text.includes("› 1. Review hooks"));
-        await pressUntil(terminal, KEY.enter, () => !terminal.text.includes("Trust all"));
+        await pressUntil(terminal, "2", () => terminal.text.includes("› 2. Trust all"), "Trust all and continue");
+        await pressUntil(terminal, KEY.enter, isIdle, "› 2. Trust all");
       }
       await terminal.see(/mock \w+ · /);
       // In one line, because Codex forgets a mode that is set while its session is still starting.
-      await terminal.press(pasted(`/plan ${TASK}`), `› /plan ${TASK}`);
-      await pressUntil(
-        terminal,
-        KEY.enter,
-        () => terminal.text.includes("Ask Codex") || terminal.text.includes("a approve"),
-      );
+      await say(terminal, `/plan ${TASK}`, hasBegun);
     },
     dialog: "Implement this plan?",
     asksAgain: true,

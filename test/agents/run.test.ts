@@ -1,10 +1,11 @@
 // `plan-review run`, with shells and small programs standing in for the agent.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CLI } from "../cli/command.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { until } from "../support/until.js";
+import { startedWith } from "./scene.js";
 import { standIn } from "./stand-in.js";
 
 const RUN = [process.execPath, CLI, "run"];
@@ -24,18 +25,11 @@ async function scene(tmux?: string) {
   if (tmux) world.env.PATH = `${dirname(tmux)}:${world.env.PATH}`;
   world.env.TMPDIR = join(world.folder, "t m p");
   mkdirSync(world.env.TMPDIR);
-  const running = () =>
-    readdirSync("/proc").filter((pid) => {
-      try {
-        return readFileSync(`/proc/${pid}/environ`, "utf8").includes(`HOME=${world.env.HOME}\0`);
-      } catch {
-        return false;
-      }
-    });
   return {
     ...agent,
     run: (...command: string[]) => world.terminal(RUN[0], [...RUN.slice(1), ...command]),
-    nothingIsLeft: () => until(() => running().length === 0 && readdirSync(world.env.TMPDIR).length === 0),
+    nothingIsLeft: () =>
+      until(() => startedWith(world.env.HOME).length === 0 && readdirSync(world.env.TMPDIR).length === 0),
   };
 }
 
@@ -47,7 +41,7 @@ describe.each([
     const { run, command, propose, answer } = await scene(tmux);
     const terminal = run(...command);
     await terminal.see("THE AGENT");
-    expect(terminal.text.trim()).toBe("THE AGENT");
+    await until(() => terminal.text.trim() === "THE AGENT");
     propose();
     await terminal.seeReady("a approve");
     await terminal.approve();
@@ -157,9 +151,11 @@ test("inside tmux, and with its output piped, it only starts the agent", async (
   await client.exited;
 });
 
-test("without tmux it says what to do", async () => {
+test("without tmux it says what to do, and with `plan-review wait` open it starts the agent", async () => {
   const { world, run } = await scene();
   symlinkSync("/bin/ps", join(world.project, "ps"));
   world.env.PATH = world.project;
   await run("claude").see(/needs tmux 3.2.*plan-review wait/);
+  await world.terminal(process.execPath, [CLI, "wait"]).see("Waiting for a plan");
+  expect((await run("/bin/sh", "-c", "exit 7").exited).exitCode).toBe(7);
 });

@@ -1,13 +1,25 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { CLI } from "../cli/command.js";
 import { KEY, TerminalProgram } from "../support/terminal.js";
 import { until } from "../support/until.js";
+import { removeFolder } from "../support/workspace.js";
 import { startModel } from "./model.js";
-import { PROGRAMS, pressUntil } from "./programs.js";
+import { pressUntil, say } from "./person.js";
+import { PROGRAMS } from "./programs.js";
+
+/** Daemons and servers leave their terminal, but they keep the scratch home that they were started with. */
+export const startedWith = (home: string) =>
+  readdirSync("/proc").filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`HOME=${home}`);
+    } catch {
+      return false;
+    }
+  });
 
 /** A scratch home and project for one real agent, with its scripted model. Nothing of the machine's environment. */
 export async function sceneFor(name: string) {
@@ -31,19 +43,9 @@ export async function sceneFor(name: string) {
     ...program.env(model.url),
   };
 
-  /** Daemons and servers leave their terminal, but they keep the scratch home that they were started with. */
-  const started = () =>
-    readdirSync("/proc").filter((pid) => {
-      try {
-        return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`HOME=${home}`);
-      } catch {
-        return false;
-      }
-    });
-
   onTestFinished(async () => {
     await until(() => {
-      const pids = started();
+      const pids = startedWith(home);
       for (const pid of pids) {
         try {
           process.kill(Number(pid), "SIGKILL");
@@ -54,7 +56,7 @@ export async function sceneFor(name: string) {
       return pids.length === 0;
     });
     model.close();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(folder);
   });
 
   const terminals: TerminalProgram[] = [];
@@ -65,16 +67,23 @@ export async function sceneFor(name: string) {
   };
   const tmux = ["tmux", "-S", join(folder, "tmux"), "-f", "/dev/null"];
   let starts = 0;
+  /** Returns a test of whether the model has had a request from now on. */
+  const isAsked = () => {
+    const before = model.requests.length;
+    return () => model.requests.length > before;
+  };
   execFileSync(process.execPath, [CLI, "setup", name], { env });
   return {
     program,
     model,
     home,
     project,
+    env,
     /** Starts the agent on its task, by default outside any multiplexer. */
     async start(wrap = (command: string[]) => command) {
+      const hasBegun = isAsked();
       const agent = terminal(wrap(program.command));
-      await program.begin?.(agent, ++starts === 1);
+      await program.begin?.(agent, ++starts === 1, hasBegun);
       return agent;
     },
     inTmux: (command: string[]) => [...tmux, "new", ...command],
@@ -83,12 +92,12 @@ export async function sceneFor(name: string) {
       await waiter.see("Waiting for a plan");
       return waiter;
     },
-    /** Only the model's next request shows that it counted: the dialog also vanishes whenever it is redrawn. */
+    /** Copilot follows its dialog with a second one. */
     async sayYes(agent: TerminalProgram) {
       await agent.see(program.dialog);
-      const before = model.requests.length;
-      await pressUntil(agent, KEY.enter, () => model.requests.length > before);
+      await pressUntil(agent, KEY.enter, isAsked());
     },
+    say: (agent: TerminalProgram, prompt: string) => say(agent, prompt, isAsked()),
     /** Waits for the first request to the model that has this text. */
     sent: (text: string) =>
       until(

@@ -42,8 +42,9 @@ test("the popup waits for the agent's window, and two agents there take turns", 
   expect(client.raw).not.toMatch(/Plan (one|two)/);
 
   tmux("select-window", "-t", ":1");
-  await client.seeReady(/Plan (one|two).*a approve/);
-  const [first, second] = client.text.includes("Plan one") ? ["one", "two"] : ["two", "one"];
+  const first = await until(() => /Plan (one|two)/.exec(client.text)?.[1]);
+  const second = first === "one" ? "two" : "one";
+  await client.seeReady("a approve");
   await client.approve();
   expect(await answers[first]()).toBe("allow");
   await client.seeReady(new RegExp(`Plan ${second}.*a approve`));
@@ -76,7 +77,7 @@ test.each([
   propose("one", "split-window");
   await until(() => tmux("show", "-gqv", "@tries").length > 4);
   await client.press("\r", "ENDED");
-  expect(client.text).toContain("MY TITLE");
+  await client.see("MY TITLE");
   await client.press(KEY.escape);
   await client.see(/Plan one.*a approve/);
 });

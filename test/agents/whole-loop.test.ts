@@ -1,10 +1,11 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI } from "../cli/command.js";
 import { KEY } from "../support/terminal.js";
 import { PLAN, REVISED } from "../support/world.js";
-import { comment, EDIT, editAndApprove, sendFeedback } from "./person.js";
+import { approve, comment, EDIT, editAndApprove, sendFeedback } from "./person.js";
 import { sceneFor } from "./scene.js";
 
 const REPLY = "Comment 3: That was a typo.";
@@ -63,4 +64,52 @@ test.each([
   await agent.press(KEY.down + KEY.enter, "Plan closed");
   expect(model.script).toEqual([]);
   if (name === "opencode") await agent.see("Build · m mock");
+});
+
+test("the README's keys take Claude Code from a task to a verified, closed plan", async () => {
+  const { program, model, project, start, sent } = await sceneFor("claude");
+  const write = (content: string) => () => ({ call: program.writes(join(project, "hello.txt"), content) });
+  writeFileSync(join(project, "verify.sh"), "grep bonjour hello.txt");
+  model.script.push(...program.proposes(`${PLAN}\n\nVerify: \`sh verify.sh\``, "Here it is."));
+  model.script.push(write("hello"), () => ({ text: "Built." }), write("bonjour"));
+  const agent = await start((command) => [process.execPath, CLI, "run", ...command]);
+  const verify = async () => {
+    await agent.seeReady("T verify");
+    await agent.press("T");
+    await agent.seeReady("❯ Cancel");
+    await agent.press(KEY.down, "❯ Run");
+    await agent.press(KEY.enter);
+  };
+
+  await agent.seeReady("a approve");
+  await approve(agent, "Auto-accept edits");
+  await verify();
+  await agent.seeReady("F send failure");
+  await agent.press("F");
+  await sent("Verification failed");
+  await verify();
+  await agent.seeReady(/sh verify\.sh +passed.*D done/);
+  await agent.press("D");
+  await agent.seeReady("❯ Close the plan");
+  await agent.press(KEY.enter, /Plan closed.*sh verify\.sh passed/);
+});
+
+test("the hooks that 0.2.0 wrote still review a plan, and `check` then finds it", async () => {
+  const { program, model, home, project, env, start, inTmux, sent } = await sceneFor("claude");
+  const command = `exec '${process.execPath}' '${CLI}' hook claude`;
+  const hook = { type: "command", command, timeout: 345600, statusMessage: "Waiting for plan-review" };
+  const groups = [{ matcher: "ExitPlanMode", hooks: [hook] }];
+  writeFileSync(
+    join(home, ".claude/settings.json"),
+    JSON.stringify({ hooks: { PreToolUse: groups, PostToolUse: groups } }),
+  );
+  model.script.push(...program.proposes(PLAN, "Here it is."));
+  const agent = await start(inTmux);
+  await agent.seeReady("a approve");
+  await editAndApprove(agent);
+  expect(await sent(`${PLAN}\n${EDIT}`)).toContain("Mind the tone");
+  await agent.see("All done.");
+  expect(spawnSync(process.execPath, [CLI, "check"], { cwd: project, env, encoding: "utf8" }).stdout).toContain(
+    "hello.txt",
+  );
 });

@@ -29,7 +29,7 @@ test("in Zellij the review waits for the agent's tab, and says whose plan it is"
 
   zellij("-s", "test", "action", "go-to-tab", "1");
   await client.seeReady("a approve");
-  expect(client.text).toContain(`Claude Code in ${world.project}`);
+  await client.see(`Claude Code in ${world.project}`);
   await client.approve();
   expect((await answer()).hookSpecificOutput.permissionDecision).toBe("allow");
 });
