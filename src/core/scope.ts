@@ -60,8 +60,10 @@ export const scopeSchema = v.object({
   phases: v.array(phase),
   files: v.array(file),
   ruledOut: v.array(v.object(paths)),
-  /** The classes, functions and packages that the work names. */
-  symbols: v.array(v.object({ name: text, steps, isPackage: flag })),
+  /** The classes and functions that the work names. */
+  symbols: v.array(v.object({ name: text, steps })),
+  /** Files outside the scope whose change the plan's words would explain. `isNew` is for added files alone. */
+  implied: v.optional(v.array(v.object({ ...paths, steps, reason: text, isNew: flag }))),
   commands: v.array(command),
   manualChecks: v.array(v.object({ text, steps })),
   /** The plan's own file, from the working folder. */

@@ -43,10 +43,10 @@ export async function measure(work: Implementation, to: string, sources: Sources
 /** Reads only those files whose contents could make them related. */
 async function place(scope: Scope, { files }: FileChanges): Promise<Measurement["placement"]> {
   const wanted = new Set(needsText(scope, files));
-  const withTexts = files.map(async ({ path, from, kind, read }): Promise<ChangedFile> => {
+  const withTexts = files.map(async ({ path, from, kind, isGenerated, read }): Promise<ChangedFile> => {
     const texts = wanted.has(path) ? await read() : undefined;
-    if (!texts || "why" in texts) return { path, from };
-    return { path, from, text: kind === "deleted" ? texts.before : texts.after };
+    if (!texts || "why" in texts) return { path, from, kind, isGenerated };
+    return { path, from, kind, text: kind === "deleted" ? texts.before : texts.after };
   });
   return placeFiles(scope, await Promise.all(withTexts));
 }

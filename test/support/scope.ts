@@ -13,9 +13,13 @@ export async function checked(plan, before, after, when = "before") {
   const scope = await readScope(plan, {
     workspace,
     planPath: "docs/plans/plan.md",
-    gone: when === "after" ? gone : [],
+    gone: when === "after" ? gone : undefined,
   });
-  const changes = Object.keys(after).map((path) => ({ path, text: after[path] ?? before[path] }));
+  const changes = Object.keys(after).map((path) => ({
+    path,
+    kind: path in before ? "modified" : "added",
+    text: after[path] ?? before[path],
+  }));
   const { placed, untouched } = placeFiles(scope, changes);
   const departures = placed.filter(({ place }) => place === "not_in_plan" || place === "ruled_out");
   return {
@@ -33,22 +37,21 @@ export function casesIn(fixture: string) {
     .slice(1)
     .map((each) => {
       const [name, ...labels] = each.slice(0, each.indexOf("\n\n")).split("\n");
-      const [has, changes, departures, untouched, commands] = labels.map((line, index) =>
-        line
-          .replace(/^\w+: ?/, "")
-          .split(index === 4 ? " ;; " : " ")
-          .filter(Boolean),
-      );
+      const label = (key) => labels.find((line) => line.startsWith(`${key}:`))?.replace(/^\w+: ?/, "") ?? "";
+      const listed = (key, separator = " ") => label(key).split(separator).filter(Boolean);
+      const texts = JSON.parse(label("texts") || "{}");
       return {
         name,
         plan: each.slice(each.indexOf("\n\n") + 2),
-        before: Object.fromEntries(has.map((path) => [path, "1\n"])),
+        before: Object.fromEntries(listed("has").map((path) => [path, "1\n"])),
         after: Object.fromEntries(
-          changes.map((path) => (path.startsWith("-") ? [path.slice(1), null] : [path, "2\n"])),
+          listed("changes").map((path) =>
+            path.startsWith("-") ? [path.slice(1), null] : [path, texts[path] ?? "2\n"],
+          ),
         ),
-        departures: departures.sort(),
-        untouched: untouched.sort(),
-        commands,
+        departures: listed("departures").sort(),
+        untouched: listed("untouched").sort(),
+        commands: listed("commands", " ;; "),
       };
     });
 }

@@ -27,3 +27,10 @@ describe.each(["before", "after"])("a plan in a tool's own style, read %s the wo
     expect(result.scope.commands.map(({ command }) => command)).toEqual(commands);
   });
 });
+
+describe.each(["before", "after"])("another language, ecosystem or layout, read %s the work", (when) => {
+  const variations = casesIn(readFileSync(`${ROOT}/test/fixtures/scope/variations.txt`, "utf8"));
+  it.each(variations)("$name", async ({ plan, before, after, departures, untouched }) => {
+    expect(await checked(plan, before, after, when)).toMatchObject({ departures, untouched });
+  });
+});

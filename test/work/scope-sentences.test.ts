@@ -60,9 +60,8 @@ const SENTENCES = {
     "Добавить проверку в §.",
   ],
   planned: [
-    "Go on.\n\n## Key files\n- §: the contract that the fix must honour",
+    "Go on.\n\n## Key files\n- §: retry logic",
     "Go on.\n   - The lock is held by §",
-    "Edit everything in `lib/`.\n3. Go on.\n   Files: `src/a.ts`",
     "Bonus: tidy §.",
     "You may also want to tidy §.",
     "§ currently leaks rows. Close them.",
@@ -82,7 +81,13 @@ const SENTENCES = {
     "Add a header to `lib/**/*.ts`.",
     "Add a header to all `*.ts` files.",
   ],
+  related: [
+    "Edit everything in `lib/`.\n3. Go on.\n   Files: `src/a.ts`",
+    "Update §.\n\n## Files to change\n- `src/a.ts`",
+  ],
   not_in_plan: [
+    "Go on.\n\n## Key files\n- §: the contract that the fix must honour",
+    "Update §.\n   Files: `src/a.ts`",
     "Go on.\n\n## Files to change\n- `src/a.ts`\n\nNo parser (§) changes required.",
     "Cache the rows. The slow query comes out of §.",
     "Add a retry (the timeout is set by §).",

@@ -261,11 +261,15 @@ it("a file such as .env is the subject of no test", async () => {
 });
 
 describe("a name in passing", () => {
-  it("is in scope if the file does not exist yet", async () => {
+  it("is related if the work adds the file", async () => {
     const workspace = new DiskWorkspace(folderWith(files("src/a.ts", "src/old.css")));
     const plan = "1. Change `src/a.ts`. Its look comes with `src/new.css`. Compare `src/old.css`.";
     const scope = await readScope(plan, { workspace });
-    expect(scope.files.map(({ path }) => path)).toEqual(["src/a.ts", "src/new.css"]);
+    const { placed } = placeFiles(scope, [
+      { path: "src/new.css", kind: "added" },
+      { path: "src/old.css", kind: "modified" },
+    ]);
+    expect(placed.map(({ place }) => place)).toEqual(["related", "not_in_plan"]);
   });
 
   it("is not the first name of a plan without steps, whatever its verb", async () => {
@@ -304,7 +308,7 @@ describe("the folder of a command", () => {
   });
 });
 
-it("allows a test that only the section on tests names, beside a list of files", () => {
-  const { files } = scopeOf("## Files to change\n- `src/a.ts`\n## Tests\n- `test/login.test.ts`: one more case");
-  expect(files.map(({ path }) => path)).toEqual(["src/a.ts", "test/login.test.ts"]);
+it("a test that only the section on tests names, beside a list of files, is related", () => {
+  const scope = scopeOf("## Files to change\n- `src/a.ts`\n## Tests\n- `test/login.test.ts`: one more case");
+  expect(placeFiles(scope, [{ path: "test/login.test.ts" }]).placed[0].place).toBe("related");
 });

@@ -7,53 +7,36 @@ import { roleOfRemark } from "./roles.js";
 const TREE_LINE =
   /^((?:[\s│├└─┬|]|[`+\\]?--+ )*)(?:([+~MAD]) )?([\p{L}\p{N}_.@/()[\]{},*-]+)(?:\s+(?:#|\/\/|<-+|←|--?|—)?\s*(.*))?$/u;
 const HEADER =
-  /^\s*(?:\/\/|#|--|\/\*|<!--|;|\+\+\+) ?(?:(?:new )?file(?:name|path)?: ?|b\/)?(\S+\.\w+|\S+\/\S+)(?:\s+[(—–*-].*)?\s*$/i;
+  /^\s*(?:\/\/|#|--|\/\*|<!--|;|\+\+\+) ?(?:(?:new )?file(?:name|path)?: ?|b\/)?(\S+\.\w+|\S+\/\S+|\w+file)(\s+[(—–*-].*)?\s*$/i;
 /** As in `ts title="a.ts"` and `ts:a.ts`. A fence such as `12:30:a.ts` quotes code that exists. */
 const IN_INFO = /^(?:[a-z]+[: ](?:\w+=)?)?"?([\w./@()[\]-]+\.\w+)"?$/i;
-const FILE_COMMAND = /^(?:\$ )?(?:(?:git )?(?:rm|mv|touch) |cat (?:<<\S+ )?>>? ?)([^#|&;<>]+)/;
-const MANIFESTS = [
-  [/^(?:npm|pnpm|yarn|bun) (?:add|install|i|remove|uninstall) (?:-\S+ )*[\w@]/, "package.json"],
-  [/^cargo (?:add|remove) /, "Cargo.toml"],
-  [/^go (?:get|mod tidy)/, "go.mod"],
-  [/^(?:uv|poetry) (?:add|remove) /, "pyproject.toml"],
-  [/^bundle add /, "Gemfile"],
-  [/^composer require /, "composer.json"],
-] as const;
+const FILE_COMMAND = /(?:^|^\$ |&& )(?:(?:git )?(?:rm|mv|touch) |cat (?:<<\S+ )?>>? ?|sed -i.*['"] )([^#|&;<>]+)/g;
 
-/** The files that a block names: as a tree, in its header, or in a command that moves or deletes them. */
+/** The files that a block names: as a tree, in its header, or in a command that writes, moves or deletes them. */
 export function claimsInCode(passage: Passage): Claim[] {
   const { info = "", lines = [] } = passage.code ?? {};
   const inTree = claimsInTree(passage, lines);
   if (inTree.length > 0) return inTree;
-  const headers = [
-    IN_INFO.exec(info),
-    ...lines.map((line, index) => (lines[index - 1]?.trim() && !line.startsWith("+++") ? null : HEADER.exec(line))),
-  ];
-  return [
-    ...headers.flatMap((header) =>
-      spelledOut(header?.[1] ?? "").map((name): Claim => {
-        const role = roleOfRemark(header?.[0].split(name.path)[1]?.trim() ?? "") ?? "named";
-        return { ...name, passage, role, isSubject: true };
-      }),
+  const headers = lines.filter((line, index) => !lines[index - 1]?.trim() || line.startsWith("+++"));
+  const inHeaders = [IN_INFO.exec(info), ...headers.map((line) => HEADER.exec(line))].flatMap((header) =>
+    spelledOut(header?.[1] ?? "").map(
+      (name): Claim => ({ ...name, passage, role: roleOfRemark(header?.[2] ?? "") ?? "subject" }),
     ),
-    ...(/^(?:\w*sh|shell|console|)$/.test(info) && !lines[0]?.startsWith("#!") ? lines : []).flatMap((line) =>
-      claimsInCommand(passage, line.trim()),
-    ),
-  ];
+  );
+  const isShell = /^(?:\w*sh|shell|console|)$/.test(info) && !lines[0]?.startsWith("#!");
+  return isShell ? [...inHeaders, ...lines.flatMap((line) => claimsInCommand(passage, line.trim()))] : inHeaders;
 }
 
 export function claimsInCommand(passage: Passage, command: string): Claim[] {
   if (passage.checks) return [];
-  const manifest = MANIFESTS.find(([form]) => form.test(command.replace(/^\$ |^cd \S+ && /, "")))?.[1];
-  if (manifest)
-    return [{ path: manifest, name: manifest, certainty: "sure", passage, role: "mayChange", isEvery: true }];
-  const operands = FILE_COMMAND.exec(command)?.[1]?.trim().split(/\s+/) ?? [];
-  // An operand without an ending may be a folder.
-  const names = operands
-    .flatMap((operand) => (/^[\w/-]*\w$/.test(operand) ? [operand, `${operand}/`] : operand))
-    .flatMap(spelledOut);
-  const isNew = !/\brm /.test(command);
-  return names.map((name) => ({ ...name, passage, role: "changed", isSubject: true, isNew }));
+  return (
+    [...command.slice(0, 1000).matchAll(FILE_COMMAND)]
+      .flatMap(([, operands = ""]) => operands.trim().split(/\s+/))
+      // An operand without an ending may be a folder.
+      .flatMap((operand) => (/^[\w/-]*\w$/.test(operand) ? [operand, `${operand}/`] : operand))
+      .flatMap(spelledOut)
+      .map((name) => ({ ...name, passage, role: "object", isNew: !/\b(?:rm|sed) /.test(command) }))
+  );
 }
 
 function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
@@ -78,8 +61,9 @@ function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
       folders.push({ depth, path: name === "." ? "" : path.replace(/\/?$/, "/"), isNew });
       return [];
     }
-    const unmarked = hasMarks || name.endsWith("/") ? "cited" : passage.part === "list" ? "changed" : "mayChange";
-    const role = passage.part === "ruledOut" ? "ruledOut" : (roleOfRemark(remark) ?? (isNew ? "changed" : unmarked));
-    return spelledOut(path).map((each): Claim => ({ ...each, passage, role, isNew, isSubject: true, isInTree: true }));
+    const unmarked = hasMarks || name.endsWith("/") ? "inPassing" : passage.part === "list" ? "object" : "optional";
+    const role = passage.part === "ruledOut" ? "ruledOut" : (roleOfRemark(remark) ?? (isNew ? "object" : unmarked));
+    const isListed = passage.part === "list" && role !== "inPassing";
+    return spelledOut(path).map((each): Claim => ({ ...each, passage, role, isNew, isListed, isInTree: true }));
   });
 }

@@ -1,107 +1,128 @@
 import type { Scope, ScopeFile, ScopePaths } from "../../core/scope.js";
 import type { Claim } from "./claims.js";
+import { type Implied, impliedByWords } from "./implied.js";
+import type { Passage } from "./passages.js";
 import { foldersOf } from "./path-index.js";
 import { type Resolved, resolve, type Surroundings } from "./resolve.js";
+import type { Role } from "./roles.js";
 
-type Strength = "promised" | "allowed" | undefined;
+type Worth = "promised" | "allowed" | undefined;
+/** `body` is any section of a plan whose steps name no file, and `beside` one of a plan whose steps do. */
+type Where = "work" | "body" | "beside" | "checks" | "background";
+
+/** What a name is worth, by what is said of it and where. */
+const WORTH: Partial<Record<Role, Partial<Record<Where, Worth>>>> = {
+  object: { work: "promised", body: "promised", beside: "promised", checks: "allowed", background: "allowed" },
+  changed: { work: "promised", body: "promised", beside: "allowed", checks: "allowed" },
+  subject: { work: "promised", body: "allowed", beside: "allowed" },
+  optional: { work: "allowed", body: "allowed", beside: "allowed" },
+  named: { work: "allowed", body: "allowed" },
+};
 
 /** The running program may be what makes such a file, so only the plan's plain word promises it. */
 const DATA_FILE =
   /\.(?:jsonl?|ya?ml|toml|ini|txt|xml|html|lock|log|csv|db|sqlite|env|conf|cfg)$|(?:^|\/)\.[^/]+$|^(?:dist|build|out|tmp)\//;
-const SYMBOL = /^[@\p{L}_$][\p{L}\d_$./:#-]{1,80}$/u;
 
-/** Weighs all that a plan says of its files. `stepsAreInBody` is false where they are only in the front matter. */
+/** Weighs all that a plan says of its files. `bodyStart` is the first line after the front matter. */
 export function filesOf(
+  passages: readonly Passage[],
   claims: readonly Claim[],
-  stepsAreInBody: boolean,
+  bodyStart: number,
   around: Surroundings,
-): Pick<Scope, "files" | "ruledOut" | "symbols"> {
-  const { resolved, others } = resolve(
-    claims.filter(({ role }) => role !== "cited"),
-    around,
+): Pick<Scope, "files" | "ruledOut" | "symbols" | "implied"> {
+  const { resolved, others } = resolve(claims, around);
+  // Steps in the front matter only sum up a body that holds the work.
+  const stepsNameFiles = resolved.some(
+    ({ passage, role }) => passage.steps.length > 0 && passage.node.start >= bodyStart && role in WORTH,
   );
+  const worthOf = (claim: Claim): Worth => WORTH[claim.role]?.[whereIs(claim, stepsNameFiles) as Where];
 
-  // Steps that name no file leave that to the sections around them.
-  const hasSteps = stepsAreInBody && resolved.some(({ passage }) => passage.steps.length > 0);
   // A list of the new files alone leaves the changed ones to the steps.
-  const listed = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
-  const stepsWithLists = new Set(listed.flatMap(({ passage }) => passage.steps));
-  const listedPaths = new Set(resolved.flatMap(({ isListed, paths }) => (isListed ? paths.path : [])));
-  const uncertain = new Set(
-    resolved.flatMap(({ isListed, role, paths }) => (isListed && role === "mayChange" ? paths.path : [])),
-  );
-  const strengthOf = (claim: Resolved): Strength => {
-    const { isListed, isSubject, isNew, isEvery, role, passage, paths } = claim;
-    const alone = strengthAlone(claim, hasSteps);
-    // A step that only names a file does not outweigh a list that calls its change uncertain.
-    const strength = alone && role === "named" && uncertain.has(paths.path) ? "allowed" : alone;
-    // One list for the whole plan often leaves the tests to their own section.
-    const isTest = passage.checks === "tests" && passage.part === "other" && /test|spec/i.test(paths.path);
-    const isLeftToTests = listed.length > 0 && stepsWithLists.size === 0 && !listedPaths.has(paths.path);
-    if (isTest && isLeftToTests && role !== "ruledOut" && (claim.isAbsent || isSubject)) return "allowed";
-    if (listed.length === 0 || isListed || !strength) return strength;
-    if (passage.steps.some((step) => stepsWithLists.has(step))) return undefined;
-    // The steps still say when a listed file changes.
-    if (listedPaths.has(paths.path)) return strength;
-    // To call a file "not in the plan" when a step says "update `a.ts`" would be untrue.
-    return (isSubject || isNew || isEvery) && role === "changed" && passage.part !== "background"
-      ? "allowed"
-      : undefined;
-  };
+  const lists = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
+  const stepsWithLists = new Set(lists.flatMap(({ passage }) => passage.steps));
+  const isOpen = ({ steps }: Passage): boolean => !steps.some((step) => stepsWithLists.has(step));
+  const listed = new Map(resolved.flatMap(({ isListed, paths, role }) => (isListed ? [[paths.path, role]] : [])));
+  // Where the plan has lists, its other words only say when a listed file changes.
+  const counts = (claim: Resolved): boolean =>
+    lists.length === 0 || claim.isListed === true || (listed.has(claim.paths.path) && isOpen(claim.passage));
+  const worthy = resolved.filter(worthOf);
+  const holders = new Set(worthy.flatMap(({ paths }) => foldersOf(paths.path)));
+  const inScope = new Set(worthy.filter((claim) => counts(claim) && !isOnlyPlace(claim, holders)));
+  const isPromise = (claim: Resolved): boolean =>
+    worthOf(claim) === "promised" && canPromise(claim) && listed.get(claim.paths.path) !== "optional";
 
-  const counted = resolved.filter(strengthOf);
-  const holders = new Set(counted.flatMap(({ paths }) => foldersOf(paths.path)));
-  // In "the server (`api/`): change `api/a.ts`", the folder only says where.
-  const isOnlyPlace = ({ paths, isListed, isEvery, isSubject, role, passage }: Resolved): boolean => {
-    const isMeantWhole =
-      isListed || isEvery || (isSubject && role === "changed" && passage.node.content.kind !== "heading");
-    return paths.kind === "folder" && holders.has(paths.path) && !isMeantWhole;
-  };
-  const named = new Set([...holders, ...counted.map(({ paths }) => paths.path)]);
-  // A section on what is left out also names the files of which only a part is, and a word such as
-  // `config` may name a folder only by chance.
-  const ruledOut = resolved.filter(
-    ({ role, isSubject, path, paths }) =>
-      role === "ruledOut" && ((isSubject && (paths.kind !== "folder" || path.includes("/"))) || !named.has(paths.path)),
+  const named = new Set([...holders, ...worthy.map(({ paths }) => paths.path)]);
+  // A word such as `config` may name a folder only by chance.
+  const ruledOut = resolved.filter(({ role, path, paths }) =>
+    named.has(paths.path)
+      ? role === "ruledOut" && (paths.kind !== "folder" || path.includes("/"))
+      : role === "ruledOut" || role === "leftOut",
   );
+
+  const unlisted = resolved.flatMap((claim): Implied | [] => {
+    const { role, paths, passage } = claim;
+    if (inScope.has(claim) || !isOpen(passage) || passage.part === "aside" || holders.has(paths.path)) return [];
+    const entry = { ...entryOf(claim), steps: [...passage.steps] };
+    const isChange = role === "object" || role === "changed" || (role === "subject" && passage.checks === "tests");
+    if (isChange) return { ...entry, reason: "in the plan's words, but not in its list of files" };
+    // What did not exist yet cannot be background.
+    if (isFile(claim)) return { ...entry, isNew: true, reason: "new, and named in the plan" };
+    return role === "cited" ? [] : { ...entry, isNew: true, reason: `new in ${paths.path}` };
+  });
   // Steps that list their files leave nothing to guess.
-  const onSymbols = others.filter(
-    (claim) => (stepsWithLists.size === 0 || claim.isListed) && strengthAlone(claim, hasSteps),
+  const inWords = impliedByWords(
+    stepsWithLists.size > 0 ? [] : passages,
+    others.filter(
+      (claim) =>
+        (stepsWithLists.size === 0 || claim.isListed) &&
+        worthOf(claim.role === "inPassing" ? { ...claim, role: "named" } : claim),
+    ),
+    named,
   );
   return {
-    files: merged(
-      counted.filter((claim) => !isOnlyPlace(claim)),
-      strengthOf,
-    ),
+    files: merged([...inScope], isPromise),
     ruledOut: [...new Map(ruledOut.map((claim) => [claim.paths.path, entryOf(claim)])).values()],
-    symbols: symbolsOf(onSymbols, new Set([...holders].map((folder) => folder.replace(/.*\//, "")))),
+    symbols: inWords.symbols,
+    implied: [...new Map([...unlisted, ...inWords.implied].map((each) => [each.path + each.reason, each])).values()],
   };
 }
 
-/** How far one claim counts in a plan that has no list of files. */
-function strengthAlone(claim: Claim & Partial<Resolved>, hasSteps: boolean): Strength {
-  const { role, passage, isListed, isSubject, isNew, isAbsent, paths } = claim;
-  if (role === "ruledOut" || passage.part === "aside") return undefined;
-  // A file that does not exist yet cannot be background.
-  if (claim.isInPassing && paths && !isAbsent) return undefined;
-  const isChange = role === "changed";
-  if (passage.part === "background") return isChange && isSubject ? "allowed" : undefined;
-  const isWork = isListed || (passage.part === "work" && (!passage.checks || passage.checks === "tests"));
-  if (!isWork && !isChange) return !passage.checks && (isSubject || !hasSteps) ? "allowed" : undefined;
+function whereIs({ isListed, passage: { part, checks } }: Claim, stepsNameFiles: boolean): Where | undefined {
+  if (part === "aside") return undefined;
+  if (part === "background") return part;
+  if ((isListed && part !== "looseList") || (part === "work" && (!checks || checks === "tests"))) return "work";
+  if (checks && checks !== "tests") return "checks";
+  return stepsNameFiles ? "beside" : "body";
+}
 
-  if (role === "mayChange" || passage.isOptional) return "allowed";
-  if (isListed) return isChange ? "promised" : "allowed";
-  if (paths?.kind === "folder" || paths?.kind === "pattern") return "allowed";
-  const mayBeOutput = DATA_FILE.test(claim.path) && !(isSubject && (isNew || isChange));
-  if (isAbsent && (claim.certainty !== "sure" || mayBeOutput)) return "allowed";
-  return isWork || isSubject || !hasSteps ? "promised" : "allowed";
+const isFile = ({ paths }: Resolved): boolean => paths.kind === "file" || paths.kind === "name";
+
+/** In "the server (`api/`): change `api/a.ts`", the folder only says where. */
+function isOnlyPlace(claim: Resolved, holders: ReadonlySet<string>): boolean {
+  const { paths, isListed, isEvery, role, passage } = claim;
+  if (isFile(claim) || isEvery) return false;
+  if (isListed) return passage.node.children.length > 0 && passage.steps.length === 0 && holders.has(paths.path);
+  if (role === "object" && passage.node.content.kind !== "heading") return false;
+  return holders.has(paths.path) || (passage.part !== "work" && role !== "object" && role !== "changed");
+}
+
+function canPromise(claim: Resolved): boolean {
+  const { passage, isListed, isAbsent, certainty, role, path } = claim;
+  if (passage.isOptional) return false;
+  if (isListed) return true;
+  return isFile(claim) && (!isAbsent || (certainty === "sure" && (role === "object" || !DATA_FILE.test(path))));
 }
 
 const entryOf = ({ paths, passage }: Resolved): ScopePaths => ({ ...paths, line: passage.node.start });
 
-function merged(claims: readonly Resolved[], strengthOf: (claim: Resolved) => Strength): ScopeFile[] {
-  return groupsOf(claims, ({ paths }) => `${paths.kind} ${paths.path}`).map((group) => {
-    const promises = group.filter((claim) => strengthOf(claim) === "promised");
+function merged(claims: readonly Resolved[], isPromise: (claim: Resolved) => boolean): ScopeFile[] {
+  const groups = new Map<string, [Resolved, ...Resolved[]]>();
+  for (const claim of claims) {
+    const key = `${claim.paths.kind} ${claim.paths.path}`;
+    if (!groups.get(key)?.push(claim)) groups.set(key, [claim]);
+  }
+  return [...groups.values()].map((group) => {
+    const promises = group.filter(isPromise);
     return {
       ...entryOf(group[0]),
       steps: ascending(group.flatMap(({ passage }) => passage.steps)),
@@ -110,28 +131,6 @@ function merged(claims: readonly Resolved[], strengthOf: (claim: Resolved) => St
       ...(group.some(({ isNew, isAbsent }) => isNew && isAbsent) && { isNew: true }),
     };
   });
-}
-
-/** A package in which the plan names files, as `narrowed` says, does not stand for all of its folder. */
-function symbolsOf(claims: readonly Claim[], narrowed: ReadonlySet<string>): Scope["symbols"] {
-  return groupsOf(claims, ({ path }) => path).flatMap((group) => {
-    const [{ path }] = group;
-    const name = path.replace(/^@[\w-]+\//, "");
-    const isPackage = (name !== path || group.some((claim) => claim.isPackage)) && !narrowed.has(name);
-    // A plain word such as `user` or `true` is a value as often as a name.
-    if (!SYMBOL.test(path) || !(isPackage || /\p{Lu}|\p{L}[._-]\p{L}/u.test(name))) return [];
-    return { name, steps: ascending(group.flatMap(({ passage }) => passage.steps)), ...(isPackage && { isPackage }) };
-  });
-}
-
-function groupsOf<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
 }
 
 const ascending = (numbers: readonly number[]): number[] => [...new Set(numbers)].sort((a, b) => a - b);

@@ -4,7 +4,7 @@ import type { Certainty } from "../../text/references/paths.js";
 /** Something in a passage that may name a file, a folder, a set of files or a symbol. */
 export interface Name {
   readonly path: string;
-  /** What to look up in the workspace. */
+  /** What to look up in the workspace. For a pattern, that is its first folder. */
   readonly name: string;
   readonly certainty: Certainty | "pattern";
   /** Where it starts and ends in the text, with its markup. */
@@ -22,7 +22,8 @@ const WORD_IN_PROSE =
   /(?<![\w./-])(?:README|CHANGELOG|VERSION|NOTICE|AUTHORS|OWNERS|MANIFEST|WORKSPACE|CONTRIBUTING|[A-Z][a-z]+file|[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+|\.?[\w-]+\.[a-z]{2,})(?![\w/-]|\.\w)/g;
 /** As in `src/main/.../Order.java`. */
 const ELIDED = /(?<=^|\/)(?:\.{3}|…)(?=\/)/;
-const WINDOWS_PATH = /(?<=`)(?:[A-Za-z]:|[\w.-]+)(?:\\[\w.*-]+)+(?<=\.\w+)(?=`)/g;
+const WINDOWS_PATH = /(?<=`|\]\()(?:[A-Za-z]:|[\w.-]+)(?:\\[\w.*-]+)+(?<=\.\w+)(?=[`)])/g;
+const WEB_LINK = /(?:\[[^[\]]{0,200}\]\()?\b[a-z]{2,12}:\/\/\S+/g;
 const MOST_ALTERNATIVES = 64;
 
 /** The names in inline Markdown, in order. The arguments of a command are none. */
@@ -48,7 +49,7 @@ export function namesIn(source: string): Name[] {
   }
   for (const { 0: span, 2: code = "", index } of text.matchAll(SPAN))
     take(index, index + span.length, spelledOut(code.trim()));
-  for (const { 0: url, index } of text.matchAll(/\b[a-z]{2,12}:\/\/\S+/g)) take(index, index + url.length, []);
+  for (const { 0: url, index } of text.matchAll(WEB_LINK)) take(index, index + url.length, []);
   for (const { 0: word, index } of text.matchAll(WORD_IN_PROSE)) take(index, index + word.length, spelledOut(word));
   return names.sort((a, b) => a.from - b.from);
 }
@@ -75,6 +76,6 @@ export function spelledOut(written: string): Omit<Name, "from" | "to">[] {
     if (!path.includes("*"))
       return [{ path, name: path, certainty: mentionsIn(`\`${path}\``)[0]?.certainty ?? "guess" }];
     const isGlob = /\w\/|\*.*\.\w+$/.test(path) && path.split(/\*+/).length <= 5 && !/^[/@]/.test(path);
-    return isGlob ? [{ path, name: path, certainty: "pattern" }] : [];
+    return isGlob ? [{ path, name: path.replace(/\/.*/, "/"), certainty: "pattern" }] : [];
   });
 }

@@ -1,53 +1,44 @@
 import type { ScopePaths } from "../../core/scope.js";
 
-/** Finds the entries that cover a path, the most exact first, in time that does not grow with the number of entries. */
+/** Finds the entries that cover a path, the most exact first. Only those that share a name with the path are tried. */
 export function indexOf<Entry extends ScopePaths>(entries: readonly Entry[]): (path: string) => Entry[] {
-  const byKind = {
-    file: new Map<string, Entry[]>(),
-    name: new Map<string, Entry[]>(),
-    folder: new Map<string, Entry[]>(),
-  };
-  const patterns: { entry: Entry; form: RegExp }[] = [];
+  const byKey = new Map<string, { entry: Entry; form?: RegExp }[]>();
   for (const entry of entries) {
     for (const written of entry.target ? [entry.path, entry.target] : [entry.path]) {
       // macOS and some editors store an accent apart from its letter.
       const path = written.normalize();
-      if (entry.kind === "pattern") patterns.push({ entry, form: globToRegExp(path) });
-      else byKind[entry.kind].set(path, [...(byKind[entry.kind].get(path) ?? []), entry]);
+      const form = entry.kind === "pattern" ? globToRegExp(path) : undefined;
+      const key = `${entry.kind} ${form ? (path.split("/").findLast((name) => !name.includes("*")) ?? "") : path}`;
+      if (!byKey.get(key)?.push({ entry, form })) byKey.set(key, [{ entry, form }]);
     }
   }
   return (written) => {
+    if (byKey.size === 0) return [];
     const path = written.normalize();
-    const found = [...(byKind.file.get(path) ?? [])];
-    if (byKind.name.size > 0) for (const end of endsOf(path)) found.push(...(byKind.name.get(end) ?? []));
-    for (const { entry, form } of patterns) if (form.test(path)) found.push(entry);
-    if (byKind.folder.size > 0) for (const folder of foldersOf(path)) found.push(...(byKind.folder.get(folder) ?? []));
+    const keys = [
+      `file ${path}`,
+      ...endsOf(path).map((end) => `name ${end}`),
+      ...[...path.split("/"), ""].map((name) => `pattern ${name}`),
+      ...foldersOf(path).map((folder) => `folder ${folder}`),
+    ];
+    const found: Entry[] = [];
+    for (const key of keys)
+      for (const { entry, form } of byKey.get(key) ?? []) if (!form || form.test(path)) found.push(entry);
     return found;
   };
 }
 
-/** Only stars are special, since brackets are part of many real names. A glob may leave out the first folders. */
+/** Only stars are special, since brackets are part of many real names. */
 function globToRegExp(glob: string): RegExp {
   const wildcards: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*" };
   const source = glob
-    .replace(/^\*\*\//, "")
     .replace(/\/\*$/, "/**")
     .replace(/\*\*\/|\*\*?|[\\^$.+?()[\]{}|]/g, (piece) => wildcards[piece] ?? `\\${piece}`);
-  return new RegExp(`(?:^|/)${source}$`);
+  return new RegExp(`^${source}$`);
 }
 
 /** `a/b/c.ts`, `b/c.ts` and `c.ts`. */
-export function endsOf(path: string): string[] {
-  const ends = [path];
-  for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1))
-    ends.push(path.slice(slash + 1));
-  return ends;
-}
+export const endsOf = (path: string): string[] => path.split("/").map((_, at, names) => names.slice(at).join("/"));
 
 /** `a` and `a/b`, for `a/b/c.ts`. */
-export function foldersOf(path: string): string[] {
-  const folders: string[] = [];
-  for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1))
-    folders.push(path.slice(0, slash));
-  return folders;
-}
+export const foldersOf = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));

@@ -33,8 +33,7 @@ export async function readScope(plan: string, options: ScopeOptions & { workspac
   }
   claims.push(...claimsInNotes(options.notes));
   const names = claims
-    .filter(({ role, certainty }) => role !== "cited" && certainty !== "pattern")
-    .sort((a, b) => Number(a.certainty === "guess") - Number(b.certainty === "guess"))
+    .toSorted((a, b) => Number(a.certainty === "guess") - Number(b.certainty === "guess"))
     .flatMap((claim) => [claim.name, ...shorterNames(claim)]);
   const { workspace, planPath } = options;
   const wanted = new Set(planPath ? [planPath, ...names] : names);
@@ -64,12 +63,9 @@ function readingOf(written: string): Reading {
 
 function assemble({ plan, outline, passages }: Reading, claims: readonly Claim[], options: ScopeOptions): Scope {
   const { planPath } = options;
-  // Steps in the front matter only sum up a body that holds the work.
-  const { bodyStart } = structureOf(plan);
-  const hasSteps = outline.steps.some(({ line }) => line >= bodyStart);
   return {
     ...outline,
-    ...filesOf(claims, hasSteps, options),
+    ...filesOf(passages, claims, structureOf(plan).bodyStart, options),
     ...checksOf(plan, passages),
     ...(planPath && { planPath }),
   };
@@ -87,5 +83,5 @@ function claimsInNotes(notes = ""): Claim[] {
   return passagesOf(notes.normalize().replace(/^>.*$/gm, ""), { steps: [], phases: [] })
     .map((passage): Passage => ({ ...passage, node: { ...passage.node, start: 0 }, isOptional: true }))
     .flatMap(claimsIn)
-    .map((claim) => (claim.role === "ruledOut" ? claim : { ...claim, isListed: true }));
+    .map((claim) => ({ ...claim, isListed: claim.role !== "ruledOut" }));
 }

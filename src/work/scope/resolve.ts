@@ -18,6 +18,8 @@ export interface Resolved extends Claim {
   readonly isAbsent: boolean;
 }
 
+const MUST_CHANGE = new Set(["object", "changed", "subject"]);
+
 /** A tree may start at the project's name, and a full path at a checkout on another machine. */
 export function shorterNames({ path, isInTree }: Claim): string[] {
   if (isInTree) return endsOf(path).slice(1, 2).filter(Boolean);
@@ -27,11 +29,11 @@ export function shorterNames({ path, isInTree }: Claim): string[] {
 /** Parts the claims on files from the others, which may be on symbols. */
 export function resolve(
   claims: readonly Claim[],
-  { locations, gone = [] }: Surroundings,
+  { locations, gone }: Surroundings,
 ): { resolved: Resolved[]; others: Claim[] } {
   const deleted = new Map<string, Paths>([
-    ...gone.flatMap(foldersOf).map((path) => [`${path}/`, { kind: "folder", path }] as const),
-    ...gone.flatMap((path) => endsOf(path).map((end) => [end, { kind: "file", path }] as const)),
+    ...(gone ?? []).flatMap(foldersOf).map((path) => [`${path}/`, { kind: "folder", path }] as const),
+    ...(gone ?? []).flatMap((path) => endsOf(path).map((end) => [end, { kind: "file", path }] as const)),
   ]);
   const isInProject = (name: string): boolean => {
     const location = locations?.get(name);
@@ -44,19 +46,23 @@ export function resolve(
   for (const written of claims) {
     const shorter = isInProject(written.name) ? undefined : shorterNames(written).find(isInProject);
     const claim = shorter ? { ...written, path: shorter, name: shorter } : written;
-    const location = locations?.get(claim.name);
+    const found = locations?.get(claim.name);
+    // A `Files:` line gives the whole path of a new file, so before the work its namesakes are other files.
+    const isWhole = !gone && isMarkedNew(claim) && found?.kind !== "absent" && !isExact(claim, found);
+    const location: Location | undefined =
+      isWhole && found?.kind !== "outside" ? { kind: "absent", hasFirstFolder: true } : found;
     // A file that the work deleted is a better match than a namesake that survives.
     const present = (isExact(claim, location) ? undefined : deleted.get(claim.path)) ?? whatExists(claim, location);
     const paths = present ?? whatWouldExist(claim, location);
     // Nothing outside the project is measured unless the model's own tools write it, so it is never promised.
-    const role = location?.kind === "outside" && claim.role !== "ruledOut" ? "mayChange" : claim.role;
+    const role = location?.kind === "outside" && MUST_CHANGE.has(claim.role) ? "optional" : claim.role;
     if (paths) resolved.push({ ...claim, role, paths, isAbsent: !present });
     else others.push(claim);
   }
   return { resolved: withLongForms(resolved), others };
 }
 
-const isBanned = ({ role, isSubject }: Claim): boolean => role === "ruledOut" && isSubject === true;
+const isMarkedNew = ({ isNew, passage }: Claim): boolean => isNew === true && passage.label === "Files";
 const bareOf = ({ path }: Claim): string => path.replace(/^(?:\.\.\/)+|\/$/g, "");
 
 /** Whether the name is a whole path, and not only the end of one. */
@@ -65,15 +71,19 @@ function isExact(claim: Claim, location: Location | undefined): boolean {
 }
 
 function whatExists(claim: Claim, location: Location | undefined): Paths | undefined {
-  const { certainty, isListed, isNew, isEvery } = claim;
+  const { certainty, role, isListed, isNew, isEvery } = claim;
   const path = bareOf(claim);
   const isFolder = claim.path.endsWith("/");
   const isOneWord = !claim.path.includes("/");
-  if (certainty === "pattern") return { kind: "pattern", path: isFolder ? `${path}/**` : path };
+  if (certainty === "pattern") {
+    // A glob may leave out the first folders.
+    const isWhole = path.startsWith("**/") || (location?.kind === "folder" && path.startsWith(`${location.path}/`));
+    return { kind: "pattern", path: `${isWhole ? "" : "**/"}${path}${isFolder ? "/**" : ""}` };
+  }
   switch (location?.kind) {
     case "folder":
       // A word such as `test` is the name of a folder only by chance.
-      return isOneWord && !isListed && !isBanned(claim) ? undefined : { kind: "folder", path: location.path };
+      return isOneWord && !isListed && role !== "ruledOut" ? undefined : { kind: "folder", path: location.path };
     case "several":
       if (isFolder) return { kind: "pattern", path: `**/${path}/**` };
       return /^[a-z-]+$/.test(path) ? undefined : { kind: "name", path };
@@ -90,10 +100,10 @@ function whatExists(claim: Claim, location: Location | undefined): Paths | undef
 
 function whatWouldExist(claim: Claim, location: Location | undefined): Paths | undefined {
   if (location && location.kind !== "absent") return undefined;
-  const { certainty, isListed, isNew, isSubject } = claim;
+  const { certainty, role, isListed, isNew } = claim;
   const isAnchored = location?.hasFirstFolder === true;
   const hasShape = /\/|^\.|\.[a-z]{1,4}$/.test(claim.path);
-  const isVouchedFor = isListed ? isNew || hasShape : (isNew || isBanned(claim)) && isSubject && hasShape;
+  const isVouchedFor = isListed ? isNew || hasShape : (role === "ruledOut" || (isNew && role === "object")) && hasShape;
   const isPath = certainty === "sure" || (certainty === "likely" && isAnchored) || isVouchedFor;
   if (!isPath || (claim.path.startsWith("/") && !location?.path)) return undefined;
   const path = location?.path ?? bareOf(claim);
@@ -114,7 +124,8 @@ function withLongForms(claims: readonly Resolved[]): Resolved[] {
   }
   return claims.flatMap((claim) => {
     const long = longForms.get(claim.path);
-    const isItself = claim.isEvery || (claim.paths.kind === "file" && claim.paths.path === claim.path);
+    const isItself =
+      claim.isEvery || isMarkedNew(claim) || (claim.paths.kind === "file" && claim.paths.path === claim.path);
     if (!long || isItself) return claim;
     return long === "several" ? [] : { ...claim, paths: long.paths, isAbsent: long.isAbsent };
   });

@@ -46,7 +46,7 @@ export const TOUCH = String.raw`(?:touch|chang|modif|edit|alter)\p{L}*`;
 /** "Do not change", in the languages that say it before the name or after it. */
 export const DO_NOT_CHANGE = anyOf(
   String.raw`nicht_(?:ver|ge)?(?:änder|anfass|angefasst)\p{L}* unverändert ne_pas_(?:modifier|toucher(?:_à)?) inchangée?s?
-  n(?:o|ão)_(?:modifi|toc|alter|cambi)ar sin_cambios не_(?:трога|меня|изменя)\p{L}+
+  n(?:o|ão)_(?:modifi|toc|alter|cambi)\p{L}* sin_cambios не_(?:трога|меня|изменя)\p{L}+
   (?:不要?|无需|不需要?|不[得做会能可]|不允许|禁止|严禁|勿|别)(?:修改|改动|改|动|变|触碰|碰) (?:変更し|触ら)ない 変更なし (?:수정|변경)하지_않 변경_없`,
 );
 const NO_CHANGE = anyOf(
@@ -93,7 +93,7 @@ export const TITLES = [
     opensWith(
       `context background current existing today problems? why motivation rationale root_cause findings analysis research
       investigation options? questions? assumptions? notes? prerequisites? related prior_art how_it_works what_exists
-      what_we_have kontext hintergrund contexte contexto контекст`,
+      what_(?:we|i)_(?:have|found|learned|know) where_things_stand observations? diagnosis status_quo kontext ausgangslage hintergrund contexte contexto контекст`,
       "背景 现状 現状 现有 当前 问题 배경 현재",
     ),
   ],

@@ -1,4 +1,6 @@
+import type { FileChange } from "../../core/file-changes.js";
 import type { Scope } from "../../core/scope.js";
+import { foldersOf, indexOf } from "../scope/path-index.js";
 
 export interface ChangedFile {
   readonly path: string;
@@ -6,6 +8,7 @@ export interface ChangedFile {
   readonly from?: string;
   /** Its contents after the change, or before it if it was deleted. Without them only its path is judged. */
   readonly text?: string;
+  readonly kind?: FileChange["kind"];
   /** Git's attributes say so. */
   readonly isGenerated?: boolean;
 }
@@ -20,40 +23,28 @@ interface Subject {
   readonly steps: readonly number[];
 }
 
-/** By a manifest's name or ending. */
-const MANIFESTS = new Map(
-  Object.entries({
-    "package.json": "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb",
-    "deno.json": "deno.lock",
-    "Cargo.toml": "Cargo.lock",
-    "go.mod": "go.sum go.work.sum",
-    "pyproject.toml": "uv.lock poetry.lock pdm.lock",
-    Pipfile: "Pipfile.lock",
-    Gemfile: "Gemfile.lock",
-    "composer.json": "composer.lock",
-    "pubspec.yaml": "pubspec.lock",
-    "mix.exs": "mix.lock",
-    Podfile: "Podfile.lock",
-    "Package.swift": "Package.resolved",
-    "flake.nix": "flake.lock",
-    "requirements.in": "requirements.txt",
-    "Chart.yaml": "Chart.lock",
-    ".csproj": "packages.lock.json",
-    ".gradle": "gradle.lockfile",
-    ".kts": "gradle.lockfile",
-    ".tf": ".terraform.lock.hcl",
-  }).map(([manifest, locks]) => [manifest, locks.split(" ")]),
-);
-const LOCK_FILES = new Set([...MANIFESTS.values()].flat());
+/** Each lock file, with the names of its manifests. */
+const LOCKS: readonly (readonly [RegExp, RegExp])[] = [
+  [
+    /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(?:yarn|bun|deno)\.lockb?)$/,
+    /^(?:package|deno)\.json/,
+  ],
+  [/^go(?:\.work)?\.sum$/, /^go\.(?:mod|work)$/],
+  [/^(?:uv|poetry|pdm|pixi)\.lock$|^requirements\.txt$/, /^(?:pyproject|pixi)\.toml$|^requirements\.in$/],
+  [/^Gemfile\.lock$/, /^Gemfile$|\.gemspec$/],
+  [/^packages\.lock\.json$/, /\.[cf]sproj$/],
+  [/^gradle\.lockfile$/, /\.(?:gradle|kts)$/],
+  [/^\.terraform\.lock\.hcl$/, /\.tf$/],
+];
+/** Any other, such as `Cargo.lock`, has the name of its manifest. */
+const OTHER_LOCK = /\.(?:lock|resolved)$/;
 const GENERATED_PATH =
   /(?:^|\/)_*generated_*\/|zz_generated|[._](?:pb|pb2|pb2_grpc|g|gen|generated|freezed|Designer)\.\w+$|\.tsbuildinfo$|(?:^|\/)next-env\.d\.ts$/;
 const GENERATED_HEADER =
-  /^\W*(?:.*@generated|.*\bgenerated\b.*\bdo not (?:edit|modify)|(?:this (?:file|code) (?:is|was|has been) |code )?(?:auto(?:matically)?[- ]?generated|generated (?:by|from|with)))/im;
+  /^\W*(?:.*@generated|.*\bgenerated\b.*\bdo not (?:edit|modify)|(?:this (?:file|code) (?:is|was|has been) |code )?(?:auto(?:matically)?[- ]?generated(?! (?!by|from|with|file|code|do not)\w)|generated (?:by|from|with)))/im;
 const PLANNING_FOLDER = /(?:^|\/)(?:\.(?:cursor|claude|pi)\/plans|\.kiro\/specs|\.specify|openspec\/changes)\//;
 const PLANNING_DOCUMENT = /^(?:plan|tasks|todo|progress|spec|research|design|requirements|data-model|quickstart)\.md$/i;
-const TEST_FOLDER = /(?:^|[/.])(?:_*(?:tests?|snapshots)_*|testdata|specs?|e2e)\//i;
-/** Such a folder stands in the one that it tests. */
-const TEST_SUBFOLDERS = /(?:(?:__\w+__|testdata|snapshots)\/)+$/;
+const TEST_FOLDER = /(?:^|(?<=\/))(?:[^/]*[.-])?(?:_*(?:tests?|snapshots|mocks)_*|testdata|specs?|e2e)\//i;
 const TEST_AFFIX = /^test_|^tests?(?=\.)|[._-](?:tests?|spec|cy)(?=\.)|(?<=[a-z])(?:Tests?|Spec|IT)(?=\.)/;
 /** Many folders have a file of such a name, so it goes by its folder's name. */
 const COMMON_NAME = /^(?:index|mod|init|page|route|)$/;
@@ -67,25 +58,17 @@ export function relationsOf(
   changes: readonly ChangedFile[],
   planned: readonly Subject[],
 ): (change: ChangedFile) => Relation | undefined {
-  const ofSymbol = symbolRule(scope);
-  const bySymbol = new Map(changes.map((change) => [change.path, ofSymbol(change)]));
+  const [implied, ofSymbol] = [indexOf(scope.implied ?? []), symbolRule(scope)];
+  const inWords = new Map<string, Relation>();
+  for (const change of changes) {
+    const found = implied(change.path).find(({ isNew }) => !isNew || change.kind === "added") ?? ofSymbol(change);
+    if (found) inWords.set(change.path, { reason: found.reason, steps: found.steps });
+  }
   const subjects: Subject[] = [...planned, ...scope.files.filter(({ kind }) => kind === "file" || kind === "name")];
-  for (const [path, relation] of bySymbol)
-    if (relation && !isTest(path)) subjects.push({ path, steps: relation.steps });
-  const rules: Rule[] = [
-    planningRule(scope),
-    lockRule(changes, planned),
-    testRule(subjects),
-    ({ path }) => bySymbol.get(path),
-    generatedRule,
-  ];
-  return (change) => {
-    for (const rule of rules) {
-      const relation = rule(change);
-      if (relation) return relation;
-    }
-    return undefined;
-  };
+  for (const [path, { steps }] of inWords) if (!isTest(path)) subjects.push({ path, steps });
+  const [ofPlan, ofLock, ofTest] = [planningRule(scope), lockRule([...planned, ...changes]), testRule(subjects)];
+  return (change) =>
+    ofPlan(change) ?? ofLock(change) ?? ofTest(change) ?? inWords.get(change.path) ?? generatedRule(change);
 }
 
 type Rule = (change: ChangedFile) => Relation | undefined;
@@ -104,91 +87,79 @@ function planningRule({ planPath }: Scope): Rule {
 }
 
 /** In a workspace, the lock file stands above the manifests. */
-function lockRule(changes: readonly ChangedFile[], planned: readonly Subject[]): Rule {
-  const locks = new Map<string, Relation>();
-  for (const { path, steps = [] } of [...changes, ...planned] as (ChangedFile & Partial<Subject>)[]) {
-    for (const lock of MANIFESTS.get(nameOf(path)) ?? MANIFESTS.get(path.slice(path.lastIndexOf("."))) ?? []) {
-      const folders = path.split("/").map((_, count, parts) => [...parts.slice(0, count), lock].join("/"));
-      for (const each of folders) locks.set(each, { reason: `lock file of ${path}`, steps });
-    }
-  }
-  return ({ path }) => locks.get(path);
+function lockRule(changes: readonly { path: string; steps?: readonly number[] }[]): Rule {
+  const under = new Map<string, (typeof changes)[number][]>();
+  for (const change of changes.filter(({ path }) => !isLock(path)))
+    for (const folder of foldersOf(`/${change.path}`))
+      if (!under.get(folder)?.push(change)) under.set(folder, [change]);
+  return ({ path }) => {
+    const lock = nameOf(path);
+    const manifest = LOCKS.find(([form]) => form.test(lock))?.[1];
+    if (!manifest && !OTHER_LOCK.test(lock)) return undefined;
+    const fits = (name: string): boolean => manifest?.test(name) ?? stemOf(name) === stemOf(lock);
+    const found = under.get(`/${folderOf(path)}`.slice(0, -1))?.find((each) => fits(nameOf(each.path)));
+    return found && { reason: `lock file of ${found.path}`, steps: found.steps ?? [] };
+  };
 }
 
 function testRule(subjects: readonly Subject[]): Rule {
-  const byKey = new Map<string, Subject[]>();
-  for (const subject of subjects) {
+  // A test is of a file beside it, or of one under the folder that holds its folder of tests.
+  const byKey = new Map<string, Subject>();
+  for (const subject of subjects.toReversed()) {
+    const key = keyOfFile(subject.path, stemOf(nameOf(subject.path).replace(TEST_AFFIX, "")));
     // `.env` has no name before its ending, and would fit any test.
     if (nameOf(subject.path).startsWith(".")) continue;
-    const key = keyOfFile(
-      subject.path,
-      nameOf(subject.path)
-        .replace(TEST_AFFIX, "")
-        .replace(/\.\w+$/, ""),
-    );
-    (byKey.get(key) ?? byKey.set(key, []).get(key))?.push(subject);
+    for (const folder of foldersOf(`/${subject.path}`)) byKey.set(`${folder}/** ${key}`, subject);
+    byKey.set(subject.path.includes("/") ? `/${folderOf(subject.path)} ${key}` : key, subject);
   }
-  return ({ path, text = "" }) => {
+  return ({ path, kind, text = "" }) => {
     if (!isTest(path)) return undefined;
-    const parts = nameOf(path).replace(TEST_AFFIX, "").split(".");
-    // A test that stands beside its subject is not the test of a namesake elsewhere.
-    const folder = folderOf(path).replace(TEST_SUBFOLDERS, "");
-    const home = TEST_FOLDER.test(folder) || parts[0] === "" ? undefined : folder;
-    const fits = (subject: Subject): boolean => !home || !subject.path.includes("/") || folderOf(subject.path) === home;
-    let subject: Subject | undefined;
-    // `user.service.spec.ts` is tried as `user.service`, and then as `user`.
-    while (!subject && parts.pop() !== undefined) subject = byKey.get(keyOfFile(path, parts.join("")))?.find(fits);
-    for (const [, module = ""] of text.matchAll(IMPORT)) subject ??= byKey.get(keyOf(module))?.[0];
-    return (
-      subject && { reason: `${path.includes("snap") ? "snapshot" : "test"} of ${subject.path}`, steps: subject.steps }
-    );
+    const at = path.search(TEST_FOLDER);
+    const home = at === -1 ? `/${folderOf(path)}` : `/${path.slice(0, at)}**`;
+    // Playwright names a folder of snapshots after the test.
+    const name = nameOf(path.replace(/(?<=\.\w+)-snapshots\/.*/, "")).replace(TEST_AFFIX, "");
+    // `user.service.spec.ts` is tried as `user.service`, and then as `user`. Rust's `app__user__tests__a.snap` too.
+    const parts = name.replace(/^.*__(\w+?)__tests__.*(?=\.)/, "$1").split(".");
+    const keys = parts.slice(1).map((_, cut) => keyOfFile(path, parts.slice(0, -1 - cut).join("")));
+    const [own] = keys.flatMap((key) => byKey.get(`${parts[0] ? home : "/**"} ${key}`) ?? byKey.get(key) ?? []);
+    // A test that imports its own subject only uses the other files.
+    const imports = [...text.matchAll(IMPORT)].map(([, module = ""]) => keyOf(module));
+    const used = kind === "added" ? [...imports, ...(text.match(/\w{6,}/g) ?? []).map(keyOf)] : imports;
+    const others = imports.some((key) => keys.includes(key)) ? [] : used;
+    const subject = own ?? others.flatMap((key) => byKey.get(`/** ${key}`) ?? [])[0];
+    const what = path.includes("snap") ? "snapshot" : "test";
+    return subject && { reason: `${what} of ${subject.path}`, steps: subject.steps };
   };
 }
 
-/** `SearchPanel` stands for `search-panel.tsx`, and for the file that defines it. A package stands for its folder. */
-function symbolRule({ symbols }: Scope): Rule {
-  const [files, packages] = [new Map<string, Relation>(), new Map<string, Relation>()];
-  for (const { name, steps, isPackage } of symbols) {
-    const add = (map: Map<string, Relation>, key: string, reason: string): unknown =>
-      map.set(key, { reason, steps: [...new Set([...(map.get(key)?.steps ?? []), ...steps])] });
-    if (isPackage) add(packages, keyOf(name), `in the package ${name}`);
+/** `SearchPanel` stands for `search-panel.tsx`, and for the file that defines it, unless the plan gives its path. */
+function symbolRule({ symbols, files }: Scope): Rule {
+  const byKey = new Map<string, Relation>();
+  for (const { name, steps } of symbols) {
     const parts = name.split(/[.:#]+/);
-    for (const part of parts) if (part === name || /\p{Lu}/u.test(part)) add(files, keyOf(part), `file of ${part}`);
+    for (const part of parts)
+      if (part === name || /\p{Lu}/u.test(part)) byKey.set(keyOf(part), { reason: `file of ${part}`, steps });
     // `billing.invoice` may be the module `billing/invoice.py`.
-    if (parts.length > 1) add(files, keyOf(parts.slice(-2).join("/")), `file of ${name}`);
+    if (parts.length > 1) byKey.set(keyOf(parts.slice(-2).join("/")), { reason: `file of ${name}`, steps });
   }
-  const inPackages = new Map<string, Relation | undefined>();
-  const packageOf = (folder: string): Relation | undefined => {
-    if (!inPackages.has(folder))
-      inPackages.set(
-        folder,
-        folder
-          .split("/")
-          .map((each) => packages.get(keyOf(each)))
-          .find(Boolean),
-      );
-    return inPackages.get(folder);
-  };
-  return ({ path, text }) => {
-    if (symbols.length === 0) return undefined;
-    const name = nameOf(path);
-    const [stem = ""] = name.split(".", 1);
-    const own =
-      files.get(keyOfFile(path, name.replace(/\.\w+$/, ""))) ??
-      files.get(keyOf(stem)) ??
-      files.get(keyOf(`${path.split("/").at(-2)}/${stem}`));
-    const found = own ?? packageOf(folderOf(path));
-    if (found || !text) return found;
-    return [...text.matchAll(DEFINITION)].flatMap(([, defined = ""]) => files.get(keyOf(defined)) ?? [])[0];
+  const given = new Map(files.map(({ path }) => [keyOfFile(path, stemOf(nameOf(path))), folderOf(path)]));
+  return ({ path, text = "" }) => {
+    const [stem = ""] = nameOf(path).split(".", 1);
+    const defined = [...text.matchAll(DEFINITION)].map(([, name = ""]) => name);
+    const names = [keyOfFile(path, stemOf(nameOf(path))), stem, `${nameOf(folderOf(path).slice(0, -1))}/${stem}`];
+    const key = [...names, ...defined].map(keyOf).find((each) => byKey.has(each));
+    return key && (given.get(key) ?? folderOf(path)) === folderOf(path) ? byKey.get(key) : undefined;
   };
 }
 
 function generatedRule({ path, text = "", isGenerated }: ChangedFile): Relation | undefined {
   // A lock file says that it is generated too, but it follows only from its manifest.
-  const saysSo = (isGenerated || GENERATED_HEADER.test(text.slice(0, 400))) && !LOCK_FILES.has(nameOf(path));
+  const saysSo = (isGenerated || GENERATED_HEADER.test(text.slice(0, 400))) && !isLock(path);
   return saysSo || GENERATED_PATH.test(path) ? { reason: "generated", steps: [] } : undefined;
 }
 
+const isLock = (path: string): boolean => OTHER_LOCK.test(path) || LOCKS.some(([form]) => form.test(nameOf(path)));
+const stemOf = (name: string): string => name.replace(/\.\w+$/, "");
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 const isTest = (path: string): boolean => TEST_FOLDER.test(path) || TEST_AFFIX.test(nameOf(path));
