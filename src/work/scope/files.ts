@@ -32,26 +32,33 @@ export function filesOf(
 ): Pick<Scope, "files" | "ruledOut" | "symbols" | "implied"> {
   const { resolved, others } = resolve(claims, around);
   // Steps in the front matter only sum up a body that holds the work.
-  const stepsNameFiles = resolved.some(
-    ({ passage, role }) => passage.steps.length > 0 && passage.node.start >= bodyStart && role in WORTH,
-  );
+  const isInStep = ({ passage }: Claim): boolean => passage.steps.length > 0 && passage.node.start >= bodyStart;
+  const stepsNameFiles = resolved.some((claim) => isInStep(claim) && claim.role in WORTH);
   const worthOf = (claim: Claim): Worth => WORTH[claim.role]?.[whereIs(claim, stepsNameFiles) as Where];
 
   // A list of the new files alone leaves the changed ones to the steps.
   const lists = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
   const stepsWithLists = new Set(lists.flatMap(({ passage }) => passage.steps));
   const isOpen = ({ steps }: Passage): boolean => !steps.some((step) => stepsWithLists.has(step));
-  const listed = new Map(resolved.flatMap(({ isListed, paths, role }) => (isListed ? [[paths.path, role]] : [])));
+  const listed = pathsOf(resolved.filter(({ isListed }) => isListed));
   // Where the plan has lists, its other words only say when a listed file changes.
   const counts = (claim: Resolved): boolean =>
     lists.length === 0 || claim.isListed === true || (listed.has(claim.paths.path) && isOpen(claim.passage));
   const worthy = resolved.filter(worthOf);
   const holders = new Set(worthy.flatMap(({ paths }) => foldersOf(paths.path)));
   const inScope = new Set(worthy.filter((claim) => counts(claim) && !isOnlyPlace(claim, holders)));
+  // Only a step's plain word promises a file that the plan calls optional somewhere.
+  const optional = pathsOf(
+    resolved.filter(({ role, isListed, passage }) =>
+      role === "optional" ? isListed || passage.node.content.kind === "heading" : passage.isOptional,
+    ),
+  );
   const isPromise = (claim: Resolved): boolean =>
-    worthOf(claim) === "promised" && canPromise(claim) && listed.get(claim.paths.path) !== "optional";
+    worthOf(claim) === "promised" &&
+    canPromise(claim) &&
+    (!optional.has(claim.paths.path) || (isInStep(claim) && claim.role !== "subject"));
 
-  const named = new Set([...holders, ...worthy.map(({ paths }) => paths.path)]);
+  const named = new Set([...holders, ...pathsOf(worthy)]);
   // A word such as `config` may name a folder only by chance.
   const ruledOut = resolved.filter(({ role, path, paths }) =>
     named.has(paths.path)
@@ -113,6 +120,7 @@ function canPromise(claim: Resolved): boolean {
   return isFile(claim) && (!isAbsent || (certainty === "sure" && (role === "object" || !DATA_FILE.test(path))));
 }
 
+const pathsOf = (claims: readonly Resolved[]): Set<string> => new Set(claims.map(({ paths }) => paths.path));
 const entryOf = ({ paths, passage }: Resolved): ScopePaths => ({ ...paths, line: passage.node.start });
 
 function merged(claims: readonly Resolved[], isPromise: (claim: Resolved) => boolean): ScopeFile[] {

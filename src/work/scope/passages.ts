@@ -158,7 +158,7 @@ function rowsOf(head: Node, setting: Setting, starts: ReadonlyMap<number, Partia
   const column = titles.findIndex((title) => words.FILE_COLUMN.test(title));
   const isList =
     column !== -1 &&
-    !["ruledOut", "aside"].includes(setting.part) &&
+    !["ruledOut", "aside", "background"].includes(setting.part) &&
     [...titles, (head.parent && proseOf(head.parent)) ?? ""].some((title) => words.CHANGE_COLUMN.test(title));
   return head.children.map((node, index) => {
     const cells = sourceCells(table, index);

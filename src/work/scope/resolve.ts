@@ -23,7 +23,9 @@ const MUST_CHANGE = new Set(["object", "changed", "subject"]);
 /** A tree may start at the project's name, and a full path at a checkout on another machine. */
 export function shorterNames({ path, isInTree }: Claim): string[] {
   if (isInTree) return endsOf(path).slice(1, 2).filter(Boolean);
-  return /^\/(?!(?:etc|usr|var|tmp)\/)/.test(path) ? endsOf(path).filter((end) => /^[^/]+\/./.test(end)) : [];
+  return /^(?:\.\.)?\/(?!(?:etc|usr|var|tmp)\/)/.test(path)
+    ? endsOf(path).filter((end) => /^(?!\.\.)[^/]+\/./.test(end))
+    : [];
 }
 
 /** Parts the claims on files from the others, which may be on symbols. */

@@ -76,7 +76,7 @@ const PLACE_OF_MODEL = anyOf(
   (?:参考|按照|参照|仿照|类似|复用|阅读|查看|详?见|运行|执行|搜索|基于|沿用)[^，,${NAME}]{0,6}$`,
 );
 /** "From" gives a source, unless the sentence takes something out of the file or has it act. */
-const SOURCE = String.raw`^(?!.*\b${anyOf(String.raw`(?:re)?mov delet drop extract strip split export expose call invoke use_(?:it|them) return emit`)}).*\bfrom(?: the)?(?: existing)? $`;
+const SOURCE = String.raw`^(?!.*\b${anyOf("(?:re)?mov delet drop extract strip split export expose call invoke use_(?:it|them) return emit")}).*\bfrom(?: the)?(?: existing)? $`;
 const NOT_DONE_THERE = String.raw`(?:(?:\bnot|n['’]t|\bnever|\bwithout) (?:add|${ANY_CHANGE})|\bno new |^\W*no )[^,]*$`;
 const CITED = pattern([MODEL, PLACE_OF_MODEL, SOURCE, NOT_DONE_THERE].join("|"));
 
@@ -100,7 +100,7 @@ const DESCRIBED = pattern(
 );
 const HEDGED = pattern(
   wordOf(
-    String.raw`^\W*if optionally optional(?=\W*$|[,:)]|_[—-]) only_if if_(?:\S+_){0,3}(?:needed|necessary|required|desired|applicable|any|time|useful)
+    String.raw`^\W*if optionally optional(?=\W*$|[,:)]|_[—-]) (?<=^_\()optional only_if if_(?:\S+_){0,3}(?:needed|necessary|required|desired|applicable|any|time|useful)
     as_needed time_permitting maybe possibly perhaps might may_(?:also_)?(?:need|want) consider e\.g\. ensure make_sure`,
     "可选 如有?需要? 必要时 必要なら",
   ),
