@@ -50,8 +50,10 @@ const command = v.object({
   /** Where the plan's words say to run it, from the working folder. It needs no quoting. */
   folder: v.optional(text),
   steps,
-  /** The plan's words, where exit code 0 is not what it expects. */
+  /** The plan's words, where exit code 0 alone would not show what it expects. */
   expects: v.optional(text),
+  /** Those words are about the output, so another exit code is still a failure. */
+  expectsOutput: flag,
 });
 
 /** What an approval covers. It is stored with the approval, so nothing later depends on how a release reads prose. */

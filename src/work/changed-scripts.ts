@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { readFile } from "node:fs/promises";
+import { isAbsolute, join, posix } from "node:path";
 import * as v from "valibot";
 import type { FileChange } from "../core/file-changes.js";
 
@@ -30,34 +31,45 @@ export async function changedScripts(command: string, changes: readonly FileChan
   const folder = /^\(?cd ([\w./-]+) &&/.exec(command)?.[1] ?? ".";
   // A script that is new cannot have been weakened.
   const altered = changes.filter(({ kind }) => kind !== "added");
-  const found: string[] = [];
-  const usesScripts = words.some((word) => PACKAGE_MANAGERS.has(word));
   // A tool looks for its scripts in the folders above and below, but not in a package beside its own.
-  const isInReach = (path: string): boolean => !/^\.\.\/.*[^./]/.test(posix.relative(folder, posix.dirname(path)));
-  for (const change of altered.filter(
-    ({ path }) => usesScripts && posix.basename(path) === "package.json" && isInReach(path),
-  )) {
-    const texts = await change.read();
-    if ("why" in texts) continue;
-    const [before, after] = [scriptsIn(texts.before), scriptsIn(texts.after)];
-    for (const name of new Set([...calledBy(words, before), ...calledBy(words, after)])) {
-      const isNewTarget = !before.has(name) && words.includes(name);
-      if (!isNewTarget && before.get(name) !== after.get(name)) found.push(`"${name}" in ${change.path}`);
-    }
+  const inReach = altered.filter(({ path }) => !/^\.\.\/.*[^./]/.test(posix.relative(folder, posix.dirname(path))));
+  const found: string[] = [];
+  if (words.some((word) => PACKAGE_MANAGERS.has(word))) {
+    for (const change of inReach) found.push(...(await changedEntries(words, change)));
+    const scripts = await scriptsOf(folder, altered);
+    for (const name of calledBy(words, scripts)) words.push("&&", ...wordsOf(scripts.get(name) ?? ""));
   }
 
-  const isProgram = (word: string, before = "&&"): boolean =>
-    word.startsWith("./") ||
-    before === "&&" ||
-    SHELLS.has(before) ||
-    (INTERPRETERS.test(before) && CHECKING_NAME.test(posix.basename(word)));
-  const programs = new Set(
-    words.filter((word, index) => isProgram(word, words[index - 1])).map((word) => posix.join(folder, word)),
-  );
+  const programs = words.filter((word, at) => isProgram(word, words[at - 1])).map((word) => posix.join(folder, word));
   const recipes = words.flatMap((word) => (Object.hasOwn(RECIPES, word) ? (RECIPES[word] ?? []) : []));
-  const isRun = (path: string): boolean =>
-    programs.has(path) || (isInReach(path) && recipes.some((recipe) => recipe.test(posix.basename(path))));
-  return [...found, ...altered.map(({ path }) => path).filter(isRun)];
+  const files = [
+    ...altered.filter(({ path }) => programs.includes(path)),
+    ...inReach.filter(({ path }) => recipes.some((recipe) => recipe.test(posix.basename(path)))),
+  ];
+  return [...found, ...files.map(({ path }) => path)];
+}
+
+async function changedEntries(words: readonly string[], change: FileChange): Promise<string[]> {
+  if (posix.basename(change.path) !== "package.json") return [];
+  const texts = await change.read();
+  if ("why" in texts) return [];
+  const [before, after] = [scriptsIn(texts.before), scriptsIn(texts.after)];
+  return [...new Set([...calledBy(words, before), ...calledBy(words, after)])]
+    .filter((name) => before.get(name) !== after.get(name) && (before.has(name) || !words.includes(name)))
+    .map((name) => `"${name}" in ${change.path}`);
+}
+
+/** The work may be in a linked worktree, so the folder is found from one of its files. */
+async function scriptsOf(folder: string, changes: readonly FileChange[]): Promise<Scripts> {
+  const { path, location } = changes.find((each) => each.location && !isAbsolute(each.path)) ?? {};
+  if (!path || !location) return new Map();
+  const file = join(location, posix.relative(path, folder), "package.json");
+  return scriptsIn(await readFile(file, "utf8").catch(() => ""));
+}
+
+function isProgram(word: string, before = "&&"): boolean {
+  if (INTERPRETERS.test(before)) return CHECKING_NAME.test(posix.basename(word));
+  return word.startsWith("./") || before === "&&" || SHELLS.has(before);
 }
 
 function wordsOf(command: string): string[] {

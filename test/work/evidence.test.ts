@@ -69,6 +69,23 @@ test("the model's run is the command however it writes the folder, and with noth
     expect(approvedAs(line)).toBeUndefined();
 });
 
+test("a command whose output the plan describes is unclear, but has failed if it crashes", async () => {
+  const job = await building(`${PLAN.replace(CHECK, "sh sum.sh")} prints 3`, { "sum.sh": "echo 4" });
+  await job.fresh().verify(["sh sum.sh"]);
+  expect((await job.verdict()).commands[0].status).toBe("unclear");
+  job.write("sum.sh", "exit 1");
+  await job.fresh().verify(["sh sum.sh"]);
+  expect((await job.verdict()).commands[0].status).toBe("failed");
+});
+
+test("what a script of package.json runs or reads is a script too", async () => {
+  const manifest = JSON.stringify({ scripts: { test: "sh ci/all.sh && vitest run" } });
+  const files = { "package.json": manifest, "ci/all.sh": "a", "vitest.config.ts": "a", "ci/other.sh": "a" };
+  const job = await building(PLAN.replace(CHECK, "npm test"), files);
+  for (const path of Object.keys(files).slice(1)) job.write(path, "b");
+  expect((await job.verdict()).commands[0].changedScripts).toEqual(["ci/all.sh", "vitest.config.ts"]);
+});
+
 test("skipping a step does not make its command go away", async () => {
   const job = await building(`1. Fix it.\n   Verify: \`${CHECK}\`\n2. Tidy.`, FILES);
   await job.report(1, "skipped");

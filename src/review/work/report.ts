@@ -8,7 +8,6 @@ import { joined, phrase, span, type Words } from "../../text/phrase.js";
 import { visible } from "../../text/visible.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
 import { endingOf, oneLine, STATUS_WORDS } from "../../work/report/words.js";
-import { resultOf } from "../../work/verdict/judge-commands.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, ManualCheck, Verdict } from "../../work/verdict/verdict.js";
 import type { ScreenContext } from "../kit/screen.js";
 import { versionOf } from "./changes/entries.js";
@@ -128,9 +127,7 @@ function commandEntry(command: CheckedCommand, style: Style): Entry {
   const isLater = !isDue && !run;
   const look: Look = isLater ? NOT_DUE : COMMAND_LOOKS[status];
   const facts = [
-    status === "stale"
-      ? `${run && resultOf(run, expects)}, but files changed since`
-      : status !== "passed" && endingOf(command),
+    status === "stale" ? `${command.lastResult}, but files changed since` : status !== "passed" && endingOf(command),
     run?.by === "model" && "run by the model",
   ].filter(Boolean);
   return {

@@ -3,7 +3,6 @@ import { unsentOnWork } from "../../core/implementation.js";
 import { plural } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
 import { capitalized, stepsNamed } from "../../core/step-names.js";
-import { resultOf } from "../verdict/judge-commands.js";
 import {
   type CheckedCommand,
   type CheckedFile,
@@ -51,9 +50,9 @@ export function verdictLine(verdict: Verdict, { isUnderWay = false } = {}): Verd
 
 /** What the person should know before they close the plan. */
 export function outstanding(verdict: Verdict, work: Implementation): string[] {
-  const failed = verdict.commands.filter(hasFailed);
+  const failed = verdict.commands.filter(({ lastResult }) => lastResult === "failed");
   const unproven = verdict.commands.filter(
-    (each) => each.isDue && !hasFailed(each) && ["not_run", "stale"].includes(each.status),
+    (each) => each.isDue && each.lastResult !== "failed" && ["not_run", "stale"].includes(each.status),
   );
   const unsent = unsentOnWork(work).length;
   const unfinished = unfinishedComments(work.round);
@@ -68,11 +67,6 @@ export function outstanding(verdict: Verdict, work: Implementation): string[] {
     ...(unfinished > 0 ? [plural(unfinished, "unfinished comment")] : []),
     ...(work.round.drafts[FEEDBACK_FIELD] ? ["feedback not sent"] : []),
   ];
-}
-
-/** Whether its last run failed, however long ago. */
-function hasFailed({ run, expects }: CheckedCommand): boolean {
-  return run !== undefined && resultOf(run, expects) === "failed";
 }
 
 function soFar(verdict: Verdict): Verdict {
@@ -120,7 +114,7 @@ function commandParts({ commands, manualChecks }: Verdict): VerdictPart[] {
     ];
   };
   const hasEvidence = due.some(({ status }) => status !== "not_run" && status !== "stale");
-  const hadFailed = due.some((each) => each.status === "stale" && hasFailed(each));
+  const hadFailed = due.some((each) => each.status === "stale" && each.lastResult === "failed");
   const scripts = [...new Set(due.flatMap(({ changedScripts }) => changedScripts))];
   const unticked = manualChecks.filter(({ isDue, isTicked }) => isDue && !isTicked).length;
   return [

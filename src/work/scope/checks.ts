@@ -57,6 +57,7 @@ const SERIES_AFTER = /^(?:(?:,|,? and|,? then) `[^`]+`)+/;
 const SERIES_BEFORE = /(?:`[^`]+`(?:,|,? and|,? then) )+$/;
 /** The words around a command are read this far, which keeps the cost linear. */
 const REACH = 300;
+const HIDDEN_FAILURE = "good output, since the exit code hides a failure";
 const MOST_MANUAL_CHECKS = 50;
 
 /** The commands that the plan offers as evidence, and the checks that it leaves to a person. */
@@ -78,14 +79,13 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
       const entry: ScopeCommand = { command, ...(needsFolder && { folder }), steps: [] };
       const known = commands.get(shellLineOf(entry)) ?? entry;
       if (known.steps.at(-1) !== steps[0]) known.steps.push(...steps);
-      const expects = expectationOf(candidate);
-      if (expects) known.expects = plain(expects).replace(/^(?:[\s:—–→-]|Expected:)+/, "");
+      Object.assign(known, expectationOf({ command, outcome: plain(candidate.outcome) }));
       commands.set(shellLineOf(known), known);
     }
 
     if (!listsChecks(passages, index)) continue;
     const left = wanted.filter((each) => !offered.includes(each) && purposeOf(each.command) !== "prepares");
-    if (!/\p{L}/u.test(passage.text.replace(SPAN, "").replace(/\b(?:and|then)\b/g, ""))) {
+    if (offered.length > 0 || !/\p{L}/u.test(passage.text.replace(SPAN, ""))) {
       for (const { command } of left) manualChecks.push({ text: `Run ${command}`, steps });
     } else if (left.length > 0 || (candidates.length === 0 && isCheck(passage, passages[index + 1]))) {
       manualChecks.push({ text: plain(passage.text), steps });
@@ -158,14 +158,14 @@ function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }
 }
 
 /** What the person must judge, if exit code 0 would not show that the command did what the plan wants. */
-function expectationOf({ command, outcome }: Candidate): string | undefined {
-  if (EXITS_OTHERWISE.test(outcome)) return outcome;
-  if (hidesFailure(command))
-    return /\p{L}|\d/u.test(outcome) ? outcome : "good output, since the exit code hides a failure";
+function expectationOf({ command, outcome }: Pick<Candidate, "command" | "outcome">): Partial<ScopeCommand> {
+  const expects = outcome.replace(/^(?:[\s:,.—–→-]|Expected:)+|[,;]?(?: and| then)?$/g, "");
   const last = command.replace(/'[^']*'|"[^"]*"/g, "").replace(/^.*(?:&&|\|) /, "");
-  if (/^(?:git )?(?:[ef]?grep|rg|ag) /.test(last))
-    return FINDS_NOTHING.test(outcome) && !command.startsWith("!") ? outcome : undefined;
-  return purposeOf(command) !== "checks" && PRINTS.test(outcome) && !PASSES.test(outcome) ? outcome : undefined;
+  const isSearch = /^(?:git )?(?:[ef]?grep|rg|ag) /.test(last) && !command.startsWith("!");
+  if (EXITS_OTHERWISE.test(outcome) || (isSearch && FINDS_NOTHING.test(outcome))) return { expects };
+  if (hidesFailure(command)) return { expects: expects || HIDDEN_FAILURE, expectsOutput: true };
+  if (isSearch || !PRINTS.test(outcome) || PASSES.test(outcome) || purposeOf(command) === "checks") return {};
+  return /error|usage/i.test(outcome) ? { expects } : { expects, expectsOutput: true };
 }
 
 /** A `Run:` line may give any part of the work, and a section on tests may list those to write. */

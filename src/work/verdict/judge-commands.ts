@@ -5,6 +5,9 @@ import type { Run } from "../../core/work-events.js";
 import { changesIn, type Measurement, verificationWrites } from "./measurement.js";
 import type { CheckedCommand, CommandStatus } from "./verdict.js";
 
+/** What a shell gives for a program that is missing. */
+const NOT_FOUND = 127;
+
 export function judgeCommands(work: Implementation, measurement: Measurement): CheckedCommand[] {
   const { scope, to, changedScripts } = measurement;
   const isByVerification = verificationWrites(measurement, work.verifying);
@@ -25,10 +28,11 @@ export function judgeCommands(work: Implementation, measurement: Measurement): C
     const { steps, expects } = entry;
     const command = shellLineOf(entry);
     const run = work.runs.find((each) => each.command === command);
-    const status = !run ? "not_run" : isCurrent(run) ? resultOf(run, expects) : "stale";
+    const result = run ? resultOf(run, entry) : "not_run";
     return {
       command,
-      status,
+      status: run && !isCurrent(run) ? "stale" : result,
+      lastResult: result,
       steps,
       isDue: isWanted(entry),
       expects,
@@ -38,8 +42,8 @@ export function judgeCommands(work: Implementation, measurement: Measurement): C
   });
 }
 
-export function resultOf({ exitCode }: Run, expects: string | undefined): CommandStatus {
-  if (exitCode === undefined) return "failed";
+function resultOf({ exitCode }: Run, { expects, expectsOutput }: ScopeCommand): CommandStatus {
+  if (exitCode === undefined || exitCode === NOT_FOUND || (expectsOutput && exitCode !== 0)) return "failed";
   if (expects !== undefined) return "unclear";
   return exitCode === 0 ? "passed" : "failed";
 }

@@ -78,6 +78,8 @@ export interface CheckedCommand {
   readonly steps: readonly number[];
   /** False if it belongs to steps that are not approved yet. */
   readonly isDue: boolean;
+  /** What its last run gave, even if that is stale now. */
+  readonly lastResult: CommandStatus;
   /** The plan's words, where it expects something other than exit code 0. */
   readonly expects?: string;
   readonly run?: Run;
