@@ -17,7 +17,7 @@ export interface GitOptions {
   readonly settings?: readonly string[];
 }
 
-/** Runs git. Exit code 1 with no error message means "nothing found", and is no failure. */
+/** Runs git. Exit code 1 with no error message, or 128 from `rev-parse`, means "nothing found", and is no failure. */
 export async function git(cwd: string, words: readonly string[], options: GitOptions = {}): Promise<Buffer> {
   const { signal, input, settings = [] } = options;
   const env = { ...process.env, ...UNSET, GIT_NO_LAZY_FETCH: "1", ...options.env };
@@ -31,8 +31,10 @@ export async function git(cwd: string, words: readonly string[], options: GitOpt
   ]).catch((error) => {
     throw error.code === "ENOENT" ? new Refusal("git is not installed") : error;
   });
-  if (code === 0 || (code === 1 && errors.length === 0)) return Buffer.concat(output);
+  const isQuiet = errors.length === 0 && (code === 1 || (code === 128 && words[0] === "rev-parse"));
+  if (code === 0 || isQuiet) return Buffer.concat(output);
+  if (/Out of diskspace|No space left on device/.test(errors.join(""))) throw new Refusal("no space left on device");
   // The lines after the first often hold the remedy, as for `safe.directory`.
-  const complaint = errors.join("").replace(/^(?:warning: .*|fatal: |error: )/gm, "");
+  const complaint = (errors.join("") || "it was stopped").replace(/^(?:warning: .*|fatal: |error: )/gm, "");
   throw new Refusal(`git ${words[0]} failed: ${complaint.trim().replace(/\s+/g, " ").slice(0, LONGEST_COMPLAINT)}`);
 }

@@ -1,8 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/hosts.js";
+import { until } from "../support/until.js";
 import { committedWith, folderWith, shell } from "../support/workspace.js";
 
 const PLAN = "# Plan\n\n1. Edit `src/a.ts`.\n2. Rename `src/old.ts`, and edit `src/b.ts`, as `PLAN.md` says.\n";
@@ -44,6 +46,19 @@ changed          src/a.ts (modified)
 changed          src/new.ts (renamed from src/old.ts)
 `,
   });
+});
+
+test("check leaves no copies when it is interrupted", async () => {
+  const folder = committedWith({ "PLAN.md": PLAN, ".gitattributes": "slow filter=slow\n" });
+  shell(folder, "git config filter.slow.clean 'touch .git/busy; while test -e .git/busy; do sleep 0.1; done; cat'");
+  shell(folder, "echo secret > slow");
+  const check = spawn(process.execPath, [`${ROOT}/dist/cli.mjs`, "check", "PLAN.md"], { cwd: folder });
+  await until(() => existsSync(join(folder, ".git/busy")) && existsSync(join(folder, ".git/plan-review")));
+  check.kill("SIGINT");
+  const [code] = await once(check, "exit");
+  shell(folder, "rm .git/busy");
+  expect(code).toBe(130);
+  expect(existsSync(join(folder, ".git/plan-review"))).toBe(false);
 });
 
 test("check names the cause of an error, and exits with 2", () => {

@@ -89,7 +89,7 @@ onHosts((createWorld) => {
     );
     const pi = await implemented(world, bash("echo new > a.txt"));
     expect(world.read("a.txt")).toBe("new\n");
-    expect(await pi.notice("See /plan check")).toContain("No space left on device");
+    expect(await pi.notice("See /plan check")).toContain("before the work: no space left on device");
   });
 
   test("what a kill in the middle of /plan done left is removed at the next start, of any session", async () => {

@@ -1,7 +1,7 @@
 // Which work `plan-review check` looks at, and against which plan.
 import { randomUUID } from "node:crypto";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createMemoryStore } from "../../core/memory-store.js";
 import { Refusal } from "../../core/refusal.js";
@@ -68,6 +68,9 @@ async function planInFile(file: string, { since, verify, review }: SubjectArgume
   await checkpoints.sweep();
   const { from, to, gone } = await checkpoints.ofRevision(since, owner, session.work?.base);
   const close = async (): Promise<void> => (stored ? stored.close() : checkpoints.release(from, owner));
+  // The copies of the dirty files must not outlast a Ctrl+C. A review handles signals itself.
+  for (const signal of review ? [] : (["SIGINT", "SIGTERM", "SIGHUP"] as const))
+    process.once(signal, () => close().then(() => process.exit(128 + constants.signals[signal])));
   if (to && verify) {
     await close();
     throw new Refusal(`--verify runs in the working tree, and "${since}" does not end there.`);

@@ -103,7 +103,8 @@ async function measure(
   for (const path of watched.keys()) if (mayKeep(path)) await reader.read(path);
 
   const areas = await measureAreas(taking, series.top, folders);
-  if (series.here !== "" && isHidden(areas, series.here))
+  // A working folder that git ignores is measured like one without git, unless a commit is all there is to compare with.
+  if (series.here !== "" && isHidden(areas, series.here) && !isInside(".git", series.here) && !start.isRevision)
     areas.push(...(await measureAreas(taking, { folder: series.here, kind: "plain" }, folders)));
   for (const folder of present.sort())
     areas.push(...(await measureAreas(taking, { folder, kind: "worktree" }, folders)));

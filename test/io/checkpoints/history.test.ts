@@ -173,5 +173,15 @@ describe("a revision", () => {
     expect(await since(folder, "main...work")).toEqual(["mine"]);
     expect(await since(folder, "main..")).toEqual(["both", ...THEIRS, "mine"]);
     await expect(since(folder, "nope...HEAD")).rejects.toThrow('This repository has no commit "nope".');
+    await expect(since(folder, "HEAD@{99}")).rejects.toThrow('This repository has no commit "HEAD@{99}".');
+  });
+
+  test("is compared with nothing of an ignored working folder", async () => {
+    const folder = committedWith({ ".gitignore": "dist\n" });
+    shell(folder, "mkdir dist; touch dist/built");
+    const checkpoints = new Checkpoints({ cwd: join(folder, "dist"), home: folderWith({}) });
+    const { from } = await checkpoints.ofRevision(undefined, "check");
+    const { id } = await checkpoints.take({ owner: "check", after: from });
+    expect(await checkpoints.compare(from, id)).toMatchObject({ files: [], unknown: [] });
   });
 });
