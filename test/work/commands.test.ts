@@ -131,6 +131,9 @@ describe("a command among the checks", () => {
     "cargo run -- serve",
     `node -e "require('./app').listen(3)"`,
     "trash build",
+    "mix test --listen-on-stdin",
+    "go test ./internal/PACKAGE/...",
+    "mvn test -Dtest=[ClassName]",
   ])("is never offered: %s", (command) => {
     expect(inBlock(command)).toEqual([]);
     expect(commandsOf(`Verify:\n\`\`\`sh\n${command}\n\`\`\``)).toEqual([]);
@@ -168,6 +171,7 @@ it.each([
   ["## Phase 1: Parser\n1. a\n2. b\n## Phase 2: Verification\n3. Types: `make types`", ["make types"]],
   ["1. Write the test and watch it fail: `npm test -- a`\n2. Fix it; `npm test` passes.", ["npm test"]],
   ["1. Run `pytest -k a`. It should fail.\n2. Fix it.\n3. Run `pytest -k a` again.", ["pytest -k a"]],
+  ["Verify: `npm test`, which fails before the fix and passes after it", ["npm test"]],
   ["1. Run `pytest -k a` (expected to fail).\n2. Fix it.", []],
   ["1. Add `npm run lint` to the CI job.\n2. Document `make test` in the README.", []],
   ["1. Make `npm test` run the linter too.\n2. Tidy.", []],
@@ -196,7 +200,7 @@ it.each([
   ["## Verification\n```sh\nfor f in a b; do\n  ./t $f\ndone\n```", ["Run the script that begins: for f in a b; do …"]],
   ["Verify: start `node chat.js` in another terminal", ["start node chat.js in another terminal"]],
   ["1. a\n\n   Run: `git commit -am a`\n2. b", []],
-  ["Verify: `npm test` fails for now", []],
+  ["Verify: `npm test` fails for now", ["npm test fails for now"]],
 ])("what is not offered of %j is left to the person", (plan, texts) => {
   expect(scopeOf(plan).manualChecks.map(({ text }) => text)).toEqual(texts);
 });

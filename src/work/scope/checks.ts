@@ -1,22 +1,12 @@
-import { parse } from "unbash";
 import { type Scope, type ScopeCommand, shellLineOf } from "../../core/scope.js";
 import { plainText } from "../../text/markdown/inline.js";
 import { parsePlan } from "../../text/markdown/parse.js";
 import { type Node, proseOf } from "../../text/plan/structure.js";
+import { type Candidate, candidatesAt, PASSES, SPAN } from "./candidates.js";
 import type { Passage } from "./passages.js";
-import { hidesFailure, purposeOf, startsWithProgram } from "./purpose.js";
+import { hidesFailure, purposeOf } from "./purpose.js";
 import { anyOf, BY_HAND, CHANGE, CHECKING_STEP, pattern, wordOf } from "./vocabulary.js";
 
-/** Something that may be a command, with the plan's words before it and on what it should do. */
-interface Candidate {
-  readonly command: string;
-  readonly lead: string;
-  readonly outcome: string;
-  readonly folder?: string;
-}
-
-const SPAN = /(?<!`)(`{1,3})([^`]{1,2000})\1/g;
-const SHELL = /^(?:(?:ba|z)?sh|shell|console|shell-session|terminal|powershell|pwsh|cmd|text|)$/i;
 const RUN = wordOf(
   "run re-?run execute make_sure build_and_test verify confirm check ensure validate test_with ausführen lancer ejecutar запуст\\p{L}+",
   "运行 执行 验证 実行 실행",
@@ -30,9 +20,6 @@ const KEEPS_RUNNING = pattern(
 const IS_SUBJECT = pattern(
   String.raw`${CHANGE}(?! sure)(?!.*${RUN})|\b(?:contents?|example|usage|readme|deploy(?:ment)?)\b|\bin (?:the )?(?:\w+file|ci|hook|workflow)\b|^[\w./-]+[./]\S+$`,
 );
-const PASSES = pattern(
-  wordOf("pass(?:es|ing)? green succeeds? clean exits?_(?:with_)?(?:code_)?0", "(?<!不)通过 成功 통과"),
-);
 /** Failing is what the run does, and not what a test is about, as in "failed uploads are retried". */
 const FAILS = pattern(
   anyOf(
@@ -42,21 +29,12 @@ const FAILS = pattern(
   ),
 );
 const FAILURE_IS_BAD =
-  /\b(?:no|zero|without|0|if|any|whatever|and fix|never)\b[^,;.]*\b(?:fail|error)|(?:not|n't) fail|[无没不].{0,3}失败/i;
+  /\b(?:no|zero|without|0|if|any|whatever|and fix|never)\b[^,;.]*\b(?:fail|error)|(?:not|n't) fail|\b(?:now|then) pass|\bpass(?:es)? (?:now|after)|[无没不].{0,3}失败/i;
 const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
 const PRINTS = /^\W*(?:expected|(?:should |must |now )?(?:print|show|output|return|list|give)s?\b)|^(?:→|[-=]>)/i;
 const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
 const NOT_NEEDED = /^(?:is |are )?not (?:needed|required|run)/i;
-/** Such as "in `web/`" and "from the `web` folder". A bare word may as well be a branch or a container. */
-const IN_FOLDER = String.raw`\b(?:in|from|inside) (?:the )?\x60(?:\./)?(\w[\w-]*(?:/\w[\w-]*)*)(?:/\x60|(?<=\w/[\w-]+)\x60|\x60(?= (?:folder|directory)))(?: folder| directory)?`;
-const FOLDER_BEFORE = new RegExp(String.raw`(?:^\W*|[.;] |\brun )${IN_FOLDER}[,:]?(?: run)?:? ?$`, "i");
-const FOLDER_AFTER = new RegExp(String.raw`^ \(?(?:run )?${IN_FOLDER}`, "i");
-/** The commands of a series share their folder. */
-const SERIES_AFTER = /^(?:(?:,|,? and|,? then) `[^`]+`)+/;
-const SERIES_BEFORE = /(?:`[^`]+`(?:,|,? and|,? then) )+$/;
-/** The words around a command are read this far, which keeps the cost linear. */
-const REACH = 300;
 const HIDDEN_FAILURE = "good output, since the exit code hides a failure";
 const MOST_MANUAL_CHECKS = 50;
 
@@ -69,9 +47,8 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
   for (const [index, passage] of passages.entries()) {
     if (passage.part === "background" || passage.part === "aside" || passage.part === "ruledOut") continue;
     const steps = closing.has(passage) ? [] : passage.steps.slice(-1);
-    const candidates = candidatesAt(passages, index);
-    const wanted = candidates.filter((each) => !isUnwanted(each, passage));
-    const offered = wanted.filter((each) => isOffered(each, passage));
+    const wanted = candidatesAt(passages, index).filter((each) => !isUnwanted(each, passage));
+    const offered = new Set(wanted.filter((each) => isOffered(each, passage)));
     for (const candidate of offered) {
       const { command, folder } = candidate;
       // A command that names the folder, or goes to one, finds its own way.
@@ -84,10 +61,10 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
     }
 
     if (!listsChecks(passages, index)) continue;
-    const left = wanted.filter((each) => !offered.includes(each) && purposeOf(each.command) !== "prepares");
-    if (offered.length > 0 || !/\p{L}/u.test(passage.text.replace(SPAN, ""))) {
+    const left = wanted.filter((each) => !offered.has(each) && purposeOf(each.command) !== "prepares");
+    if (offered.size > 0 || !/\p{L}/u.test(passage.text.replace(SPAN, ""))) {
       for (const { command } of left) manualChecks.push({ text: `Run ${command}`, steps });
-    } else if (left.length > 0 || (candidates.length === 0 && isCheck(passage, passages[index + 1]))) {
+    } else if (left.length > 0 || isCheck(passage, passages[index + 1])) {
       manualChecks.push({ text: plain(passage.text), steps });
     }
   }
@@ -105,27 +82,7 @@ function closingChecks(passages: readonly Passage[]): Set<Passage> {
   return new Set(passages.slice(passages.indexOf(atMargin[0] as Passage)).filter(({ checks }) => checks === "given"));
 }
 
-/** What looks like a command in a passage. An `Expected:` line after it is part of its outcome. */
-function candidatesAt(passages: readonly Passage[], index: number): Candidate[] {
-  const { code, checks, text } = passages[index] as Passage;
-  const next = passages[index + 1];
-  const expected =
-    next && /^(?:expect|预期|期望)/i.test(next.label ?? "")
-      ? `Expected: ${next.text.replace(/^\W*expected\W+/i, "")}`
-      : "";
-  const above = passages[index - 1]?.text || passages[index - 2]?.text || "";
-  return (code ? inBlock(code, above) : inProse(checks ? withBackticks(text) : text))
-    .filter(({ command }) => startsWithProgram(command) || (checks === "given" && /^`[a-z-]+`$/.test(text)))
-    .map((each) => ({ ...each, outcome: `${each.outcome} ${expected}`.trim() }));
-}
-
 const isIn = (folder: string) => (word: string) => `${word.replace(/^\.\//, "")}/`.startsWith(`${folder}/`);
-
-function folderBetween(before: string, after: string): string | undefined {
-  const found =
-    FOLDER_AFTER.exec(after.replace(SERIES_AFTER, "")) ?? FOLDER_BEFORE.exec(before.replace(SERIES_BEFORE, ""));
-  return found?.[1];
-}
 
 const saysFail = (words: string): boolean => FAILS.test(words) && !FAILURE_IS_BAD.test(words);
 
@@ -182,65 +139,4 @@ function isCheck({ node, text }: Passage, next: Passage | undefined): boolean {
   return (
     !/^\W*(?:do not |don.t |never |(?:none|n\/a)\W*$)/i.test(text) && !CHECKING_STEP.test(text.replace(/[*:.]/g, ""))
   );
-}
-
-/** "Verify: npm test" gives a command, and "Verify: make sure that it builds" does not. */
-function withBackticks(written: string): string {
-  const text = written.replace(/^Run: (?!.*`)/, "");
-  const isCommand = /^(?:npm|pnpm|yarn|bun|npx|cargo|go|make|pytest|uv|\.\/\S+)(?: [ -_a-~]*[^.`])?$/.test(text);
-  return isCommand && !PASSES.test(text) && !/ (?:sure|to|the|and) /.test(text) ? `\`${text}\`` : text;
-}
-
-function inProse(text: string): Candidate[] {
-  const spans = [...text.matchAll(SPAN)];
-  const blanked = text.replace(SPAN, (span) => "\0".repeat(span.length));
-  return spans.map(({ 0: span, 2: code = "", index }, at) => {
-    const nextCommand = spans.slice(at + 1, at + 6).find((each) => each[2]?.includes(" "));
-    const end = index + span.length;
-    return {
-      command: code.trim().replace(/^\$ /, ""),
-      lead: blanked.slice(Math.max(0, index - REACH), index).replace(/[\0*_]/g, ""),
-      outcome: text.slice(end, Math.min(end + REACH, nextCommand?.index ?? text.length)).trim(),
-      folder: folderBetween(text.slice(Math.max(0, index - REACH), index), text.slice(end, end + REACH)),
-    };
-  });
-}
-
-/** Each line that is a command, without its prompt and comment. A `cd` or an `export` goes with the lines after it. */
-function inBlock({ info, lines }: NonNullable<Passage["code"]>, above: string): Candidate[] {
-  const lead = above.replace(/[`*]/g, "");
-  const folder = folderBetween(above.slice(-REACH), "");
-  const source = lines
-    .map((line) => line.trim())
-    .join("\n")
-    .replace(/ ?\\\n|(?<=&&|\|)\n/g, " ");
-  if (!SHELL.test(info)) return [];
-  // A script, or a block with a heredoc or a loop, cannot be taken apart line by line. It is only listed.
-  if (/^#!|^set -\w*e|<<-? ?['"]?\w|^(?:done|fi|esac|\})$/m.test(source))
-    return [{ command: `the script that begins: ${/^[^#\n].*/m.exec(source)?.[0]} …`, lead, outcome: "" }];
-  const hasPrompts = /^\$ /m.test(source);
-  const candidates: Candidate[] = [];
-  let setUp: string[] = [];
-  let comment = "";
-  const all = source.split("\n");
-  for (const [index, written] of all.entries()) {
-    if (written === "" || written.startsWith("#")) comment = written;
-    if (written === "" || written.startsWith("#") || (hasPrompts && !written.startsWith("$ "))) continue;
-    const line = written.replace(/^\$ /, "");
-    const script = parse(line);
-    const end = script.errors?.length ? line.length : (script.commands.at(-1)?.end ?? 0);
-    const command = /^\s*&/.test(line.slice(end)) ? line : line.slice(0, end).trim();
-    if (/^(?:cd|export|source|\.) [^&;|]*$/.test(command)) {
-      if (/^cd (?!\.\.)/.test(command)) setUp = setUp.filter((each) => !each.startsWith("cd "));
-      setUp = [...setUp.slice(-4), command];
-      continue;
-    }
-    const below = /^# ?(?:expect|should|→|=>)/i.test(all[index + 1] ?? "") ? all[index + 1] : "";
-    const outcome = (line.slice(end).trim() || below || comment).replace(/^# ?/, "");
-    const prefix = command.startsWith("cd ") ? setUp.filter((each) => !each.startsWith("cd ")) : setUp;
-    if (startsWithProgram(command) && !/ (?:should|must) /.test(command))
-      candidates.push({ command: [...prefix, command].join(" && "), lead, outcome, folder });
-    comment = "";
-  }
-  return candidates;
 }

@@ -42,7 +42,7 @@ export const CHECKING_FORM = new RegExp(
   `^${anyOf(
     String.raw`docker(?:[-_]compose(?:_-f_\S+)?)?_(?:build|config) (?:ba|z)?sh_-n node_(?:\S+_)*--(?:test|check) (?:php_-l|ruby_-c)
     (?:pre-commit|cypress|nextest)_run cmake_--build make_(?:all|docs|html)$ prettier_-c R_CMD_check nix_flake_check cargo_doc
-    helm_(?:lint|template) (?:terraform|tofu)_(?:validate|fmt_.*-check)
+    helm_(?:lint|template) (?:terraform|tofu)_(?:-\S+_)?(?:validate|fmt_.*-check)
     mvnw?(?:_-\S+|_clean)*_(?:install|package)(?:_-\S+)*$`,
   )}(?: |$)`,
 );
@@ -82,7 +82,7 @@ export const ONLY_CHECKS = /^--?(?:check(?:-only|-formatted)?|verify-no-changes|
 export const REWRITES = /^--(?:fix|write|apply|auto-?correct)$/;
 export const ACTING_VARIABLE = /\b\w*(?:UPDATE|WATCH|BLESS)\w*=/;
 export const ACTING_OPTION =
-  /^--?(?:watch(?:All|-\w+)?|continuous|looponfail|hot|reload|ui|open|follow|serve|port|listen|interactive|inspect(?:-brk)?|pdb|push|publish|deploy|delete|prune|init|clean|accept|bless|(?:\w+-)?update(?:-?snapshots?)?)(?:=(?!false|0).*)?$/i;
+  /^--?(?:watch(?:All|-\w+)?|continuous|looponfail|hot|reload|ui|open|follow|serve|port|listen[\w-]*|interactive|inspect(?:-brk)?|pdb|push|publish|deploy|delete|prune|init|clean|accept|bless|(?:\w+-)?update(?:-?snapshots?)?)(?:=(?!false|0).*)?$/i;
 /** Options and words that make only some programs wait, or rewrite what they compare with. */
 export const ACTING_FORM = new RegExp(
   anyOf(
@@ -101,4 +101,4 @@ export const ACTING_CODE = new RegExp(
 );
 /** A variable has a `$` before it or an `=` after it, and `./...` is Go's. */
 export const PLACEHOLDER =
-  /<\p{L}[^<>]*>|(?<!\/)\.\.\.(?:["'\s]|$)|\/\.\.\.\/|…|path\/to\/|\b(?:your[-_]|YOUR_|Your[A-Z])|\b[xXN]{3,}\b|Xxx|(?<![$%])\{\{?[\w-]+\}|\s\[[\w -]+\](?:\s|$)|(?<![$\w{])(?:REPLACE_\w+|(?:[A-Z]+_)?(?:NAME|FILE|PATH|ID))(?![\w=.])/u;
+  /<\p{L}[^<>]*>|(?<!\/)\.\.\.(?:["'\s]|$)|\/\.\.\.\/|…|path\/to\/|\b(?:your[-_]|YOUR_|Your[A-Z])|\b[xXN]{3,}\b|Xxx|(?<![$%])\{\{?[\w-]+\}|[\s=]\[[\w -]+\](?:\s|$)|(?<![$\w{])(?:REPLACE_\w+|(?:[A-Z]+_)?(?:NAME|FILE|PATH|ID|PACKAGE|MODULE))(?![\w=.])/u;
