@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI } from "../cli/command.js";
@@ -70,6 +70,9 @@ test("the README's keys take Claude Code from a task to a verified, closed plan"
   const { program, model, project, start, sent } = await sceneFor("claude");
   const write = (content: string) => () => ({ call: program.writes(join(project, "hello.txt"), content) });
   writeFileSync(join(project, "verify.sh"), "grep bonjour hello.txt");
+  // The model looks around in a subfolder, and the verification must still run at the top.
+  mkdirSync(join(project, "sub"));
+  model.script.push(() => ({ call: { name: "Bash", input: { command: "cd sub" } } }));
   model.script.push(...program.proposes(`${PLAN}\n\nVerify: \`sh verify.sh\``, "Here it is."));
   model.script.push(write("hello"), () => ({ text: "Built." }), write("bonjour"));
   const agent = await start((command) => [process.execPath, CLI, "run", ...command]);
@@ -84,7 +87,7 @@ test("the README's keys take Claude Code from a task to a verified, closed plan"
   await agent.seeReady("a approve");
   await approve(agent, "Auto-accept edits");
   await verify();
-  await agent.seeReady("F send failure");
+  await agent.seeReady(/\$ sh verify\.sh ─+ failed/);
   await agent.press("F");
   await sent("Verification failed");
   await verify();

@@ -1,6 +1,6 @@
 // @module-tag slow
 // What the hooks do after an approval, with Claude's recorded events and a real repository.
-import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Json } from "../support/rpc.js";
 import { KEY, type TerminalProgram } from "../support/terminal.js";
@@ -245,6 +245,29 @@ test("an amendment keeps the work, and another plan ends it without losing an un
   void propose("# Another task\n\nTidy up.\n");
   await review.see(/Another task.*revision 1.*unsent-\S+\.md/);
   expect(readFileSync(/\/\S+unsent-\S+\.md/.exec(review.text)[0], "utf8")).toContain("Why this?");
+});
+
+test("in a waiting terminal, the verification has the agent's PATH and project, wherever the model has gone", async () => {
+  const { world, proposal, planFile, hook, waiter } = await recorded("claude");
+  world.write("verify.sh", "agents-own-tool");
+  world.write("bin/agents-own-tool", "#!/bin/sh\n");
+  chmodSync(`${world.project}/bin/agents-own-tool`, 0o755);
+  const variables = { PATH: `${world.project}/bin:${world.env.PATH}`, CLAUDE_PROJECT_DIR: world.project };
+  const plan = "# Greet\n\n1. Write `hello.txt`.\n\nVerify: `sh verify.sh`\n";
+  put(planFile, plan);
+  const event = { ...proposal, cwd: `${world.project}/bin`, tool_input: { plan } };
+  const review = await waiter();
+  const { answer } = hook(event, variables);
+  await review.seeReady("a approve");
+  await review.approve();
+  await answer;
+  world.write("hello.txt", "hello\n");
+  hook({ ...event, hook_event_name: "Stop" }, variables);
+  await review.seeReady("T verify");
+  await review.press("T");
+  await review.seeReady("❯ Cancel");
+  await review.press(KEY.down, "❯ Run");
+  await review.press(KEY.enter, /sh verify\.sh +passed/);
 });
 
 test("a first turn that could not be measured says so, once", async () => {

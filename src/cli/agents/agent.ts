@@ -14,6 +14,8 @@ export interface Agent {
   installation(command: HookCommand, followUp: HookCommand): Installation;
   /** Returns nothing for an event that is not about a plan, and throws a Refusal for one that it cannot use. */
   read(event: HookEvent): Promise<Proposal | Question | Sequel | TurnStart | TurnEnd | undefined>;
+  /** The folder that the plan is about, where that is not simply the event's `cwd`. */
+  projectOf?(event: HookEvent): string;
   /** The hook's output, for an agent that does not simply take the answer as JSON. */
   print?(answer: Answer): string;
   /** For an agent that can drop an answer: how many of our messages from the person its transcript shows. */

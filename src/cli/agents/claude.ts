@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { readSettingsFile } from "../../io/settings.js";
@@ -65,6 +65,12 @@ export const agent: Agent = {
       ],
       offSwitch: ["disableAllHooks", true],
     };
+  },
+
+  /** `cwd` follows each `cd` of the model's. Only a move out of the project or into a worktree counts. */
+  projectOf(event) {
+    const inner = relative(rootOf(event), event.cwd).split(sep);
+    return inner.some((name) => /^(\.\.|\.?worktrees)$/.test(name)) ? event.cwd : rootOf(event);
   },
 
   async read(event) {
@@ -143,10 +149,10 @@ function turnEndOf(event: HookEvent): TurnEnd {
   };
 }
 
-const projectOf = ({ cwd }: HookEvent): string => process.env.CLAUDE_PROJECT_DIR || cwd;
+const rootOf = ({ cwd }: HookEvent): string => process.env.CLAUDE_PROJECT_DIR || cwd;
 
 function settingsOf(event: HookEvent): Record<string, unknown>[] {
-  const files = ["settings.json", "settings.local.json"].map((name) => join(projectOf(event), ".claude", name));
+  const files = ["settings.json", "settings.local.json"].map((name) => join(rootOf(event), ".claude", name));
   return [agent.settingsFile(), ...files].flatMap((path) => {
     try {
       return [readSettingsFile(path).json];
@@ -160,7 +166,7 @@ function settingsOf(event: HookEvent): Record<string, unknown>[] {
 /** The usual folder, and any that a `plansDirectory` setting names. */
 function plansFolders(event: HookEvent, settings: Record<string, unknown>[]): string[] {
   const named = settings.map(({ plansDirectory }) => plansDirectory).filter((each) => typeof each === "string");
-  return [join(configFolder(), "plans"), ...named.map((folder) => resolve(projectOf(event), folder))];
+  return [join(configFolder(), "plans"), ...named.map((folder) => resolve(rootOf(event), folder))];
 }
 
 interface Message {

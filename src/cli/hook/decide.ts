@@ -21,6 +21,8 @@ export function decide(
   origin?: string,
 ): Promise<{ verdict: Verdict; notices: string[] }> {
   if (existsSync(request.cwd)) process.chdir(request.cwd);
+  // The verification needs the agent's toolchain, in a waiting terminal too.
+  if (request.env.PATH) process.env.PATH = request.env.PATH;
   return withHistory(folder.session, async (stored) => {
     const { session } = stored;
     const work = request.screen === "check" ? workOf(session, request.memory) : undefined;

@@ -31,7 +31,9 @@ export async function runHook(name: AgentName, input: Readable): Promise<Report>
     const { text } = await readTextStream(input, "The event", LARGEST_EVENT);
     // Cursor can be set to run Claude's hooks, with events of its own.
     if (/"cursor_version": ?"/.test(text)) return reportOf(agent, SILENCE);
-    return reportOf(agent, await replyTo(new Call(name, agent, checked(EVENT, text))));
+    const event = checked(EVENT, text);
+    const cwd = agent.projectOf?.(event) ?? event.cwd;
+    return reportOf(agent, await replyTo(new Call(name, agent, { ...event, cwd })));
   } catch (error) {
     const systemMessage = `plan-review stepped aside, and approved nothing. ${causeFor(error)}`;
     return reportOf(agent, { answer: { systemMessage } });

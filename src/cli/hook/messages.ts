@@ -22,7 +22,7 @@ export function feedbackFor(
     : "";
   const saved = file ? `, and have saved it in ${file}. Read that file again before you change it` : "";
   const text = file && plan.length > LONG ? "" : ` Go on from this text:\n\n${tagged(plan)}`;
-  return paragraphs(
+  return forModel(
     // Agents present these words as a hook's error, so the model has to be told who is speaking.
     `${FROM_USER} the plan, and writes:`,
     message,
@@ -49,13 +49,13 @@ export function acceptedNotes(session: PlanSession, handoff: string): string {
 }
 
 export function furtherPart(notes: string, undone: string): string {
-  return paragraphs("The user has approved more of the plan.", notes, undone);
+  return forModel("The user has approved more of the plan.", notes, undone);
 }
 
 /** For an agent that gives the model the approved text itself, but does not say that it was edited, or may cut it. */
 export function approvalFor({ plan: proposed, file }: Proposal, { plan, notes }: Approval): string {
   const mayBeCut = file !== undefined && plan.length > LONG_PLAN;
-  return paragraphs(
+  return forModel(
     mayBeCut && `First of all, read the whole approved plan in ${file}. You may have been shown only its beginning.`,
     plan !== proposed && EDITED,
     notes,
@@ -72,19 +72,20 @@ export function sequelFor(
     ? EDITED
     : "The user has edited the plan, and has not told you to implement it yet. Go on from the edited plan.";
   const where = file ? ` It is in ${file}: read that file first.` : `\n\n${tagged(plan)}`;
-  return paragraphs(given !== plan && edited + where, notes);
+  return forModel(given !== plan && edited + where, notes);
 }
 
 /** Agents present these words as a hook's, so the model has to be told who is speaking. */
 export function fromUser(message: string): string {
-  return paragraphs(`${FROM_USER} your work, and writes:`, message);
+  return forModel(`${FROM_USER} your work, and writes:`, message);
 }
 
 function tagged(plan: string): string {
   return `<edited_plan>\n${plan}${plan.endsWith("\n") ? "" : "\n"}</edited_plan>`;
 }
 
-export function paragraphs(...texts: (string | false)[]): string {
+/** Joins paragraphs. Any agent may cut a long message, so that begins with what to do then. */
+export function forModel(...texts: (string | false)[]): string {
   const text = texts.filter(Boolean).join("\n\n");
   return text.length > LONG
     ? `First of all: if this message is cut short, read all of it in the file that is named with it.\n\n${text}`

@@ -9,7 +9,7 @@ import { type Call, causeFor, type Reply, SILENCE } from "./call.js";
 import { dropAmendment, setApartOwnChanges, workOf } from "./following.js";
 import { markSent, withHistory } from "./history.js";
 import type { Following } from "./memory.js";
-import { fromUser, furtherPart, paragraphs } from "./messages.js";
+import { forModel, fromUser, furtherPart } from "./messages.js";
 
 /** Claude Code drops the ninth message in a row, and Codex would go on for ever. */
 const MOST_IN_A_ROW = 8;
@@ -86,7 +86,7 @@ async function nextStep(
   if (awaits === "changes" && !hasChanges && !repair) return { awaits, line: result.verdict.limit && result.line };
   const line = joined(result.line, result.loop);
   const later = awaits && "turn";
-  if (repair) return { awaits: later, line, message: paragraphs(repair) };
+  if (repair) return { awaits: later, line, message: forModel(repair) };
   if (!maySend) return { awaits: later, line };
   if (!awaits) return { line };
   if (!commandSettings().values.autoReview) return { line: line && joined(line, HOW_TO_OPEN) };
