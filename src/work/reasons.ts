@@ -5,7 +5,7 @@ const LONGEST_REASON = 400;
 
 /**
  * The model's reasons for departures, out of its own words: for each file, the first line that names it.
- * Words that name none are the answer for the files that it was just `asked` about.
+ * Words that name none answer for a file that it was just `asked` about, if it is the only one or they hint at it.
  */
 export function reasonsIn(
   words: string,
@@ -23,7 +23,14 @@ export function reasonsIn(
     return line === undefined ? [] : reason(path, line);
   });
   if (named.length > 0 || words.trim() === "") return named;
-  return departures.filter((path) => asked.includes(path)).map((path) => reason(path, words));
+  const open = departures.filter((path) => asked.includes(path));
+  return open.filter((path) => open.length === 1 || hintsAt(words, path)).map((path) => reason(path, words));
+}
+
+/** As "the invoice" does at `src/invoice.ts`. */
+function hintsAt(words: string, path: string): boolean {
+  const [stem = ""] = posix.basename(path).toLowerCase().match(/[^.]+/) ?? [];
+  return stem.length > 2 && words.toLowerCase().includes(stem);
 }
 
 /** Whether the line has the path, or an end of it that is not the end of some other path. */

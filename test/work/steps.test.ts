@@ -67,6 +67,16 @@ test("a ruled-out file stands first, and each departure is told once, with the e
   expect(await job.line()).toContain("1 file ruled out by the plan (config.json) · 1 file not in the plan (added.txt)");
 });
 
+test("a note that names no file is the reason only for the departures that it hints at", async () => {
+  const job = await building(PLAN, FILES);
+  await job.edit("invoice.txt", "");
+  await job.edit("stray.txt", "");
+  await job.report(1, "started", "The invoice needed a public field.");
+  const claimOf = async (name: string) => (await job.verdict()).files.find(({ path }) => path === name).claim;
+  expect(await claimOf("invoice.txt")).toBe("The invoice needed a public field.");
+  expect(await claimOf("stray.txt")).toBeUndefined();
+});
+
 test("a note on a later step is not taken for the reason", async () => {
   const job = await building(PLAN, FILES);
   await job.edit("a.txt", "A\n");
