@@ -78,16 +78,6 @@ export type ScopeFile = Scope["files"][number];
 export type ScopePaths = Scope["ruledOut"][number];
 export type ScopeCommand = Scope["commands"][number];
 
-export const EMPTY_SCOPE: Scope = {
-  steps: [],
-  phases: [],
-  files: [],
-  ruledOut: [],
-  symbols: [],
-  commands: [],
-  manualChecks: [],
-};
-
 /** What a note names has no line of the plan, so it stands at the first. */
 export function isFromNotes({ line, path }: ScopePaths, notes: string): boolean {
   return line === 0 && notes.includes(posix.basename(path));

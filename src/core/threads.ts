@@ -17,11 +17,6 @@ export function nextThreadNumber({ comments, deletedComments }: Round): number {
   return [...comments, ...deletedComments].reduce((highest, { number }) => Math.max(highest, number), 0) + 1;
 }
 
-/** Threads that the model was sent and the person has not resolved. */
-export function openThreads(round: Round): Thread[] {
-  return round.comments.filter(({ wasSent, isResolved }) => wasSent && !isResolved);
-}
-
 export function hasNewReply({ replies }: Thread): boolean {
   return replies.some(({ isNew }) => isNew);
 }

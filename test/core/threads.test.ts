@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { splitReplies } from "../../src/core/prose-replies.js";
 import { unsentComments } from "../../src/core/state.js";
-import { hasNewReply, openThreads } from "../../src/core/threads.js";
+import { hasNewReply } from "../../src/core/threads.js";
 import { sessionWith } from "../support/review.js";
 
 const PLAN = "# Plan: move\n\n1. Back up.\n2. Migrate `db.ts`.";
@@ -38,7 +38,7 @@ test("comments are numbered through the round, and later feedback keeps earlier 
     [3, 0],
     [4, 0],
   ]);
-  expect(openThreads(session.round)).toHaveLength(3);
+  expect(session.round.comments.filter(({ isResolved }) => isResolved)).toEqual([]);
 });
 
 test("undoing a deletion brings back the number and the replies, after a restart too", () => {
@@ -84,7 +84,10 @@ test("an answer voids an open approval, and goes along as a note", () => {
 
 test("a reply is new until it is read, counts once, and reopens a resolved thread", () => {
   const session = answeredThread();
-  const state = () => [hasNewReply(session.round.comments[0]), openThreads(session.round).length];
+  const state = () => [
+    hasNewReply(session.round.comments[0]),
+    session.round.comments.filter(({ isResolved }) => !isResolved).length,
+  ];
   expect(state()).toEqual([true, 1]);
   session.dispatch({ type: "replies_read", id: "a" });
   session.dispatch({ type: "replied", id: "a", text: "It is cheap." });

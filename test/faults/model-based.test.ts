@@ -7,7 +7,6 @@ import { approvedRevision } from "../../src/core/implementation.js";
 import { digestOf } from "../../src/core/plan-text.js";
 import { replay } from "../../src/core/records.js";
 import { Refusal } from "../../src/core/refusal.js";
-import { EMPTY_SCOPE } from "../../src/core/scope.js";
 import { PlanSession } from "../../src/core/session.js";
 import type { Implementation } from "../../src/core/state.js";
 import { STEP_STATUSES } from "../../src/core/work-events.js";
@@ -315,6 +314,8 @@ class Simulation {
 }
 
 const change = { path: "a.txt", kind: "modified", read: async () => ({ before: "a\n", after: "b\n" }) } as const;
+
+const EMPTY_SCOPE = { steps: [], phases: [], files: [], ruledOut: [], symbols: [], commands: [], manualChecks: [] };
 
 /** Work that changed one file, which the plan does not name. */
 function workOf(session: PlanSession): LiveWork {
