@@ -37,16 +37,19 @@ export function isFinished({ status }: Pick<StepProgress, "status">): boolean {
   return status === "done" || status === "skipped";
 }
 
-/** The steps of a plan that is being approved. After an amendment, one with the same title keeps its state. */
+/** The steps of a plan that is being approved. After an amendment, one that reads the same keeps its state. */
 export function carriedSteps(
-  steps: readonly Pick<ScopeStep, "number" | "label" | "title" | "isTicked">[],
+  steps: readonly Pick<ScopeStep, "number" | "label" | "title" | "wording" | "isTicked">[],
   earlier: Progress | undefined,
 ): StepProgress[] {
   const unclaimed = [...(earlier?.steps ?? [])];
-  return steps.map(({ number, label, title, isTicked }) => {
+  return steps.map(({ number, label, title, wording, isTicked }) => {
     const index = unclaimed.findIndex((step) => step.title === title);
     const [known] = index === -1 ? [] : unclaimed.splice(index, 1);
-    const step = { files: [], ...known, number, label, title };
+    // A step that now asks for something else is open again, but what changed during it is still its own.
+    const isReworded = known?.wording !== undefined && known.wording !== wording;
+    const kept = isReworded ? { files: known.files, spans: known.spans } : known;
+    const step: StepProgress = { files: [], ...kept, number, label, title, wording };
     return isTicked && !step.status ? { ...step, status: "done", isTicked, isBeforeBase: true } : step;
   });
 }

@@ -15,6 +15,8 @@ const step = v.object({
   /** The plan's own word and number, such as "Phase 2" or "T004". Absent for a plain "Step 2". */
   label: v.optional(text),
   title: text,
+  /** A short digest of its whole text, which tells whether an amendment changed it. */
+  wording: v.optional(text),
   line,
   isOptional: flag,
   /** The plan's own file marks it as done. */

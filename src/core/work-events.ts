@@ -17,6 +17,7 @@ const stepProgress = v.object({
   number: count,
   label: v.optional(text),
   title: text,
+  wording: v.optional(text),
   status: v.optional(stepStatus),
   note: v.optional(text),
   /** It counts as done because the plan's own file says so. */

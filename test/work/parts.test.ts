@@ -149,6 +149,16 @@ test("a further part's note can allow a file, and an earlier note no longer rule
   expect(next.files.map(({ path }) => path)).toEqual(["a.txt", "b.txt", "c.txt", "docs/notes.md"]);
 });
 
+test("an amendment opens a finished step again if its text changes, but not if it is renumbered or rewrapped", async () => {
+  const job = await building("# Plan\n\n1. Retry.\n   - on 429\n2. Wait.\n   - for one second", { "a.txt": "" });
+  await job.report(1, "done");
+  await job.report(2, "done");
+  const amended = "# Plan\n\n1. Log.\n2. Retry.\n   - on 503\n3. Wait.\n   - for one\n     second";
+  job.session.dispatch({ type: "amended" });
+  job.session.revise(amended, "model");
+  expect(await job.approve({ scope: scopeOf(amended) })).toContain("1. Log.\n2. Retry.\n3. Wait. [done]");
+});
+
 test("a file that a note allowed raises no alarm after an amendment", async () => {
   const note = "Also update `NEWS.md`.";
   const job = await building(PLAN, FILES, { through: 1, note, scope: scopeOf(PLAN, { notes: note }) });
