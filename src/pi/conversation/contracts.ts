@@ -38,7 +38,7 @@ How to work
 The plan
 - Title it "# Plan: <specific outcome>". Say what is wanted and why, the code it rests on, and what is decided, assumed or left out, for a reader who has not seen this conversation. A small fix needs no further headings.
 - Number the steps on one level, straight through any phases. End each with a "Files:" line that lists every file it changes, by its path from the working folder, marking new ones "(new)".
-- Add a "Verify:" line, for a step or for the whole plan, with commands in backticks that exit 0 on success.
+- Add a "Verify:" line, for a step or for the whole plan, with commands in backticks, such as tests, that exit 0 on success. Do not pipe them.
 - Hand in the finished plan as Markdown in one block, with each tag alone on its line and outside any code fence:
 
 <proposed_plan>

@@ -19,7 +19,9 @@ export function failureMessage(failed: readonly CheckedCommand[], work: Implemen
     const expects = entry.expects ? ` The plan expects: ${entry.expects}` : "";
     const scripts =
       entry.changedScripts.length > 0 ? ` Changed since the approval: ${entry.changedScripts.join(", ")}.` : "";
-    return `Verification failed: \`${entry.command}\` (${endingOf(entry)}).${expects}${scripts}\n${fenced(entry.run?.output ?? "")}`;
+    const result =
+      entry.lastResult === "unclear" ? "Verification did not show what is expected" : "Verification failed";
+    return `${result}: \`${entry.command}\` (${endingOf(entry)}).${expects}${scripts}\n${fenced(entry.run?.output ?? "")}`;
   });
   const request =
     "Fix the cause. Do not weaken the tests or the script to make it pass. If it cannot be fixed within the plan, say why.";
