@@ -128,6 +128,7 @@ export async function playScene(
   let skipped = 0;
   const session = hasFiles ? sessionOn(CITING_PLAN) : sampleSession();
   const work = built && implementSample(session, built === "part" ? 1 : undefined);
+  if (work) session.modelSaid("That is built, and the tests pass.");
   const controller = createReview({
     session,
     host: { ...sampleHost(), workspace: hasFiles ? SAMPLE_WORKSPACE : undefined },

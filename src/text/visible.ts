@@ -28,3 +28,8 @@ function markFor(character: string): string {
   if (code < 0x20) return String.fromCharCode(0x2400 + code);
   return code === 0x7f ? "␡" : `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`;
 }
+
+/** For a path or a command that has one row. */
+export function visibleLine(text: string): string {
+  return visible(text).replaceAll("\n", "␊");
+}

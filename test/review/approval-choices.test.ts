@@ -41,7 +41,7 @@ test("b and T choose a part and the closed loop, and step 2 shows both with the 
   const review = drive(sessionWith(PLAN), { host });
   await review.press("a", "b", `jj${KEY.enter}`, "T", KEY.enter);
   expect(review.paragraphs[0]).toBe("Build steps 1–2 of 3, then stop?");
-  expect(review.paragraphs.filter((row) => row.startsWith(">"))).toEqual(["> npm test"]);
+  expect(review.paragraphs.filter((row) => row.startsWith("$"))).toEqual(["$ npm test"]);
   await review.press("b", "T", KEY.down, KEY.enter);
   expect(review.outcome.handoff).toMatchObject({ through: 2, verifies: true });
 });

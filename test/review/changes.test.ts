@@ -469,3 +469,13 @@ describe("a look that did not reach every file", () => {
     expect(scene.read("tax.ts")).toBe(BEFORE["tax.ts"]);
   });
 });
+
+test("the check tells of a reply on the code, also if no file changed", async () => {
+  const scene = await built();
+  const review = await opened(scene);
+  await review.find("DEBUG");
+  await review.press("c", "Remove this.", KEY.save);
+  await answered(scene, review, {}, "Comment 1: It is needed.");
+  const check = drive(scene.session, { opening: { screen: "check", work: scene.work } });
+  expect(check.rows).toContain("1 new reply on the code: d goes there.");
+});

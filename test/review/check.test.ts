@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { continuationOf } from "../../src/core/inheritance.js";
 import { replay } from "../../src/core/records.js";
 import { SECOND_PLAN } from "../../src/demo/sample-plan.js";
 import { implementSample } from "../../src/demo/sample-work.js";
@@ -132,6 +133,17 @@ test("in the approved plan, a file that the work deleted is not a missing refere
   expect(review.rows.filter((row) => row.includes("‹missing›")).join()).not.toContain("old.js");
 });
 
+test("nor is it one when that work goes on in a new session", async () => {
+  const cwd = committedWith({ "src/old.js": "1\n", "src/other.js": "2\n", "src/kept.js": "3\n" });
+  const plan = "# Plan\n\nSee `src/other.js`.\n\n1. Delete it.\n   Files: `src/old.js`";
+  const earlier = await workIn(cwd, folderWith({}), plan);
+  shell(cwd, "rm src/o*");
+  const session = sessionWith(plan);
+  session.dispatch(continuationOf(earlier.session.work));
+  const review = drive(session, { host: { ...host, workspace: new DiskWorkspace(cwd) } });
+  await eventually(() => expect(review.pane.status).toMatch(/^1 missing reference/));
+});
+
 test("Enter shows a result's output, and F sends the failure", async () => {
   const review = sample();
   await review.press(KEY.enter);
@@ -231,11 +243,29 @@ test("the verdict stays in view at the start, and as it grows", async () => {
 test("T runs the commands after a confirmation, and comes back when they pass", async () => {
   const review = await real();
   await review.press("T");
-  expect(review.paragraphs).toContain("> sh test.sh");
+  expect(review.paragraphs).toContain("$ sh test.sh");
   await review.press(KEY.down, KEY.enter);
   await eventually(() => expect(textOf(review)).toMatch(/✓ sh test\.sh +passed/));
   await review.write("a.txt");
   expect(textOf(review)).toMatch(/sh test\.sh +stale/);
+});
+
+test("Run cannot be selected until every command has been in view", async () => {
+  const commands = Array.from({ length: 15 }, (_, index) => `npm test -- case${index}`);
+  const job = await building(`# P\n\n1. Do it.\n\n## Verification\n\n\`\`\`sh\n${commands.join("\n")}\n\`\`\``, {
+    "a.txt": "a",
+  });
+  const work = job.fresh();
+  await work.refresh();
+  const review = drive(job.session, { host, opening: { screen: "check", work } });
+  const selected = () => review.content.choices.findIndex(({ isSelected }) => isSelected);
+  await review.press("T");
+  expect(review.paragraphs).not.toContain("$ npm test -- case14");
+  await review.press(KEY.down);
+  expect(review.paragraphs).toContain("$ npm test -- case14");
+  expect(selected()).toBe(0);
+  await review.press(KEY.down);
+  expect(selected()).toBe(1);
 });
 
 test("a failure stays on screen, as text, with its key to send it", async () => {

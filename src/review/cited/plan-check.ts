@@ -5,6 +5,7 @@ import type { FindingOf } from "../../text/references/badges.js";
 import { type Citation, type PlanCheck, spelling } from "../../text/references/citations.js";
 import { createdInTree, type Reference, referencesAt } from "../../text/references/references.js";
 import { linesOf } from "../../text/references/source-file.js";
+import { scopeOf } from "../../work/scope/read-scope.js";
 import type { ScreenContext } from "../kit/screen.js";
 
 /** The most paths that are looked up, so that a huge plan is still checked quickly. The rest get no mark. */
@@ -22,9 +23,10 @@ export async function checkRevision(
   // Use the time of the model's last revision: the person's edit does not mean that the files were read again.
   const written = round.revisions.findLast(({ number, author }) => number <= revision.number && author === "model");
   const writtenAt = host.writtenAt ?? Date.parse((written ?? round.revisions[0] ?? revision).at);
-  // Once the plan is approved, it is no surprise that its own files are changed or gone.
+  // Once work on the plan has begun, it is no surprise that its own files are changed or gone.
   const work = session.implementation?.round.id === round.id ? session.implementation : undefined;
-  const built = new Set(work?.scope?.files.map(({ path }) => path));
+  const scope = work?.scope ?? (round.carried && scopeOf((round.revisions[0] ?? revision).text));
+  const built = new Set(scope?.files.map(({ path }) => path));
 
   const { references, created } = await read(revision.text);
   const locations = await workspace.locate(

@@ -48,7 +48,9 @@ export async function approvalFlow(context: FlowContext, { target, through, work
   await approval.reading;
   const answer = await prompter.choose({
     title: `Step 2 of 2: implement ${name}?`,
-    text: textOf(approval.secondStep(destination)),
+    text: [textOf(approval.secondStep(destination)), ...approval.commandsToRun.map((command) => `$ ${command}`)].join(
+      "\n",
+    ),
     options: { cancel: "Cancel", approve: "Approve" },
   });
   return answer === "approve" ? approval.approve(destination) : { kind: "closed", notice: NOT_APPROVED };

@@ -120,6 +120,7 @@ class FirstStep implements Screen {
       verb: "Approve",
       parting: NOT_APPROVED,
       text: () => approval.secondStep(destination),
+      commands: approval.commandsToRun,
       confirmed: () => this.approve(destination),
       leave: () => context.remove(this),
     });

@@ -9,7 +9,7 @@ import { nameOfSteps, numbersOf } from "../../core/step-names.js";
 import { span } from "../../text/phrase.js";
 import type { Command } from "../kit/commands.js";
 import type { Destination, Outcome } from "../kit/host.js";
-import { type Paragraph, paragraph, quote, title, warning } from "../kit/paragraphs.js";
+import { type Paragraph, paragraph, title, warning } from "../kit/paragraphs.js";
 import { warningsOn } from "./approval-warnings.js";
 import { Coverage } from "./coverage.js";
 import type { FlowContext } from "./flow.js";
@@ -168,11 +168,12 @@ export class Approval {
       comments.length > 0 && `With ${plural(comments.length, "comment")}.`,
       this.isVerifying && "Runs when the model stops; a failure goes back up to 3 times:",
     ];
-    return [
-      title(question),
-      ...lines.flatMap((line) => (line ? paragraph(line) : [])),
-      ...(this.isVerifying ? this.commands.map(quote) : []),
-    ];
+    return [title(question), ...lines.flatMap((line) => (line ? paragraph(line) : []))];
+  }
+
+  /** Step 2 ends with these. */
+  get commandsToRun(): string[] {
+    return this.verifies ? this.commands : [];
   }
 
   approve({ target, mode }: Destination): Outcome {
@@ -200,7 +201,7 @@ export class Approval {
   }
 
   private get isVerifying(): boolean {
-    return this.verifies && this.commands.length > 0;
+    return this.commandsToRun.length > 0;
   }
 
   private get notes(): string {

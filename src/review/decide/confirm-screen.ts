@@ -3,7 +3,7 @@ import { phrase } from "../../text/phrase.js";
 import type { Command } from "../kit/commands.js";
 import type { ScreenView, Target } from "../kit/content.js";
 import { Dialog } from "../kit/dialog.js";
-import { GAP, type Paragraph } from "../kit/paragraphs.js";
+import { GAP, type Paragraph, paragraph } from "../kit/paragraphs.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 
 export interface Confirmation extends Pick<ScreenView, "title" | "facts"> {
@@ -12,6 +12,8 @@ export interface Confirmation extends Pick<ScreenView, "title" | "facts"> {
   readonly verb: string;
   readonly parting?: string;
   text(): readonly Paragraph[];
+  /** What it allows to be run. They stand under the text, and all must have been in view before the choice. */
+  readonly commands: readonly string[];
   readonly confirmed: Handler;
   /** Called when the dialog goes away for any reason. */
   leave?(): void;
@@ -41,7 +43,7 @@ class ConfirmScreen implements Screen {
   ) {
     this.parting = confirmation.parting;
     this.dialog = new Dialog(context, this, () => ({
-      text: [...confirmation.text(), GAP],
+      text: [...confirmation.text(), ...confirmation.commands.map((command) => paragraph(`$ ${command}`)), GAP],
       choices: [phrase("Cancel"), phrase(confirmation.verb)],
     }));
   }
@@ -69,9 +71,12 @@ class ConfirmScreen implements Screen {
 
   handlers(): Handlers {
     const cancel = (): void => this.context.remove(this);
+    const arrows = this.dialog.arrowHandlers();
+    const isUnread = this.confirmation.commands.length > 0 && this.dialog.hasMore;
     return {
       confirm: this.dialog.index === CANCEL ? cancel : this.confirmation.confirmed,
-      ...this.dialog.arrowHandlers(),
+      ...arrows,
+      ...(isUnread && { next: arrows.pageDown }),
     };
   }
 

@@ -1,5 +1,5 @@
 import { truncate } from "../../text/cells.js";
-import { visible } from "../../text/visible.js";
+import { visibleLine } from "../../text/visible.js";
 import type { FieldRow } from "./content.js";
 import type { Field } from "./field.js";
 import type { Handlers, ScreenContext } from "./screen.js";
@@ -65,7 +65,7 @@ export class Completion {
   rows(most: number, width: number): FieldRow[] {
     const first = this.firstShown(most);
     return this.paths.slice(first, first + most).map((path, row) => ({
-      text: truncate(visible(path).replaceAll("\n", "␊"), width - 2),
+      text: truncate(visibleLine(path), width - 2),
       offer: { isSelected: first + row === this.index },
     }));
   }

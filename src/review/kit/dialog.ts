@@ -37,6 +37,10 @@ export class Dialog {
       : `${this.context.keyOf("pageUp")} to go back`;
   }
 
+  get hasMore(): boolean {
+    return this.isScrollable && this.pager.hasMore;
+  }
+
   select(index: number): void {
     this.lastTop = this.choicesTop(this.choiceBlocks());
     this.index = Math.max(0, Math.min(index, this.content().choices.length - 1));

@@ -9,6 +9,8 @@ import type { Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
 
 const PREVIEW_ROWS = 4;
+/** In a pane with fewer rows, or under a dialog, the note is folded to one. In the check, measurements come first. */
+const ROOM_FOR_A_PREVIEW = { plan: 14, check: 30 };
 /** Enough of a long note to fill its preview, so that a growing note is not laid out whole for every word. */
 const PREVIEW_CHARACTERS = 4000;
 
@@ -35,8 +37,7 @@ export class ModelNote {
     private readonly context: ScreenContext,
     private readonly screen: Screen,
     private readonly reader: Reader<MarkdownRow>,
-    /** In a pane with fewer rows than this, or under a dialog, the note is folded to one row. */
-    private readonly roomForPreview: number,
+    private readonly above: keyof typeof ROOM_FOR_A_PREVIEW,
   ) {}
 
   get exists(): boolean {
@@ -65,14 +66,15 @@ export class ModelNote {
     const part = note.isStreaming ? note.text.slice(-PREVIEW_CHARACTERS) : note.text.slice(0, PREVIEW_CHARACTERS);
     const width = columns - context.layout.gutters.note;
     const isFresh = this.reader.scrolls === this.scrollsAtArrival;
-    const most = isFresh && room >= this.roomForPreview && !context.hasDialog ? PREVIEW_ROWS : 1;
+    const most = isFresh && room >= ROOM_FOR_A_PREVIEW[this.above] && !context.hasDialog ? PREVIEW_ROWS : 1;
     const laidOut = this.rowsOf(part, width, context.themed);
     const all = most === 1 && !note.isStreaming ? this.joined(laidOut, width) : laidOut;
     const rows = note.isStreaming ? all.slice(-most) : all.slice(0, most);
     const hasMore = rows.length < all.length || part !== note.text || note.earlier.length > 0;
     return {
       rows,
-      hasRule: rows.length > 1,
+      // The verdict must not read as more words of the model.
+      hasRule: rows.length > 1 || this.above === "check",
       more: hasMore ? `${context.keyOf("note")} more` : undefined,
       target: { command: "note" },
     };

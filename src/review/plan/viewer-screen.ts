@@ -27,8 +27,6 @@ import { ModelNote } from "./model-note.js";
 import { Panning } from "./panning.js";
 import { countInSections } from "./sections.js";
 
-const ROOM_FOR_THE_NOTE = 14;
-
 /** Reads one revision. ReviewScreen adds everything that changes something. */
 export class ViewerScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
@@ -67,7 +65,7 @@ export class ViewerScreen extends ReadingScreen<MarkdownRow> {
     this.baseline = baselineFor(this.round, revision);
     const { reader } = this;
     const comments = (): PlacedComment[] => this.comments;
-    this.note = new ModelNote(context, this, reader, ROOM_FOR_THE_NOTE);
+    this.note = new ModelNote(context, this, reader, "plan");
     this.note.update(context.session.note(revision.number));
     this.newReplies = new NewReplies(context, reader, () => this.page);
     this.folds = new Folds(reader);

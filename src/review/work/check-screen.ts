@@ -20,7 +20,7 @@ import type { MarkdownRow, ScreenView, Target } from "../kit/content.js";
 import { Folds } from "../kit/folds.js";
 import { memo } from "../kit/memo.js";
 import type { PlacedComment } from "../kit/page.js";
-import { paragraph, quote } from "../kit/paragraphs.js";
+import { paragraph } from "../kit/paragraphs.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../kit/screen.js";
 import type { Themed } from "../kit/themed.js";
@@ -34,9 +34,6 @@ import type { Entry } from "./entry.js";
 import { OutputScreen } from "./output-screen.js";
 import { entriesOf } from "./report.js";
 import { dueCommands, isFailure, sendFailures, VERIFY_TEXT, VERIFY_TITLE } from "./verifying.js";
-
-/** What was measured comes first, so in a small pane the model's own account gets one row. */
-const ROOM_FOR_THE_NOTE = 30;
 
 /** The check's first screen: the verdict on the work, and the ways to act on it. */
 export class CheckScreen extends ReadingScreen<MarkdownRow> {
@@ -54,7 +51,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
   private readonly commenting: Commenting<MarkdownRow>;
   private readonly folds = new Folds(this.reader);
   private readonly newReplies = new NewReplies(this.context, this.reader, () => this.page);
-  private readonly note = new ModelNote(this.context, this, this.reader, ROOM_FOR_THE_NOTE);
+  private readonly note = new ModelNote(this.context, this, this.reader, "check");
   private readonly stopFollowing: () => void;
   /** The entries that an open comment field's line refers to. */
   private followed: readonly Entry[];
@@ -133,7 +130,8 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       title: VERIFY_TITLE,
       kind: "menu",
       verb: "Run",
-      text: () => [paragraph(VERIFY_TEXT), ...commands.map(quote)],
+      text: () => [paragraph(VERIFY_TEXT)],
+      commands,
       confirmed() {
         context.remove(dialog);
         const output = new OutputScreen(context, work, commands[0] as string);

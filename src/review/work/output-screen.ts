@@ -50,7 +50,8 @@ export class OutputScreen extends ReadingScreen<MarkdownRow> {
     if (stop.signal.aborted) return;
     // An Esc that was meant to stop the command must not close anything else.
     context.pauseKeys();
-    const failed = work.verdict.commands.find((each) => commands.includes(each.command) && isFailure(each));
+    const ran = work.verdict.commands.filter(({ command }) => commands.includes(command));
+    const failed = ran.find(({ status }) => status === "failed") ?? ran.find(isFailure);
     if (failed) this.show(failed.command, failed.run?.output ?? "");
     else context.remove(this);
   }

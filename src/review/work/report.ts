@@ -3,11 +3,12 @@
 import { plural } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
 import { capitalized, stepsNamed } from "../../core/step-names.js";
+import { hasNewReply } from "../../core/threads.js";
 import { padEnd, widthOf } from "../../text/cells.js";
 import { joined, phrase, span, type Words } from "../../text/phrase.js";
-import { visible } from "../../text/visible.js";
+import { visibleLine } from "../../text/visible.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
-import { endingOf, oneLine, STATUS_WORDS } from "../../work/report/words.js";
+import { endingOf, STATUS_WORDS } from "../../work/report/words.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, ManualCheck, Verdict } from "../../work/verdict/verdict.js";
 import type { ScreenContext } from "../kit/screen.js";
 import { versionOf } from "./changes/entries.js";
@@ -32,12 +33,12 @@ export function entriesOf(verdict: Verdict, work: Implementation, context: Scree
   const { commands, manualChecks, files, steps, limit } = verdict;
   const names = [...files.map(({ path }) => path), ...commands.map(({ command }) => command)];
   const cells = names
-    .map((name) => widthOf(visible(name)))
+    .map((name) => widthOf(visibleLine(name)))
     .reduce((most, each) => (each > MOST_NAME_CELLS ? most : Math.max(most, each)), 0);
   const viewed = new Map(work.viewed.map(({ path, version }) => [path, version]));
   const said = new Set<string>();
   const style: Style = {
-    named: (name, indent) => padEnd(visible(oneLine(name)), cells + 4 - indent),
+    named: (name, indent) => padEnd(visibleLine(name), cells + 4 - indent),
     isViewed: ({ path, change }) => change !== undefined && viewed.get(path) === versionOf(change),
     claimed(words) {
       if (!words || said.has(words)) return undefined;
@@ -102,11 +103,13 @@ function verdictEntry(verdict: Verdict, work: Implementation, context: ScreenCon
     span("accent", context.keyOf(command)),
     quiet(` ${effect}.`),
   ];
+  const replies = work.round.comments.filter((thread) => thread.file?.isDiff && hasNewReply(thread)).length;
   const waiting = `${capitalized(stepsNamed(later, "–"))} not approved yet`;
   return {
     key: "verdict",
     words: joined(parts, SEPARATOR),
     details: [
+      replies > 0 && offer(`${plural(replies, "new reply", "new replies")} on the code`, "diff", "goes there"),
       hasNews(verdict, work) && offer("Files changed since your last look", "diff", "shows how"),
       later.length > 0 && offer(waiting, "remaining", "approves more"),
     ],

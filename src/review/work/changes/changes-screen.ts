@@ -5,6 +5,7 @@ import { Refusal } from "../../../core/refusal.js";
 import type { Implementation } from "../../../core/state.js";
 import { digitsOf } from "../../../text/diff/layout.js";
 import { phrase } from "../../../text/phrase.js";
+import { visibleLine } from "../../../text/visible.js";
 import type { LiveWork } from "../../../work/live-work.js";
 import type { Passage } from "../../comments/commenting.js";
 import { openFeedback } from "../../comments/feedback-form.js";
@@ -20,7 +21,7 @@ import type { Handler, Handlers, HintWords, Screen, ScreenContext } from "../../
 import { codeThreads, passageOf, renumbered } from "./code-threads.js";
 import type { Comparison } from "./comparison.js";
 import { isNoise, versionOf } from "./entries.js";
-import { filesOf, foldKeyOf, type Marks, oneLine, sectionsOf, type WorkFile } from "./files.js";
+import { filesOf, foldKeyOf, type Marks, sectionsOf, type WorkFile } from "./files.js";
 import { Follower, type Showing } from "./follower.js";
 import { showsChange } from "./looks.js";
 import { askToUndo, undoableAt } from "./undo.js";
@@ -196,7 +197,7 @@ export class ChangesScreen extends DiffScreen {
     const file = workFiles[fileIndex];
     const viewed = this.viewedCount(workFiles);
     return {
-      title: file ? oneLine(file.key) : "Changes",
+      title: file ? visibleLine(file.key) : "Changes",
       facts: [
         phrase(this.comparison.isSinceLook ? "since your last look" : `since ${this.work.baseName ?? "approval"}`),
         ...(file ? [phrase(`file ${fileIndex + 1}/${workFiles.length}`)] : []),
@@ -232,9 +233,9 @@ export class ChangesScreen extends DiffScreen {
   }
 
   private status(file: WorkFile | undefined): string | undefined {
-    if (this.comparison.limit) return oneLine(this.comparison.limit);
+    if (this.comparison.limit) return visibleLine(this.comparison.limit);
     if (this.newReplies.status) return this.newReplies.status;
-    const usual = this.context.session.isRunning ? "the model is working" : file && oneLine(file.entry.group);
+    const usual = this.context.session.isRunning ? "the model is working" : file && visibleLine(file.entry.group);
     return unsentStatus(this.implementation) ?? usual;
   }
 

@@ -3,7 +3,7 @@ import { hasNewReply } from "../../../core/threads.js";
 import { CONTEXT_LINES } from "../../../text/diff/hunks.js";
 import { joined, type Phrase, phrase, span } from "../../../text/phrase.js";
 import { languageOf } from "../../../text/references/source-file.js";
-import { visible } from "../../../text/visible.js";
+import { visibleLine } from "../../../text/visible.js";
 import { type DiffFile, GROUP, HEADING, pageLine } from "../../diff/diff-file.js";
 import type { Section } from "../../kit/outline-screen.js";
 import { type CodeThread, placeThread } from "./code-threads.js";
@@ -53,7 +53,7 @@ export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Mar
       entry,
       diff,
       language: languageOf(path),
-      group: group === comparison.entries[index - 1]?.group ? undefined : phrase(oneLine(group)),
+      group: group === comparison.entries[index - 1]?.group ? undefined : phrase(visibleLine(group)),
       heading: () => headingOf(entry, contents, isViewed, isFolded ? open.length : 0),
       notice: diff || !change ? claimOn(entry) : noticeFor(entry, contents),
       isFolded,
@@ -71,11 +71,11 @@ export function filesOf(comparison: Comparison, { threads, viewed, chosen }: Mar
 export function sectionsOf(files: readonly WorkFile[]): Section[] {
   return files.flatMap(({ entry: { path, change, group }, group: startsGroup, isViewed, comments }, index) => [
     ...(startsGroup
-      ? [{ line: pageLine(index, GROUP), title: oneLine(group), depth: 0, changes: 0, comments: 0, isLabel: true }]
+      ? [{ line: pageLine(index, GROUP), title: visibleLine(group), depth: 0, changes: 0, comments: 0, isLabel: true }]
       : []),
     {
       line: pageLine(index, HEADING),
-      title: oneLine(path),
+      title: visibleLine(path),
       depth: 1,
       changes: 0,
       comments: comments.filter(({ thread }) => !thread?.isResolved).length,
@@ -84,10 +84,6 @@ export function sectionsOf(files: readonly WorkFile[]): Section[] {
       },
     },
   ]);
-}
-
-export function oneLine(text: string): string {
-  return visible(text).replaceAll("\n", "␊");
 }
 
 function headingOf(
@@ -100,15 +96,15 @@ function headingOf(
     countOf(change?.lines),
     change?.kind === "added" && span("quiet", "new"),
     change?.kind === "deleted" && span("quiet", "deleted"),
-    change?.from && span("quiet", `was ${oneLine(change.from)}`),
+    change?.from && span("quiet", `was ${visibleLine(change.from)}`),
     contents && "also" in contents && contents.also && span("changed", contents.also),
     checked?.status === "ahead" && span("warning", "not approved yet"),
-    checked?.reason && span(checked.isAlarm ? "warning" : "quiet", oneLine(checked.reason)),
+    checked?.reason && span(checked.isAlarm ? "warning" : "quiet", visibleLine(checked.reason)),
     missed === "changed again" && span("quiet", "not seen before, so shown whole"),
     hiddenComments > 0 && span("quiet", plural(hiddenComments, "comment")),
     isViewed && span("good", "✓ viewed"),
   ];
-  return phrase(span("strong", oneLine(path)), facts.some(Boolean) && "  ", joined(facts, span("quiet", " · ")));
+  return phrase(span("strong", visibleLine(path)), facts.some(Boolean) && "  ", joined(facts, span("quiet", " · ")));
 }
 
 function claimOn({ checked }: Entry): string | undefined {

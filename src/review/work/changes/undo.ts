@@ -6,9 +6,8 @@ import { truncate } from "../../../text/cells.js";
 import { SIGNS } from "../../../text/diff/layout.js";
 import { type DiffLine, numberOf, type TextDiff } from "../../../text/diff/lines.js";
 import { runsOf } from "../../../text/diff/runs.js";
-import { visible } from "../../../text/visible.js";
+import { visible, visibleLine } from "../../../text/visible.js";
 import type { LiveWork } from "../../../work/live-work.js";
-import { oneLine } from "../../../work/report/words.js";
 import { HEADING, indexOf } from "../../diff/diff-file.js";
 import type { Menu } from "../../kit/menu.js";
 import { choose } from "../../kit/menu-screen.js";
@@ -101,11 +100,11 @@ function undoMenu({ change, lines, loneLine }: Undoable, then: string): Menu<"li
     .slice(0, QUOTED_LINES)
     .map(({ kind, text }) => truncate(visible(`${SIGNS[kind]} ${text.slice(0, 200).trim()}`), QUOTED_CELLS));
   const more = changed.length > quoted.length ? [`and ${plural(changed.length - quoted.length, "more line")}`] : [];
-  const path = oneLine(change.path);
+  const path = visibleLine(change.path);
   const wholeFile = {
     added: `Delete the file, which was not there ${then}`,
     deleted: `Bring the file back as it was ${then}`,
-    renamed: `Put the whole file back as ${oneLine(change.from ?? "")}, as it was ${then}`,
+    renamed: `Put the whole file back as ${visibleLine(change.from ?? "")}, as it was ${then}`,
     modified: `Put the whole file back as it was ${then}`,
   };
   return {
