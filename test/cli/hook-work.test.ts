@@ -42,7 +42,8 @@ async function approved({ settings = {}, keys = [] as [string, string][] } = {})
   };
   const answer = propose(PLAN);
   await review.seeReady("a approve");
-  await review.press("a", "Step 1 of 2");
+  // The choices appear, and take keys, once the plan's steps have been read.
+  await review.press("a", /Step 1 of 2.*b Build/);
   for (const [key, expected] of keys) await review.press(key).then(() => review.seeReady(expected));
   await confirmIn(review);
   const { session_id, cwd, transcript_path } = proposal;
