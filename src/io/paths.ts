@@ -42,7 +42,8 @@ export function gitFoldersOf(repository: string): { own: string; common: string 
 /** A small file's text, which is empty if it cannot be read. */
 export function textOrNothing(path: string): string {
   try {
-    return readFileSync(path, "utf8");
+    // Asking first is much faster than an exception.
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, "utf8") : "";
   } catch {
     return "";
   }

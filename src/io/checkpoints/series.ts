@@ -14,7 +14,8 @@ export interface Note {
   readonly worktree?: string;
 }
 
-const FAST = { level: 1 };
+/** For a small file, setting up zlib's usual buffers takes longer than compressing it. */
+const FAST = { level: 1, windowBits: 12, memLevel: 4, chunkSize: 4096 };
 /** What a folder without git would have in its `.gitignore`. */
 const USUALLY_IGNORED = ["node_modules/", ".venv/", "__pycache__/", ".DS_Store"];
 

@@ -1,3 +1,4 @@
+import type { LineCounts } from "../../core/file-changes.js";
 import { type Entry, isHidden, LINK, type Manifest } from "./manifest.js";
 import type { Series } from "./series.js";
 import { filesIn } from "./trees.js";
@@ -13,7 +14,7 @@ export interface Difference {
   readonly before: State | undefined;
   readonly after: State | undefined;
   /** Git has counted if the field is there. It has no count for a binary file. */
-  readonly lines?: { readonly added: number; readonly removed: number };
+  readonly lines?: LineCounts;
   readonly isFromOtherCommits?: boolean;
 }
 

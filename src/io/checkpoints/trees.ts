@@ -53,10 +53,10 @@ export async function withRenamesAndCounts(series: Series, all: readonly Differe
   };
   const earlier = stage("before").then(() => git("before", ["write-tree", "--missing-ok"]));
   const diff = ["diff-index", "--cached", "-z", "--numstat", "-M", "--no-rename-empty"];
+  const [tree, later] = await Promise.allSettled([earlier, stage("after")]);
   // Without git, on a full disk, or in a partial clone that lacks the contents, the differences stay as they are.
-  const output = await Promise.all([earlier, stage("after")])
-    .then(([tree]) => git("after", [...diff, tree.trim()]))
-    .catch(() => earlier.catch(() => "").then(() => ""));
+  const isStaged = tree.status === "fulfilled" && later.status === "fulfilled";
+  const output = isStaged ? await git("after", [...diff, tree.value.trim()]).catch(() => "") : "";
   for (const side of ["before", "after"]) rmSync(`${index}.${side}`, { force: true });
 
   for (const [, added, removed, from, name = ""] of output.matchAll(COUNTS)) {
