@@ -19,6 +19,7 @@ const SENTENCES = {
   promised: [
     "Do not touch `lib/y.ts`, but edit §.",
     "Do not forget to update §.",
+    "Do not edit § before the test exists.\n   Files: §",
     "Call the validator from §.",
     "Edit `lib\\x.ts`.",
     "Edit `C:\\work\\shop\\lib\\x.ts`.",
@@ -88,6 +89,7 @@ const SENTENCES = {
   not_in_plan: [
     "Go on.\n\n## Key files\n- §: the contract that the fix must honour",
     "Update §.\n   Files: `src/a.ts`",
+    "Go on.\n\n## Existing code to reuse\n| File | Exports |\n|-|-|\n| § | parse |",
     "Go on.\n\n## Files to change\n- `src/a.ts`\n\nNo parser (§) changes required.",
     "Cache the rows. The slow query comes out of §.",
     "Add a retry (the timeout is set by §).",

@@ -93,6 +93,23 @@ describe("a plan in the asked form", () => {
     expect(scope.manualChecks).toEqual([{ text: "the page loads", steps: [3] }]);
   });
 
+  it("takes no other numbered list for its steps, and nothing from another section", async () => {
+    const scope = await readScope(
+      "## Tausta\n1. Update `lib/b.py`\n2. b\n## Vaiheet\n1. x\n   Files: `lib/a.py`\n2. y\n## Key files\n- `go.work`",
+      { workspace: workspace() },
+    );
+    expect(scope.steps.map(({ title }) => title)).toEqual(["x", "y"]);
+    expect(scope.files.map(({ path }) => path)).toEqual(["lib/a.py"]);
+    expect(scope.implied).toEqual([]);
+  });
+
+  it("does not mean the namesakes of a new file", async () => {
+    const scope = await readScope("1. x\n   Files: x.md (new), bin/tool (new)", { workspace: workspace() });
+    const { placed, untouched } = placeFiles(scope, [{ path: "docs/x.md" }, { path: "lib/bin/tool" }]);
+    expect(placed.map(({ place }) => place)).toEqual(["not_in_plan", "not_in_plan"]);
+    expect(untouched.map(({ path }) => path)).toEqual(["x.md", "bin/tool"]);
+  });
+
   it("is stored without loss", async () => {
     const scope = await readScope(plan, { workspace: workspace(), planPath: "plan.md" });
     expect(v.parse(scopeSchema, JSON.parse(JSON.stringify(scope)))).toEqual(scope);

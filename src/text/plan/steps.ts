@@ -77,6 +77,9 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
 
   const named = namedSections(body);
   if (named.length > 1) return named;
+  // A numbered list with `Files:` lines is the steps, whatever the headings say and in whatever language.
+  const lists = new Set(outermost(body, hasFilesLine).map(({ parent }) => parent));
+  if (lists.size > 0) return outermost(body, (node) => node.entry?.number !== undefined && lists.has(node.parent));
   const sections = outermost(body, (node) => topic(node) === "steps").filter(isAmongSections);
   const inSections = sections.flatMap(({ children }) => children);
   const listed = stepsAmong(inSections);
@@ -87,6 +90,10 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
     ) ?? []
   );
 }
+
+const hasFilesLine = (node: Node): boolean =>
+  node.entry?.number !== undefined &&
+  [node, ...node.children].some((each) => /^[\s*]*Files\**:/m.test(proseOf(each) ?? ""));
 
 /** Outside a section of steps, a numbered list may only count what exists, or say how the result will behave. */
 function withoutStock(nodes: readonly Node[]): readonly Node[] {

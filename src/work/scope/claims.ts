@@ -27,7 +27,9 @@ const EVERY = pattern(
 );
 const PACKAGE = wordOf("package crate module library workspace app service folder directory", "包 模块 目录");
 const BESIDE_PACKAGE = pattern(`${PACKAGE} ?\n|\n ?${PACKAGE}`);
-const PLACE = /\b(?:in|to|into) (?:the )?$|[在到] ?$/i;
+const PLACE = /\b(?:in|to|into) (?:the )?$|[在到(（] ?$/i;
+/** A folder is seldom the place of the work in a sentence with such a word and no verb of change. */
+const CHECKING = /\b(?:search|grep|sweep|scan|lint|audit|check|confirm|verif|green|pass|run)/i;
 /** What may stand before a name, in a section on what is left out, if all of the file is meant. */
 const WHOLE_FILE =
   /^\P{L}*(?:(?:any |no )?(?:changes?|edits?) (?:to|in) |(?:chang|modify|touch|edit)ing |(?:any|every)thing (?:in|under) )?(?:the )?$/iu;
@@ -76,8 +78,7 @@ function isEntry({ gap, isInBrackets, isInSeries }: Placed, previous: Claim | un
   return previous.isListed === true && (isInSeries || /^[,.،]? ?(?:\p{L}{1,8}:? ?)?$/u.test(gap));
 }
 
-function roleOfEntry({ before, after, gap, remark }: Placed, { part }: Passage): Role {
-  if (/^\W*(?:optional|可选)/i.test(gap)) return "optional";
+function roleOfEntry({ before, after, remark }: Placed, { part }: Passage): Role {
   if (roleBetween(before, after) === "ruledOut") return "ruledOut";
   return roleOfRemark(remark) ?? (part !== "looseList" ? "object" : DESCRIBES.test(remark) ? "named" : "subject");
 }
@@ -95,15 +96,14 @@ function roleInProse(each: Placed, { node, part, opensStep }: Passage, previous:
     return "inPassing";
 
   const isHeading = node.content.kind === "heading" && node.index > 0;
-  if (!previous && (isHeading || OPENING.test(gap))) {
-    const marked = /^ ?[(（:：—–-]/.test(remark) ? roleOfRemark(remark) : undefined;
-    if (marked) return marked;
-    // A step that opens with a file's fault goes on to mend it.
-    if (said === "cited") return part === "work" && /^ (?:currently|does ?n)/.test(after) ? "optional" : said;
-    if (said === "optional") return said;
-    return said || isHeading ? "object" : part !== "work" && DESCRIBES.test(after) ? "named" : "subject";
-  }
-  if (said === "object" || said === "cited" || said === "optional") return said;
+  const opens = !previous && (isHeading || OPENING.test(gap));
+  const marked = opens && /^ ?[(（:：—–-]/.test(remark) ? roleOfRemark(remark) : undefined;
+  if (marked) return marked;
+  // A step that opens with a file's fault goes on to mend it.
+  if (opens && /^ (?:currently|does ?n)/.test(after)) return "named";
+  if (said && said !== "changed") return said;
+  if (!said && /\/$|\*/.test(path) && CHECKING.test(before + after)) return "cited";
+  if (opens) return said || isHeading ? "object" : part !== "work" && DESCRIBES.test(after) ? "named" : "subject";
   // Words in brackets explain, and so does a later sentence.
   if (/[(（](?!(?:in|at|under) $)[^(（]*\p{L}[^(（]*$/u.test(before)) return "inPassing";
   const isPlace = PLACE.test(before);

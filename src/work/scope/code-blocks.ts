@@ -1,4 +1,5 @@
 import { isNewLabel } from "../../text/references/creation.js";
+import { certaintyOf } from "../../text/references/paths.js";
 import type { Claim } from "./claims.js";
 import { spelledOut } from "./names.js";
 import type { Passage } from "./passages.js";
@@ -10,7 +11,8 @@ const HEADER =
   /^\s*(?:\/\/|#|--|\/\*|<!--|;|\+\+\+) ?(?:(?:new )?file(?:name|path)?: ?|b\/)?(\S+\.\w+|\S+\/\S+|\w+file)(\s+[(—–*-].*)?\s*$/i;
 /** As in `ts title="a.ts"` and `ts:a.ts`. A fence such as `12:30:a.ts` quotes code that exists. */
 const IN_INFO = /^(?:[a-z]+[: ](?:\w+=)?)?"?([\w./@()[\]-]+\.\w+)"?$/i;
-const FILE_COMMAND = /(?:^|^\$ |&& )(?:(?:git )?(?:rm|mv|touch) |cat (?:<<\S+ )?>>? ?|sed -i.*['"] )([^#|&;<>]+)/g;
+const FILE_COMMAND =
+  /(?:^|^\$ |&& )(?:(?:git )?(?:rm|mv|touch) |cp (?:-\w+ )?\S+ |cat (?:<<\S+ )?>>? ?|sed -i.*['"] )([^#|&;<>]+)/g;
 
 /** The files that a block names: as a tree, in its header, or in a command that writes, moves or deletes them. */
 export function claimsInCode(passage: Passage): Claim[] {
@@ -46,7 +48,7 @@ function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
       ? { depth: margin.length, name, remark: sign ? `changed ${remark}` : remark }
       : [];
   });
-  const paths = rows.filter(({ name }) => name.endsWith("/") || spelledOut(name)[0]?.certainty === "sure");
+  const paths = rows.filter(({ name }) => name.endsWith("/") || certaintyOf(`a/${name}`, true) === "sure");
   if (passage.part !== "list" && paths.length * 2 <= lines.filter((line) => /\w/.test(line)).length) return [];
 
   // Where some files are marked as new or changed, the others only show where those go.

@@ -1,7 +1,7 @@
 import type { Scope, ScopeFile, ScopePaths } from "../../core/scope.js";
 import type { Claim } from "./claims.js";
 import { type Implied, impliedByWords } from "./implied.js";
-import type { Passage } from "./passages.js";
+import { isFilesLine, type Passage } from "./passages.js";
 import { foldersOf } from "./path-index.js";
 import { type Resolved, resolve, type Surroundings } from "./resolve.js";
 import type { Role } from "./roles.js";
@@ -39,11 +39,15 @@ export function filesOf(
   // A list of the new files alone leaves the changed ones to the steps.
   const lists = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
   const stepsWithLists = new Set(lists.flatMap(({ passage }) => passage.steps));
-  const isOpen = ({ steps }: Passage): boolean => !steps.some((step) => stepsWithLists.has(step));
-  const listed = pathsOf(resolved.filter(({ isListed }) => isListed));
+  const isInAskedForm = lists.some(({ passage }) => isFilesLine(passage));
+  /** Whether no list speaks for the passage. */
+  const isOpen = ({ steps }: Passage): boolean =>
+    steps.length === 0 ? !isInAskedForm : !steps.some((step) => stepsWithLists.has(step));
+  const isEntry = ({ isListed, passage }: Claim): boolean => isListed === true && passage.part !== "looseList";
+  const listed = pathsOf(resolved.filter(isEntry));
   // Where the plan has lists, its other words only say when a listed file changes.
   const counts = (claim: Resolved): boolean =>
-    lists.length === 0 || claim.isListed === true || (listed.has(claim.paths.path) && isOpen(claim.passage));
+    lists.length === 0 || isEntry(claim) || (listed.has(claim.paths.path) && isOpen(claim.passage));
   const worthy = resolved.filter(worthOf);
   const holders = new Set(worthy.flatMap(({ paths }) => foldersOf(paths.path)));
   const inScope = new Set(worthy.filter((claim) => counts(claim) && !isOnlyPlace(claim, holders)));
@@ -59,11 +63,8 @@ export function filesOf(
     (!optional.has(claim.paths.path) || (isInStep(claim) && claim.role !== "subject"));
 
   const named = new Set([...holders, ...pathsOf(worthy)]);
-  // A word such as `config` may name a folder only by chance.
-  const ruledOut = resolved.filter(({ role, path, paths }) =>
-    named.has(paths.path)
-      ? role === "ruledOut" && (paths.kind !== "folder" || path.includes("/"))
-      : role === "ruledOut" || role === "leftOut",
+  const ruledOut = resolved.filter(
+    ({ role, paths }) => role === "ruledOut" || (role === "leftOut" && !named.has(paths.path)),
   );
 
   const unlisted = resolved.flatMap((claim): Implied | [] => {
@@ -94,11 +95,15 @@ export function filesOf(
   };
 }
 
-function whereIs({ isListed, passage: { part, checks } }: Claim, stepsNameFiles: boolean): Where | undefined {
+function whereIs(
+  { isListed, passage: { part, checks, opensStep } }: Claim,
+  stepsNameFiles: boolean,
+): Where | undefined {
   if (part === "aside") return undefined;
   if (part === "background") return part;
-  if ((isListed && part !== "looseList") || (part === "work" && (!checks || checks === "tests"))) return "work";
-  if (checks && checks !== "tests") return "checks";
+  if (isListed && part !== "looseList") return "work";
+  if (checks && checks !== "tests" && !opensStep) return "checks";
+  if (part === "work") return part;
   return stepsNameFiles ? "beside" : "body";
 }
 
@@ -108,7 +113,8 @@ const isFile = ({ paths }: Resolved): boolean => paths.kind === "file" || paths.
 function isOnlyPlace(claim: Resolved, holders: ReadonlySet<string>): boolean {
   const { paths, isListed, isEvery, role, passage } = claim;
   if (isFile(claim) || isEvery) return false;
-  if (isListed) return passage.node.children.length > 0 && passage.steps.length === 0 && holders.has(paths.path);
+  // A listed folder may head a tree of bullets.
+  if (isListed) return passage.node.children.length > 0 && holders.has(paths.path);
   if (role === "object" && passage.node.content.kind !== "heading") return false;
   return holders.has(paths.path) || (passage.part !== "work" && role !== "object" && role !== "changed");
 }

@@ -35,12 +35,16 @@ const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;
 /** A short step may have its labels on its own line, after the sentence. */
 const BEFORE_LABEL = /(?<=[\s。])(?=[*_]*(?:Files?|Verify)[*_]*[:：])/;
 
+/** A phase's own words go with this many of its steps, which keeps the cost linear. */
+const MOST_STEPS = 100;
+
 /** The plan in reading order. */
 export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" | "phases">): Passage[] {
   const starts = new Map<number, Partial<Setting>>();
   const inPhases = phases.map((): number[] => []);
   for (const { number, phase = -1 } of steps) inPhases[phase]?.push(number);
-  for (const [index, { line }] of phases.entries()) starts.set(line, { steps: inPhases[index] ?? [] });
+  for (const [index, { line }] of phases.entries())
+    starts.set(line, { steps: inPhases[index]?.slice(-MOST_STEPS) ?? [] });
   for (const { line, number, title, isOptional, phase = -1 } of steps) {
     const isChecking = [title, phases[phase]?.title ?? ""].some(words.CHECKING_STEP.test);
     starts.set(line, { part: "work", steps: [number], isOptional, ...(isChecking && { checks: "section" }) });
@@ -54,8 +58,8 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
       // A line that ends in a colon leads the code and the plain entries that follow it.
       const isLed = code !== undefined || (node.entry !== undefined && !node.entry.box);
       if (!isLed) led = undefined;
-      // Tasks that follow a list of files are no part of it.
-      const endsList = Boolean(node.entry?.box) && outer.part === "list" && outer.steps.length > 0;
+      // Tasks that follow a step's list of files are no part of it.
+      const endsList = Boolean(node.entry?.box) && outer.steps.length > 0 && outer.part === "list";
       const around = led ?? (endsList ? asProse(outer) : outer);
       const start = starts.get(node.start);
       const setting = { ...around, ...start, ...(node.entry?.box.endsWith("*") && { isOptional: true }) };
@@ -65,7 +69,7 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
       else {
         const own = prosePassages(node, setting, start !== undefined);
         passages.push(...own.passages);
-        if (!node.entry && node.children.length === 0 && node.content.kind === "paragraph") led = own.inner;
+        if (!node.entry && node.children.length === 0) led = own.inner;
         // What stands under a listed file describes its change.
         const isListedFile = /list$/i.test(setting.part) && NAMES_FILE.test(proseOf(node) ?? "");
         visit(node.children, isListedFile ? asProse(setting) : (own.inner ?? setting));
@@ -75,6 +79,9 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
   visit(structureOf(plan).roots, { part: "other", steps: [] });
   return passages;
 }
+
+/** The form that Pi's model is asked for. */
+export const isFilesLine = ({ label, steps }: Passage): boolean => label === "Files" && steps.length > 0;
 
 const asProse = (outer: Setting): Setting => ({
   ...outer,
@@ -91,63 +98,54 @@ function prosePassages(node: Node, setting: Setting, isStep: boolean): { passage
     const labelled = label === undefined ? setting : under(label, setting, true);
     // A label that says what its line is would only be in the way of the sentence.
     const isField =
-      labelled !== setting && (labelled.part !== setting.part || labelled.checks === "given" || text === written);
+      labelled.part !== setting.part ||
+      labelled.checks === "given" ||
+      (text === written && labelled.checks !== undefined);
     return { ...labelled, node, text: isField ? text.slice(written.length) : text, label, opensStep: isStep };
   });
   const last = passages.at(-1) as Passage;
   if (last.text === "") return { passages, inner: under(last.label ?? "", setting, true) };
   const isHeading = node.content.kind === "heading";
   // The title of the whole plan, as in "New files page", says nothing of its parts.
-  const isPlanTitle = isHeading && node.content.depth === 1 && node.index === 0;
-  const leads =
-    isHeading || /[:：][*_]*$|^(?:\*\*)?[^*]+\*\*$/.test(prose) || (!node.entry && node.children.length > 0);
-  if (isStep || isPlanTitle || !leads) return { passages };
-  const inner = under(prose, setting, false);
-  return { passages: isHeading && inner.part === "background" ? [] : passages, inner };
+  if (isStep || (isHeading && node.content.depth === 1 && node.index === 0)) return { passages };
+  const leads = /[:：][*_]*$|^(?:\*\*)?[^*]+\*\*$/.test(prose) || (!node.entry && node.children.length > 0);
+  const inner = leads ? under(prose, setting, false) : undefined;
+  return { passages: isHeading && inner?.part === "background" ? [] : passages, inner };
 }
 
-/** The setting under a title, or after a label. It is the same object if the words say nothing. */
+/** The setting under a title, or after a label. */
 function under(written: string, outer: Setting, isLabel: boolean): Setting {
   const title = written.slice(0, 100).replace(/^[^\p{L}`]+|[\s*_:：]+$/gu, "");
-  // A title with code in it is a sentence, and tells only whether it looks back.
-  if (title.includes("`"))
-    return outer.part === "other" && partUnder(title, outer) === "background"
-      ? { ...outer, part: "background" }
-      : outer;
   const bare = title.replace(/ ?[(（].*/, "");
-  const changes: { -readonly [Key in keyof Setting]?: Setting[Key] } = {};
-  const part = partUnder(bare, outer) ?? (bare === title ? undefined : partUnder(title, outer));
-  if (part) changes.part = part;
-  if (words.OPTIONAL_TITLE.test(title) || (part === "list" && words.MAY_CHANGE_LIST.test(title)))
-    changes.isOptional = true;
-  if ((part ?? outer.part) === "list" && announcesNewFiles(title)) changes.isNew = true;
-
-  if (words.BY_HAND.test(title) && (outer.checks || words.VERIFY_TITLE.test(bare) || words.TESTS_TITLE.test(bare))) {
-    changes.checks = "manual";
-  } else if (isLabel && words.VERIFY_LABEL.test(bare)) changes.checks = "given";
-  else if (isLabel && words.RUN_LABEL.test(bare)) changes.checks = "section";
-  else if (words.VERIFY_TITLE.test(bare) && (outer.part !== "work" || bare.length < 24)) changes.checks = "section";
-  else if (words.TESTS_TITLE.test(bare) && !outer.checks && outer.part !== "list") changes.checks = "tests";
-  return Object.keys(changes).length > 0 ? { ...outer, ...changes } : outer;
+  const part = partUnder(bare, outer) ?? partUnder(title, outer) ?? outer.part;
+  // A title with code in it is a sentence, and tells only whether it looks back.
+  if (title.includes("`")) return outer.part === "other" && part === "background" ? { ...outer, part } : outer;
+  return {
+    ...outer,
+    part,
+    checks: checksUnder(title, bare, outer, isLabel) ?? outer.checks,
+    isOptional: outer.isOptional || words.OPTIONAL_TITLE.test(title) || words.MAY_CHANGE_LIST.test(title),
+    isNew: outer.isNew || (part === "list" && announcesNewFiles(title)),
+  };
 }
 
 function partUnder(title: string, outer: Setting): Setting["part"] | undefined {
   const part = words.TITLES.find(([, form]) => form.test(title))?.[0];
-  // Inside a step, "Current code" and "Note" are about the work.
-  if (part === "background" && outer.part === "work" && /^(?:\S+ )?(?:current|existing|notes?|options?)/i.test(title)) {
-    return undefined;
-  }
+  if (outer.part === "ruledOut" && part === "list") return undefined;
+  if (part !== "work" && part !== "other") return part;
   // The fix that follows a problem is work again.
-  if (part === "other" && outer.part === "background") return asProse(outer).part;
-  if (part === "work" && outer.part !== "other" && outer.part !== "background") return undefined;
-  if (part === "list") {
-    if (outer.part === "ruledOut" || !words.NAMES_FILES_FIRST.test(title)) return undefined;
-    const saysChange = words.CHANGE_COLUMN.test(title);
-    if (!saysChange && (outer.part === "background" || /^(?:current|existing)/i.test(title))) return "background";
-    return !saysChange && (words.LOOSE_LIST.test(title) || outer.part === "looseList") ? "looseList" : "list";
-  }
-  if (outer.part === "looseList" && words.CHANGE_COLUMN.test(title)) return "list";
-  return part === "other" ? undefined : part;
+  if (outer.part === "background") return part === "work" ? part : asProse(outer).part;
+  return outer.part === "other" ? part : undefined;
+}
+
+/** `bare` is the title without its brackets. */
+function checksUnder(title: string, bare: string, outer: Setting, isLabel: boolean): Setting["checks"] {
+  const [verifies, tests] = [words.VERIFY_TITLE.test(bare), words.TESTS_TITLE.test(bare)];
+  if (words.BY_HAND.test(title) && (outer.checks || verifies || tests)) return "manual";
+  if (isLabel && words.VERIFY_LABEL.test(bare)) return "given";
+  if (isLabel && words.RUN_LABEL.test(bare)) return "section";
+  if (verifies && (outer.part !== "work" || bare.length < 24)) return "section";
+  return tests && !outer.checks && outer.part !== "list" ? "tests" : undefined;
 }
 
 /** A row is read as its cell of files, if the table has one, and then its other cells as a remark. */
@@ -164,14 +162,8 @@ function rowsOf(head: Node, setting: Setting, starts: ReadonlyMap<number, Partia
     const cells = sourceCells(table, index);
     const text = [...cells.splice(Math.max(0, column), 1), ...cells].join(" — ");
     const step = starts.get(node.start);
-    return {
-      ...setting,
-      ...step,
-      ...((isList || (step && column !== -1)) && { part: "list" }),
-      node,
-      text,
-      opensStep: step !== undefined,
-    };
+    const row = { ...setting, ...step, node, text, opensStep: step !== undefined };
+    return isList || (step && column !== -1) ? { ...row, part: "list" } : row;
   });
 }
 

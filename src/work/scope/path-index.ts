@@ -3,12 +3,15 @@ import type { ScopePaths } from "../../core/scope.js";
 /** Finds the entries that cover a path, the most exact first. Only those that share a name with the path are tried. */
 export function indexOf<Entry extends ScopePaths>(entries: readonly Entry[]): (path: string) => Entry[] {
   const byKey = new Map<string, { entry: Entry; form?: RegExp }[]>();
+  const countOf = (key: string): number => byKey.get(key)?.length ?? 0;
   for (const entry of entries) {
     for (const written of entry.target ? [entry.path, entry.target] : [entry.path]) {
       // macOS and some editors store an accent apart from its letter.
       const path = written.normalize();
       const form = entry.kind === "pattern" ? globToRegExp(path) : undefined;
-      const key = `${entry.kind} ${form ? (path.split("/").findLast((name) => !name.includes("*")) ?? "") : path}`;
+      // A glob is filed under the rarest of its plain names.
+      const keys = form ? namesOf(path).filter((name) => !name.includes("*")) : [path];
+      const [key = "pattern "] = keys.map((each) => `${entry.kind} ${each}`).sort((a, b) => countOf(a) - countOf(b));
       if (!byKey.get(key)?.push({ entry, form })) byKey.set(key, [{ entry, form }]);
     }
   }
@@ -18,7 +21,7 @@ export function indexOf<Entry extends ScopePaths>(entries: readonly Entry[]): (p
     const keys = [
       `file ${path}`,
       ...endsOf(path).map((end) => `name ${end}`),
-      ...[...path.split("/"), ""].map((name) => `pattern ${name}`),
+      ...[...namesOf(path), ""].map((name) => `pattern ${name}`),
       ...foldersOf(path).map((folder) => `folder ${folder}`),
     ];
     const found: Entry[] = [];
@@ -27,6 +30,8 @@ export function indexOf<Entry extends ScopePaths>(entries: readonly Entry[]): (p
     return found;
   };
 }
+
+const namesOf = (path: string): string[] => path.split(/[/.]/).filter(Boolean);
 
 /** Only stars are special, since brackets are part of many real names. */
 function globToRegExp(glob: string): RegExp {

@@ -24,9 +24,9 @@ const PASSAGES_PER_TURN = 50;
 
 /** Reads what approving a plan would cover. The workspace tells which of the plan's names are files. */
 export async function readScope(plan: string, options: ScopeOptions & { workspace?: Workspace } = {}): Promise<Scope> {
-  const reading = readingOf(plan);
+  const { passages, scopeWith } = read(plan);
   const claims: Claim[] = [];
-  for (const [index, passage] of reading.passages.entries()) {
+  for (const [index, passage] of passages.entries()) {
     // Keys are handled while a long plan is read.
     if (index % PASSAGES_PER_TURN === PASSAGES_PER_TURN - 1) await new Promise((resolve) => setImmediate(resolve));
     for (const claim of claimsIn(passage)) claims.push(claim);
@@ -40,35 +40,26 @@ export async function readScope(plan: string, options: ScopeOptions & { workspac
   const locations = await workspace?.locate([...wanted].slice(0, MOST_NAMES), planPath);
   // Changes have paths from the working folder, and the plan's own must compare with those.
   const own = locations?.get(planPath ?? "");
-  return assemble(reading, claims, { ...options, locations, planPath: own?.kind === "file" ? own.path : planPath });
+  return scopeWith(claims, { ...options, locations, planPath: own?.kind === "file" ? own.path : planPath });
 }
 
 /** The same without a look at the workspace, and so without a wait. */
 export function scopeOf(plan: string, options: ScopeOptions = {}): Scope {
-  const reading = readingOf(plan);
-  return assemble(reading, [...reading.passages.flatMap(claimsIn), ...claimsInNotes(options.notes)], options);
+  const { passages, scopeWith } = read(plan);
+  return scopeWith([...passages.flatMap(claimsIn), ...claimsInNotes(options.notes)], options);
 }
 
-interface Reading {
-  readonly plan: string;
-  readonly outline: Pick<Scope, "steps" | "phases">;
-  readonly passages: readonly Passage[];
-}
-
-function readingOf(written: string): Reading {
+function read(written: string): { passages: Passage[]; scopeWith(claims: Claim[], options: ScopeOptions): Scope } {
   const plan = written.normalize();
   const outline = readSteps(plan);
-  return { plan, outline, passages: passagesOf(plan, outline) };
-}
-
-function assemble({ plan, outline, passages }: Reading, claims: readonly Claim[], options: ScopeOptions): Scope {
-  const { planPath } = options;
-  return {
+  const passages = passagesOf(plan, outline);
+  const scopeWith = (claims: Claim[], options: ScopeOptions): Scope => ({
     ...outline,
     ...filesOf(passages, claims, structureOf(plan).bodyStart, options),
     ...checksOf(plan, passages),
-    ...(planPath && { planPath }),
-  };
+    ...(options.planPath && { planPath: options.planPath }),
+  });
+  return { passages, scopeWith };
 }
 
 function claimsIn(passage: Passage): Claim[] {

@@ -1,6 +1,7 @@
 import type { ScopePaths } from "../../core/scope.js";
 import type { Location } from "../../core/workspace.js";
 import type { Claim } from "./claims.js";
+import { isFilesLine } from "./passages.js";
 import { endsOf, foldersOf } from "./path-index.js";
 
 export interface Surroundings {
@@ -50,9 +51,8 @@ export function resolve(
     const claim = shorter ? { ...written, path: shorter, name: shorter } : written;
     const found = locations?.get(claim.name);
     // A `Files:` line gives the whole path of a new file, so before the work its namesakes are other files.
-    const isWhole = !gone && isMarkedNew(claim) && found?.kind !== "absent" && !isExact(claim, found);
-    const location: Location | undefined =
-      isWhole && found?.kind !== "outside" ? { kind: "absent", hasFirstFolder: true } : found;
+    const isWhole = !gone && isMarkedNew(claim) && !/^[./~]*\//.test(claim.name) && !isExact(claim, found);
+    const location: Location | undefined = isWhole ? { kind: "absent", hasFirstFolder: true } : found;
     // A file that the work deleted is a better match than a namesake that survives.
     const present = (isExact(claim, location) ? undefined : deleted.get(claim.path)) ?? whatExists(claim, location);
     const paths = present ?? whatWouldExist(claim, location);
@@ -64,7 +64,7 @@ export function resolve(
   return { resolved: withLongForms(resolved), others };
 }
 
-const isMarkedNew = ({ isNew, passage }: Claim): boolean => isNew === true && passage.label === "Files";
+const isMarkedNew = ({ isNew, passage }: Claim): boolean => isNew === true && isFilesLine(passage);
 const bareOf = ({ path }: Claim): string => path.replace(/^(?:\.\.\/)+|\/$/g, "");
 
 /** Whether the name is a whole path, and not only the end of one. */

@@ -51,12 +51,12 @@ const BAN_AFTER = pattern(
 );
 /** As in "nothing under `lib/` changes". */
 const BAN_AROUND = pattern(
-  String.raw`(?:^|[,:] )\W*(?:nothing|no \p{L}+) ${WITHIN} ${NAME} (?:(?:is|are|may|will|should|must|be|needs?|to) )*${TOUCH}`,
+  String.raw`(?:^\W*|[,:] )(?:nothing|no \p{L}+) ${WITHIN} ${NAME} (?:(?:is|are|may|will|should|must|be|needs?|to) )*${TOUCH}`,
 );
 /** The file is spared only in part, only for now, or only from edits by hand. */
 const IN_PART = pattern(
   `^['’]s|${wordOf(
-    "yet for_now until in_this_(?:step|phase|task) by_hand manually directly except(?!_$) beyond other_than(?!_$) besides unless else other(?!_than) rest",
+    "yet for_now until (?<!as_)before in_this_(?:step|phase|task) by_hand manually directly except(?!_$) beyond other_than(?!_$) besides unless else other(?!_than) rest",
     "手动 暂 其他 其余",
   )}`,
 );
@@ -69,7 +69,7 @@ const MODEL = String.raw`(?<!\b(?:the|an?|its|their|all|each|every) )\b${anyOf(
   (?:wie|comme|como)(?:_in|_dans|_en|_em)? (?:modèle|modelo|vorbild)_(?:de|von)`,
 )}${TO_OBJECT}`;
 const PLACE_OF_MODEL = anyOf(
-  String.raw`\b(?:patterns?|conventions?|approach|style|manner|same_\p{L}+|the_way)_(?:\p{L}+_){0,2}(?:in|of|from|as)_(?:the_)?$
+  String.raw`(?<!same_)\b(?:patterns?|conventions?|approach|style|manner)_(?:\p{L}+_){0,2}(?:in|of|from|as)_(?:the_)?$ \bsame_(?:\p{L}+_){1,3}(?:from|as)_$
   \b(?:the|same)_way_$ \b(?:model|base)_\S+_(?:on|after)_$ как_в_$ ^\W*(?:pattern|template|model):_$
   \b(?:defined|described|documented|declared|done|used|found|shown|specified|listed|provided|already_\p{L}+)_(?:in|by|at)_$
   \b(?:follow|mirror|reus|imitat|copy)\p{L}*_(?:(?!to_|and_)[^\s,]+_){1,5}(?:in|of|at)_$
@@ -94,20 +94,20 @@ const READ = pattern(
 const DESCRIBED = pattern(
   `^(?:'s|,? which|,)? ?${wordOf(
     String.raw`already currently today does has have contains? defines? handles? provides? shows? exists? is_(?:present|missing|the|an?|where)
-    as_(?:an?|the)_(?:\p{L}+_)?(?:model|template|reference|guide|example) for_reference (?:(?:should|must|will)_)?(?:still|keeps?|continues?_to)_pass\p{L}*`,
+    as_(?:an?|the)_(?:\p{L}+_)?(?:model|template|reference|guide|example|basis|base|point) for_reference (?:(?:should|must|will)_)?(?:still|keeps?|continues?_to)_pass\p{L}*`,
     "已经 已有 目前 を参考 を読 を参照 と同様 참고",
   )}`,
 );
 const HEDGED = pattern(
   wordOf(
     String.raw`^\W*if optionally optional(?=\W*$|[,:)]|_[—-]) (?<=^_\()optional only_if if_(?:\S+_){0,3}(?:needed|necessary|required|desired|applicable|any|time|useful)
-    as_needed time_permitting maybe possibly perhaps might may_(?:also_)?(?:need|want) consider e\.g\. ensure make_sure`,
+    as_needed time_permitting maybe possibly perhaps might may_(?:also_)?(?:need|want) could_also not_required consider e\.g\. ensure make_sure`,
     "可选 如有?需要? 必要时 必要なら",
   ),
 );
 /** The running program makes the file. */
 const OUTPUT = pattern(
-  String.raw`(?:\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)|${NAME} (?:to )?(?:write|save|emit|produce))\b[^,]{0,30}$`,
+  String.raw`(?:\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)|${NAME} (?:to )?(?:write|save|emit|produce|create|generate))\b[^,]{0,30}$`,
 );
 
 /** `before` and `after` are the rest of the name's sentence, with `NAME` for every other name. */
@@ -128,7 +128,8 @@ export function roleBetween(before: string, after: string): Role | undefined {
 
 const OPTIONAL_REMARK =
   /^\W*(?:no .* needed|optional(?:ly|\W*$|[,:)]| [—-])|if |only if|as needed|maybe|possibly|可选)|\b(?:optional|if (?:needed|necessary))\)?\.?$/i;
-const READ_ONLY_REMARK = /^\W*(?:read[- ]only|(?:for )?reference|reused?\W*$|pattern to|existing\W*$|参考|只读)/i;
+const READ_ONLY_REMARK =
+  /^\W*(?:read[- ]only|(?:for )?reference|(?:reused?|read)\W*$|pattern to|existing\W*$|参考|只读)/i;
 
 /** What a remark in a list, a table or a tree says of its file. Of a table's cells, the first to say anything counts. */
 export function roleOfRemark(remark: string): Role | undefined {

@@ -41,6 +41,10 @@ const AFFECTED = wordOf(
   "涉及 影响 清单 対象 대상",
 );
 
+const LOOSE = wordOf("key critical relevant related important main core supporting", "关键 相关 核心");
+/** "Files to create" is a list, and "Create 3 files" a step. */
+const LIST = `(?=(?:\\S+ )?${FILES}|(?:\\p{L}+ed|new|list of|summary of)\\b|[^a-z]{1,12}$)(?:(?:\\S+ ){0,2}${FILES}$|(?=.{0,40}$)(?=.*${FILES})(?=.*(?:${CHANGE}|${AFFECTED})))`;
+
 export const NOT = String.raw`(?:\b(?:not|never|no|without|avoid|zero|nothing)|n['’]t)`;
 export const TOUCH = String.raw`(?:touch|chang|modif|edit|alter)\p{L}*`;
 /** "Do not change", in the languages that say it before the name or after it. */
@@ -78,7 +82,9 @@ export const TITLES = [
       ),
     ),
   ],
-  ["list", pattern(`^(?:\\S+ ){0,2}${FILES}$|^(?=.{0,40}$)(?=.*${FILES})(?=.*(?:${CHANGE}|${AFFECTED}))`)],
+  // Such a list mixes the files to change with those to know, and is seldom complete.
+  ["looseList", pattern(`^(?!.*${CHANGE})(?=.*${LOOSE})${LIST}`)],
+  ["list", pattern(`^(?!(?:current|existing) (?!.*${CHANGE}))${LIST}`)],
   ["work", pattern("^(?:the |proposed |code |required )?(?:fix|changes|implementation)(?: required)?$")],
   ["other", pattern(wordOf("^fix solution changes proposed recommended chosen decision", "方案$ 修复 改动"))],
   [
@@ -92,21 +98,17 @@ export const TITLES = [
     "background",
     opensWith(
       `context background current existing today problems? why motivation rationale root_cause findings analysis research
-      investigation options? questions? assumptions? notes? prerequisites? related prior_art how_it_works what_exists
+      investigation options? questions? assumptions? notes? prerequisites? related prior_art how_.*_(?:works?|now|today) what_exists
       what_(?:we|i)_(?:have|found|learned|know) where_things_stand observations? diagnosis status_quo kontext ausgangslage hintergrund contexte contexto контекст`,
       "背景 现状 現状 现有 当前 问题 배경 현재",
     ),
   ],
 ] as const;
 
-/** Such a list mixes the files to change with those to know, and is seldom complete. */
-export const LOOSE_LIST = pattern(
-  wordOf("key critical relevant related important main core supporting", "关键 相关 核心"),
-);
 /** Such a list is complete, but promises nothing. */
-export const MAY_CHANGE_LIST = pattern(wordOf("allowed permitted may might to_check to_review", "允许 可能"));
-/** "Create 3 files" is a step, and "Files to create" a list. */
-export const NAMES_FILES_FIRST = pattern(`^(?:\\S+ )?${FILES}|^(?:\\p{L}+ed|new|list of|summary of)\\b|^[^a-z]{1,12}$`);
+export const MAY_CHANGE_LIST = pattern(
+  `^(?=.*${FILES}).*${wordOf("allowed permitted may might to_check to_review", "允许 可能")}`,
+);
 export const FILE_COLUMN = pattern(`${FILES}|${wordOf("paths? location", "路径")}`);
 export const CHANGE_COLUMN = pattern(`${CHANGE}|${wordOf("action operation", "操作")}`);
 /** The label of a line such as "Create: `a.ts`". */

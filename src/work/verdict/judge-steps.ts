@@ -84,7 +84,7 @@ function stepFile(file: CheckedFile, step: StepProgress, during: readonly StepCh
   // With one step to account for a file, all its lines are that step's.
   const isOnlyHere =
     steps.length === 1 && !during.some(({ files }, other) => other !== index && files.get(path)?.isSure);
-  return { file, lines: own?.lines ?? (isOnlyHere ? change?.lines : undefined), isEarly };
+  return { file, lines: isOnlyHere ? change?.lines : own?.lines, isEarly };
 }
 
 function sumOf(a: FileChange["lines"], b: FileChange["lines"]): FileChange["lines"] {
