@@ -27,7 +27,7 @@ const EVERY = pattern(
 );
 const PACKAGE = wordOf("package crate module library workspace app service folder directory", "包 模块 目录");
 const BESIDE_PACKAGE = pattern(`${PACKAGE} ?\n|\n ?${PACKAGE}`);
-const PLACE = /\b(?:in|to|into) (?:the )?$|[在到(（] ?$/i;
+const PLACE = pattern(String.raw`\b(?:in|to|into|inside|within) (?:the )?$|[在到] ?$|[(（](?:${NAME}, )*$`);
 /** A folder is seldom the place of the work in a sentence with such a word and no verb of change. */
 const CHECKING = /\b(?:search|grep|sweep|scan|lint|audit|check|confirm|verif|green|pass|run)/i;
 /** What may stand before a name, in a section on what is left out, if all of the file is meant. */
@@ -100,7 +100,7 @@ function roleInProse(each: Placed, { node, part, opensStep }: Passage, previous:
   const marked = opens && /^ ?[(（:：—–-]/.test(remark) ? roleOfRemark(remark) : undefined;
   if (marked) return marked;
   // A step that opens with a file's fault goes on to mend it.
-  if (opens && /^ (?:currently|does ?n)/.test(after)) return "named";
+  if (opens && /^ (?:currently|does ?n|.* but no)/.test(after)) return "named";
   if (said && said !== "changed") return said;
   if (!said && /\/$|\*/.test(path) && CHECKING.test(before + after)) return "cited";
   if (opens) return said || isHeading ? "object" : part !== "work" && DESCRIBES.test(after) ? "named" : "subject";
@@ -110,9 +110,10 @@ function roleInProse(each: Placed, { node, part, opensStep }: Passage, previous:
   // A second name that no preposition leads to is seldom the place of the work.
   const isSecond =
     before.includes(NAME) &&
-    !/\b(?:in|to|into|from|and) (?:the )?(?:\w+ )?$|[\u0370-\u1fff\u3040-\ud7ff] ?$/i.test(before);
+    !/\b(?:in|to|into|inside|within|from|and) (?:the )?(?:\w+ )?$|[\u0370-\u1fff\u3040-\ud7ff] ?$/i.test(before);
   if (said) return isSecond ? "named" : said;
   if (!isPlace && (isSecond || !each.isInFirstSentence || (previous && part !== "work"))) return "inPassing";
+  if (previous && each.isInBrackets) return "named";
   const isAbout = part === "work" && each.isInFirstSentence && (isPlace || (opensStep && !/ with $/.test(before)));
   return isAbout ? "subject" : "named";
 }

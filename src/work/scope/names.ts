@@ -22,7 +22,7 @@ const WORD_IN_PROSE =
   /(?<![\w./-])(?:README|CHANGELOG|VERSION|NOTICE|AUTHORS|OWNERS|MANIFEST|WORKSPACE|CONTRIBUTING|[A-Z][a-z]+file|[A-Za-z][a-z]+(?:[A-Z][a-z\d]+)+|\.?[\w-]+\.[a-z]{2,})(?![\w/-]|\.\w)/g;
 /** As in `src/main/.../Order.java`. */
 const ELIDED = /(?<=^|\/)(?:\.{3}|…)(?=\/)/;
-const WINDOWS_PATH = /(?<=`|\]\()(?:[A-Za-z]:|[\w.-]+)(?:\\[\w.*-]+)+(?<=\.\w+)(?=[`)])/g;
+const WINDOWS_PATH = /(?<=`|\]\()(?:[A-Za-z]:(?:[\\/][\w.*-]+)+|[\w.-]+(?:\\[\w.*-]+)+(?<=\.\w+))(?=[`)])/g;
 const WEB_LINK = /(?:\[[^[\]]{0,200}\]\()?\b[a-z]{2,12}:\/\/\S+/g;
 const MOST_ALTERNATIVES = 64;
 

@@ -64,7 +64,7 @@ const IN_PART = pattern(
 /** The name is a model or a tool for the work, or a condition. After an article, such a word is a noun. */
 const MODEL = String.raw`(?<!\b(?:the|an?|its|their|all|each|every) )\b${anyOf(
   String.raw`(?:un)?like as_(?:\p{L}+_)?(?:in|for) same_as (?:similar(?:ly)?|analogous|according|next)_to (?:modell?|pattern|bas)ed_(?:on|after)
-  consistent_with inspired_by per cf\. via beside alongside against if when whether (?:tests?|coverage)_(?:for|of) check copy
+  consistent_with inspired_by per cf\. via after beside alongside against if when whether (?:tests?|coverage)_(?:for|of) check copy
   (?:follow|mirror|call)(?:s|ing)? match(?:es|ing)? (?:imitat|reus|us)(?:e|es|ing) wraps extends implements returns? throws? imports?
   (?:wie|comme|como)(?:_in|_dans|_en|_em)? (?:modèle|modelo|vorbild)_(?:de|von)`,
 )}${TO_OBJECT}`;
@@ -72,7 +72,7 @@ const PLACE_OF_MODEL = anyOf(
   String.raw`(?<!same_)\b(?:patterns?|conventions?|approach|style|manner)_(?:\p{L}+_){0,2}(?:in|of|from|as)_(?:the_)?$ \bsame_(?:\p{L}+_){1,3}(?:from|as)_$
   \b(?:the|same)_way_$ \b(?:model|base)_\S+_(?:on|after)_$ как_в_$ ^\W*(?:pattern|template|model):_$
   \b(?:defined|described|documented|declared|done|used|found|shown|specified|listed|provided|already_\p{L}+)_(?:in|by|at)_$
-  \b(?:follow|mirror|reus|imitat|copy)\p{L}*_(?:(?!to_|and_)[^\s,]+_){1,5}(?:in|of|at)_$
+  \b(?:follow|mirror|reus|imitat|copy|similar_to|like\b)\p{L}*_(?:(?!to_|and_)[^\s,]+_){1,5}(?:in|of|at)_$
   (?:参考|按照|参照|仿照|类似|复用|阅读|查看|详?见|运行|执行|搜索|基于|沿用)[^，,${NAME}]{0,6}$`,
 );
 /** "From" gives a source, unless the sentence takes something out of the file or has it act. */
@@ -101,13 +101,13 @@ const DESCRIBED = pattern(
 const HEDGED = pattern(
   wordOf(
     String.raw`^\W*if optionally optional(?=\W*$|[,:)]|_[—-]) (?<=^_\()optional only_if if_(?:\S+_){0,3}(?:needed|necessary|required|desired|applicable|any|time|useful)
-    as_needed time_permitting maybe possibly perhaps might may_(?:also_)?(?:need|want) could_also not_required consider e\.g\. ensure make_sure`,
+    as_needed time_permitting maybe possibly perhaps might may_(?:also_)?(?:need|want) could_also not_required consider e\.g\.`,
     "可选 如有?需要? 必要时 必要なら",
   ),
 );
-/** The running program makes the file. */
-const OUTPUT = pattern(
-  String.raw`(?:\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)|${NAME} (?:to )?(?:write|save|emit|produce|create|generate))\b[^,]{0,30}$`,
+/** The running program makes the file, or it may already be as it should. */
+const MAY_STAY = pattern(
+  String.raw`(?:\b(?:creates|writes|produces|saves|outputs|temporary|temp|scratch)|${NAME} (?:to )?(?:write|save|emit|produce|create|generate))\b[^,]{0,30}$|\b(?:ensure|make sure)\b`,
 );
 
 /** `before` and `after` are the rest of the name's sentence, with `NAME` for every other name. */
@@ -121,7 +121,7 @@ export function roleBetween(before: string, after: string): Role | undefined {
   if (READ.test(before) && !CHANGES.test(after)) return "cited";
   const isObject = CHANGES_IT.test(before);
   if (DESCRIBED.test(after) && !isObject) return "cited";
-  if (OUTPUT.test(before) || HEDGED.test(before) || HEDGED.test(after)) return "optional";
+  if (MAY_STAY.test(before) || HEDGED.test(before) || HEDGED.test(after)) return "optional";
   if (isObject) return "object";
   return CHANGES.test(before) || CHANGES_AFTER.test(after) || /^\W*in $/i.test(before) ? "changed" : undefined;
 }

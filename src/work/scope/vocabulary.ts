@@ -54,7 +54,7 @@ export const DO_NOT_CHANGE = anyOf(
   (?:不要?|无需|不需要?|不[得做会能可]|不允许|禁止|严禁|勿|别)(?:修改|改动|改|动|变|触碰|碰) (?:変更し|触ら)ない 変更なし (?:수정|변경)하지_않 변경_없`,
 );
 const NO_CHANGE = anyOf(
-  `${NOT}_(?:to_)?(?:be_|being_)?${TOUCH}(?:_(?:needed|required))? unchanged untouched (?:leave|left)_alone
+  `${NOT}_(?:to_)?(?:be_|being_)?${TOUCH}(?:_(?:needed|required))? unchanged untouched the_same (?:leave|left)_alone
   off[-_]limits hands_off ${DO_NOT_CHANGE.replaceAll(" ", "_")} 不涉及`,
 );
 const LEFT_OUT = anyOf(
