@@ -77,9 +77,8 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
 
   const named = namedSections(body);
   if (named.length > 1) return named;
-  // A numbered list with `Files:` lines is the steps, whatever the headings say and in whatever language.
-  const lists = new Set(outermost(body, hasFilesLine).map(({ parent }) => parent));
-  if (lists.size > 0) return outermost(body, (node) => node.entry?.number !== undefined && lists.has(node.parent));
+  const asked = withFilesLines(outermost(body, ({ entry }) => entry?.number !== undefined));
+  if (asked.length > 0) return asked;
   const sections = outermost(body, (node) => topic(node) === "steps").filter(isAmongSections);
   const inSections = sections.flatMap(({ children }) => children);
   const listed = stepsAmong(inSections);
@@ -91,9 +90,17 @@ function topSteps({ roots, bodyStart }: Structure): readonly Node[] {
   );
 }
 
-const hasFilesLine = (node: Node): boolean =>
-  node.entry?.number !== undefined &&
-  [node, ...node.children].some((each) => /^[\s*]*Files\**:/m.test(proseOf(each) ?? ""));
+/** A run of numbers with a `Files:` line in it is the steps, whatever the headings say and in whatever language. */
+function withFilesLines(entries: readonly Node[]): Node[] {
+  const runs: Node[][] = [];
+  for (const [index, node] of entries.entries()) {
+    const previous = entries[index - 1];
+    if (!previous || numberOf(node) <= numberOf(previous)) runs.push([]);
+    runs.at(-1)?.push(node);
+  }
+  const isFilesLine = (node: Node): boolean => /^[\s*]*Files\**:/m.test(proseOf(node) ?? "");
+  return runs.filter((run) => run.some((node) => isFilesLine(node) || node.children.some(isFilesLine))).flat();
+}
 
 /** Outside a section of steps, a numbered list may only count what exists, or say how the result will behave. */
 function withoutStock(nodes: readonly Node[]): readonly Node[] {

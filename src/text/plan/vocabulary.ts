@@ -42,7 +42,7 @@ const ASIDE_TITLE = new RegExp(
 
 const STOCK_TITLE = new RegExp(
   anyOf(
-    String.raw`\b(?:existing|current(?:ly)?|today|in_use|usages?|used|call_?sites|callers|occurrences|locations|places)\b`,
+    String.raw`\b(?:exist(?:s|ing)|known|current(?:ly)?|today|in_use|usages?|used|call_?sites|callers|occurrences|locations|places)\b`,
     String.raw`\b(?:inventory|analysis|audit|investigation|relevant|affected|flow|how_.*works)\b 现状 现有 当前 分析 現状 既存 현재 текущ`,
   ),
   "i",

@@ -1,9 +1,9 @@
 import type { Scope, ScopeFile, ScopePaths } from "../../core/scope.js";
 import type { Claim } from "./claims.js";
-import { type Implied, impliedByWords } from "./implied.js";
+import { impliedBy } from "./implied.js";
 import { isFilesLine, type Passage } from "./passages.js";
 import { foldersOf } from "./path-index.js";
-import { type Resolved, resolve, type Surroundings } from "./resolve.js";
+import { isFile, type Resolved, resolve, type Surroundings } from "./resolve.js";
 import type { Role } from "./roles.js";
 
 type Worth = "promised" | "allowed" | undefined;
@@ -36,21 +36,12 @@ export function filesOf(
   const stepsNameFiles = resolved.some((claim) => isInStep(claim) && claim.role in WORTH);
   const worthOf = (claim: Claim): Worth => WORTH[claim.role]?.[whereIs(claim, stepsNameFiles) as Where];
 
-  // A list of the new files alone leaves the changed ones to the steps.
-  const lists = resolved.filter(({ isListed, passage }) => isListed && passage.part === "list" && !passage.isNew);
-  const stepsWithLists = new Set(lists.flatMap(({ passage }) => passage.steps));
-  const isInAskedForm = lists.some(({ passage }) => isFilesLine(passage));
-  /** Whether no list speaks for the passage. */
-  const isOpen = ({ steps }: Passage): boolean =>
-    steps.length === 0 ? !isInAskedForm : !steps.some((step) => stepsWithLists.has(step));
-  const isEntry = ({ isListed, passage }: Claim): boolean => isListed === true && passage.part !== "looseList";
-  const listed = pathsOf(resolved.filter(isEntry));
-  // Where the plan has lists, its other words only say when a listed file changes.
-  const counts = (claim: Resolved): boolean =>
-    lists.length === 0 || isEntry(claim) || (listed.has(claim.paths.path) && isOpen(claim.passage));
   const worthy = resolved.filter(worthOf);
   const holders = new Set(worthy.flatMap(({ paths }) => foldersOf(paths.path)));
+  const named = new Set([...holders, ...pathsOf(worthy)]);
+  const { isInAskedForm, isOpen, counts } = listsIn(resolved);
   const inScope = new Set(worthy.filter((claim) => counts(claim) && !isOnlyPlace(claim, holders)));
+
   // Only a step's plain word promises a file that the plan calls optional somewhere.
   const optional = pathsOf(
     resolved.filter(({ role, isListed, passage }) =>
@@ -61,37 +52,45 @@ export function filesOf(
     worthOf(claim) === "promised" &&
     canPromise(claim) &&
     (!optional.has(claim.paths.path) || (isInStep(claim) && claim.role !== "subject"));
-
-  const named = new Set([...holders, ...pathsOf(worthy)]);
   const ruledOut = resolved.filter(
     ({ role, paths }) => role === "ruledOut" || (role === "leftOut" && !named.has(paths.path)),
   );
-
-  const unlisted = resolved.flatMap((claim): Implied | [] => {
-    const { role, paths, passage } = claim;
-    if (inScope.has(claim) || !isOpen(passage) || passage.part === "aside" || holders.has(paths.path)) return [];
-    const entry = { ...entryOf(claim), steps: [...passage.steps] };
-    const isChange = role === "object" || role === "changed" || (role === "subject" && passage.checks === "tests");
-    if (isChange) return { ...entry, reason: "in the plan's words, but not in its list of files" };
-    // What did not exist yet cannot be background.
-    if (isFile(claim)) return { ...entry, isNew: true, reason: "new, and named in the plan" };
-    return role === "cited" ? [] : { ...entry, isNew: true, reason: `new in ${paths.path}` };
-  });
-  // Steps that list their files leave nothing to guess.
-  const inWords = impliedByWords(
-    stepsWithLists.size > 0 ? [] : passages,
-    others.filter(
-      (claim) =>
-        (stepsWithLists.size === 0 || claim.isListed) &&
-        worthOf(claim.role === "inPassing" ? { ...claim, role: "named" } : claim),
-    ),
-    named,
+  const outside = resolved.filter(
+    (claim) => !inScope.has(claim) && isOpen(claim.passage) && !holders.has(claim.paths.path),
   );
+  // A symbol is seldom named but for the work, so one in passing counts too.
+  const symbols = others.filter((claim) => worthOf(claim.role === "inPassing" ? { ...claim, role: "named" } : claim));
   return {
     files: merged([...inScope], isPromise),
     ruledOut: [...new Map(ruledOut.map((claim) => [claim.paths.path, entryOf(claim)])).values()],
-    symbols: inWords.symbols,
-    implied: [...new Map([...unlisted, ...inWords.implied].map((each) => [each.path + each.reason, each])).values()],
+    // Steps that list their files leave nothing to guess.
+    ...(isInAskedForm ? impliedBy(outside, [], [], named) : impliedBy(outside, symbols, passages, named)),
+  };
+}
+
+interface Lists {
+  readonly isInAskedForm: boolean;
+  /** Whether no step's own list speaks for the passage. */
+  isOpen(passage: Passage): boolean;
+  /** Where the plan has lists, its other words only say when a listed file changes. */
+  counts(claim: Resolved): boolean;
+}
+
+function listsIn(claims: readonly Resolved[]): Lists {
+  const isEntry = ({ isListed, passage }: Claim): boolean => isListed === true && passage.part !== "looseList";
+  const listed = pathsOf(claims.filter(isEntry));
+  // A list of the new files alone leaves the changed ones to the steps.
+  const lists = claims
+    .filter(isEntry)
+    .flatMap(({ passage }) => (passage.part === "list" && !passage.isNew ? passage : []));
+  const closed = new Set(lists.flatMap(({ steps }) => steps));
+  const isInAskedForm = lists.some(isFilesLine);
+  const isOpen = ({ steps }: Passage): boolean =>
+    steps.length === 0 ? !isInAskedForm : !steps.some((step) => closed.has(step));
+  return {
+    isInAskedForm,
+    isOpen,
+    counts: (claim) => lists.length === 0 || isEntry(claim) || (listed.has(claim.paths.path) && isOpen(claim.passage)),
   };
 }
 
@@ -106,8 +105,6 @@ function whereIs(
   if (part === "work") return part;
   return stepsNameFiles ? "beside" : "body";
 }
-
-const isFile = ({ paths }: Resolved): boolean => paths.kind === "file" || paths.kind === "name";
 
 /** In "the server (`api/`): change `api/a.ts`", the folder only says where. */
 function isOnlyPlace(claim: Resolved, holders: ReadonlySet<string>): boolean {

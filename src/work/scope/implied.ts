@@ -1,9 +1,10 @@
 import type { Scope } from "../../core/scope.js";
 import type { Claim } from "./claims.js";
 import type { Passage } from "./passages.js";
+import { isFile, type Resolved } from "./resolve.js";
 import { CHANGE, NOT, pattern } from "./vocabulary.js";
 
-export type Implied = NonNullable<Scope["implied"]>[number];
+type Implied = NonNullable<Scope["implied"]>[number];
 
 const SYMBOL = /^[@\p{L}_$][\p{L}\d_$./:#-]{1,80}$/u;
 const asksFor = (thing: string): string => `(?<!${NOT}[^.]{0,30})(?:${CHANGE}|install)[^.,;]{0,30}\\b(?:${thing})\\b`;
@@ -21,15 +22,19 @@ const CHORES = [
   { reason: "the plan asks for docs", words: pattern(asksFor("docs|documentation")), files: "docs/** README.md" },
 ];
 
-/** The symbols, packages and chores of a plan. One whose files it gives by path, in `named`, stands for no others. */
-export function impliedByWords(
-  passages: readonly Passage[],
+/**
+ * What would explain a change outside the scope: the paths that the plan names besides, its symbols and packages, and
+ * its chores. A package or a chore whose files it gives by path, in `named`, stands for no others.
+ */
+export function impliedBy(
+  outside: readonly Resolved[],
   claims: readonly Claim[],
+  passages: readonly Passage[],
   named: ReadonlySet<string>,
-): { symbols: Scope["symbols"]; implied: Implied[] } {
+): Pick<Scope, "symbols" | "implied"> {
   const names = new Set([...named].map((path) => path.replace(/.*\//, "")));
   const symbols = new Map<string, Set<number>>();
-  const implied: Implied[] = [];
+  const implied = outside.flatMap(impliedByPath);
   const imply = (glob: string, reason: string, { node, steps }: Passage): void =>
     void implied.push({ kind: "pattern", path: `**/${glob}`, line: node.start, steps: [...steps], reason });
 
@@ -51,5 +56,19 @@ export function impliedByWords(
       for (const glob of globs) imply(glob, reason, passage);
     }
   }
-  return { symbols: [...symbols].map(([name, steps]) => ({ name, steps: [...steps] })), implied };
+  return {
+    symbols: [...symbols].map(([name, steps]) => ({ name, steps: [...steps] })),
+    implied: [...new Map(implied.map((each) => [each.path + each.reason, each])).values()],
+  };
+}
+
+function impliedByPath(claim: Resolved): Implied | [] {
+  const { role, paths, passage } = claim;
+  if (passage.part === "aside") return [];
+  const entry = { ...paths, line: passage.node.start, steps: [...passage.steps] };
+  if (role === "object" || role === "changed" || (role === "subject" && passage.checks === "tests"))
+    return { ...entry, reason: "in the plan's words, but not in its list of files" };
+  // What did not exist yet cannot be background.
+  if (isFile(claim)) return { ...entry, isNew: true, reason: "new, and named in the plan" };
+  return role === "cited" ? [] : { ...entry, isNew: true, reason: `new in ${paths.path}` };
 }

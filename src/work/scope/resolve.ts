@@ -19,6 +19,8 @@ export interface Resolved extends Claim {
   readonly isAbsent: boolean;
 }
 
+export const isFile = ({ paths }: Resolved): boolean => paths.kind === "file" || paths.kind === "name";
+
 const MUST_CHANGE = new Set(["object", "changed", "subject"]);
 
 /** A tree may start at the project's name, and a full path at a checkout on another machine. */

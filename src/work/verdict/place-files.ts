@@ -1,6 +1,6 @@
 import type { Scope, ScopeFile, ScopePaths } from "../../core/scope.js";
 import { indexOf } from "../scope/path-index.js";
-import { type ChangedFile, relationsOf } from "./related-files.js";
+import { type ChangedFile, INCIDENTAL, relationsOf } from "./related-files.js";
 
 export type { ChangedFile };
 
@@ -55,7 +55,8 @@ export function placeFiles(scope: Scope, changes: readonly ChangedFile[]): Placi
     const { path, promisedBy, line } = file;
     return promisedBy && !touched.has(file) && ruledOut(path).length === 0 ? { path, steps: promisedBy, line } : [];
   });
-  return { placed, untouched, namesNone: placed.length > 0 && placed.every(({ place }) => place === "not_in_plan") };
+  const work = placed.filter((each) => each.place !== "related" || !Object.values(INCIDENTAL).includes(each.reason));
+  return { placed, untouched, namesNone: work.length > 0 && work.every(({ place }) => place === "not_in_plan") };
 }
 
 /** The files whose text could show that they follow from planned work. */

@@ -18,6 +18,9 @@ interface Relation {
   readonly steps: readonly number[];
 }
 
+/** These reasons hold whatever the plan names. */
+export const INCIDENTAL = { plan: "the plan itself", document: "a planning document", generated: "generated" };
+
 interface Subject {
   readonly path: string;
   readonly steps: readonly number[];
@@ -77,11 +80,11 @@ function planningRule({ planPath }: Scope): Rule {
   const home = planPath === undefined ? undefined : folderOf(planPath);
   return ({ path, from }) => {
     if (planPath !== undefined && (path === planPath || from === planPath))
-      return { reason: "the plan itself", steps: [] };
+      return { reason: INCIDENTAL.plan, steps: [] };
     const isBeside = folderOf(path) === home && PLANNING_DOCUMENT.test(nameOf(path));
     const isInItsFolder = home !== undefined && /(?:^|\/)(?:specs|plans)\/[^/]+\/$/.test(home) && path.startsWith(home);
     return isBeside || isInItsFolder || PLANNING_FOLDER.test(path)
-      ? { reason: "a planning document", steps: [] }
+      ? { reason: INCIDENTAL.document, steps: [] }
       : undefined;
   };
 }
@@ -155,7 +158,7 @@ function symbolRule({ symbols, files }: Scope): Rule {
 function generatedRule({ path, text = "", isGenerated }: ChangedFile): Relation | undefined {
   // A lock file says that it is generated too, but it follows only from its manifest.
   const saysSo = (isGenerated || GENERATED_HEADER.test(text.slice(0, 400))) && !isLock(path);
-  return saysSo || GENERATED_PATH.test(path) ? { reason: "generated", steps: [] } : undefined;
+  return saysSo || GENERATED_PATH.test(path) ? { reason: INCIDENTAL.generated, steps: [] } : undefined;
 }
 
 const isLock = (path: string): boolean => OTHER_LOCK.test(path) || LOCKS.some(([form]) => form.test(nameOf(path)));
