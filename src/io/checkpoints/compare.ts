@@ -75,12 +75,14 @@ async function compare(series: Series, first: Manifest, second: Manifest): Promi
     if (isHidden(later.areas, path) && statsOf(series.onDisk(path))?.isDirectory())
       unknown.set(path, whyUnseen(later, path));
 
+  // After a checkpoint that could not be stored, the next one takes itself for the start.
+  const start = later.start.at <= earlier.start.at ? later.start : earlier.start;
   const others = new Set<Difference>();
   for (const area of later.areas) {
     const old = areaAt(earlier, area.folder);
     if (!old || old.commits.join() === area.commits.join()) continue;
     const here = found.filter(({ path }) => areaOf(later.areas, path) === area);
-    for (const difference of await fromOtherCommits(series, [old, area], later.start, here)) others.add(difference);
+    for (const difference of await fromOtherCommits(series, [old, area], start, here)) others.add(difference);
   }
   const marked = found.map((difference) => ({ ...difference, isFromOtherCommits: others.has(difference) }));
   const [paired, attributes] = await Promise.all([

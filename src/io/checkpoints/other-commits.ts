@@ -11,6 +11,8 @@ const MADE_HERE = /^(?:commit|cherry-pick|revert|am\b)/;
 const REPLAYED = /^(?:rebase|pull)[^:]*\((?:pick|reword|edit|squash|fixup|continue)\)/;
 /** The commits that a reset leaves behind were thrown away here. A stash resets to HEAD. */
 const RESET = /^reset: moving to (?!HEAD$)/;
+/** A background fetch and a push into this repository leave no `FETCH_HEAD`. */
+const BROUGHT_IN = /^(?:fetch|pull|push$)/;
 const FILES_OF_COMMITS = ["diff-tree", "-r", "-z", "--name-only", "--stdin", "--root", "-c", "--no-commit-id"];
 
 /**
@@ -68,7 +70,9 @@ async function ownCommits(
   }
 
   // A deleted worktree and branch take their reflogs with them. If nothing was fetched, a new commit is still ours.
-  const hasFetched = (statsOf(join(series.gitFolders(after).own, "FETCH_HEAD"))?.mtimeMs ?? 0) >= start.at;
+  const hasFetched =
+    (statsOf(join(series.gitFolders(after).own, "FETCH_HEAD"))?.mtimeMs ?? 0) >= start.at ||
+    recent.some(([, , , action = ""]) => BROUGHT_IN.test(action));
   const hasCloned = before.commits.length === 0;
   const range = [before.commits[0], after.commits[0]].filter((commit) => commit !== undefined).join("...");
   const merging = [...before.commits.slice(1), ...after.commits.slice(1)];

@@ -38,8 +38,7 @@ export class Storage {
     const shelf = dirname(folder);
     if (existsSync(ownerFile(folder, owner)) && existsSync(folder)) return;
     if (shelf === this.ownShelf) this.makeHome();
-    mkdirSync(shelf, { recursive: true, mode: 0o700 });
-    writeFileSync(ownerFile(folder, owner), "");
+    putOnShelf(ownerFile(folder, owner));
     mkdirSync(join(folder, "objects"), { recursive: true, mode: 0o700 });
     if (shelf !== this.ownShelf) this.remember(shelf);
   }
@@ -101,6 +100,17 @@ function repositoriesAround(folder: string): string[] {
 
 function shelfOf(repository: string): string {
   return join(gitFoldersOf(repository).common, "plan-review");
+}
+
+/** Another process removes an empty shelf, and may do so just after we have made it. */
+function putOnShelf(file: string, triesLeft = 10): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(file, "");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || triesLeft === 0) throw error;
+    putOnShelf(file, triesLeft - 1);
+  }
 }
 
 async function sweepShelf(shelf: string): Promise<void> {

@@ -36,6 +36,26 @@ describe("other people's commits", () => {
     expect(pathsOf(fromOtherCommits)).toEqual(THEIRS);
   });
 
+  test.each([
+    ["a background fetch", "git fetch --no-write-fetch-head; git merge @{upstream}"],
+    ["a push into this repository", "git -C $(git remote get-url origin) push $PWD HEAD:theirs; git merge theirs"],
+  ])("are set apart if they are newer and came by %s", async (_, command) => {
+    const [origin, folder] = [committedWith(FILES), folderWith({})];
+    shell(folder, `git clone ${origin} .`);
+    const { changes } = await following(folder);
+    shell(origin, `export GIT_AUTHOR_DATE='${Math.ceil(Date.now() / 1000) + 60} +0000'; ${THEIR_WORK}`);
+    shell(folder, command);
+    expect(pathsOf((await changes()).fromOtherCommits)).toEqual(THEIRS);
+  });
+
+  test("do not include the model's commits from before a checkpoint that could not be stored", async () => {
+    const folder = committedWith(FILES);
+    const { id, fresh } = await following(folder);
+    shell(folder, "echo M > mine; git commit -am mine");
+    const later = await fresh().take({ owner: "first", after: `${id}lost` });
+    expect(pathsOf((await fresh().compare(id, later.id)).files)).toEqual(["mine"]);
+  });
+
   test("do not hide a later edit, or the settling of a conflict", async () => {
     const folder = committedWith(FILES);
     shell(

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
@@ -6,6 +6,10 @@ import { Checkpoints } from "../../../src/io/checkpoints/checkpoints.js";
 import { following, listOf } from "../../support/checkpoints.js";
 import { committedWith, fingerprintOf, folderWith, shell } from "../../support/workspace.js";
 
+vi.mock("node:fs", async (original) => {
+  const fs = await original();
+  return { ...fs, mkdirSync: vi.fn(fs.mkdirSync) };
+});
 afterEach(() => vi.unstubAllEnvs());
 
 const shelfOf = (folder) => join(folder, ".git/plan-review");
@@ -172,4 +176,11 @@ test("the host's own files are not copied, and do not make a new checkpoint", as
   shell(cwd, "echo two >> session.jsonl");
   expect((await checkpoints.take({ owner: "first", after: id })).id).toBe(id);
   expect(keptIn(shelfOf(cwd))).toEqual([]);
+});
+
+test("a series begins although another process has just swept the empty shelf away", async () => {
+  const [folder, home] = [committedWith({ a: "a" }), folderWith({})];
+  // To the next call, a folder that was made and removed is one that was never made.
+  vi.mocked(mkdirSync).mockImplementationOnce(() => undefined);
+  expect((await following(folder, { home })).blind).toBeUndefined();
 });
