@@ -104,14 +104,16 @@ export function progressAfter(before: Progress, event: ProgressEvent): Partial<P
 
 /** What changed since the last checkpoint belongs to the steps that are under way. */
 function withCheckpoint(
-  { base, last = base, steps, verifying }: Progress,
+  before: Progress,
   { id, by, step: ending }: Extract<WorkEvent, { type: "checkpointed" }>,
 ): Partial<Progress> | undefined {
+  const { base, last = base, steps, verifying } = before;
   if (last === undefined) return { base: id, last: id };
   if (last === id) return undefined;
   const span = { from: last, to: id };
   if (by === "verification") return { last: id, verifying: [...verifying, span] };
-  if (by) return { last: id };
+  // Version 2 of the records had no checkpoint after the first, so the finished steps' changes are in this span too.
+  if (by || (before.last === undefined && steps.some(isFinished))) return { last: id };
 
   const isGuessed = !steps.some(({ status }) => status === "started");
   const extended = steps.map((step): StepProgress => {

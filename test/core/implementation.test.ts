@@ -4,6 +4,7 @@ import { NOTE_FIELD } from "../../src/core/drafts.js";
 import { stepCount } from "../../src/core/implementation.js";
 import { inheritanceOf } from "../../src/core/inheritance.js";
 import { digestOf } from "../../src/core/plan-text.js";
+import { progressAfter } from "../../src/core/progress.js";
 import { readReport } from "../../src/core/progress-report.js";
 import { replay } from "../../src/core/records.js";
 import { numbersOf } from "../../src/core/step-names.js";
@@ -41,6 +42,12 @@ test("a comment on the work that version 2 sent stays ended", () => {
   const sent = { v: 2, type: "feedback_sent", comments: ["c1"] };
   const { state } = replay([...RECORDS.slice(0, 6), sent]);
   expect(state.stage.implementation.round.comments).toMatchObject([{ isResolved: true }]);
+});
+
+test("the step that version 2 left started does not get the changes of the finished ones", () => {
+  const steps = [{ status: "done" }, { status: "started" }].map((step, at) => ({ ...step, number: at + 1 }));
+  const after = progressAfter({ base: "a", steps, verifying: [] }, { type: "checkpointed", id: "b" });
+  expect(after).toEqual({ last: "b" });
 });
 
 test("a skipped step is not counted as done", () => {
