@@ -90,7 +90,8 @@ export class Gauge {
       if (!work || until) return until;
       const { base, last = base, scope, touched } = work;
       if (!last && mark.by !== "approval") return undefined;
-      const named = [...(scope?.files ?? []), ...(scope?.ruledOut ?? [])].filter(
+      const unlisted = scope?.implied?.filter(({ isNew }) => !isNew) ?? [];
+      const named = [...(scope?.files ?? []), ...(scope?.ruledOut ?? []), ...unlisted].filter(
         ({ kind }) => kind === "file" || kind === "name",
       );
       // A promised folder that git ignores is then unknown, and is not called untouched.

@@ -210,3 +210,10 @@ test("the last report names the commands to run, unless they have passed", async
   await job.fresh().verify([CHECK]);
   expect(await job.report(1, "done")).toBe("Step 1 is done. No step is open, and the verification passed.");
 });
+
+test("an ignored file is measured if the plan's words change it, though its list of files does not", async () => {
+  const plan = "1. Fix it.\n   Files: `a.txt`\n2. Set the port in `config/local.json`.";
+  const job = await building(plan, { "a.txt": "old\n", ".gitignore": "local.json\n", "config/local.json": "1\n" });
+  job.write("config/local.json", "2\n");
+  expect((await job.statuses())["config/local.json"]).toBe("related");
+});
