@@ -53,6 +53,8 @@ describe("a command among the checks", () => {
     "source .venv/bin/activate && pytest",
     'test -z "$(gofmt -l .)"',
     "[[ -x bin/a ]]",
+    "npm t",
+    `node -e "require('assert').equal(require('./sum')(1, 2), 3)"`,
     'python -c "import app.models"',
   ])("is offered: %s", (command) => {
     expect(inBlock(command)).toEqual([command]);
@@ -131,6 +133,15 @@ describe("a command among the checks", () => {
     "cargo run -- serve",
     `node -e "require('./app').listen(3)"`,
     "trash build",
+    "npm run upload:tests",
+    "npm run test:reset",
+    "make run",
+    "make distclean",
+    "npm run ios",
+    "npx turbo run qa deploy",
+    "npm run",
+    "bash -euo pipefail deploy.sh",
+    "npm test > ../out.log",
     "mix test --listen-on-stdin",
     "go test ./internal/PACKAGE/...",
     "mvn test -Dtest=[ClassName]",
@@ -140,11 +151,18 @@ describe("a command among the checks", () => {
   });
 
   it.each([
-    `node -e "require('assert').equal(require('./sum')(1, 2), 3)"`,
+    `node -e "require('./sum')(1, 2)"`,
     "node cli.js 1 2 | grep -qx 3",
     'test "$(node sum.js 1 2)" = 3',
     "cargo run -q -- count a.txt",
     "python wc.py sample.txt",
+    "npm run qa",
+    "make golden",
+    "npm run test:upload",
+    "node scripts/check-sync.js",
+    "node test/import.js",
+    `node -e "require('fs').writeFileSync('in.csv', 'a'); require('./read')('in.csv')"`,
+    "node cli.js in.csv > out.json && diff out.json want.json",
   ])("is the project's own code, and needs a Verify line: %s", (command) => {
     expect(inBlock(command)).toEqual([]);
     expect(commandsOf(`Verify: \`${command}\``)).toEqual([command]);
@@ -187,6 +205,8 @@ it.each([
   ["## Tarkistus\n```sh\nnpm test\n```", ["npm test"]],
   ["## テスト\n- `npm test` を実行する", ["npm test"]],
   ["1. a\n   Verify: npm test\n2. b\n   **Verify:** `make lint`, `make vet`", ["npm test", "make lint", "make vet"]],
+  ["1. a\n   Verify: `false`\n2. b\n   Verify: `sh -c 'echo no; exit 1'`.", ["false", "sh -c 'echo no; exit 1'"]],
+  ["Verify: give it a bad name; `exit 1` is right", []],
   ["1. a\n   - Verify: `mytool`\n2. b. Verify: `node a.js`", ["node a.js"]],
 ])("the commands of %j", (plan, commands) => {
   expect(commandsOf(plan)).toEqual(commands);

@@ -36,6 +36,7 @@ const PRINTS = /^\W*(?:expected|(?:should |must |now )?(?:print|show|output|retu
 const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
 const NOT_NEEDED = /^(?:is |are )?not (?:needed|required|run)/i;
 const HIDDEN_FAILURE = "good output, since the exit code hides a failure";
+const SET_UP = new Set(["prepares", "idles"]);
 const MOST_MANUAL_CHECKS = 50;
 
 /** The commands that the plan offers as evidence, and the checks that it leaves to a person. */
@@ -61,7 +62,7 @@ export function checksOf(plan: string, passages: readonly Passage[]): Pick<Scope
     }
 
     if (!listsChecks(passages, index)) continue;
-    const left = wanted.filter((each) => !offered.has(each) && purposeOf(each.command) !== "prepares");
+    const left = wanted.filter((each) => !offered.has(each) && !SET_UP.has(purposeOf(each.command)));
     if (offered.size > 0 || !/\p{L}/u.test(passage.text.replace(SPAN, ""))) {
       for (const { command } of left) manualChecks.push({ text: `Run ${command}`, steps });
     } else if (left.length > 0 || isCheck(passage, passages[index + 1])) {
@@ -95,10 +96,12 @@ function isUnwanted({ lead, outcome }: Candidate, { label, node }: Passage): boo
 }
 
 /** The less that a command's own words say of it, the more the plan must. */
-function isOffered({ command, lead, outcome }: Candidate, { checks, code, part }: Passage): boolean {
+function isOffered({ command, lead, outcome }: Candidate, { checks, code, part, text }: Passage): boolean {
   if (checks === "manual" || BY_HAND.test(lead)) return false;
   const purpose = purposeOf(command);
   if (purpose === "manual" || purpose === "prepares") return false;
+  // Among other words, `exit 1` is what the plan expects, and not what it runs.
+  if (purpose === "idles") return checks === "given" && text.replace(/\.$/, "") === `\`${command}\``;
   if (purpose === "own" && KEEPS_RUNNING.test(`${lead} ${outcome}`)) return false;
   const isToRun = SAYS_RUN.test(lead) || OPENS_CLAUSE.test(lead);
   if (checks === "given" && (code || isToRun)) return true;

@@ -21,9 +21,8 @@ export const READER = oneOf(
   String.raw`[ef]?grep rg ag test \[ diff cmp ls cat head tail wc find stat file jq yq sort uniq cut tr awk sed xargs git
   which command sha256sum du`,
 );
-export const SETS_UP = oneOf(
-  "cd export echo printf true false exit sleep mkdir tee cmake black isort prettier rustfmt",
-);
+export const SETS_UP = oneOf("cd export mkdir tee cmake black isort prettier rustfmt");
+export const IDLES = oneOf("echo printf seq true false exit sleep touch");
 
 /** Each operand is a task of its own, as in `make lint test`. */
 export const TAKES_TASKS = oneOf(
@@ -40,7 +39,7 @@ export const RUNS_PROJECT = oneOf("(?:cargo|go|dotnet|swift)_run");
 /** Checks that the rules for their program's other uses would miss. */
 export const CHECKING_FORM = new RegExp(
   `^${anyOf(
-    String.raw`docker(?:[-_]compose(?:_-f_\S+)?)?_(?:build|config) (?:ba|z)?sh_-n node_(?:\S+_)*--(?:test|check) (?:php_-l|ruby_-c)
+    String.raw`docker(?:[-_]compose(?:_-f_\S+)?)?_(?:build|config) p?npm_t(?!_) (?:ba|z)?sh_-n node_(?:\S+_)*--(?:test|check) (?:php_-l|ruby_-c)
     (?:pre-commit|cypress|nextest)_run cmake_--build make_(?:all|docs|html)$ prettier_-c R_CMD_check nix_flake_check cargo_doc
     helm_(?:lint|template) (?:terraform|tofu)_(?:-\S+_)?(?:validate|fmt_.*-check)
     mvnw?(?:_-\S+|_clean)*_(?:install|package)(?:_-\S+)*$`,
@@ -63,19 +62,21 @@ export const PREPARES = oneOf("fmt format fix generate codegen gen makemigration
 export const ACTS = oneOf(
   String.raw`deploy (?:un)?publish (?:pre)?release ship push commit tag bump upload submit send notify sync migrate seed backfill import
   update upgrade downgrade apply rollback revert restore reset init setup provision bootstrap (?:un)?install teardown down
-  drop(?:db)? destroy delete del remove rm\w* unlink truncate prune purge wipe nuke flush clear erase clean(?:up)? kill stop restart
+  drop(?:db)? destroy delete del remove rm\w* unlink truncate prune purge wipe nuke flush clear erase \w*clean(?:up)? flash kill stop restart
   watch\w* serve runserver start launch up listen daemon open debug announce live and then`,
 );
+/** After a word such as `test`, these are more likely the feature that is tested, as in `test:upload`. */
+export const FEATURES = oneOf("upload sync import submit send notify tag");
 /** These say that a program keeps running, unless a word before them says that it is tested, as in `test:server`. */
 export const SERVES = oneOf("dev server preview storybook studio worker bot ui repl console shell \\w+corn");
-/** With no arguments, such a script starts the whole program. */
-export const APPLICATION = oneOf("app api main index run web");
+/** With no arguments, such a script or task starts the whole program. */
+export const APPLICATION = oneOf("app api main index run web ios android demo docs develop prod(?:uction)? staging");
 
 /** The word after such an option is neither a task nor a program. */
 export const TAKES_VALUE = new RegExp(
   `^${anyOf(
     `--(?:filter|prefix|workspace|cwd|dir|directory|project|package|with|extra|group|python|profile|tests|env|env-file|import|require)
-  -[CFfp] -pl -(?:scheme|destination|project|workspace|configuration|sdk) workspace`,
+  -[CFfp] -[eux]+o -pl -(?:scheme|destination|project|workspace|configuration|sdk) workspace`,
   )}$`,
 );
 export const ONLY_CHECKS = /^--?(?:check(?:-only|-formatted)?|verify-no-changes|set-exit-if-changed)$/;
@@ -91,10 +92,10 @@ export const ACTING_FORM = new RegExp(
     ^docker_.*_-(?:d|it)_ ^php_-S _-p_\d{4}\b _/t: ^tee_(?:-a_)?(?!/tmp/|-a_)`,
   ),
 );
-/** Code in a command that changes something, starts something, reaches out or is cut short. */
+/** Code in a command that deletes something, starts something, reaches out or is cut short. */
 export const ACTING_CODE = new RegExp(
   anyOf(
-    String.raw`\b(?:rm|unlink|remove|rename|delete|drop|truncate|commit|publish|writeFile|write.(?:text|bytes)|(?<!stdout\.)write\(|listen|serve|createServer|setInterval)
+    String.raw`\b(?:rm|unlink|remove|rename|delete|drop|truncate|commit|publish|listen|serve|createServer|setInterval)
     \b(?:exec(?:Sync|File)|child.process|spawn|system|subprocess|fetch|requests|urlopen) \.(?:run|start)\(\) \.\.\.\s*(?:$|[);]) …`,
   ),
   "i",

@@ -3,17 +3,21 @@ import { judgeCommand } from "../../gate/judge/judge.js";
 import { quote } from "../../gate/sandbox/quote.js";
 import * as known from "./programs.js";
 
-const WORST_FIRST = ["manual", "own", "checks", "looks", "prepares"] as const;
+const WORST_FIRST = ["manual", "own", "checks", "looks", "prepares", "idles"] as const;
 /**
  * `checks` is a known way to test, lint or build. `looks` only reads, as `grep` does, and `prepares` sets a check up.
- * `own` is the project's own code, under a name that says nothing. All else is `manual`, and we never run it.
+ * `own` is the project's own code, under a name that says nothing. `idles` only prints, waits or exits.
+ * All else is `manual`, and we never run it.
  */
 export type Purpose = (typeof WORST_FIRST)[number];
 
 const LONGEST = 2000;
 const HARMLESS_TARGET = /^(?:\d|\/dev\/null|\/tmp\/[\w.-]+)$/;
+/** A file in the project that is named as a run's output. */
+const OUTPUT_TARGET = /^(?:\w[\w-]*\/)*(?:[\w.-]+\.(?:log|out|tmp)|(?:out|output|actual|result)\.\w+)$/;
 const INLINE_CODE = /^(?:-[ecpr]|--eval)$/;
 const ONLY_IMPORTS = /^(?:from \S+ )?import [\w., ]+(?:; ?print\([^()]*\))?$/;
+const ASSERTS = /\b(?:assert|exit|throw)\b/;
 const TEST_FILE = /^test_.*\.py$|[._](?:test|spec)\.(?!sh)\w+$/;
 
 const worstOf = (purposes: readonly Purpose[]): Purpose =>
@@ -32,16 +36,21 @@ export function purposeOf(command: string): Purpose {
   const visit = (node: SyntaxNode): void => {
     if (node.type === "Command") purposes.push(purposeOfCommand(node, command.slice(node.pos, node.end)));
     if (node.type === "TestCommand") purposes.push("looks");
-    if (isUnsafeSyntax(node)) purposes.push("manual");
+    if (node.type === "Redirect") purposes.push(purposeOfRedirect(node.operator, node.target?.value ?? ""));
+    if (keepsRunning(node)) purposes.push("manual");
     forEachChild(node, visit);
   };
   visit(script);
   return worstOf(purposes);
 }
 
-function isUnsafeSyntax(node: SyntaxNode): boolean {
+function purposeOfRedirect(operator: string, target: string): Purpose {
+  if (operator === "<" || HARMLESS_TARGET.test(target)) return "idles";
+  return OUTPUT_TARGET.test(target) ? "own" : "manual";
+}
+
+function keepsRunning(node: SyntaxNode): boolean {
   if (node.type === "Statement") return node.background === true;
-  if (node.type === "Redirect") return node.operator !== "<" && !HARMLESS_TARGET.test(node.target?.value ?? "");
   return node.type === "While" || node.type === "Function" || node.type === "Coproc";
 }
 
@@ -89,6 +98,9 @@ function purposeOfProgram(words: readonly string[]): Purpose {
 
   const first = known.NAMES_TASK.test(opening(1)) ? 1 : 0;
   const tasks = operands.slice(first);
+  // The project itself defines these tasks, so one that says nothing is like a script that says nothing.
+  const isOwnTask = tasks.length === 1 && (first === 1 || name === "make" || name === "just");
+  if (isOwnTask && isNeutral(tasks[0] ?? "")) return "own";
   if (known.TAKES_TASKS.test(name)) {
     // Before a build, `clean` removes only what the build makes again.
     return tasks.length === 0 ? "checks" : worstOf(tasks.slice(tasks[0] === "clean" ? 1 : 0).map(purposeOfTask));
@@ -99,6 +111,7 @@ function purposeOfProgram(words: readonly string[]): Purpose {
     return /\.[jt]s$/.test(verb) ? purposeOfScript(from(first)) : purposeOfTask(verb);
   }
   if (known.SETS_UP.test(name)) return "prepares";
+  if (known.IDLES.test(name)) return "idles";
   if (path.includes("/") && !/(?:\.bin|(?:vendor|venv)\/bin)\//.test(path)) return purposeOfScript(words);
   return known.CHECKER.test(name) && !partsOf(name).some((part) => known.ACTS.test(part)) ? "checks" : "manual";
 }
@@ -119,6 +132,7 @@ function purposeOfInterpreted(words: readonly string[], script: readonly string[
   if (inline >= 0) {
     const code = words.slice(inline + 2).join(" ");
     if (known.ACTING_CODE.test(code)) return "manual";
+    if (ASSERTS.test(code)) return "checks";
     return ONLY_IMPORTS.test(code) ? "looks" : "own";
   }
   if (script.length === 0) return "manual";
@@ -130,6 +144,7 @@ function purposeOfScript([path = "", ...args]: readonly string[]): Purpose {
   const name = nameOf(path);
   if (TEST_FILE.test(name)) return "checks";
   const verbs = args.filter((word) => /^[\w:-]+$/.test(word)).flatMap(partsOf);
+  if (testsFeature([...partsOf(path), ...verbs])) return "own";
   if ([...partsOf(name), ...verbs].some((word) => known.ACTS.test(word))) return "manual";
   const stem = name.replace(/\.(?:sh|py|rb|[cm]?[jt]s)$/, "");
   if (purposeOfTask(stem) === "checks" || /^(?:test|check|lint|verify|validate)$/.test(args[0] ?? "")) return "checks";
@@ -144,12 +159,26 @@ function purposeOfTask(task: string): Purpose {
   // To a build, these are only variants.
   const parts = partsOf(task.replace(/(?<=[a-z])(?:Release|Debug)/, ""));
   const has = (words: RegExp): boolean => parts.some((part) => words.test(part));
-  if (has(known.ACTS)) return "manual";
+  if (has(known.ACTS)) return testsFeature(parts) ? "own" : "manual";
   if (has(known.PREPARES) && !has(/^check$/i)) return "prepares";
   if (known.SERVES.test(parts[0] ?? "") && !task.startsWith(":")) return "manual";
   if (/(?<!^build)[:-](?:dev|preview|ui)$|-(?:db|env)$/.test(task)) return "manual";
   const ends = task.split(":").flatMap((each) => [partsOf(each)[0], partsOf(each).at(-1)]);
   return ends.some((word) => known.CHECKS.test(word ?? "")) ? "checks" : "manual";
+}
+
+/** Whether the only words that would act stand after one that says "test", as in `test/upload.js`. */
+function testsFeature(words: readonly string[]): boolean {
+  const start = words.findIndex((word) => /^(?:tests?|check|verify)$/.test(word));
+  const acts = words.filter((word) => known.ACTS.test(word));
+  return start >= 0 && acts.length > 0 && acts.every((act) => known.FEATURES.test(act) && words.indexOf(act) > start);
+}
+
+function isNeutral(task: string): boolean {
+  const telling = [known.ACTS, known.SERVES, known.APPLICATION, known.PREPARES, known.CHECKS];
+  return (
+    /^[\w:-]+$/.test(task) && !isTool(task) && !partsOf(task).some((part) => telling.some((words) => words.test(part)))
+  );
 }
 
 const programOf = (command: string): string => command.replace(/^(?:\(|! |\w+=\S* )+/, "").split(" ", 1)[0] ?? "";
