@@ -3,16 +3,22 @@ import { existsSync, readFileSync, renameSync, symlinkSync, utimesSync } from "n
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { DiskWorkspace } from "../../src/io/workspace.js";
-import { checkPlan } from "../../src/review/cited/plan-check.js";
+import { checkRevision } from "../../src/review/cited/plan-check.js";
 import { renderedLayout } from "../../src/text/markdown/layout.js";
 import { ansiPalette, plainPalette } from "../../src/text/palette.js";
 import { badgesFor } from "../../src/text/references/badges.js";
 import { spelling } from "../../src/text/references/citations.js";
 import { referencesBetween } from "../../src/text/references/references.js";
+import { sessionWith } from "../support/review.js";
 import { folderWith, git, repositoryWith } from "../support/workspace.js";
 
 const FILES = { "src/store.ts": "a\r\nb\r\nc\r\n", "src/ui/index.ts": "", "lib/index.ts": "", "README.md": "" };
-const check = (text, folder, writtenAt = Date.now() + 1000) => checkPlan(text, new DiskWorkspace(folder), writtenAt);
+const checkIn = (text, host) => {
+  const session = sessionWith(text);
+  return checkRevision({ host, session }, session.round.revisions[0]);
+};
+const check = (text, folder, writtenAt = Date.now() + 1000) =>
+  checkIn(text, { workspace: new DiskWorkspace(folder), writtenAt });
 const findings = async (text, folder) =>
   (await check(text, folder))
     .among(referencesBetween(text))
@@ -53,7 +59,7 @@ describe("a link in a plan", () => {
     "db/Saved Views/top.sql": "",
   };
   const opened = async (text, root, planPath) =>
-    (await checkPlan(text, new DiskWorkspace(root), 0, planPath))
+    (await checkIn(text, { workspace: new DiskWorkspace(root), planPath }))
       .among(referencesBetween(text))
       .map(({ finding }) => finding.paths?.join() ?? finding.kind);
 
@@ -110,7 +116,7 @@ describe("the check", () => {
     const workspace = new DiskWorkspace(root);
     const open = vi.spyOn(workspace, "open");
     const text = `${elsewhere}/notes.md:9 linked/notes.md:9`;
-    const { among, missing } = await checkPlan(text, workspace, 0);
+    const { among, missing } = await checkIn(text, { workspace });
     expect([among(referencesBetween(text)).length, missing, open.mock.calls]).toEqual([2, [], []]);
     expect(await workspace.open("linked/notes.md")).toEqual({ kind: "file", text: "a" });
   });
