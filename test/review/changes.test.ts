@@ -457,6 +457,13 @@ describe("a look that did not reach every file", () => {
     expect((await opened(scene)).text()).not.toContain("tax.ts");
   });
 
+  test("does not count a file that flashed by while a search was typed", async () => {
+    const scene = await built();
+    await (await opened(scene, SMALL)).press("/", "taxRate", KEY.escape, "q");
+    await scene.write({ "stray.txt": "again\n" });
+    expect((await opened(scene)).text()).toContain("▸ tax.ts");
+  });
+
   test("shows all of one that changed again, and undoes it to the approval", async () => {
     const scene = await glancedAt();
     await scene.write({ "tax.ts": "export const taxRate = 2;\n" });
@@ -477,5 +484,5 @@ test("the check tells of a reply on the code, also if no file changed", async ()
   await review.press("c", "Remove this.", KEY.save);
   await answered(scene, review, {}, "Comment 1: It is needed.");
   const check = drive(scene.session, { opening: { screen: "check", work: scene.work } });
-  expect(check.rows).toContain("1 new reply on the code: d goes there.");
+  expect(check.rows).toContain("1 reply since your last look: d shows what is new.");
 });

@@ -104,13 +104,15 @@ function verdictEntry(verdict: Verdict, work: Implementation, context: ScreenCon
     quiet(` ${effect}.`),
   ];
   const replies = work.round.comments.filter((thread) => thread.file?.isDiff && hasNewReply(thread)).length;
+  const news = [hasNews(verdict, work) && "Changes", replies > 0 && plural(replies, "reply", "replies")].filter(
+    Boolean,
+  );
   const waiting = `${capitalized(stepsNamed(later, "–"))} not approved yet`;
   return {
     key: "verdict",
     words: joined(parts, SEPARATOR),
     details: [
-      replies > 0 && offer(`${plural(replies, "new reply", "new replies")} on the code`, "diff", "goes there"),
-      hasNews(verdict, work) && offer("Files changed since your last look", "diff", "shows how"),
+      news.length > 0 && offer(`${news.join(" and ")} since your last look`, "diff", "shows what is new"),
       later.length > 0 && offer(waiting, "remaining", "approves more"),
     ],
   };

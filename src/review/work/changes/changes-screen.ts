@@ -118,7 +118,8 @@ export class ChangesScreen extends DiffScreen {
     if (file && !this.chosen.has(foldKeyOf(file.entry))) this.setFolded(file, false);
     this.newReplies.followCursor();
     this.follower.readOn();
-    this.noteSeen();
+    // While a search is typed, files only flash by.
+    if (!this.isTyping) this.noteSeen();
   }
 
   leave(): void {
