@@ -1,6 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { typedPath } from "../../src/pi/host/file-paths.js";
 import { EVERY_HOST, onHosts, worldFor } from "../support/on-hosts.js";
@@ -25,9 +23,9 @@ onHosts((createWorld) => {
     );
     await pi.implement();
 
-    const changed = readdirSync(world.project, { recursive: true, encoding: "utf8" }).filter(
-      (path) => statSync(join(world.project, path)).isFile() && world.read(path) === "hello\n",
-    );
+    // Git leaves out its own folder, where a checkpoint's temp files come and go.
+    const files = execFileSync("git", ["ls-files", "--others", "-z"], { cwd: world.project, encoding: "utf8" });
+    const changed = files.split("\0").filter((path) => path && world.read(path) === "hello\n");
     const recorded = world.records().flatMap((record) => (record.type === "touched" ? record.path : []));
     expect(changed.length).toBeGreaterThanOrEqual(5);
     expect(recorded.sort()).toEqual(changed.sort());
