@@ -53,7 +53,7 @@ class Simulation {
   private words: string[] = [];
   /** The approved plan, and what the model last reported of each of its steps. */
   private work:
-    | { text: string; isClosed: boolean; steps: { number: number; title: string; status?: string }[] }
+    | { text: string; isClosed: boolean; steps: { number: number; title: string; wording?: string; status?: string }[] }
     | undefined;
   private wordCount = 0;
   private delivered = "";
@@ -141,9 +141,10 @@ class Simulation {
     this.mayBeOpen = true;
     reached.accepted++;
     const earlier = [...(this.work?.steps ?? [])];
-    const steps = (handoff?.scope?.steps ?? []).map(({ number, title }) => {
+    const steps = (handoff?.scope?.steps ?? []).map(({ number, title, wording }) => {
       const index = earlier.findIndex((step) => step.title === title);
-      return { number, title, status: index === -1 ? undefined : earlier.splice(index, 1)[0].status };
+      const [known] = index === -1 ? [] : earlier.splice(index, 1);
+      return { number, title, wording, status: known?.wording === wording ? known?.status : undefined };
     });
     if (steps.some(({ status }) => status)) reached.carried++;
     this.work = { text: this.revisions.at(-1) ?? "", isClosed: false, steps };
@@ -259,7 +260,12 @@ class Simulation {
   private storedWork() {
     const { implementation } = this.session;
     if (!implementation) return undefined;
-    const steps = implementation.steps.map(({ number, title, status }) => ({ number, title, status }));
+    const steps = implementation.steps.map(({ number, title, wording, status }) => ({
+      number,
+      title,
+      wording,
+      status,
+    }));
     return { text: approvedRevision(implementation).text, isClosed: implementation.isClosed, steps };
   }
 

@@ -29,10 +29,10 @@ function spyOnOverlay(world: World) {
       const { custom } = ui;
       ui.custom = (factory, options) => custom((...parts) => {
         const overlay = factory(...parts);
-        const handleInput = overlay.handleInput.bind(overlay);
-        overlay.handleInput = (data) => {
+        const receive = overlay.receive.bind(overlay);
+        overlay.receive = (data) => {
           process.getBuiltinModule("fs").appendFileSync("input.log", data);
-          handleInput(data);
+          receive(data);
         };
         return overlay;
       }, options);
