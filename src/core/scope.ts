@@ -64,8 +64,10 @@ export const scopeSchema = v.object({
   phases: v.array(phase),
   files: v.array(file),
   ruledOut: v.array(v.object(paths)),
-  /** The classes and functions that the work names. */
-  symbols: v.array(v.object({ name: text, steps })),
+  /** The classes and functions that the work names. One that it only uses has `isNew`, and stands for added files alone. */
+  symbols: v.array(v.object({ name: text, steps, isNew: flag })),
+  /** The words of the work that is given no file. */
+  described: v.optional(v.array(v.object({ words: text, steps }))),
   /** Files outside the scope whose change the plan's words would explain. `isNew` is for added files alone. */
   implied: v.optional(v.array(v.object({ ...paths, steps, reason: text, isNew: flag }))),
   commands: v.array(command),

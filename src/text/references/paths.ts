@@ -30,6 +30,7 @@ const MEMBER = new RegExp(
   ].join("|"),
 );
 const DOMAIN = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|app|ai|co|in|land)\//i;
+const ENDPOINT = /^(?:GET|POST|PUT|PATCH|DELETE) /;
 const PLACEHOLDER = /\.\.\.|(?:^|\/)(?:path\/to|your[-_]|foo\b)|XX|NNN|YYYY|[Xx]xx/;
 /** A call, an assignment or a quoted string. `app/(shop)/page.tsx` and `it's.md` are none. */
 const CODE = /\w\(|[=;,]|(?:^|[^\p{L}\d])'/u;
@@ -43,7 +44,7 @@ export function certaintyOf(path: string, isCode: boolean): Certainty | undefine
   const parts = path.split("/");
   const name = parts.at(-1) ?? "";
   if (parts.length === 1) return bareCertainty(name, isCode);
-  if (DOMAIN.test(path)) return undefined;
+  if (DOMAIN.test(path) || ENDPOINT.test(path)) return undefined;
   if (PLACEHOLDER.test(path) || CODE.test(path) || /\s|^@|^application\//.test(path)) return "guess";
   if (SYSTEM_FOLDER.test(path)) return "sure";
   // This may be a route, which is told from a file by whether the workspace holds it.

@@ -23,6 +23,9 @@ const FOLDER_AFTER = new RegExp(String.raw`^ \(?(?:run )?${IN_FOLDER}`, "i");
 /** The commands of a series share their folder. */
 const SERIES_AFTER = /^(?:(?:,|,? and|,? then) `[^`]+`)+/;
 const SERIES_BEFORE = /(?:`[^`]+`(?:,|,? and|,? then) )+$/;
+/** As in "Run the whole suite with npm test". */
+const CLOSING_COMMAND =
+  /(?<=\b(?:Run|Test|Verify) (?:[^`]{0,80} with )?)(?:npm|pnpm|yarn|bun) (?:test|run \w[\w:-]*)(?=\.?$)/;
 /** The words around a command are read this far, which keeps the cost linear. */
 const REACH = 300;
 
@@ -35,7 +38,7 @@ export function candidatesAt(passages: readonly Passage[], index: number): Candi
       ? `Expected: ${next.text.replace(/^\W*expected\W+/i, "")}`
       : "";
   const above = passages[index - 1]?.text || passages[index - 2]?.text || "";
-  return (code ? inBlock(code, above) : inProse(checks ? withBackticks(text) : text))
+  return (code ? inBlock(code, above) : inProse(withBackticks(text, checks !== undefined)))
     .filter(({ command }) => startsWithProgram(command) || (checks === "given" && /^`[a-z-]+`$/.test(text)))
     .map((each) => ({ ...each, outcome: `${each.outcome} ${expected}`.trim() }));
 }
@@ -47,7 +50,8 @@ function folderBetween(before: string, after: string): string | undefined {
 }
 
 /** "Verify: npm test" gives a command, and "Verify: make sure that it builds" does not. */
-function withBackticks(written: string): string {
+function withBackticks(written: string, isAmongChecks: boolean): string {
+  if (!isAmongChecks) return written.replace(CLOSING_COMMAND, "`$&`");
   const text = written.replace(/^Run: (?!.*`)/, "");
   const isCommand = /^(?:npm|pnpm|yarn|bun|npx|cargo|go|make|pytest|uv|\.\/\S+)(?: [ -_a-~]*[^.`])?$/.test(text);
   return isCommand && !PASSES.test(text) && !/ (?:sure|to|the|and) /.test(text) ? `\`${text}\`` : text;

@@ -33,7 +33,7 @@ const FAILURE_IS_BAD =
 const EXITS_OTHERWISE = /\b(?:exits?|returns?)(?: with)?(?: code| status)?:? [1-9]\d*\b(?! \p{L})|\bnon-?zero\b/iu;
 const FINDS_NOTHING = pattern(wordOf("no nothing none zero empty 0", "无 没有 为空 なし"));
 const PRINTS = /^\W*(?:expected|(?:should |must |now )?(?:print|show|output|return|list|give)s?\b)|^(?:→|[-=]>)/i;
-const DO_NOT = /(?:\b(?:not|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
+const DO_NOT = /(?:\b(?:not?|never|instead of|avoid|skip|mentions?|suggests?|says)|n['’]t)(?: \w+)? $/i;
 const NOT_NEEDED = /^(?:is |are )?not (?:needed|required|run)/i;
 const HIDDEN_FAILURE = "good output, since the exit code hides a failure";
 const SET_UP = new Set(["prepares", "idles"]);
@@ -96,7 +96,7 @@ function isUnwanted({ lead, outcome }: Candidate, { label, node }: Passage): boo
 }
 
 /** The less that a command's own words say of it, the more the plan must. */
-function isOffered({ command, lead, outcome }: Candidate, { checks, code, part, text }: Passage): boolean {
+function isOffered({ command, lead, outcome }: Candidate, { checks, code, part, text, node }: Passage): boolean {
   if (checks === "manual" || BY_HAND.test(lead)) return false;
   const purpose = purposeOf(command);
   if (purpose === "manual" || purpose === "prepares") return false;
@@ -113,7 +113,9 @@ function isOffered({ command, lead, outcome }: Candidate, { checks, code, part, 
   }
   if (purpose !== "checks") return false;
   if (passes && !code) return true;
-  if (IS_SUBJECT.test(lead)) return false;
+  // A bare entry goes by the line that leads its list.
+  const above = (node.parent && proseOf(node.parent)) ?? "";
+  if (IS_SUBJECT.test(lead === "" && above.endsWith(":") && !code ? above : lead)) return false;
   return code !== undefined || checks === "tests" || (SAYS_RUN.test(lead) && (part === "work" || lead.trim() !== ""));
 }
 

@@ -39,7 +39,7 @@ const DESCRIBES = /^\W* (?:\p{L}+[^\Ws]s|existing|the|where)\b/iu;
 export function claimsInProse(passage: Passage): Claim[] {
   const { part, label = "" } = passage;
   const isList = part === "list" || part === "looseList" || (part === "work" && CHANGE_LABEL.test(label));
-  const text = isList ? withBackticks(passage.text) : passage.text;
+  const text = isList && passage.node.content.kind !== "heading" ? withBackticks(passage.text) : passage.text;
   let previous: Claim | undefined;
   return placedIn(text).map((each) => {
     const { path, name, certainty, before, after, remark } = each;
@@ -78,8 +78,9 @@ function isEntry({ gap, isInBrackets, isInSeries }: Placed, previous: Claim | un
   return previous.isListed === true && (isInSeries || /^[,.،]? ?(?:\p{L}{1,8}:? ?)?$/u.test(gap));
 }
 
-function roleOfEntry({ before, after, remark }: Placed, { part }: Passage): Role {
+function roleOfEntry({ before, after, remark, isOneOfTwo }: Placed, { part }: Passage): Role {
   if (roleBetween(before, after) === "ruledOut") return "ruledOut";
+  if (isOneOfTwo || roleOfRemark(before) === "optional") return "optional";
   return roleOfRemark(remark) ?? (part !== "looseList" ? "object" : DESCRIBES.test(remark) ? "named" : "subject");
 }
 
@@ -101,6 +102,7 @@ function roleInProse(each: Placed, { node, part, opensStep }: Passage, previous:
   if (marked) return marked;
   // A step that opens with a file's fault goes on to mend it.
   if (opens && /^ (?:currently|does ?n|.* but no)/.test(after)) return "named";
+  if (each.isOneOfTwo && (said === "object" || said === "changed")) return "optional";
   if (said && said !== "changed") return said;
   if (!said && /\/$|\*/.test(path) && CHECKING.test(before + after)) return "cited";
   if (opens) return said || isHeading ? "object" : part !== "work" && DESCRIBES.test(after) ? "named" : "subject";

@@ -58,12 +58,13 @@ function claimsInTree(passage: Passage, lines: readonly string[]): Claim[] {
     while ((folders.at(-1)?.depth ?? -1) >= depth) folders.pop();
     const parent = folders.at(-1);
     const path = (parent?.path ?? "") + name;
-    const isNew = isNewLabel(remark) || parent?.isNew === true;
+    const isNew = isNewLabel(remark) || (parent?.isNew ?? passage.isNew) === true;
     if ((rows[index + 1]?.depth ?? 0) > depth && !/\w\.[a-z]+$/.test(name)) {
       folders.push({ depth, path: name === "." ? "" : path.replace(/\/?$/, "/"), isNew });
       return [];
     }
-    const unmarked = hasMarks || name.endsWith("/") ? "inPassing" : passage.part === "list" ? "object" : "optional";
+    const isOnlyPlace = hasMarks || (name.endsWith("/") && !passage.isDeleted);
+    const unmarked = isOnlyPlace ? "inPassing" : passage.part === "list" ? "object" : "optional";
     const role = passage.part === "ruledOut" ? "ruledOut" : (roleOfRemark(remark) ?? (isNew ? "object" : unmarked));
     const isListed = passage.part === "list" && role !== "inPassing";
     return spelledOut(path).map((each): Claim => ({ ...each, passage, role, isNew, isListed, isInTree: true }));

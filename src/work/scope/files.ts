@@ -1,5 +1,7 @@
 import type { Scope, ScopeFile, ScopePaths } from "../../core/scope.js";
+import type { Node } from "../../text/plan/structure.js";
 import type { Claim } from "./claims.js";
+import { describedIn } from "./described.js";
 import { impliedBy } from "./implied.js";
 import { isFilesLine, type Passage } from "./passages.js";
 import { foldersOf } from "./path-index.js";
@@ -29,7 +31,7 @@ export function filesOf(
   claims: readonly Claim[],
   bodyStart: number,
   around: Surroundings,
-): Pick<Scope, "files" | "ruledOut" | "symbols" | "implied"> {
+): Pick<Scope, "files" | "ruledOut" | "symbols" | "implied" | "described"> {
   const { resolved, others } = resolve(claims, around);
   // Steps in the front matter only sum up a body that holds the work.
   const isInStep = ({ passage }: Claim): boolean => passage.steps.length > 0 && passage.node.start >= bodyStart;
@@ -39,7 +41,7 @@ export function filesOf(
   const worthy = resolved.filter(worthOf);
   const holders = new Set(worthy.flatMap(({ paths }) => foldersOf(paths.path)));
   const named = new Set([...holders, ...pathsOf(worthy)]);
-  const { isInAskedForm, isOpen, counts } = listsIn(resolved);
+  const { hasLists, isInAskedForm, isOpen, counts } = listsIn(resolved);
   const inScope = new Set(worthy.filter((claim) => counts(claim) && !isOnlyPlace(claim, holders)));
 
   // Only a step's plain word promises a file that the plan calls optional somewhere.
@@ -60,15 +62,36 @@ export function filesOf(
   );
   // A symbol is seldom named but for the work, so one in passing counts too.
   const symbols = others.filter((claim) => worthOf(claim.role === "inPassing" ? { ...claim, role: "named" } : claim));
+  const hasFile = hasLists ? (): boolean => true : withFiles([...inScope]);
+  const bodyHasFiles = [...inScope].some(({ passage }) => passage.node.start >= bodyStart);
+  const unplaced = passages.filter((each) => !hasFile(each) && !(bodyHasFiles && each.node.start < bodyStart));
   return {
     files: merged([...inScope], isPromise),
     ruledOut: [...new Map(ruledOut.map((claim) => [claim.paths.path, entryOf(claim)])).values()],
     // Steps that list their files leave nothing to guess.
-    ...(isInAskedForm ? impliedBy(outside, [], [], named) : impliedBy(outside, symbols, passages, named)),
+    ...impliedBy({
+      outside,
+      named,
+      hasFile,
+      ...(isInAskedForm ? { symbols: [], passages: [] } : { symbols, passages }),
+    }),
+    ...describedIn(unplaced),
   };
 }
 
+/** Tells whether the plan says where a passage's work goes: in the passage, or in an entry or a section above it. */
+function withFiles(claims: readonly Resolved[]): (passage: Passage) => boolean {
+  const homes = new Set(
+    claims.map(({ passage: { node } }) =>
+      node.entry || node.content.kind === "heading" ? node : (node.parent ?? node),
+    ),
+  );
+  const isInHome = (node?: Node): boolean => node !== undefined && (homes.has(node) || isInHome(node.parent));
+  return ({ node }) => isInHome(node);
+}
+
 interface Lists {
+  readonly hasLists: boolean;
   readonly isInAskedForm: boolean;
   /** Whether no step's own list speaks for the passage. */
   isOpen(passage: Passage): boolean;
@@ -79,15 +102,16 @@ interface Lists {
 function listsIn(claims: readonly Resolved[]): Lists {
   const isEntry = ({ isListed, passage }: Claim): boolean => isListed === true && passage.part !== "looseList";
   const listed = pathsOf(claims.filter(isEntry));
-  // A list of the new files alone leaves the changed ones to the steps.
+  // A list of the new or the deleted files alone leaves the changed ones to the steps.
   const lists = claims
     .filter(isEntry)
-    .flatMap(({ passage }) => (passage.part === "list" && !passage.isNew ? passage : []));
+    .flatMap(({ passage }) => (passage.part === "list" && !passage.isNew && !passage.isDeleted ? passage : []));
   const closed = new Set(lists.flatMap(({ steps }) => steps));
   const isInAskedForm = lists.some(isFilesLine);
   const isOpen = ({ steps }: Passage): boolean =>
     steps.length === 0 ? !isInAskedForm : !steps.some((step) => closed.has(step));
   return {
+    hasLists: lists.length > 0,
     isInAskedForm,
     isOpen,
     counts: (claim) => lists.length === 0 || isEntry(claim) || (listed.has(claim.paths.path) && isOpen(claim.passage)),
@@ -120,6 +144,8 @@ function canPromise(claim: Resolved): boolean {
   const { passage, isListed, isAbsent, certainty, role, path } = claim;
   if (passage.isOptional) return false;
   if (isListed) return true;
+  // Each machine has its own, which git never sees.
+  if (isAbsent && /(?:^|\/)\.env(?:\.local)?$/.test(path)) return false;
   return isFile(claim) && (!isAbsent || (certainty === "sure" && (role === "object" || !DATA_FILE.test(path))));
 }
 

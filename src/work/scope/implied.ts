@@ -18,35 +18,54 @@ const CHORES = [
     ),
     files: "package.json Cargo.toml go.mod pyproject.toml requirements*.txt Gemfile composer.json pubspec.yaml",
   },
-  { reason: "the plan asks for a migration", words: pattern(asksFor("migration")), files: "migrations/** migrate/**" },
+  {
+    reason: "the plan asks for a migration",
+    words: pattern(`${asksFor("migrations?")}|^(?!.*${NOT}).*\\b(?:alembic|flyway|liquibase)\\b`),
+    files: "migrations/** Migrations/** migration/** migrate/** alembic/versions/** drizzle/** db/schema.rb",
+  },
+  {
+    reason: "the plan asks for translations",
+    words: pattern(asksFor("translations?|i18n|locales?")),
+    files: "locales/** locale/** i18n/** l10n/** translations/** messages/*.json",
+  },
+  {
+    reason: "the plan changes CI",
+    words: pattern(asksFor("ci|github actions?")),
+    files: "workflows/*.yml .gitlab-ci.yml",
+  },
   { reason: "the plan asks for docs", words: pattern(asksFor("docs|documentation")), files: "docs/** README.md" },
 ];
 
-/**
- * What would explain a change outside the scope: the paths that the plan names besides, its symbols and packages, and
- * its chores. A package or a chore whose files it gives by path, in `named`, stands for no others.
- */
-export function impliedBy(
-  outside: readonly Resolved[],
-  claims: readonly Claim[],
-  passages: readonly Passage[],
-  named: ReadonlySet<string>,
-): Pick<Scope, "symbols" | "implied"> {
+interface Leftovers {
+  /** The paths that the plan names outside its scope. */
+  readonly outside: readonly Resolved[];
+  readonly symbols: readonly Claim[];
+  readonly passages: readonly Passage[];
+  /** The paths in scope, and their folders. A package or a chore that has one of them stands for no others. */
+  readonly named: ReadonlySet<string>;
+  hasFile(passage: Passage): boolean;
+}
+
+/** What would explain a change outside the scope: other paths, symbols and packages, and chores. */
+export function impliedBy(leftovers: Leftovers): Pick<Scope, "symbols" | "implied"> {
+  const { outside, passages, named, hasFile } = leftovers;
   const names = new Set([...named].map((path) => path.replace(/.*\//, "")));
-  const symbols = new Map<string, Set<number>>();
+  const symbols = new Map<string, { steps: Set<number>; isChanged: boolean }>();
   const implied = outside.flatMap(impliedByPath);
   const imply = (glob: string, reason: string, { node, steps }: Passage): void =>
     void implied.push({ kind: "pattern", path: `**/${glob}`, line: node.start, steps: [...steps], reason });
 
-  for (const { path, passage, isPackage } of claims.filter((claim) => SYMBOL.test(claim.path))) {
+  for (const { path, passage, role, isPackage } of leftovers.symbols.filter((claim) => SYMBOL.test(claim.path))) {
     const name = path.replace(/^@[\w-]+\//, "");
     if ((isPackage || name !== path) && !names.has(name))
       for (const folder of [name, name.replaceAll("_", "-")]) imply(`${folder}/**`, `in the package ${name}`, passage);
     // A plain word such as `user` or `true` is a value as often as a name.
     if (!isPackage && !/\p{Lu}|\p{L}[._-]\p{L}/u.test(name)) continue;
-    const steps = symbols.get(name) ?? new Set();
-    for (const step of passage.steps) steps.add(step);
-    symbols.set(name, steps);
+    const symbol = symbols.get(name) ?? { steps: new Set(), isChanged: false };
+    for (const step of passage.steps) symbol.steps.add(step);
+    // Where the work has its file, most of its symbols are what that file uses.
+    symbol.isChanged ||= role === "object" || role === "changed" || !hasFile(passage);
+    symbols.set(name, symbol);
   }
   for (const passage of passages.filter(({ part, checks }) => (part === "work" || part === "other") && !checks)) {
     const text = passage.code?.lines[0] ?? passage.text.replace(/`[^` ]*`|\S*\/\S*/g, "name");
@@ -57,7 +76,11 @@ export function impliedBy(
     }
   }
   return {
-    symbols: [...symbols].map(([name, steps]) => ({ name, steps: [...steps] })),
+    symbols: [...symbols].map(([name, each]) => ({
+      name,
+      steps: [...each.steps],
+      ...(!each.isChanged && { isNew: true }),
+    })),
     implied: [...new Map(implied.map((each) => [each.path + each.reason, each])).values()],
   };
 }

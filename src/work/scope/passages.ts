@@ -15,6 +15,7 @@ export interface Setting {
   readonly checks?: "given" | "section" | "manual" | "tests";
   readonly isOptional?: boolean;
   readonly isNew?: boolean;
+  readonly isDeleted?: boolean;
 }
 
 /** A heading, a paragraph or a labelled part of one, a table's row, or a block of code. */
@@ -34,6 +35,8 @@ const NAMES_FILE = /\w\.[a-z]\w*\b(?!\/)/;
 const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;
 /** A short step may have its labels on its own line, after the sentence. */
 const BEFORE_LABEL = /(?<=[\s。])(?=[*_]*(?:Files?|Verify)[*_]*[:：])/;
+const LINK_DEFINITION = /^ {0,3}\[([^[\]\n]{1,200})\]: +(\S+)/gm;
+const REFERENCE_LINK = /(?<![\w/])\[([^[\]]{1,200})\](?:\[([^[\]]{0,200})\]|(?!\())/g;
 
 /** A phase's own words go with this many of its steps, which keeps the cost linear. */
 const MOST_STEPS = 100;
@@ -77,7 +80,20 @@ export function passagesOf(plan: string, { steps, phases }: Pick<Scope, "steps" 
     }
   };
   visit(structureOf(plan).roots, { part: "other", steps: [] });
-  return passages;
+  return withInlineLinks(passages, plan);
+}
+
+/** Spells `[the parser][p]` as a link with its target, which another line of the plan defines. */
+function withInlineLinks(passages: Passage[], plan: string): Passage[] {
+  const targets = new Map([...plan.matchAll(LINK_DEFINITION)].map(([, id = "", target]) => [id.toLowerCase(), target]));
+  if (targets.size === 0) return passages;
+  return passages.map((passage) => ({
+    ...passage,
+    text: passage.text.replace(REFERENCE_LINK, (written, label: string, id?: string) => {
+      const target = targets.get((id || label).toLowerCase());
+      return target ? `[${label}](${target})` : written;
+    }),
+  }));
 }
 
 /** The form that Pi's model is asked for. */
@@ -126,6 +142,7 @@ function under(written: string, outer: Setting, isLabel: boolean): Setting {
     checks: checksUnder(title, bare, outer, isLabel) ?? outer.checks,
     isOptional: outer.isOptional || words.OPTIONAL_TITLE.test(title) || words.MAY_CHANGE_LIST.test(title),
     isNew: outer.isNew || (part === "list" && announcesNewFiles(title)),
+    isDeleted: part === "list" && (partUnder(title, outer) ? words.DELETED_LIST.test(title) : outer.isDeleted),
   };
 }
 

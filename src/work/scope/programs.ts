@@ -21,7 +21,7 @@ export const READER = oneOf(
   String.raw`[ef]?grep rg ag test \[ diff cmp ls cat head tail wc find stat file jq yq sort uniq cut tr awk sed xargs git
   which command sha256sum du`,
 );
-export const SETS_UP = oneOf("cd export mkdir tee cmake black isort prettier rustfmt");
+export const SETS_UP = oneOf("cd export mkdir tee cmake black isort prettier rustfmt taplo shfmt stylua");
 export const IDLES = oneOf("echo printf seq true false exit sleep touch");
 
 /** Each operand is a task of its own, as in `make lint test`. */
@@ -32,22 +32,22 @@ export const TAKES_TASKS = oneOf(
 export const TAKES_VERB = oneOf(
   String.raw`npm pnpm yarn bun deno composer cargo go dotnet swift flutter dart mix rebar3 bazel(?:isk)? stack cabal dune meson nix
   uv poetry pip3? hatch bundle ruff ty biome manage\.py artisan rails ng nx next nuxi astro vite playwright prisma mkdocs mdbook
-  gleam nimble lake forge buf nextest deny miri`,
+  gleam nimble lake forge buf nextest deny miri mise`,
 );
-export const NAMES_TASK = oneOf("(?:npm|pnpm|yarn|bun|deno|composer|nx|turbo)_run deno_task");
+export const NAMES_TASK = oneOf("(?:npm|pnpm|yarn|bun|deno|composer|nx|turbo|mise)_run deno_task");
 export const RUNS_PROJECT = oneOf("(?:cargo|go|dotnet|swift)_run");
 /** Checks that the rules for their program's other uses would miss. */
 export const CHECKING_FORM = new RegExp(
   `^${anyOf(
     String.raw`docker(?:[-_]compose(?:_-f_\S+)?)?_(?:build|config) p?npm_t(?!_) (?:ba|z)?sh_-n node_(?:\S+_)*--(?:test|check) (?:php_-l|ruby_-c)
-    (?:pre-commit|cypress|nextest)_run cmake_--build make_(?:all|docs|html)$ prettier_-c R_CMD_check nix_flake_check cargo_doc
+    (?:pre-commit|cypress|nextest)_run cmake_--build make_(?:all|docs|html)$ prettier_-c R_CMD_check hugo(?:_--(?:minify|gc))*$ nix_flake_check cargo_doc
     helm_(?:lint|template) (?:terraform|tofu)_(?:-\S+_)?(?:validate|fmt_.*-check)
     mvnw?(?:_-\S+|_clean)*_(?:install|package)(?:_-\S+)*$`,
   )}(?: |$)`,
 );
 export const PREPARING_FORM = new RegExp(
   `^${anyOf(
-    String.raw`(?:npm|pnpm|yarn|bun|pip3?|poetry|bundle|composer)_(?:install|i|ci) uv_sync dotnet_restore go_mod_tidy (?:flutter|dart)_pub_get
+    String.raw`(?:npm|pnpm|yarn|bun|pip3?|poetry|bundle|composer)_(?:install|i|ci) uv_sync dotnet_restore go_mod_tidy gofmt_(?:\S+_)*-\w*w (?:flutter|dart)_pub_get
     (?:source|\.)_\S*(?:activate|env|nvm\.sh)`,
   )}(?: |$)`,
 );

@@ -88,7 +88,12 @@ function purposeOfProgram(words: readonly string[]): Purpose {
   const opening = (count: number): string => [name, ...operands.slice(0, count)].join(" ");
 
   const wrapping = [0, 1, 2, 3].find((count) => known.WRAPPER.test(opening(count)));
-  if (wrapping !== undefined) return purposeOfWords(from(wrapping));
+  if (wrapping !== undefined) {
+    const [wrapped = "", ...rest] = from(wrapping);
+    // These run the project's own tasks as well as programs.
+    const isTask = /^(?:pixi|pdm|hatch|rye)$/.test(name) && rest.length === 0 && purposeOfTask(wrapped) === "checks";
+    return isTask ? "checks" : purposeOfWords([wrapped, ...rest]);
+  }
   if (known.INTERPRETER.test(name)) return purposeOfInterpreted(words, from(0));
   // `cargo run -- sum 1 2` has a job that ends, and a bare `cargo run` may be a server.
   if (known.RUNS_PROJECT.test(opening(1))) {

@@ -73,6 +73,7 @@ const PLACE_OF_MODEL = anyOf(
   \b(?:the|same)_way_$ \b(?:model|base)_\S+_(?:on|after)_$ как_в_$ ^\W*(?:pattern|template|model):_$
   \b(?:defined|described|documented|declared|done|used|found|shown|specified|listed|provided|already_\p{L}+)_(?:in|by|at)_$
   \b(?:follow|mirror|reus|imitat|copy|similar_to|like\b)\p{L}*_(?:(?!to_|and_)[^\s,]+_){1,5}(?:in|of|at)_$
+  ^\W*(?:keep|preserve|retain)\b.*\b(?:current|existing)\b[^,]*$
   (?:参考|按照|参照|仿照|类似|复用|阅读|查看|详?见|运行|执行|搜索|基于|沿用)[^，,${NAME}]{0,6}$`,
 );
 /** "From" gives a source, unless the sentence takes something out of the file or has it act. */
@@ -129,7 +130,7 @@ export function roleBetween(before: string, after: string): Role | undefined {
 const OPTIONAL_REMARK =
   /^\W*(?:no .* needed|optional(?:ly|\W*$|[,:)]| [—-])|if |only if|as needed|maybe|possibly|可选)|\b(?:optional|if (?:needed|necessary))\)?\.?$/i;
 const READ_ONLY_REMARK =
-  /^\W*(?:read[- ]only|(?:for )?reference|(?:reused?|read)\W*$|pattern to|existing\W*$|参考|只读)/i;
+  /^\W*(?:read[- ]only(?! (?!ref|for)\w)|(?:for )?reference|(?:reused?|read)\W*$|pattern to|existing\W*$|参考|只读)/i;
 
 /** What a remark in a list, a table or a tree says of its file. Of a table's cells, the first to say anything counts. */
 export function roleOfRemark(remark: string): Role | undefined {

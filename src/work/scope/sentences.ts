@@ -14,12 +14,15 @@ export interface Placed extends Name {
   /** Only a comma, an "and" or the like parts it from the name before it. */
   readonly isInSeries: boolean;
   readonly isInFirstSentence: boolean;
+  /** An "or" joins it to another name. */
+  readonly isOneOfTwo: boolean;
 }
 
 /** A sentence is read this far from a name, which keeps the cost linear. */
 const REACH = 200;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|cf|vs))[.;!?](?: |$)|[。；]/;
 const BRACKETS = /[(（][^()（）]*[)）]/g;
+const OR = /^,? \(?or (?:a new )?$/;
 const JOINT = String.raw`(?:[\s,，、/&+·]|→|->|<br ?/?>|${wordOf("and or und et y e и", "和 与 及 と")})*`;
 const SERIES = pattern(`^${JOINT}$`);
 const REST_OF_SERIES = pattern(`^(?:${JOINT}${NAME})+`);
@@ -36,7 +39,7 @@ export function placedIn(text: string): Placed[] {
   let at = -1;
   let depth = 0;
   return names.map((name, index) => {
-    const whole = gaps[index] ?? "";
+    const [whole = "", next = ""] = [gaps[index], gaps[index + 1]];
     at += whole.length + 1;
     depth = Math.max(0, depth + whole.split(/[(（]/).length - whole.split(/[)）]/).length);
     const gap = whole
@@ -53,9 +56,11 @@ export function placedIn(text: string): Placed[] {
       before: sentences.at(-1) ?? "",
       after: after.slice(REST_OF_SERIES.find(after)?.length),
       gap,
-      remark: gaps[index + 1]?.slice(0, REACH) ?? "",
+      // In "`a.ts`: read `KEY`", the remark does not end at "read".
+      remark: next.slice(0, REACH) + (index + 1 < names.length && /\w $/.test(next) ? "code" : ""),
       isInBrackets: depth > 0,
       isInSeries: index > 0 && depth === 0 && SERIES.test(gap),
+      isOneOfTwo: OR.test(next) || (index > 0 && OR.test(whole)),
       isInFirstSentence: sentences.length === 1,
     };
   });

@@ -26,7 +26,7 @@ export function pattern(source: string): { test(text: string): boolean; find(tex
 export const CHANGE = wordOf(
   String.raw`(?:add|edit|extend|insert|append|fix|adjust|convert|port|export|register|extract|refactor|implement)(?:s|ed|ing)?
   (?:creat|updat|chang|remov|delet|renam|mov|replac|(?:re)?writ|introduc|(?:re)?generat|wir|expos|migrat)(?:e|es|ed|ing)
-  modif\p{L}+ new split drop bump patch touch scaffold define declare document_(?:it|the|this) switch swap wrap put set make
+  modif\p{L}+ new split drop bump patch touch scaffold define declare document_(?:it|in|the|this) switch swap wrap put set make
   ändern anpassen erstellen ergänzen ajouter créer añadir agregar crear actualizar criar adicionar atualizar alterar
   измен\p{L}+ добав\p{L}+ созда\p{L}+ обнов\p{L}+ удал\p{L}+`,
   "修改 新增 新建 添加 增加 创建 更新 删除 移除 改动 变更 改为 替换 重构 调整 実装 追加 変更 修正 作成 削除 수정 추가 생성 삭제 신규 변경",
@@ -98,9 +98,9 @@ export const TITLES = [
     "background",
     opensWith(
       `context background current existing today problems? why motivation rationale root_cause findings analysis research
-      investigation options? questions? assumptions? notes? prerequisites? related prior_art how_.*_(?:works?|now|today) what_exists
+      investigation options? questions? assumptions? ^notes? prerequisites? related prior_art how_.*_(?:works?|now|today) what_exists
       what_(?:we|i)_(?:have|found|learned|know) where_things_stand observations? diagnosis status_quo kontext ausgangslage hintergrund contexte contexto контекст`,
-      "背景 现状 現状 现有 当前 问题 배경 현재",
+      "保留 背景 现状 現状 现有 当前 问题 배경 현재",
     ),
   ],
 ] as const;
@@ -109,6 +109,7 @@ export const TITLES = [
 export const MAY_CHANGE_LIST = pattern(
   `^(?=.*${FILES}).*${wordOf("allowed permitted may might to_check to_review", "允许 可能")}`,
 );
+export const DELETED_LIST = pattern(`^(?!.*(?:modif|chang|updat|edit|修改)).*(?:delet|remov|删除|削除|삭제)`);
 export const FILE_COLUMN = pattern(`${FILES}|${wordOf("paths? location", "路径")}`);
 export const CHANGE_COLUMN = pattern(`${CHANGE}|${wordOf("action operation", "操作")}`);
 /** The label of a line such as "Create: `a.ts`". */

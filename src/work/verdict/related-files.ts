@@ -1,5 +1,6 @@
 import type { FileChange } from "../../core/file-changes.js";
 import type { Scope } from "../../core/scope.js";
+import { stemsOf } from "../scope/described.js";
 import { foldersOf, indexOf } from "../scope/path-index.js";
 
 export interface ChangedFile {
@@ -45,12 +46,15 @@ const GENERATED_PATH =
   /(?:^|\/)_*generated_*\/|zz_generated|[._](?:pb|pb2|pb2_grpc|g|gen|generated|freezed|Designer)\.\w+$|\.tsbuildinfo$|(?:^|\/)next-env\.d\.ts$/;
 const GENERATED_HEADER =
   /^\W*(?:.*@generated|.*\bgenerated\b.*\bdo not (?:edit|modify)|(?:this (?:file|code) (?:is|was|has been) |code )?(?:auto(?:matically)?[- ]?generated(?! (?!by|from|with|file|code|do not)\w)|generated (?:by|from|with)))/im;
-const PLANNING_FOLDER = /(?:^|\/)(?:\.(?:cursor|claude|pi)\/plans|\.kiro\/specs|\.specify|openspec\/changes)\//;
+const PLANNING_FOLDER =
+  /(?:^|\/)(?:(?:\.[a-z]+|superpowers|thoughts\/shared)\/(?:plans|specs)|\.specify|\.planning|_bmad-output|openspec\/changes)\//;
 const PLANNING_DOCUMENT = /^(?:plan|tasks|todo|progress|spec|research|design|requirements|data-model|quickstart)\.md$/i;
 const TEST_FOLDER = /(?:^|(?<=\/))(?:[^/]*[.-])?(?:_*(?:tests?|snapshots|mocks)_*|testdata|specs?|e2e)\//i;
 const TEST_AFFIX = /^test_|^tests?(?=\.)|[._-](?:tests?|spec|cy)(?=\.)|(?<=[a-z])(?:Tests?|Spec|IT)(?=\.)/;
 /** Many folders have a file of such a name, so it goes by its folder's name. */
 const COMMON_NAME = /^(?:index|mod|init|page|route|)$/;
+/** Such a file only lists its folder's modules. */
+const BARREL = /^(?:index\.[cm]?[jt]sx?|(?:mod|lib)\.rs|__init__\.py)$/;
 const DEFINITION =
   /^(?:(?:export|default|pub|public|internal|final|abstract|async|data|sealed|static) )*(?:class|function|def|fn|func(?: \([^)]*\))?|interface|type|struct|enum|trait|const|object) (\w+)/gm;
 const IMPORT = /(?:(?:from |require\(|import\()["'][^"'\n]*\/|^from [\w.]*\.)([\w-]+)(?:\.\w+)?["' ]/gm;
@@ -61,17 +65,28 @@ export function relationsOf(
   changes: readonly ChangedFile[],
   planned: readonly Subject[],
 ): (change: ChangedFile) => Relation | undefined {
-  const [implied, ofSymbol] = [indexOf(scope.implied ?? []), symbolRule(scope)];
+  const [implied, ofSymbol, ofWords] = [indexOf(scope.implied ?? []), symbolRule(scope), wordsRule(scope)];
   const inWords = new Map<string, Relation>();
   for (const change of changes) {
-    const found = implied(change.path).find(({ isNew }) => !isNew || change.kind === "added") ?? ofSymbol(change);
+    const entries = implied(change.path);
+    // The plan knows the path of a file that it cites, and would have given it for a change.
+    const isCited = entries.some(({ kind }) => kind === "file");
+    const found = entries.find(fits(change)) ?? ofSymbol(change) ?? (isCited ? undefined : ofWords(change));
     if (found) inWords.set(change.path, { reason: found.reason, steps: found.steps });
   }
   const subjects: Subject[] = [...planned, ...scope.files.filter(({ kind }) => kind === "file" || kind === "name")];
   for (const [path, { steps }] of inWords) if (!isTest(path)) subjects.push({ path, steps });
   const [ofPlan, ofLock, ofTest] = [planningRule(scope), lockRule([...planned, ...changes]), testRule(subjects)];
-  return (change) =>
-    ofPlan(change) ?? ofLock(change) ?? ofTest(change) ?? inWords.get(change.path) ?? generatedRule(change);
+  const added = new Set(changes.flatMap(({ path, kind }) => (kind === "added" ? path : [])));
+  const ofBarrel = barrelRule(subjects.filter(({ path }) => added.has(path)));
+  const inPlan: Rule = ({ path }) => inWords.get(path);
+  const rules = [ofPlan, ofLock, ofTest, inPlan, ofBarrel, generatedRule];
+  return (change) => rules.reduce<Relation | undefined>((found, rule) => found ?? rule(change), undefined);
+}
+
+/** What the plan only mentions explains an added file, since that cannot have been background. */
+function fits({ kind }: ChangedFile): (entry: { isNew?: true }) => boolean {
+  return ({ isNew }) => !isNew || kind === "added";
 }
 
 type Rule = (change: ChangedFile) => Relation | undefined;
@@ -99,8 +114,8 @@ function lockRule(changes: readonly { path: string; steps?: readonly number[] }[
     const lock = nameOf(path);
     const manifest = LOCKS.find(([form]) => form.test(lock))?.[1];
     if (!manifest && !OTHER_LOCK.test(lock)) return undefined;
-    const fits = (name: string): boolean => manifest?.test(name) ?? stemOf(name) === stemOf(lock);
-    const found = under.get(`/${folderOf(path)}`.slice(0, -1))?.find((each) => fits(nameOf(each.path)));
+    const isManifest = (name: string): boolean => manifest?.test(name) ?? stemOf(name) === stemOf(lock);
+    const found = under.get(`/${folderOf(path)}`.slice(0, -1))?.find((each) => isManifest(nameOf(each.path)));
     return found && { reason: `lock file of ${found.path}`, steps: found.steps ?? [] };
   };
 }
@@ -124,7 +139,9 @@ function testRule(subjects: readonly Subject[]): Rule {
     // `user.service.spec.ts` is tried as `user.service`, and then as `user`. Rust's `app__user__tests__a.snap` too.
     const parts = name.replace(/^.*__(\w+?)__tests__.*(?=\.)/, "$1").split(".");
     const keys = parts.slice(1).map((_, cut) => keyOfFile(path, parts.slice(0, -1 - cut).join("")));
-    const [own] = keys.flatMap((key) => byKey.get(`${parts[0] ? home : "/**"} ${key}`) ?? byKey.get(key) ?? []);
+    const own = keys
+      .flatMap((key) => byKey.get(`${parts[0] ? home : "/**"} ${key}`) ?? byKey.get(key) ?? [])
+      .find((subject) => !isOtherRailsLayer(path, subject.path));
     // A test that imports its own subject only uses the other files.
     const imports = [...text.matchAll(IMPORT)].map(([, module = ""]) => keyOf(module));
     const used = kind === "added" ? [...imports, ...(text.match(/\w{6,}/g) ?? []).map(keyOf)] : imports;
@@ -135,23 +152,57 @@ function testRule(subjects: readonly Subject[]): Rule {
   };
 }
 
+/** Rails mirrors `app/` in its tests, and has a `user.rb` in several of its folders. */
+function isOtherRailsLayer(test: string, subject: string): boolean {
+  const [, folder] = /(?:spec|test)\/(?!requests|system|features|integration|unit)(.+\/).*\.rb$/.exec(test) ?? [];
+  return folder !== undefined && /(?:^|\/)app\//.test(subject) && !folderOf(subject).endsWith(`/${folder}`);
+}
+
+function barrelRule(added: readonly Subject[]): Rule {
+  return ({ path, text = "" }) => {
+    if (!BARREL.test(nameOf(path))) return undefined;
+    const [folder, words] = [folderOf(path), new Set(text.match(/[\w-]+/g))];
+    const isListed = (inside: string): boolean => words.has(stemOf(inside.replace(/\/.*/, "")));
+    const module = added.find((each) => each.path.startsWith(folder) && isListed(each.path.slice(folder.length)));
+    return module && { reason: `lists the new ${module.path}`, steps: module.steps };
+  };
+}
+
 /** `SearchPanel` stands for `search-panel.tsx`, and for the file that defines it, unless the plan gives its path. */
 function symbolRule({ symbols, files }: Scope): Rule {
-  const byKey = new Map<string, Relation>();
-  for (const { name, steps } of symbols) {
+  const byKey = new Map<string, Relation & { isNew?: true }>();
+  // Of two that share a key, the one that the plan changes comes last, and stays.
+  for (const { name, steps, isNew } of symbols.toSorted((a, b) => Number(!a.isNew) - Number(!b.isNew))) {
     const parts = name.split(/[.:#]+/);
-    for (const part of parts)
-      if (part === name || /\p{Lu}/u.test(part)) byKey.set(keyOf(part), { reason: `file of ${part}`, steps });
+    // Many files define a `Run`, and `job.Run` is only one of them.
+    const telling = parts.filter((part, at) => part === name || (at === 0 ? /\p{Lu}/u : /\p{Ll}\p{Lu}/u).test(part));
+    for (const part of telling) byKey.set(keyOf(part), { reason: `file of ${part}`, steps, isNew });
     // `billing.invoice` may be the module `billing/invoice.py`.
-    if (parts.length > 1) byKey.set(keyOf(parts.slice(-2).join("/")), { reason: `file of ${name}`, steps });
+    if (parts.length > 1) byKey.set(keyOf(parts.slice(-2).join("/")), { reason: `file of ${name}`, steps, isNew });
   }
   const given = new Map(files.map(({ path }) => [keyOfFile(path, stemOf(nameOf(path))), folderOf(path)]));
-  return ({ path, text = "" }) => {
+  return (change) => {
+    const { path, text = "" } = change;
     const [stem = ""] = nameOf(path).split(".", 1);
-    const defined = [...text.matchAll(DEFINITION)].map(([, name = ""]) => name);
-    const names = [keyOfFile(path, stemOf(nameOf(path))), stem, `${nameOf(folderOf(path).slice(0, -1))}/${stem}`];
-    const key = [...names, ...defined].map(keyOf).find((each) => byKey.has(each));
-    return key && (given.get(key) ?? folderOf(path)) === folderOf(path) ? byKey.get(key) : undefined;
+    const names = [stem, ...[...text.matchAll(DEFINITION)].map(([, name = ""]) => name)];
+    const folder = nameOf(folderOf(path).slice(0, -1));
+    return [keyOfFile(path, stemOf(nameOf(path))), ...names, ...names.map((name) => `${folder}/${name}`)]
+      .map(keyOf)
+      .filter((key) => (given.get(key) ?? folderOf(path)) === folderOf(path))
+      .flatMap((key) => byKey.get(key) ?? [])
+      .find(fits(change));
+  };
+}
+
+/** "Add a retry policy" stands for `retry-policy.ts`. The model chooses a new file's name, so most of that is enough. */
+function wordsRule({ described = [] }: Scope): Rule {
+  const all = described.map(({ words, steps }) => ({ words: new Set(words.split(" ")), steps }));
+  return ({ path, kind }) => {
+    const stem = stemOf(nameOf(path));
+    const stems = stemsOf(COMMON_NAME.test(keyOf(stem)) ? nameOf(folderOf(path).slice(0, -1)) : stem);
+    const needed = kind === "added" ? Math.floor(stems.length / 2) + 1 : Math.max(1, stems.length);
+    const found = all.find(({ words }) => stems.filter((each) => words.has(each)).length >= needed);
+    return found && { reason: "its name is in the plan's words", steps: found.steps };
   };
 }
 
