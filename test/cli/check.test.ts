@@ -66,6 +66,8 @@ test("check names the cause of an error, and exits with 2", () => {
   for (const [cwd, args, cause] of [
     [folder, ["PLAN.md", "--since=--output=x"], 'no commit "--output=x"'],
     [folder, ["PLAN.md", "--since", "nowhere"], 'no commit "nowhere"'],
+    [folder, ["PLAN.md", "--since", ""], 'no commit ""'],
+    [folder, ["PLAN.md", "--since", "...HEAD"], 'no commit ""'],
     [folder, ["absent.md"], "Cannot read absent.md"],
     [folder, ["PLAN.md", "--write"], "takes only --since, --json"],
     [folderWith({ "PLAN.md": PLAN }), ["PLAN.md"], "not in a git repository"],

@@ -9,16 +9,17 @@ export async function endsOf(repository: string, range: string | undefined): Pro
   const find = (name: string): Promise<string | undefined> =>
     ask("rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`);
   const commitOf = async (name: string): Promise<string> => {
-    const commit = await find(name || "HEAD");
-    if (!commit) throw new Refusal(`This repository has no commit "${name || "HEAD"}".`);
+    const commit = await find(name);
+    if (!commit) throw new Refusal(`This repository has no commit "${name}".`);
     return commit;
   };
   if (range === undefined) return { from: await find("HEAD") };
 
   const [, left = range, dots, right = ""] = /^(.*?)(\.{2,3})(.*)$/s.exec(range) ?? [];
+  // An empty start is a variable that a script did not set. Taken as HEAD, it would pass every check.
   const first = await commitOf(left);
   if (!dots) return { from: first };
-  const last = await commitOf(right);
+  const last = await commitOf(right || "HEAD");
   const from = dots === ".." ? first : await ask("merge-base", first, last);
   if (!from) throw new Refusal(`The two sides of "${range}" have no commit in common. A shallow clone may lack it.`);
   // A range that ends at HEAD takes in what is not committed yet, as a single commit does.
