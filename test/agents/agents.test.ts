@@ -1,6 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { CLI } from "../cli/command.js";
 import { KEY, pasted } from "../support/terminal.js";
 import { until } from "../support/until.js";
 import { PLAN, REVISED } from "../support/world.js";
@@ -173,4 +175,18 @@ test("a second Codex never opens on the first one's pane, and its edit survives 
   const request = await sent("Read the approved plan at");
   expect(request).toContain("Mind the tone");
   expect(readFileSync(/Read the approved plan at (\S+)/.exec(request)[1], "utf8")).toContain(`${REVISED}\n${EDIT}`);
+});
+
+// Copilot denies a tool whose hook fails with any code, and names the file to delete.
+test.each(["claude", "codex", "gemini"])("%s goes on after plan-review is deleted", async (name) => {
+  const { program, model, home, env, start, sayYes } = await sceneFor(name);
+  const copy = join(home, "pi-plan-review/dist");
+  cpSync(dirname(CLI), copy, { recursive: true });
+  execFileSync(process.execPath, [CLI, "setup", name, "--remove"], { env });
+  execFileSync(process.execPath, [join(copy, "cli.mjs"), "setup", name], { env });
+  rmSync(copy, { recursive: true });
+  model.script.push(...program.proposes(PLAN, "Here it is."));
+  const agent = await start();
+  await sayYes(agent);
+  await agent.see("All done");
 });

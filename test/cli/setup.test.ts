@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -212,4 +212,25 @@ test("the hook runs from an awkward path with an empty PATH, and Codex hears of 
   expect(await call()).toBe("{}\n");
   put(join(folder, "cli.mjs"), "process.kill(process.pid, 'SIGKILL')");
   expect(JSON.parse(await call())).toEqual({ systemMessage: expect.stringContaining("NOT approved") });
+});
+
+test("a hook whose Node or plan-review is gone names the cause, and exits with the code that blocks no prompt", async () => {
+  const { world, read } = await withSettings("gemini");
+  const [folder, bin] = [join(world.folder, "dist"), join(world.folder, "bin")];
+  cpSync(`${ROOT}/dist`, folder, { recursive: true });
+  mkdirSync(bin);
+  symlinkSync(process.execPath, join(bin, "node"));
+  world.env.PATH = bin;
+  await world.exec(process.execPath, [join(folder, "cli.mjs"), "setup", "gemini"]);
+  put(join(world.env.HOME, ".local/state/plan-review/sessions/gemini-known-id.json"), "{}");
+  const call = (event: string) =>
+    world.exec("/bin/sh", ["-c", JSON.parse(read()).hooks[event][0].hooks[0].command], { input: '"known-id"' });
+  for (const [gone, cause] of [
+    [bin, "cannot find Node"],
+    [folder, "dist/hook.sh"],
+  ]) {
+    rmSync(gone, { recursive: true });
+    for (const event of ["BeforeTool", "BeforeAgent"])
+      expect(await call(event)).toEqual({ code: 1, stdout: "", stderr: expect.stringContaining(cause) });
+  }
 });

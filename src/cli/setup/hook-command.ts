@@ -7,18 +7,30 @@ import type { HookCommand, Shell } from "../agents/agent.js";
 
 const powerShell = (word: string): string => `'${word.replace(/['‘’]/g, "$&$&")}'`;
 
+/**
+ * Hooks stay behind when plan-review is moved or uninstalled. `sh FILE` would then exit with 2 or 127, on which agents
+ * refuse every prompt. They only warn of 1.
+ */
+const RUN_OR_WARN = 'true < "$0" || exit 1; . "$0"';
+
 /** On Windows, each agent runs hooks in a shell of its own choice. */
 export function hookCommand(agent: string, windowsShell: Shell, when: "always" | "follow-up"): HookCommand {
   const shell = process.platform === "win32" ? windowsShell : "posix";
   const [node, script] = [lastingNode(), realpathSync(process.argv[1] ?? "")];
   const starter = join(script, "../hook.sh");
   const program = {
-    posix: `/bin/sh ${quote(starter)} ${when} ${quote(node)} ${quote(script)}`,
+    posix: `/bin/sh -c ${quote(RUN_OR_WARN)} ${quote(starter)} ${when} ${quote(node)} ${quote(script)}`,
     powershell: `& ${powerShell(node)} ${powerShell(script)}`,
     // `cmd /C` strips the outer quotes of a line that starts with one.
     cmd: `call "${node}" "${script}"`,
   }[shell];
-  const words = [...(shell === "posix" ? ["/bin/sh", starter, when] : []), node, script, "hook", agent];
+  const words = [
+    ...(shell === "posix" ? ["/bin/sh", "-c", RUN_OR_WARN, starter, when] : []),
+    node,
+    script,
+    "hook",
+    agent,
+  ];
   return { shell, line: `${program} hook ${agent}`, words };
 }
 
