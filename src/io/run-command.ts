@@ -34,7 +34,7 @@ export interface CommandResult {
   readonly durationMs: number;
 }
 
-export const TIME_LIMIT_MS = 10 * 60 * 1000;
+const TIME_LIMIT_MS = 10 * 60 * 1000;
 /** In characters. The first error tends to be near the start, and the summary at the end. */
 const KEPT_START = 16_000;
 const KEPT_END = 48_000;

@@ -473,21 +473,26 @@ const STEPS = [
 /** Hundreds of sessions run in this one test, so a slow and busy machine needs more than the usual limit. */
 const HANG_LIMIT_MS = 600_000;
 
-test("no mix of keys, model events, failures and restarts opens the gate unasked or loses work", {
-  timeout: HANG_LIMIT_MS,
-}, async () => {
-  await fc.assert(
-    fc.asyncProperty(fc.commands(STEPS, { maxCommands: 50, size: "max" }), async (steps) => {
-      const real = new Simulation();
-      real.revise("# Plan\n\n1. First.\n2. Second.", "complete");
-      await fc.asyncModelRun(() => ({ model: {}, real }), steps);
-      await real.restart("shutdown");
-      await real.check();
-    }),
-    seeded(600),
-  );
-  for (const [path, count] of Object.entries(reached)) expect(count, path).toBeGreaterThan(10);
-});
+test(
+  "no mix of keys, model events, failures and restarts opens the gate unasked or loses work",
+  {
+    timeout: HANG_LIMIT_MS,
+  },
+  async () => {
+    await fc.assert(
+      fc.asyncProperty(fc.commands(STEPS, { maxCommands: 50, size: "max" }), async (steps) => {
+        const real = new Simulation();
+        real.revise("# Plan\n\n1. First.\n2. Second.", "complete");
+        await fc.asyncModelRun(() => ({ model: {}, real }), steps);
+        await real.restart("shutdown");
+        await real.check();
+      }),
+      seeded(600),
+    );
+    for (const [path, count] of Object.entries(reached)) expect(count, path).toBeGreaterThan(10);
+  },
+  600_000,
+);
 
 test("what is changed while feedback waits in a queue is not taken for sent", async () => {
   const sim = new Simulation();
