@@ -25,6 +25,10 @@ describe("work that is described only in words", () => {
     ["Add a badge to the header.\n## Files to change\n- `src/badge.ts`", "src/header.ts", "not_in_plan"],
     ["The header is slow.", "src/header.ts", "not_in_plan"],
     ["Add a column, with an Alembic revision.", "+alembic/versions/1f_col.py", "related"],
+    ["Add a banner to the grant page.", "app/grant/[id]/page.tsx", "related"],
+    ["Add test documentation (AC: 4)", "docs/a.md", "related"],
+    ["Edit `a.ts`.\n## Documentation\n- Mention the flag.", "docs/a.md", "related"],
+    ["Restyle these:\n   - `src/b.ts` - buttons\n## Files to change\n- `src/a.ts`", "src/b.ts", "related"],
     ["Add the translations.", "web/locales/de.json", "related"],
     ["Add a CI job for it.", ".github/workflows/test.yml", "related"],
   ])("after %j, %s is %s", (step, path, place) => {
@@ -59,6 +63,7 @@ it.each([
 
 it.each([
   ["1. Add the cases to `test/a.test.ts` or `test/b.test.ts`.", []],
+  ["## Files to change\n- `a.ts`\n- server/client mappings", ["a.ts"]],
   ["1. In `api/.env`, set the address.", []],
   ["## Files to change\n| File | Change |\n|-|-|\n| Optional: `src/a.ts` | Tidy |", []],
   ["## Files to delete\n- `src/a.ts`\n## Steps\n1. Update `src/b.ts`.", ["src/a.ts", "src/b.ts"]],

@@ -7,7 +7,8 @@ import { CHANGE, NOT, pattern } from "./vocabulary.js";
 type Implied = NonNullable<Scope["implied"]>[number];
 
 const SYMBOL = /^[@\p{L}_$][\p{L}\d_$./:#-]{1,80}$/u;
-const asksFor = (thing: string): string => `(?<!${NOT}[^.]{0,30})(?:${CHANGE}|install)[^.,;]{0,30}\\b(?:${thing})\\b`;
+const asksFor = (thing: string): string =>
+  `(?<!${NOT}[^.]{0,30})(?:${CHANGE}|install|configure)[^.,;]{0,30}\\b(?:${thing})\\b`;
 
 /** Work that plans describe in words, with the files that it takes. */
 const CHORES = [
@@ -33,7 +34,11 @@ const CHORES = [
     words: pattern(asksFor("ci|github actions?")),
     files: "workflows/*.yml .gitlab-ci.yml",
   },
-  { reason: "the plan asks for docs", words: pattern(asksFor("docs|documentation")), files: "docs/** README.md" },
+  {
+    reason: "the plan asks for docs",
+    words: pattern(`${asksFor("docs|documentation")}|^(?:docs|documentation)(?: updates?)?$`),
+    files: "docs/** README.md",
+  },
 ];
 
 interface Leftovers {
@@ -89,7 +94,8 @@ function impliedByPath(claim: Resolved): Implied | [] {
   const { role, paths, passage } = claim;
   if (passage.part === "aside") return [];
   const entry = { ...paths, line: passage.node.start, steps: [...passage.steps] };
-  if (role === "object" || role === "changed" || (role === "subject" && passage.checks === "tests"))
+  const isEntryOfStep = passage.part === "work" && passage.node.entry && /^[*`[]/.test(passage.text);
+  if (role === "object" || role === "changed" || (role === "subject" && (passage.checks === "tests" || isEntryOfStep)))
     return { ...entry, reason: "in the plan's words, but not in its list of files" };
   // What did not exist yet cannot be background.
   if (isFile(claim)) return { ...entry, isNew: true, reason: "new, and named in the plan" };

@@ -29,7 +29,8 @@ export interface Passage extends Setting {
   readonly code?: { readonly info: string; readonly lines: readonly string[] };
 }
 
-const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)[*_]* ?[:：][*_]*\s*/u;
+/** A colon inside brackets, as in "Add tests (AC: 2)", makes no label. */
+const LABEL = /^[*_]*([\p{L}][\p{L} ()/&-]{0,40}?)(?<!\([^)]*)[*_]* ?[:：][*_]*\s*/u;
 const NAMES_FILE = /\w\.[a-z]\w*\b(?!\/)/;
 /** Such as "[P] [US1]", before a task. */
 const TAGS = /^(?:\[(?:P|US\d+)\] ?)+/;

@@ -106,7 +106,9 @@ function whatWouldExist(claim: Claim, location: Location | undefined): Paths | u
   if (location && location.kind !== "absent") return undefined;
   const { certainty, role, isListed, isNew } = claim;
   const isAnchored = location?.hasFirstFolder === true;
-  const hasShape = /\/|^\.|\.[a-z]{1,4}$/.test(claim.path);
+  // In prose, "server/client" is two words.
+  const isPair = certainty === "guess" && /^\w+\/\w+$/.test(claim.path);
+  const hasShape = !isPair && /\/|^\.|\.[a-z]{1,4}$/.test(claim.path);
   const isVouchedFor = isListed ? isNew || hasShape : (role === "ruledOut" || (isNew && role === "object")) && hasShape;
   const isPath = certainty === "sure" || (certainty === "likely" && isAnchored) || isVouchedFor;
   if (!isPath || (claim.path.startsWith("/") && !location?.path)) return undefined;

@@ -199,7 +199,9 @@ function wordsRule({ described = [] }: Scope): Rule {
   const all = described.map(({ words, steps }) => ({ words: new Set(words.split(" ")), steps }));
   return ({ path, kind }) => {
     const stem = stemOf(nameOf(path));
-    const stems = stemsOf(COMMON_NAME.test(keyOf(stem)) ? nameOf(folderOf(path).slice(0, -1)) : stem);
+    // A route's parameter, such as `[id]`, is no part of its name.
+    const folder = nameOf(folderOf(path).replace(/(?:\/\[[^/]*)*\/$/, ""));
+    const stems = stemsOf(COMMON_NAME.test(keyOf(stem)) ? folder : stem);
     const needed = kind === "added" ? Math.floor(stems.length / 2) + 1 : Math.max(1, stems.length);
     const found = all.find(({ words }) => stems.filter((each) => words.has(each)).length >= needed);
     return found && { reason: "its name is in the plan's words", steps: found.steps };
