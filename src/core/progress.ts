@@ -1,7 +1,15 @@
 import * as v from "valibot";
 import { Refusal } from "./refusal.js";
 import type { ScopeStep } from "./scope.js";
-import { type Progress, progress, type StepProgress, snapshotId, type Undo, type WorkEvent } from "./work-events.js";
+import {
+  type Progress,
+  progress,
+  type Run,
+  type StepProgress,
+  snapshotId,
+  type Undo,
+  type WorkEvent,
+} from "./work-events.js";
 
 export type ProgressEvent = Exclude<
   WorkEvent,
@@ -83,7 +91,7 @@ export function progressAfter(before: Progress, event: ProgressEvent): Partial<P
     case "ticked":
       return { ticked: toggled(before.ticked, event.text, event.isTicked) };
     case "verified":
-      return { runs: [...before.runs.filter(({ command }) => command !== event.run.command), event.run] };
+      return withRun(before, event.run);
     case "viewed": {
       const { path, version } = event;
       return { viewed: [...without(before.viewed, path), ...(version === undefined ? [] : [{ path, version }])] };
@@ -100,6 +108,16 @@ export function progressAfter(before: Progress, event: ProgressEvent): Partial<P
     case "news_told":
       return before.news.length > 0 ? { news: [] } : undefined;
   }
+}
+
+/** The person's tick is about one result, so it outlasts only a run that gives the same again. */
+function withRun({ runs, ticked }: Progress, run: Run): Partial<Progress> {
+  const last = runs.find(({ command }) => command === run.command);
+  const isSame = last?.exitCode === run.exitCode && last?.output === run.output;
+  return {
+    runs: [...runs.filter((each) => each !== last), run],
+    ticked: isSame ? ticked : toggled(ticked, run.command, false),
+  };
 }
 
 /** What changed since the last checkpoint belongs to the steps that are under way. */

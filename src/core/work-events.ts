@@ -63,7 +63,7 @@ export const progress = v.object({
   asked: v.optional(names, []),
   /** Its reasons for them. */
   reasons: v.optional(v.array(v.object({ path: text, text })), []),
-  /** The paths of the departures that the person accepts, and the texts of the manual checks that they ticked. */
+  /** The paths of the departures that the person accepts, and the manual checks and unclear commands that they ticked. */
   accepted: v.optional(names, []),
   ticked: v.optional(names, []),
   /** The files that the person has viewed, with the contents that they had then. */

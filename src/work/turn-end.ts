@@ -122,7 +122,7 @@ function isWorthVerifying(ending: Ending, work: Implementation, unproven: readon
   const { found, hasChanges, isOnPlan, isUnfinished } = ending;
   if (work.isRepairing) return true;
   // Once the plan has passed, other work in the same session does not start its commands again.
-  const hasPassed = !isUnfinished && unproven.every(({ run }) => run?.exitCode === 0);
+  const hasPassed = !isUnfinished && unproven.every(({ run, isTicked }) => isTicked || run?.exitCode === 0);
   if (hasChanges && (isOnPlan || !hasPassed)) return true;
   // The last step may be reported in a turn that changes nothing.
   if (isUnfinished || !isBegun(found) || unproven.every(({ run }) => run)) return false;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { continuationOf } from "../../src/core/inheritance.js";
 import { replay } from "../../src/core/records.js";
 import { SECOND_PLAN } from "../../src/demo/sample-plan.js";
@@ -32,9 +32,10 @@ function sample(through?: 1, open = drive) {
 }
 
 /** The check on a real repository, for a plan of two steps that the script `test.sh` verifies. */
-async function real(script = "true") {
+async function real(script = "true", verification = "Verify: `sh test.sh`") {
   const cwd = committedWith({ "a.txt": "a\n", "b.txt": "b\n", "test.sh": script });
-  const plan = "# Plan\n\n1. First.\n   Files: `a.txt`\n2. Second.\n   Files: `b.txt`\n\nVerify: `sh test.sh`";
+  const steps = "# Plan\n\n1. First.\n   Files: `a.txt`\n2. Second.\n   Files: `b.txt`";
+  const plan = `${steps}\n\n${verification}`;
   const session = sessionWith(plan);
   const choice = { target: "current", withNotes: false, scope: scopeOf(plan) };
   session.messageStarted(session.approve(session.openApproval(), choice).message);
@@ -274,6 +275,69 @@ test("a failure stays on screen, as text, with its key to send it", async () => 
   await eventually(() => expect(review.facts).toEqual(["failed", "exit code 3"]));
   expect(review.rows).toEqual(["boom"]);
   expect(review.hints).toContain("F send failure");
+});
+
+describe("an unclear result", () => {
+  const VERIFICATION = "## Verification\n\n- `grep -n old a.txt` should print nothing\n- `sh test.sh`";
+  async function verified(script: string) {
+    const review = await real(script, VERIFICATION);
+    await review.press(...RUN);
+    await eventually(() => expect(review.facts).toContain("exit code 1"));
+    review.wait();
+    return review;
+  }
+
+  test("is outstanding until R says that it is as expected", async () => {
+    const review = await verified("true");
+    expect(review.hints).toContain("R as expected");
+    await review.press(KEY.escape, "D");
+    expect(review.paragraphs).toContain("  grep -n old a.txt unclear");
+    await review.press(KEY.escape, KEY.enter, "R");
+    expect(review.cursorRow.text).toMatch(/☑ grep -n old a\.txt +passed +ticked by you/);
+    expect(review.rows[0]).toContain("2 commands passed");
+    expect(review.hints).not.toContain("F send failure");
+    await review.press("R");
+    expect(review.cursorRow.text).toMatch(/unclear +exit code 1/);
+  });
+
+  test("keeps its tick only while it runs with the same result", async () => {
+    const review = await verified("true");
+    const statusAfter = async (text: string) => {
+      await review.write("a.txt", text);
+      expect(review.work.verdict.commands[0].status).toBe("stale");
+      await review.work.verify(["grep -n old a.txt"]);
+      return review.work.verdict.commands[0].status;
+    };
+    await review.press("R");
+    expect(await statusAfter("new\n")).toBe("passed");
+    expect(await statusAfter("old\n")).toBe("unclear");
+  });
+
+  test("comes after a failure, and is not sent along with it", async () => {
+    const review = await verified("exit 1");
+    expect(review.facts).toEqual(["failed", "exit code 1"]);
+    await review.press(KEY.escape);
+    expect(review.cursorRow.text).toContain("sh test.sh");
+    const again = drive(review.session, { host, opening: { screen: "check", work: review.work } });
+    expect(again.cursorRow.text).toContain("sh test.sh");
+    await again.press("F");
+    expect(again.outcome.message).not.toContain("grep");
+  });
+
+  test("is sent from its own output, together with what failed", async () => {
+    const review = await verified("exit 1");
+    await review.press(KEY.escape, "[", KEY.enter, "F");
+    expect(review.outcome.message).toMatch(/did not show what is expected: `grep.*failed: `sh test\.sh`/s);
+  });
+});
+
+test("closing says that the work changed the script of a command that passed", async () => {
+  const review = await real("exit 1");
+  await review.write("test.sh", "true");
+  await review.work.verify(["sh test.sh"]);
+  review.session.dispatch({ type: "departure_accepted", path: "test.sh", isAccepted: true });
+  await review.press("D");
+  expect(review.paragraphs).toContain("  script changed: test.sh");
 });
 
 test("output is live, and Esc ends the command without a result", async () => {

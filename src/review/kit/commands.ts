@@ -26,7 +26,7 @@ export const COMMAND_GROUPS = {
     resolve: {
       keys: ["R"],
       about: "resolve the thread at the cursor, or reopen it",
-      elsewhere: "in the check, also accept a departure or tick a manual check",
+      elsewhere: "in the check, also accept a departure, or tick a manual check or an unclear result",
       hint: "resolve",
     },
     select: { keys: ["v"], about: "select a range, to comment on it or copy it" },

@@ -33,14 +33,15 @@ import { doneFlow } from "./done-flow.js";
 import type { Entry } from "./entry.js";
 import { OutputScreen } from "./output-screen.js";
 import { entriesOf } from "./report.js";
-import { dueCommands, isFailure, sendFailures, VERIFY_TEXT, VERIFY_TITLE } from "./verifying.js";
+import { dueCommands, sendFailures, tickResult, VERIFY_TEXT, VERIFY_TITLE, worstOf } from "./verifying.js";
 
 /** The check's first screen: the verdict on the work, and the ways to act on it. */
 export class CheckScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
   readonly help: Screen["help"] = {
     confirm: "open the file's diff, the command's output or the fold at the cursor",
-    resolve: "accept the departure, tick the manual check or resolve the thread, or take that back",
+    resolve:
+      "accept the departure, tick the manual check or unclear result, or resolve the thread; again takes it back",
     diff: "read all the changes",
     comment: "comment on the file or step at the cursor; on a comment, edit it or answer",
     undo: "bring back a deleted comment",
@@ -85,7 +86,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       comments: () => this.threads.shown,
       passageAt: ({ start }) => passageOf(this.implementation, this.entries[start] as Entry),
     });
-    this.openOn(this.stops[0]);
+    this.openOn(this.worstResult ?? this.stops[0]);
     this.stopFollowing = work.subscribe(() => {
       this.sessionChanged();
       context.redraw();
@@ -132,11 +133,12 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       verb: "Run",
       text: () => [paragraph(VERIFY_TEXT)],
       commands,
-      confirmed() {
+      confirmed: async () => {
         context.remove(dialog);
         const output = new OutputScreen(context, work, commands[0] as string);
         context.push(output);
-        return output.run(commands);
+        await output.run(commands);
+        if (this.worstResult !== undefined) this.openOn(this.worstResult);
       },
     });
   }
@@ -167,7 +169,7 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
       confirm: this.open,
       ...(reader.row.comment ? { resolve, ...commenting } : { resolve: this.settle }),
       ...(unsentOnWork(implementation).length > 0 && { feedback }),
-      sendFailure: sendFailures(context, commands.filter(isFailure)),
+      sendFailure: sendFailures(context, work.verdict, this.entry.command?.command),
       ...(isUnverified && { verify }),
       diff: () => openWorkDiff(context, work),
       remaining: this.goOn,
@@ -186,12 +188,12 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
 
   protected words(): HintWords {
     const { file, command, manualCheck } = this.entry;
-    const tick = manualCheck?.isTicked ? "untick" : "tick";
+    const tick = (manualCheck ?? command)?.isTicked ? "untick" : command ? "as expected" : "tick";
     const accept = file?.isAccepted ? "warn again" : "accept";
     return {
       ...this.commenting.hints(),
       confirm: this.folds.toggle ? this.folds.hint : command ? "output" : "open",
-      ...(!this.reader.row.comment && { resolve: manualCheck ? tick : accept }),
+      ...(!this.reader.row.comment && { resolve: file ? accept : tick }),
       feedback: unsentOnWork(this.implementation).length > 0 ? "send" : "feedback",
       remaining: laterSteps(this.implementation).length > 0 ? "approve more" : "remaining",
       nextChange: this.stops.length > 1 && "next",
@@ -252,6 +254,11 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
     );
   }
 
+  private get worstResult(): number | undefined {
+    const worst = worstOf(this.work.verdict.commands);
+    return worst && this.entries.findIndex(({ command }) => command?.command === worst.command);
+  }
+
   private get open(): Handler | undefined {
     const { context, work, folds } = this;
     const { file, step, command } = this.entry;
@@ -263,7 +270,8 @@ export class CheckScreen extends ReadingScreen<MarkdownRow> {
 
   private get settle(): Handler | undefined {
     const { session } = this.context;
-    const { file, manualCheck } = this.entry;
+    const { file, command, manualCheck } = this.entry;
+    if (command) return tickResult(this.context, command);
     if (manualCheck)
       return () => session.dispatch({ type: "ticked", text: manualCheck.text, isTicked: !manualCheck.isTicked });
     if (!file?.isAlarm && !file?.isAccepted) return undefined;

@@ -3,7 +3,7 @@ import { phrase, plainOf, span, wrapPhrase } from "../../text/phrase.js";
 import { endOf } from "../../text/viewport.js";
 import { visible } from "../../text/visible.js";
 import type { LiveWork } from "../../work/live-work.js";
-import { endingOf, oneLine } from "../../work/report/words.js";
+import { endingOf, oneLine, sourcesOf } from "../../work/report/words.js";
 import type { CheckedCommand } from "../../work/verdict/verdict.js";
 import type { MarkdownRow, ScreenView } from "../kit/content.js";
 import { memo } from "../kit/memo.js";
@@ -11,12 +11,12 @@ import type { Page } from "../kit/page.js";
 import { ReadingScreen } from "../kit/reading-screen.js";
 import type { Handlers, HintWords, ScreenContext } from "../kit/screen.js";
 import { linesWith } from "../kit/search.js";
-import { isFailure, sendFailures } from "./verifying.js";
+import { isFailure, sendFailures, tickResult, worstOf } from "./verifying.js";
 
 /** What a verification command printed, or is printing. It opens at the end, where the result usually is. */
 export class OutputScreen extends ReadingScreen<MarkdownRow> {
   readonly place = "main";
-  readonly help = { select: false } as const;
+  readonly help = { resolve: "say that an unclear result is what the plan expects", select: false } as const;
   /** Set while commands run. */
   private running: { readonly stop: AbortController; readonly commands: readonly string[] } | undefined;
   private output = "";
@@ -51,9 +51,7 @@ export class OutputScreen extends ReadingScreen<MarkdownRow> {
     // An Esc that was meant to stop the command must not close anything else.
     context.pauseKeys();
     const ran = work.verdict.commands.filter(({ command }) => commands.includes(command));
-    const failed = ran.find(({ status }) => status === "failed") ?? ran.find(isFailure);
-    if (failed) this.show(failed.command, failed.run?.output ?? "");
-    else context.remove(this);
+    this.goOnTo(worstOf(ran));
   }
 
   get parting(): string | undefined {
@@ -73,12 +71,22 @@ export class OutputScreen extends ReadingScreen<MarkdownRow> {
   }
 
   protected commands(): Handlers {
-    const { result } = this;
-    return { sendFailure: sendFailures(this.context, result && isFailure(result) ? [result] : []), select: false };
+    const { context, work, result } = this;
+    const tick = result?.status === "unclear" && tickResult(context, result);
+    return {
+      resolve:
+        tick &&
+        (() => {
+          tick();
+          this.goOnTo(worstOf(work.verdict.commands));
+        }),
+      sendFailure: result && isFailure(result) && sendFailures(context, work.verdict, result.command),
+      select: false,
+    };
   }
 
   protected words(): HintWords {
-    return { back: this.running ? "stop" : "back" };
+    return { resolve: "as expected", back: this.running ? "stop" : "back" };
   }
 
   protected shows(): ScreenView {
@@ -90,7 +98,7 @@ export class OutputScreen extends ReadingScreen<MarkdownRow> {
     const facts = result
       ? [
           phrase(span(result.status === "passed" ? "good" : "warning", result.status.replace("_", " "))),
-          phrase(endingOf(result)),
+          ...[endingOf(result), ...sourcesOf(result)].map((fact) => phrase(fact)),
         ]
       : [phrase(span("accent", "running"), place)];
     return {
@@ -103,6 +111,11 @@ export class OutputScreen extends ReadingScreen<MarkdownRow> {
 
   private get result(): CheckedCommand | undefined {
     return this.running ? undefined : this.work.verdict.commands.find(({ command }) => command === this.command);
+  }
+
+  private goOnTo(next: CheckedCommand | undefined): void {
+    if (next) this.show(next.command, next.run?.output ?? "");
+    else this.context.remove(this);
   }
 
   /** The cursor follows the end of the output, unless the person has moved it away. */

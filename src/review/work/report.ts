@@ -8,13 +8,14 @@ import { padEnd, widthOf } from "../../text/cells.js";
 import { joined, phrase, span, type Words } from "../../text/phrase.js";
 import { visibleLine } from "../../text/visible.js";
 import { verdictLine } from "../../work/report/verdict-line.js";
-import { endingOf, STATUS_WORDS } from "../../work/report/words.js";
+import { endingOf, STATUS_WORDS, sourcesOf } from "../../work/report/words.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, ManualCheck, Verdict } from "../../work/verdict/verdict.js";
 import type { ScreenContext } from "../kit/screen.js";
 import { versionOf } from "./changes/entries.js";
 import { hasNews } from "./changes/looks.js";
 import { columns, type Entry, type Look, NOT_DUE, quiet, type Style, signOf, sizeOf } from "./entry.js";
 import { fileEntry, stepEntries } from "./step-entries.js";
+import { isFailure } from "./verifying.js";
 
 const COMMAND_LOOKS: Record<CheckedCommand["status"], Look> = {
   passed: ["✓", "good"],
@@ -23,6 +24,7 @@ const COMMAND_LOOKS: Record<CheckedCommand["status"], Look> = {
   stale: ["○", "warning"],
   not_run: ["○", "warning"],
 };
+const TICKED: Look = ["☑", "good"];
 /** A line that has these breaks only at them, if it can. */
 export const SEPARATOR = span("quiet", " · ");
 /** A longer name does not push the facts of the others to the right. */
@@ -130,15 +132,15 @@ function section(title: string, source: string, entries: readonly Entry[]): Entr
 function commandEntry(command: CheckedCommand, style: Style): Entry {
   const { status, isDue, run, expects, changedScripts } = command;
   const isLater = !isDue && !run;
-  const look: Look = isLater ? NOT_DUE : COMMAND_LOOKS[status];
+  const look: Look = isLater ? NOT_DUE : status === "passed" && command.isTicked ? TICKED : COMMAND_LOOKS[status];
   const facts = [
     status === "stale" ? `${command.lastResult}, but files changed since` : status !== "passed" && endingOf(command),
-    run?.by === "model" && "run by the model",
+    ...sourcesOf(command),
   ].filter(Boolean);
   return {
     key: `command:${command.command}`,
     command,
-    needsAttention: status === "failed" || status === "unclear",
+    needsAttention: isFailure(command),
     lead: signOf(look),
     words: columns(
       style.named(command.command, 2),
@@ -157,7 +159,7 @@ function manualEntry(manualCheck: ManualCheck): Entry {
   return {
     key: `manual:${text}`,
     manualCheck,
-    lead: signOf(isTicked ? ["☑", "good"] : ["☐", isDue ? "accent" : "quiet"]),
+    lead: signOf(isTicked ? TICKED : ["☐", isDue ? "accent" : "quiet"]),
     words: columns(text, quiet(isTicked ? "ticked by you" : isDue ? "for you to try" : "not due")),
   };
 }

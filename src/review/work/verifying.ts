@@ -3,7 +3,7 @@ import type { PlanSession } from "../../core/session.js";
 import type { LiveWork } from "../../work/live-work.js";
 import { failureMessage } from "../../work/report/for-the-model.js";
 import { verificationAsText } from "../../work/report/text.js";
-import type { CheckedCommand } from "../../work/verdict/verdict.js";
+import type { CheckedCommand, Verdict } from "../../work/verdict/verdict.js";
 import { type FlowContext, lines, STAY } from "../decide/flow.js";
 import type { Outcome } from "../kit/host.js";
 import type { Handler, ScreenContext } from "../kit/screen.js";
@@ -40,10 +40,25 @@ export function isFailure({ status }: CheckedCommand): boolean {
   return status === "failed" || status === "unclear";
 }
 
-/** Sends these results to the model, with any unsent comments. Absent if there are none. */
-export function sendFailures(context: ScreenContext, failed: readonly CheckedCommand[]): Handler | undefined {
+/** The result to look at first. */
+export function worstOf(commands: readonly CheckedCommand[]): CheckedCommand | undefined {
+  return commands.find(({ status }) => status === "failed") ?? commands.find(isFailure);
+}
+
+/** Says that an unclear result is what the plan expects, or takes that back. */
+export function tickResult({ session }: ScreenContext, result: CheckedCommand | undefined): Handler | undefined {
+  if (!result || (result.status !== "unclear" && !(result.status === "passed" && result.isTicked))) return undefined;
+  return () => session.dispatch({ type: "ticked", text: result.command, isTicked: !result.isTicked });
+}
+
+/**
+ * Sends all that failed to the model, with any unsent comments. Absent if nothing did.
+ * An unclear result may be just right, so it goes only if it is the one that the person has `chosen`.
+ */
+export function sendFailures(context: ScreenContext, { commands }: Verdict, chosen?: string): Handler | undefined {
   const { session } = context;
   const { work } = session;
+  const failed = commands.filter((each) => each.status === "failed" || (each.command === chosen && isFailure(each)));
   if (!work || failed.length === 0) return undefined;
   return () => {
     const text = failureMessage(failed, work);

@@ -5,7 +5,7 @@ import { titleOf } from "../../core/plan-text.js";
 import type { Implementation } from "../../core/state.js";
 import type { CheckedCommand, CheckedFile, CheckedStep, StepFile, Verdict } from "../verdict/verdict.js";
 import { verdictLine } from "./verdict-line.js";
-import { endingOf, kindOf, oneLine, STATUS_WORDS, stateOf } from "./words.js";
+import { endingOf, kindOf, oneLine, STATUS_WORDS, sourcesOf, stateOf } from "./words.js";
 
 const COLUMN = 17;
 
@@ -41,7 +41,7 @@ export function verificationAsText({ commands, manualChecks }: Verdict): string 
 
 function commandLines(entry: CheckedCommand): string[] {
   const { command, status, isDue, expects, run, changedScripts } = entry;
-  const ending = run && ` (${endingOf(entry)}${run.by === "model" ? ", run by the model" : ""})`;
+  const ending = run && ` (${[endingOf(entry), ...sourcesOf(entry)].join(", ")})`;
   return [
     row(isDue || run ? status.replace("_", " ") : "not due", command + (ending ?? "")),
     ...detail("the plan expects", expects),

@@ -54,13 +54,16 @@ export function outstanding(verdict: Verdict, work: Implementation): string[] {
   const unproven = verdict.commands.filter(
     (each) => each.isDue && each.lastResult !== "failed" && ["not_run", "stale"].includes(each.status),
   );
+  const unclear = verdict.commands.filter(({ isDue, status }) => isDue && status === "unclear");
   const unsent = unsentOnWork(work).length;
   const unfinished = unfinishedComments(work.round);
-  const warnings = [...stepParts(verdict.steps), ...fileParts(verdict)].filter(({ tone }) => tone === "warning");
+  const parts = [...scriptParts(verdict), ...stepParts(verdict.steps), ...fileParts(verdict)];
+  const warnings = parts.filter(({ tone }) => tone === "warning");
   const later = verdict.steps.filter(({ state }) => state === "not_due");
   return [
     ...failed.map(({ command, status }) => `${short(command)} failed${status === "stale" ? " when it last ran" : ""}`),
     ...unproven.map(({ command, run }) => `${short(command)} not run${run ? " since the files changed" : ""}`),
+    ...unclear.map(({ command }) => `${short(command)} unclear`),
     ...warnings.map(({ text }) => text),
     ...(later.length > 0 ? [`${named(later)} not approved yet`] : []),
     ...(unsent > 0 ? [`${plural(unsent, "comment")} not sent`] : []),
@@ -102,7 +105,8 @@ function changeParts({ files, limit }: Verdict): VerdictPart[] {
   return [{ text: count === 0 ? "no file changed" : `${plural(count, "file")} changed`, tone: "plain" }];
 }
 
-function commandParts({ commands, manualChecks }: Verdict): VerdictPart[] {
+function commandParts(verdict: Verdict): VerdictPart[] {
+  const { commands, manualChecks } = verdict;
   const due = commands.filter(({ isDue }) => isDue);
   const group = (status: CheckedCommand["status"], words: string, tone: VerdictPart["tone"]): VerdictPart[] => {
     const some = due.filter((each) => each.status === status);
@@ -115,18 +119,24 @@ function commandParts({ commands, manualChecks }: Verdict): VerdictPart[] {
   };
   const hasEvidence = due.some(({ status }) => status !== "not_run" && status !== "stale");
   const hadFailed = due.some((each) => each.status === "stale" && each.lastResult === "failed");
-  const scripts = [...new Set(due.flatMap(({ changedScripts }) => changedScripts))];
+  const scripts = scriptParts(verdict);
+  const isMeasured = scripts.length === 0 && !due.some(({ isTicked }) => isTicked);
   const unticked = manualChecks.filter(({ isDue, isTicked }) => isDue && !isTicked).length;
   return [
     ...group("failed", "failed", "warning"),
-    ...group("passed", "passed", scripts.length > 0 ? "plain" : "good"),
+    ...group("passed", "passed", isMeasured ? "good" : "plain"),
     ...group("unclear", "unclear", "warning"),
     ...group("stale", `stale (${hadFailed ? "failed, and " : ""}files changed since)`, "warning"),
     ...group("not_run", hasEvidence ? "not run" : "not run, so no evidence that it works", "warning"),
-    ...part(scripts.length > 0 && `script changed: ${someOf(scripts)}`, "warning"),
+    ...scripts,
     ...part(unticked > 0 && `${plural(unticked, "manual check")} left`, "plain"),
     ...part(due.length === 0 && unticked === 0 && "not verified", "plain"),
   ];
+}
+
+function scriptParts({ commands }: Verdict): VerdictPart[] {
+  const scripts = [...new Set(commands.flatMap(({ isDue, changedScripts }) => (isDue ? changedScripts : [])))];
+  return part(scripts.length > 0 && `script changed: ${someOf(scripts)}`, "warning");
 }
 
 function fileParts({ files, steps, namesNone, limit, worktree }: Verdict): VerdictPart[] {

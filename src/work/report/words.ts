@@ -32,6 +32,11 @@ export function endingOf({ run }: CheckedCommand): string {
   return run.exitCode === undefined ? "ended at the time limit" : `exit code ${run.exitCode}`;
 }
 
+/** On whose word a result rests, where that is not only our own run. */
+export function sourcesOf({ run, isTicked }: CheckedCommand): string[] {
+  return [...(run?.by === "model" ? ["run by the model"] : []), ...(isTicked ? ["ticked by you"] : [])];
+}
+
 /** The first two, and a sign that there are more. */
 export function someOf(names: readonly string[]): string {
   return [...names.slice(0, 2).map(oneLine), ...(names.length > 2 ? ["…"] : [])].join(", ");

@@ -28,7 +28,9 @@ export function judgeCommands(work: Implementation, measurement: Measurement): C
     const { steps, expects } = entry;
     const command = shellLineOf(entry);
     const run = work.runs.find((each) => each.command === command);
-    const result = run ? resultOf(run, entry) : "not_run";
+    const measured = run ? resultOf(run, entry) : "not_run";
+    const isTicked = measured === "unclear" && work.ticked.includes(command);
+    const result = isTicked ? "passed" : measured;
     return {
       command,
       status: run && !isCurrent(run) ? "stale" : result,
@@ -37,6 +39,7 @@ export function judgeCommands(work: Implementation, measurement: Measurement): C
       isDue: isWanted(entry),
       expects,
       run,
+      isTicked,
       changedScripts: changedScripts.get(command) ?? [],
     };
   });

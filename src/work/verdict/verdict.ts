@@ -83,6 +83,8 @@ export interface CheckedCommand {
   /** The plan's words, where it expects something other than exit code 0. */
   readonly expects?: string;
   readonly run?: Run;
+  /** Its result was unclear, and counts as passed on the person's word. */
+  readonly isTicked: boolean;
   /** What the work changed of the scripts that it runs, such as `"test" in package.json`. */
   readonly changedScripts: readonly string[];
 }
