@@ -127,9 +127,10 @@ export function remainingStepsRequest(work: Implementation): string {
 /** One line for each step, with what was last reported of it. */
 export function formatSteps(work: Pick<Implementation, "steps" | "through">): string {
   const lines = work.steps.map((step) => {
-    const { number, title, status, note } = step;
+    const { number, title, status, note, doubts = [] } = step;
+    const doubt = status === "done" && doubts.length > 0 ? `, but ${doubts.join(", ")} did not change` : "";
     const state = status
-      ? `${status}${note ? `: ${note.replace(/\s+/g, " ")}` : ""}`
+      ? `${status}${doubt}${note ? `: ${note.replace(/\s+/g, " ")}` : ""}`
       : isDue(work, number)
         ? ""
         : "not approved yet";

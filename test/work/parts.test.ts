@@ -30,6 +30,20 @@ test("the model gets the whole plan, and is told where to stop, again with its l
   );
 });
 
+test("a step that forgot its list of files is held to the files that its words change", async () => {
+  const plan = "1. Parse.\n   Files: `a.txt`\n2. Update `b.txt`.\n3. Edit `c.txt`.";
+  const job = await building(plan, FILES, { through: 2 });
+  expect(await job.edit("c.txt", "C\n")).toMatch(/^Nothing was changed: c\.txt belongs to step 3/);
+  await job.report(2, "done");
+  expect(await job.line()).toContain("2 doubtful (b.txt unchanged)");
+});
+
+test("the next part's model is not told that a doubtful step is simply done", async () => {
+  const job = await building(PLAN, FILES, { through: 1 });
+  await job.report(1, "done", "Easy.");
+  expect(await job.approve()).toContain("1. Parse. [done, but a.txt did not change: Easy.]");
+});
+
 test("later steps are not due, and the model is held to that", async () => {
   const job = await building(PLAN, FILES, { through: 1 });
   await expect(job.report(2, "started")).rejects.toThrow("Step 2 is not approved yet. Stop after step 1");

@@ -108,13 +108,20 @@ function listsIn(claims: readonly Resolved[]): Lists {
     .flatMap(({ passage }) => (passage.part === "list" && !passage.isNew && !passage.isDeleted ? passage : []));
   const closed = new Set(lists.flatMap(({ steps }) => steps));
   const isInAskedForm = lists.some(isFilesLine);
+  const areStepLists = lists.every(({ steps }) => steps.length > 0);
   const isOpen = ({ steps }: Passage): boolean =>
     steps.length === 0 ? !isInAskedForm : !steps.some((step) => closed.has(step));
   return {
     hasLists: lists.length > 0,
     isInAskedForm,
     isOpen,
-    counts: (claim) => lists.length === 0 || isEntry(claim) || (listed.has(claim.paths.path) && isOpen(claim.passage)),
+    counts(claim) {
+      if (lists.length === 0 || isEntry(claim)) return true;
+      // Where each step has its own list, one that forgot it still promises the files that it plainly changes.
+      const isChanged = isFile(claim) && (claim.role === "object" || claim.role === "changed");
+      const isLeftToWords = areStepLists && claim.passage.steps.length > 0 && isChanged;
+      return isOpen(claim.passage) && (listed.has(claim.paths.path) || isLeftToWords);
+    },
   };
 }
 
