@@ -22,18 +22,21 @@ test("the footer offers one way out, however wide it is", () => {
   expect(hints).not.toContain("x exit");
 });
 
-test("s and Enter save the plan", async () => {
+test("s and Enter save the plan, and leaving then knows that it is saved", async () => {
   const written = [];
   const files = {
     folder: "plans",
     normalize: (path) => path,
-    inspect: async () => ({ kind: "absent" }),
+    inspect: async () => (written[0] ? { kind: "file", text: written[0], fileDigest: "1" } : { kind: "absent" }),
     write: async (_path, text) => String(written.push(text)),
   };
   const review = drive(sessionWith(PLAN), { host: { ...HOST, files } });
   await review.press("s", KEY.enter);
   expect(written).toEqual([PLAN]);
   expect(review.notice).toContain("Saved revision 1 to plans/");
+  await review.press("x");
+  expect(review.paragraphs.join(" ")).toContain("Revision 1 is saved in plans/");
+  expect(review.choices).toEqual(["Exit", "Preview", "Continue planning"]);
 });
 
 test("? lists the keys of the screen that it was pressed on, also those that need a comment at the cursor", async () => {

@@ -11,14 +11,16 @@ export async function exitFlow(context: FlowContext, { startOnContinue = false }
         ? "The plan that you approved before stays in force."
         : "Nothing is implemented, and /plan brings this plan back.";
     const kept = host.hasModel ? inPi : "Unsent work is kept for next time.";
+    const path = session.round?.path;
+    const isSaved = path !== undefined && (await holdsThePlan(context, path));
     const choice = await prompter.choose({
       title: host.hasModel ? "Leave Plan Mode?" : "Leave the review?",
       text: latest
-        ? `Revision ${latest.number} is not approved. ${kept}`
+        ? `Revision ${latest.number} is ${isSaved ? `saved in ${path}, but ` : ""}not approved. ${kept}`
         : "There is no plan yet. Nothing is implemented.",
       options: {
-        exit: "Exit without saving",
-        publish: latest !== undefined && host.files !== undefined && "Save and exit",
+        exit: isSaved ? "Exit" : "Exit without saving",
+        publish: latest !== undefined && host.files !== undefined && !isSaved && "Save and exit",
         finalize: latest === undefined && "Have the model finish the plan first",
         preview: latest !== undefined && "Preview",
         stay: stayLabel(host),
@@ -30,6 +32,12 @@ export async function exitFlow(context: FlowContext, { startOnContinue = false }
     if (choice !== "preview") return STAY;
     await prompter.preview();
   }
+}
+
+/** A file that cannot be read must not stand in the way of leaving. */
+async function holdsThePlan({ session, host }: FlowContext, path: string): Promise<boolean> {
+  const file = await host.files?.inspect(path).catch(() => undefined);
+  return file?.kind === "file" && file.text === session.latest?.text;
 }
 
 /** Stands in for approval where the approval could not be recorded. */
