@@ -10,6 +10,7 @@ import { workIn } from "../support/changes.js";
 import { drive, HOST } from "../support/review.js";
 import { KEY } from "../support/terminal.js";
 import { until } from "../support/until.js";
+import { building } from "../support/work.js";
 import { committedWith, folderWith, shell } from "../support/workspace.js";
 
 const PLAN =
@@ -60,6 +61,26 @@ async function answered(scene, review, files: Record<string, string>, reply: str
 }
 
 describe("reading", () => {
+  test("a file that is ahead of the approval comes before the steps, and the check lists it once", async () => {
+    const job = await building(PLAN, BEFORE, { through: 1 });
+    await job.report(1, "started");
+    for (const path of ["cart.ts", "tax.ts"]) job.write(path, "changed\n");
+    await job.report(1, "done");
+    const work = job.fresh();
+    await work.refresh();
+    const review = await opened({ session: job.session, work });
+    expect(review.text()).toMatch(/^Ahead of the approval\n.*tax\.ts.*Step 1.*cart\.ts/s);
+    await review.press("q");
+    expect(review.text().match(/tax\.ts/g)).toHaveLength(1);
+  });
+
+  test("the status names the cursor's step only once its heading is out of view", async () => {
+    const review = await opened(await built({ "cart.ts": numbered(80, "row") }));
+    expect(review.pane.status).toBeUndefined();
+    await review.press("G");
+    expect(review.pane.status).toBe("Step 1: Round the total");
+  });
+
   test("all files are one page, departures first and then by step, with lock files folded", async () => {
     const review = await opened(
       await built({ ...AFTER, "package.json": '{"a":1}\n', "package-lock.json": '{"locked":1}\n' }),

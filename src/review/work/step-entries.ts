@@ -1,7 +1,7 @@
 import type { Scope } from "../../core/scope.js";
 import { phrase, span } from "../../text/phrase.js";
 import { STATUS_WORDS, stateOf } from "../../work/report/words.js";
-import type { CheckedStep, StepFile } from "../../work/verdict/verdict.js";
+import type { CheckedFile, CheckedStep, StepFile } from "../../work/verdict/verdict.js";
 import { titleOfStep } from "../decide/scope-words.js";
 import { columns, type Entry, type Look, NOT_DUE, quiet, type Style, signOf, sizeOf } from "./entry.js";
 
@@ -47,10 +47,13 @@ function entriesOfStep(step: CheckedStep, headCells: number, style: Style): Entr
     words: phrase(state === "not_due" ? quiet(title) : title),
     details: [style.claimed(note)],
   };
-  const own = files.filter(
-    ({ file }) => file.status !== "unknown" && !(file.status === "not_in_plan" && (file.isAlarm || file.isAccepted)),
-  );
+  const own = files.filter(({ file }) => !isListedAbove(file));
   return [entry, ...own.map((file) => fileEntry(file, entry.key, 4, style))];
+}
+
+/** A file that is not touched is above too, but stays with its step, since it is why that is doubtful. */
+function isListedAbove({ status, isAlarm, isAccepted }: CheckedFile): boolean {
+  return status === "unknown" || ((status === "not_in_plan" || status === "ahead") && (isAlarm || isAccepted === true));
 }
 
 export function fileEntry({ file, lines, isEarly }: StepFile, within: string, indent: number, style: Style): Entry {

@@ -236,8 +236,16 @@ export class ChangesScreen extends DiffScreen {
   private status(file: WorkFile | undefined): string | undefined {
     if (this.comparison.limit) return visibleLine(this.comparison.limit);
     if (this.newReplies.status) return this.newReplies.status;
-    const usual = this.context.session.isRunning ? "the model is working" : file && visibleLine(file.entry.group);
+    const usual = this.context.session.isRunning ? "the model is working" : file && this.groupOutOfView(file);
     return unsentStatus(this.implementation) ?? usual;
+  }
+
+  /** While its heading is in view, the same words at the bottom would read as the start of another group. */
+  private groupOutOfView({ entry: { group } }: WorkFile): string | undefined {
+    const isInView = this.reader
+      .rowsInView()
+      .some(({ shown, start }) => shown.kind === "group" && this.workFiles[spotOf(start).file]?.entry.group === group);
+    return isInView ? undefined : visibleLine(group);
   }
 
   /** A file is seen once a changed line of it has been in view, or its heading if there is no more to read. */

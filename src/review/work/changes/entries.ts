@@ -35,7 +35,8 @@ export function entriesOf(verdict: Verdict, changes: readonly Listed[], discusse
     if (!change) return [last - 1, "Unchanged, with your comments"];
     if (!checked?.change) return [last - 3, "Changed back"];
     if (checked.status === "other_commits") return [last - 2, "Came with other commits"];
-    if (checked.status === "not_in_plan" && !verdict.namesNone) return [-1, "Not in the plan"];
+    if (checked.status === "not_in_plan" && !verdict.namesNone) return [-2, "Not in the plan"];
+    if (checked.status === "ahead") return [-1, "Ahead of the approval"];
     const [step = 0] = checked.steps;
     const name = steps.get(step);
     return name ? [step, name] : [last - 4, verdict.namesNone || steps.size === 0 ? "Changed files" : "Other files"];

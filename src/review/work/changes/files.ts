@@ -98,7 +98,7 @@ function headingOf(
     change?.kind === "deleted" && span("quiet", "deleted"),
     change?.from && span("quiet", `was ${visibleLine(change.from)}`),
     contents && "also" in contents && contents.also && span("changed", contents.also),
-    checked?.status === "ahead" && span("warning", "not approved yet"),
+    checked?.status === "ahead" && span("warning", "its step is not approved yet"),
     checked?.reason && span(checked.isAlarm ? "warning" : "quiet", visibleLine(checked.reason)),
     missed === "changed again" && span("quiet", "not seen before, so shown whole"),
     hiddenComments > 0 && span("quiet", plural(hiddenComments, "comment")),
