@@ -212,7 +212,7 @@ test("the last report names the commands to run, unless they have passed", async
 });
 
 test("an ignored file is measured if the plan's words change it, though its list of files does not", async () => {
-  const plan = "1. Fix it.\n   Files: `a.txt`\n2. Set the port in `config/local.json`.";
+  const plan = "1. Fix it.\n2. Set the port in `config/local.json`.\n\n## Files to change\n- `a.txt`";
   const job = await building(plan, { "a.txt": "old\n", ".gitignore": "local.json\n", "config/local.json": "1\n" });
   job.write("config/local.json", "2\n");
   expect((await job.statuses())["config/local.json"]).toBe("related");
