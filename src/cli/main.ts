@@ -1,11 +1,9 @@
 import { statSync } from "node:fs";
 import manifest from "../../package.json" with { type: "json" };
-import { explainError } from "../io/bug-log.js";
-import { stateFolder } from "../io/history/state-folder.js";
 import { agentNamed, FLAG, fileNamed, misuse, parse, TEXT } from "./arguments.js";
 import { HELP } from "./help.js";
 import { readInput } from "./streams/plan-input.js";
-import { deliver, type Report } from "./streams/report.js";
+import { causeFor, deliver, type Report } from "./streams/report.js";
 import { EXIT_CODES } from "./streams/result.js";
 
 /** Each imports its code when it runs, so that help, a hook and a bad file are answered at once. */
@@ -85,6 +83,6 @@ async function run(args: string[]): Promise<Report> {
 const report = await run(process.argv.slice(2)).catch((error) => ({
   output: "",
   exitCode: EXIT_CODES.error,
-  notices: [explainError(error, stateFolder())],
+  notices: [causeFor(error)],
 }));
 process.exit(await deliver(report));

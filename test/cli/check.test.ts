@@ -133,3 +133,14 @@ test("what git ignores is unknown if the plan promises it, and left out if it is
     { path: "config/local.json", status: "unknown", reason: "git ignores it" },
   ]);
 });
+
+test("check needs no temporary folder where it can write to git's", () => {
+  const folder = committedWith({ "src/a.ts": "a", "PLAN.md": PLAN });
+  shell(folder, "echo A > src/a.ts");
+  const env = { ...process.env, TMPDIR: join(folder, "PLAN.md") };
+  const args = [`${ROOT}/dist/cli.mjs`, "check", "PLAN.md"];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, env, encoding: "utf8" });
+  expect(stderr).toBe("");
+  expect(stdout).toMatch(/changed +src\/a\.ts/);
+  expect(status).toBe(0);
+});

@@ -29,3 +29,15 @@ test("doctor names the place where a review would open", { tags: ["slow"] }, asy
   await waiter.kill("SIGTERM");
   await world.terminal(process.execPath, [CLI, "run", process.execPath, CLI, "doctor"]).see("opens in a tmux popup");
 });
+
+test("a state folder that cannot be made is named, is not called a bug, and does not stop setup", async () => {
+  const world = await worldFor();
+  world.write("file", "");
+  world.env.XDG_STATE_HOME = join(world.project, "file");
+  expect(await run(world, ["doctor"])).toMatchObject({
+    code: 2,
+    stderr: `plan-review: Cannot use ${world.project}/file/plan-review/requests: not a directory.\n`,
+  });
+  await run(world, ["setup", "claude"]);
+  expect((await run(world, ["setup", "claude", "--remove"])).stdout).toContain("Removed");
+});

@@ -1,6 +1,6 @@
 // Which work `plan-review check` looks at, and against which plan.
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, realpathSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createMemoryStore } from "../../core/memory-store.js";
@@ -56,9 +56,9 @@ function approvedPlan({ since }: SubjectArguments): Subject {
 async function planInFile(file: string, { since, verify, review }: SubjectArguments): Promise<Subject> {
   const { text } = await readPlan(file);
   const cwd = process.cwd();
-  // In CI or an agent's sandbox, the temporary folder may be the only one that can be written.
-  const home = review ? join(stateFolder(), "checkpoints") : mkdtempSync(join(tmpdir(), "plan-review-"));
-  if (!review) process.once("exit", () => rmSync(home, { recursive: true, force: true }));
+  // In CI or a sandbox, only the temporary folder may be writable, or only the project. So this is made on first use.
+  const home = review ? join(stateFolder(), "checkpoints") : join(tmpdir(), `plan-review-${randomUUID()}`);
+  if (!review) process.once("exit", () => existsSync(home) && rmSync(home, { recursive: true }));
   const [planPath, ...others] = file === "-" || file.startsWith("/dev/") ? [] : [resolve(file), realpathSync(file)];
   const owner = review ? historyNamed("check", `${cwd}\0${planPath ?? text}`) : randomUUID();
   const stored = review ? new StoredReview({ history: owner, name: "This work" }) : undefined;

@@ -1,7 +1,4 @@
-import { explainError } from "../../io/bug-log.js";
 import { historyNamed } from "../../io/history/histories.js";
-import { stateFolder } from "../../io/history/state-folder.js";
-import { causeOf } from "../../io/text-file.js";
 import type { Agent, Answer, HookEvent } from "../agents/agent.js";
 import { type Memory, recall, remember } from "./memory.js";
 import { sessionKey } from "./memory-path.js";
@@ -48,8 +45,3 @@ export interface Reply {
 }
 
 export const SILENCE: Reply = { answer: {} };
-
-export function causeFor(error: unknown): string {
-  const { syscall, path } = error as NodeJS.ErrnoException;
-  return syscall ? `Cannot use ${path ?? "a file"}: ${causeOf(error)}.` : explainError(error, stateFolder());
-}

@@ -8,8 +8,8 @@ import { visible } from "../../text/visible.js";
 import type { Agent } from "../agents/agent.js";
 import { type AgentName, loadAgent } from "../agents/index.js";
 import { checked } from "../agents/reading.js";
-import type { Report } from "../streams/report.js";
-import { Call, causeFor, type Reply, SILENCE } from "./call.js";
+import { causeFor, type Report } from "../streams/report.js";
+import { Call, type Reply, SILENCE } from "./call.js";
 import { RequestFolder } from "./requests.js";
 import { answerQuestion, passOn } from "./sequel.js";
 

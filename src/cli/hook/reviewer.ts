@@ -1,9 +1,7 @@
 // The side that has a terminal: `plan-review wait`, and `plan-review open` in a popup.
 import { setTimeout as delay } from "node:timers/promises";
-import { explainError } from "../../io/bug-log.js";
-import { stateFolder } from "../../io/history/state-folder.js";
 import { visible, visibleWithTabs } from "../../text/visible.js";
-import type { Report } from "../streams/report.js";
+import { causeFor, type Report } from "../streams/report.js";
 import { ENDING_SIGNALS } from "../terminal/run-on-terminal.js";
 import { Terminal } from "../terminal/terminal.js";
 import { decide } from "./decide.js";
@@ -75,7 +73,7 @@ async function serve(
   origin?: string,
 ): Promise<{ verdict: Verdict; notices: string[] }> {
   const { verdict, notices } = await decide(terminal, folder, request, origin).catch((error) => {
-    const reason = explainError(error, stateFolder());
+    const reason = causeFor(error);
     return { verdict: { kind: "undecided", reason } as const, notices: [reason] };
   });
   if (folder.isWanted) {

@@ -55,7 +55,7 @@ export class SettingsFile {
   uninstall(text: string | undefined): void {
     if (text === undefined) rmSync(this.target);
     else this.write(text);
-    rmSync(this.undoPath, { force: true });
+    if (existsSync(this.undoPath)) rmSync(this.undoPath);
   }
 
   private write(text: string): void {

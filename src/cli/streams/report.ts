@@ -1,4 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
+import { explainError } from "../../io/bug-log.js";
+import { stateFolder } from "../../io/history/state-folder.js";
 import { causeOf } from "../../io/text-file.js";
 import { visible, visibleWithTabs } from "../../text/visible.js";
 import { EXIT_CODES, type Result } from "./result.js";
@@ -22,6 +24,12 @@ export function reportOn(result: Result, words: string | undefined, notices: rea
     exitCode: EXIT_CODES[result.decision],
     notices: result.decision === "cancelled" ? [...notices, "Cancelled."] : notices,
   };
+}
+
+/** A file that the system will not let us use is no bug. */
+export function causeFor(error: unknown): string {
+  const { syscall, path } = error as NodeJS.ErrnoException;
+  return syscall ? `Cannot use ${path ?? "a file"}: ${causeOf(error)}.` : explainError(error, stateFolder());
 }
 
 /** Writes the report, and returns the exit code. */
