@@ -1,6 +1,5 @@
 import { homedir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { readSettingsFile } from "../../io/settings.js";
 import type { Choice } from "../terminal/show-review.js";
@@ -13,11 +12,19 @@ import {
   TIMEOUT_SECONDS,
   type TurnEnd,
 } from "./agent.js";
-import { checked, contextFor, entriesOf, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
+import {
+  checked,
+  contextFor,
+  entriesOf,
+  isFeedback,
+  noteFrom,
+  planFileIn,
+  unknownEvent,
+  untilWritten,
+} from "./reading.js";
 
 const TOOL = "ExitPlanMode";
 const TOOL_EVENTS = ["PreToolUse", "PermissionRequest", "PostToolUse"];
-const TRANSCRIPT_LAG_MS = 3000;
 /** Of a longer `additionalContext`, the model gets only the beginning. */
 const LONGEST_CONTEXT = 9000;
 const PROPOSED = v.object({ tool_input: v.looseObject({ plan: v.string(), planFilePath: v.optional(v.string()) }) });
@@ -185,11 +192,9 @@ function textsOf(messages: readonly Message[]): string[] {
   return messages.flatMap(({ role, blocks }) => (role === "assistant" ? blocks.map(({ text }) => text) : []));
 }
 
-/** Claude writes its transcript a moment late, so this waits briefly for the call to appear in it. */
-async function noteOf(event: HookEvent, deadline = Date.now() + TRANSCRIPT_LAG_MS): Promise<string> {
+async function noteOf(event: HookEvent): Promise<string> {
+  await untilWritten(() => messagesOf(event).some(({ blocks }) => blocks.some(({ id }) => id === event.tool_use_id)));
   const messages = messagesOf(event);
-  const hasCall = messages.some(({ blocks }) => blocks.some(({ id }) => id === event.tool_use_id));
-  if (!hasCall && Date.now() < deadline) return delay(100).then(() => noteOf(event, deadline));
   const start = messages.findLastIndex(
     ({ role, blocks }) => role === "user" && (blocks[0]?.type !== "tool_result" || isFeedback(blocks)),
   );

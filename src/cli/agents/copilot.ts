@@ -3,7 +3,16 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { readPlan } from "../streams/plan-input.js";
 import { type Agent, type Answer, type HookEvent, TIMEOUT_SECONDS } from "./agent.js";
-import { checked, entriesOf, FROM_USER, isFeedback, noteFrom, planFileIn, unknownEvent } from "./reading.js";
+import {
+  checked,
+  entriesOf,
+  FROM_USER,
+  isFeedback,
+  noteFrom,
+  planFileIn,
+  unknownEvent,
+  untilWritten,
+} from "./reading.js";
 
 const TOOL = "exit_plan_mode";
 const RESULT = v.object({ tool_result: v.object({ text_result_for_llm: v.fallback(v.string(), "") }) });
@@ -15,6 +24,7 @@ const ENTRY = v.object({
     arguments: v.fallback(v.object({ summary: v.string() }), { summary: "" }),
   }),
 });
+const STAMPED = v.object({ timestamp: v.string() });
 
 const home = (): string => process.env.COPILOT_HOME || join(homedir(), ".copilot");
 const sessions = (): string => join(home(), "session-state");
@@ -38,6 +48,7 @@ export const agent: Agent = {
     const name = event.hook_event_name;
     if (name === "UserPromptSubmit") return { kind: "turn_start" };
     if (name === "Stop") {
+      await untilWritten(() => hasCaughtUp(event));
       const said = (after?: string): string[] => saidInTurn(event).slice(after ? 0 : -1);
       return { kind: "turn_end", said, sendBack: (reason) => ({ decision: "block", reason }) };
     }
@@ -49,6 +60,7 @@ export const agent: Agent = {
       return { kind: "sequel", goesAhead, file, tell: (additionalContext) => ({ additionalContext }) };
     }
 
+    await untilWritten(() => hasCaughtUp(event));
     return {
       kind: "proposal",
       plan: (await readPlan(file)).text,
@@ -73,9 +85,18 @@ export const agent: Agent = {
 };
 
 /** Only the event at the end of a turn names the transcript. */
+function withTranscript(event: HookEvent): HookEvent {
+  return { ...event, transcript_path: event.transcript_path ?? join(sessions(), event.session_id, "events.jsonl") };
+}
+
 function transcriptOf(event: HookEvent): v.InferOutput<typeof ENTRY>[] {
-  const path = event.transcript_path ?? join(sessions(), event.session_id, "events.jsonl");
-  return entriesOf({ ...event, transcript_path: path }, ENTRY);
+  return entriesOf(withTranscript(event), ENTRY);
+}
+
+/** Copilot writes its transcript in batches. The start of this very hook is an entry there too. */
+function hasCaughtUp(event: HookEvent): boolean {
+  const latest = entriesOf(withTranscript(event), STAMPED, { after: '"hook.start"' });
+  return latest.some(({ timestamp }) => typeof event.timestamp !== "string" || timestamp >= event.timestamp);
 }
 
 /** Autopilot prods the model with empty prompts, which start no turn, and takes its last words as a tool's argument. */

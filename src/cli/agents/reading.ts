@@ -1,6 +1,7 @@
 // What the adapters share for reading events, transcripts and plan files.
 import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import * as v from "valibot";
 import { splitReplies } from "../../core/prose-replies.js";
 import { Refusal } from "../../core/refusal.js";
@@ -8,6 +9,8 @@ import type { Answer, HookEvent } from "./agent.js";
 
 /** How each message of ours that carries the person's words begins. */
 export const FROM_USER = "The user has reviewed";
+
+const TRANSCRIPT_LAG_MS = 3000;
 
 export function checked<Schema extends v.GenericSchema>(schema: Schema, event: unknown): v.InferOutput<Schema> {
   const { success, output, issues } = v.safeParse(schema, event);
@@ -44,6 +47,11 @@ export function entriesOf<Schema extends v.GenericSchema>(
     .filter((text) => hint?.test(text) !== false)
     .map((text) => v.safeParse(line, text))
     .flatMap(({ success, output }) => (success ? [output] : []));
+}
+
+/** For an agent that writes its transcript a moment late. It gives up quietly, as the format may have changed. */
+export async function untilWritten(isWritten: () => boolean): Promise<void> {
+  for (const end = Date.now() + TRANSCRIPT_LAG_MS; !isWritten() && Date.now() < end; ) await delay(100);
 }
 
 /** Whether a tool's result carries our feedback, which starts a turn as a prompt does. */
