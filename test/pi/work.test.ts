@@ -316,6 +316,18 @@ Finish every step, then run the plan's verification, and report every departure 
     expectAppendOnly(after);
   });
 
+  test("a plan without steps points to its check once built, and is not offered again once closed", async () => {
+    const world = withRepository(await createWorld());
+    const pi = await world.rpc();
+    world.reply(proposes("# Plan: greet\n\nEdit `a.txt`."), calls("write", { path: "a.txt", content: "new\n" }));
+    await pi.turn("/plan greet");
+    await pi.implement();
+    await pi.notice("1 file changed");
+    expect(pi.footer).toBe("plan: approved · /plan to review it");
+    await pi.command("/plan --done");
+    expect(await pi.command("/plan")).toMatch(/Describe the task\.$/);
+  });
+
   test("in the terminal: the handoff, a comment on a changed line, the remaining steps, and done", async () => {
     const world = withRepository(await createWorld());
     const pi = await world.reviewing(PLAN, [], { rows: 40 });

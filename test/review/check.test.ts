@@ -304,7 +304,7 @@ describe("an unclear result", () => {
     const review = await verified("true");
     const statusAfter = async (text: string) => {
       await review.write("a.txt", text);
-      expect(review.work.verdict.commands[0].status).toBe("stale");
+      expect(textOf(review)).toMatch(/a\.txt +stale +passed, but files changed since\n/);
       await review.work.verify(["grep -n old a.txt"]);
       return review.work.verdict.commands[0].status;
     };

@@ -20,7 +20,8 @@ export class Start {
     const { session } = this.deps;
     await this.enter({ isNewRound: false });
     const next = session.latest ? `Revision ${session.latest.number} is back: /plan opens it.` : "Describe the task.";
-    const approved = session.handedOff ? " /plan --exit goes back to the approved plan." : "";
+    const { handedOff } = session;
+    const approved = handedOff && !handedOff.isClosed ? " /plan exit goes back to the approved plan." : "";
     this.deps.notices.tell(`Plan Mode is on: nothing changes until you approve a plan. ${next}${approved}`);
   }
 

@@ -94,7 +94,7 @@ export class Footer {
 
 /** Files have changed, and the model has reported on no step. It may never do so. */
 function isUnreported(work: Implementation): boolean {
-  return work.steps.length > 0 && !hasReports(work) && work.last !== undefined && work.last !== work.base;
+  return !hasReports(work) && work.last !== undefined && work.last !== work.base;
 }
 
 function isOver(work: Implementation): boolean {

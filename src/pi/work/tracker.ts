@@ -51,7 +51,7 @@ export class WorkTracker {
       throw new Refusal(`The plan is being built in another session: ${implementation.session}`);
     if (isPlanning) {
       throw new Refusal(
-        `${handedOff ? "Plan Mode is on" : "The plan is being amended"}. /plan --exit goes back to the approved plan.`,
+        `${handedOff ? "Plan Mode is on" : "The plan is being amended"}. /plan exit goes back to the approved plan.`,
       );
     }
     return implementation;

@@ -135,7 +135,7 @@ function commandEntry(command: CheckedCommand, style: Style): Entry {
   const look: Look = isLater ? NOT_DUE : status === "passed" && command.isTicked ? TICKED : COMMAND_LOOKS[status];
   const facts = [
     status === "stale" ? `${command.lastResult}, but files changed since` : status !== "passed" && endingOf(command),
-    ...sourcesOf(command),
+    ...(status === "stale" ? [] : sourcesOf(command)),
   ].filter(Boolean);
   return {
     key: `command:${command.command}`,
