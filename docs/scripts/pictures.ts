@@ -4,7 +4,7 @@ import gifenc from "gifenc";
 import { mountReview } from "../../components/mount.js";
 import { playScene, type SceneName } from "../../src/demo/scenes.js";
 import type { Size } from "../../src/review/kit/snapshot.js";
-import { ansiPalette } from "../../src/text/palette.js";
+import { ansiPalette, tintsFor } from "../../src/text/palette.js";
 import { screenshot } from "./screenshot.js";
 
 const STILLS: [SceneName, Size, string[]?][] = [
@@ -35,7 +35,7 @@ async function framesOf(scene: SceneName, size: Size, keys: readonly string[] = 
   const frames: (readonly string[])[] = [];
   for (let count = 0; count <= keys.length; count++) {
     const controller = await playScene(scene, size, keys.slice(0, count));
-    controller.dispatch({ type: "theme", palette: ansiPalette });
+    controller.dispatch({ type: "theme", palette: { ...ansiPalette, tints: tintsFor("dark", true) } });
     const review = mountReview(controller, { caretMarker: "", onFrame() {}, onError: console.error });
     frames.push(review.frame());
     review.unmount();
