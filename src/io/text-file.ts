@@ -14,7 +14,10 @@ export interface TextFile {
 
 /** The system's own words for an error, without the call and path that Node adds. */
 export function causeOf(error: unknown): string {
-  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+  const { errno = 0, code, syscall } = error as NodeJS.ErrnoException;
+  // When Node makes nested folders on a read-only disk, it reports the missing folder and not the reason.
+  if (syscall === "mkdir" && code === "ENOENT") return "the folder cannot be made, as on a read-only disk";
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
 }
 
 export function decodeText(bytes: Uint8Array, name: string): TextFile {
