@@ -1,7 +1,8 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Refusal } from "../../src/core/refusal.js";
 import { widthOf } from "../../src/text/cells.js";
 import { ansiPalette, tintsFor } from "../../src/text/palette.js";
 import { plainOf } from "../../src/text/phrase.js";
@@ -152,6 +153,17 @@ describe("reading", () => {
     await review.find("debug");
     await review.press("y", KEY.ctrlG);
     expect(asked).toEqual(['log("DEBUG");', [expect.stringMatching(/\/cart\.ts$/), 60]]);
+  });
+
+  test("what an editor saved is shown, although it ended with an error", async () => {
+    const editFile = async (path) => {
+      writeFileSync(path, "saved();\n");
+      throw new Refusal("The editor ended with code 1.");
+    };
+    const review = await opened(await built(), { host: { ...HOST, editFile } });
+    await review.press(KEY.ctrlG);
+    await review.sees("saved();");
+    await review.sees("ended with code 1");
   });
 
   test("a minified line shows the part that changed, and no file can drive the terminal", async () => {

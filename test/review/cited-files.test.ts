@@ -1,7 +1,8 @@
-import { utimesSync } from "node:fs";
+import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { PANES } from "../../components/layout.js";
+import { Refusal } from "../../src/core/refusal.js";
 import { DiskWorkspace } from "../../src/io/workspace.js";
 import { approvalFlow } from "../../src/review/decide/approval-flow.js";
 import { plainOf } from "../../src/text/phrase.js";
@@ -121,6 +122,18 @@ describe("a cited file", () => {
     await see("second", "v9");
     await review.press("j", KEY.ctrlG);
     expect(editFile.mock.calls).toEqual([["src/store.ts", 9]]);
+  });
+
+  it("shows what an editor saved, although it ended with an error", async () => {
+    const editFile = async (path) => {
+      writeFileSync(join(root, path), "saved();\n");
+      throw new Refusal("The editor ended with code 1.");
+    };
+    const { review, root, see } = await reviewing("`store.ts:9`", { editFile });
+    await review.press(KEY.enter);
+    await see("second", "v9");
+    await review.press(KEY.ctrlG);
+    await see("second", "saved();");
   });
 });
 

@@ -123,16 +123,17 @@ export class FileScreen extends ReadingScreen<MarkdownRow> {
     return shortenedQuote(text);
   }
 
-  /** The person may have changed the file, so it is read and checked again. */
+  /** The person may have saved the file even if the editor failed, so it is read and checked again. */
   private async edit(): Promise<void> {
     const { host, checks } = this.context;
     const { path, by } = this.cited;
     const line = this.reader.row.start;
-    await host.editFile?.(path, line);
-    checks.start(by.revision);
-    const opened = await host.workspace?.open(path);
-    if (opened?.kind === "file") this.file = sourceFile(path, opened.text);
-    this.reader.startAt(line);
+    await host.editFile?.(path, line).finally(async () => {
+      checks.start(by.revision);
+      const opened = await host.workspace?.open(path);
+      if (opened?.kind === "file") this.file = sourceFile(path, opened.text);
+      this.reader.startAt(line);
+    });
   }
 }
 

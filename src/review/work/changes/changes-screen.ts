@@ -319,8 +319,9 @@ export class ChangesScreen extends DiffScreen {
   private async edit({ entry: { change }, diff }: WorkFile): Promise<void> {
     const { line } = spotOf(this.reader.row.start);
     const at = line === HEADING ? diff?.lines.find(({ kind }) => kind !== "same") : diff?.lines[indexOf(diff, line)];
-    if (change) await this.context.host.editFile?.(change.location ?? change.path, at?.newLine ?? 0);
-    await this.work.refresh();
+    const editing = change && this.context.host.editFile?.(change.location ?? change.path, at?.newLine ?? 0);
+    // An editor that ends with an error may have saved first.
+    await editing?.finally(() => this.work.refresh());
   }
 
   /** The selected lines as they are now, or as they were if all are removed. On a heading, the path. */
